@@ -1,0 +1,30 @@
+/* A dense matrix of floats in row-major order. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+    size_t rows, columns;
+    float *data; /* owned; from g_malloc */
+} FmMatrix;
+
+/* A matrix of zeros. */
+FmMatrix fm_matrix_new(size_t rows, size_t columns);
+void fm_matrix_clear(FmMatrix *matrix);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FmMatrix, fm_matrix_clear)
+
+static inline float *fm_matrix_row(const FmMatrix *matrix, size_t row)
+{
+    return matrix->data + row * matrix->columns;
+}
+
+/* A copy of the given rows, in the given order. */
+FmMatrix fm_matrix_gather(const FmMatrix *matrix, const uint32_t *rows, size_t count);
+
+/* Puts the rows of `more`, which has as many columns, below the last. */
+void fm_matrix_append(FmMatrix *matrix, const FmMatrix *more);
+
+/* Whether no value is NaN or larger in magnitude than `bound`. */
+bool fm_floats_within(const float *values, size_t count, float bound);

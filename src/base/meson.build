@@ -1,0 +1,10 @@
+src_files += files(
+  'bundle.c',
+  'error.c',
+  'json.c',
+  'matrix.c',
+  'parallel.c',
+  'random.c',
+  'report.c',
+  'text.c',
+)

@@ -1,0 +1,55 @@
+#include "base/parallel.h"
+
+#include <cblas.h>
+#include <glib.h>
+#include <sched.h>
+#include <stdatomic.h>
+
+/* Past this, scratch memory grows and the decoders gain nothing. */
+enum {
+    MAX_WORKERS = 16
+};
+
+typedef struct {
+    FmParallelBody *body;
+    void *data;
+    size_t count, block;
+    atomic_size_t next_index, next_worker;
+} Job;
+
+void fm_parallel_init(void)
+{
+    openblas_set_num_threads(1);
+}
+
+size_t fm_parallel_workers(void)
+{
+    cpu_set_t allowed;
+    const int cores = sched_getaffinity(0, sizeof allowed, &allowed) ? 1 : CPU_COUNT(&allowed);
+    return (size_t)MIN(cores, MAX_WORKERS);
+}
+
+static void *work(void *data)
+{
+    Job *job = data;
+    const size_t worker = atomic_fetch_add(&job->next_worker, 1);
+    for (size_t begin; (begin = atomic_fetch_add(&job->next_index, job->block)) < job->count;)
+        job->body(job->data, begin, MIN(begin + job->block, job->count), worker);
+    return NULL;
+}
+
+void fm_parallel_for(size_t count, size_t block, FmParallelBody *body, void *data)
+{
+    Job job = {.body = body, .data = data, .count = count, .block = block};
+    const size_t blocks = (count + block - 1) / block;
+    const size_t workers = blocks > 1 ? MIN(blocks, fm_parallel_workers()) : 1;
+
+    /* A thread that cannot be started leaves its share to the others. */
+    GThread *threads[MAX_WORKERS] = {0};
+    for (size_t i = 1; i < workers; i++)
+        threads[i] = g_thread_try_new("worker", work, &job, NULL);
+    work(&job);
+    for (size_t i = 1; i < workers; i++)
+        if (threads[i])
+            g_thread_join(threads[i]);
+}

@@ -1,0 +1,39 @@
+/* Pixels to vectors of unit length: fitted to a pool once, stored, then applied to any imagery. */
+#pragma once
+
+#include "pool/pool.h"
+
+typedef struct FmFeatures FmFeatures;
+
+typedef struct {
+    /* "terrain", "glyph", "color-lbp" or "pixels"; NULL to choose from the data. */
+    const char *kind;
+    /* Where the kind is chosen, choose between the paper's two: "color-lbp" and "pixels". */
+    bool paper;
+    /* A .npy file of the user's own vectors, which take the place of a kind; or NULL. */
+    const char *embeddings;
+    uint64_t seed;
+} FmFeatureOptions;
+
+/* A usage error, listing the kinds, if the options make no sense. Reads nothing. */
+bool fm_features_check(const FmFeatureOptions *options, GError **error);
+
+/* Fits features to the pool, and gives a vector an item. Identical items get identical vectors. */
+FmFeatures *fm_features_fit(const FmPool *pool, const FmFeatureOptions *options, FmMatrix *vectors,
+                            const FmReporter *reporter, GError **error);
+
+/* The vectors of the items from `first` on. `embeddings` is needed if, and only if, the features
+ * were fitted to embeddings. */
+bool fm_features_apply(const FmFeatures *features, const FmPool *pool, size_t first,
+                       const char *embeddings, FmMatrix *vectors, const FmReporter *reporter,
+                       GError **error);
+
+/* One of the kinds above, or "embeddings". */
+const char *fm_features_kind(const FmFeatures *features);
+
+/* Arrays named "features.*". */
+void fm_features_save(const FmFeatures *features, FmBundle *bundle);
+FmFeatures *fm_features_load(const char *kind, FmBundle *bundle, GError **error);
+
+void fm_features_free(FmFeatures *features);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmFeatures, fm_features_free)

@@ -1,0 +1,59 @@
+/* A method at work on one pool: it is told the answers, and it chooses and predicts. Numbers only.
+ *
+ * Everything that a model says is a function of the graph, the method and the list of observations
+ * that it was last given. How it came to that list never shows. */
+#pragma once
+
+#include "learn/method.h"
+
+/* A label is a class id in [0, FM_MAX_CLASSES), perhaps with gaps, or one of these. */
+enum {
+    FM_NO_CLASS = -1,
+    FM_SKIPPED = -2,  /* not now, and neither are its near twins */
+    FM_UNUSABLE = -3, /* never asked again, not spread, not trained on */
+};
+
+typedef struct {
+    uint32_t item;
+    int32_t label;
+} FmObservation;
+
+typedef struct {
+    int32_t label;    /* FM_NO_CLASS where no label reaches */
+    float confidence; /* the chance that it is right */
+} FmPrediction;
+
+typedef enum {
+    FM_EFFORT_LIVE,  /* no wait: a costly fit may lag behind the last few labels */
+    FM_EFFORT_FINAL, /* from every label */
+} FmEffort;
+
+typedef struct FmModel FmModel;
+
+/* Borrows the graph and the vectors. Fails if the graph, which may come from a file, is not one
+ * that the resolved method can use. */
+FmModel *fm_model_new(const FmMethod *method, const FmGraph *graph, const FmMatrix *vectors,
+                      GError **error);
+void fm_model_free(FmModel *model);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmModel, fm_model_free)
+
+/* Sets the observations in force: oldest first, at most one an item. The cost follows what differs
+ * from the last list: one more at the end adds its column of Q to F, and one fewer is as cheap. */
+void fm_model_update(FmModel *model, const FmObservation *observations, size_t count);
+
+/* Up to `wanted` items that are useful together, best first; fewer only if no more are unobserved.
+ * The `pending` items are being answered elsewhere, and count as if they led the batch. */
+size_t fm_model_choose(FmModel *model, const uint32_t *pending, size_t pending_count,
+                       uint32_t *chosen, size_t wanted);
+
+/* Predicts the given items, or the first `count` if `items` is NULL. An observed item gets the
+ * model's opinion like any other: it is the caller who lets a person's label win. */
+void fm_model_predict(FmModel *model, const uint32_t *items, size_t count, FmEffort effort,
+                      FmPrediction *predictions);
+
+/* Predicts vectors from outside the pool, with final effort. */
+void fm_model_predict_vectors(FmModel *model, const FmMatrix *vectors, FmPrediction *predictions);
+
+/* For each observation in force, how well the others support its label: lower is more doubtful,
+ * and below 0 they would choose another class. Infinite for one without a class. */
+void fm_model_support(FmModel *model, float *margins);

@@ -1,0 +1,105 @@
+/* A pool: the source files, and the items that are cut from them. Pixels come through pixels.h. */
+#pragma once
+
+#include "base/bundle.h"
+#include "base/report.h"
+
+/* A file, known by its content. Size and time only save hashing it again. */
+typedef struct {
+    char *path; /* relative to the pool's base folder */
+    uint64_t size;
+    int64_t modified; /* nanoseconds since 1970 */
+    uint64_t hash;    /* XXH3 of its bytes */
+} FmFile;
+
+/* Pixel (x, y), from the top left corner, lies at (t[0] + x t[1] + y t[2], t[3] + x t[4] + y t[5]).
+ */
+typedef struct {
+    double transform[6];
+    char *crs; /* WKT, or empty */
+} FmGeo;
+
+/* An image, a scene, or an array of images. All that it points to is owned, from g_malloc. */
+typedef struct {
+    FmFile *files; /* more than one for a scene that has a file a band; the first names it */
+    uint32_t file_count;
+    uint32_t width, height, bands; /* upright */
+    uint32_t rows;                 /* the images in an array; 0 for any other source */
+    uint32_t patch, stride;        /* 0 if the image is one item */
+    FmGeo *geo;                    /* NULL if it is not georeferenced */
+} FmSource;
+
+/* The items of a source are consecutive, in reading order. */
+typedef struct {
+    uint64_t hash; /* of its pixels: the same for duplicates, and in every session */
+    uint32_t source;
+    uint32_t row;  /* in an array */
+    uint32_t x, y; /* a patch's top left corner */
+} FmItem;
+
+typedef struct {
+    uint32_t x, y, width, height;
+} FmRect;
+
+/* How new sources are read and cut. Zero or NULL leaves a choice to the pool: on a later scan, that
+ * is what the first one used. */
+typedef struct {
+    uint32_t patch, stride;
+    const char *bands;  /* those shown: "4,3,2" */
+    const char *nodata; /* the fill value, as typed */
+    const char *mask;   /* an image, a folder of images or a vector file that marks the area */
+} FmScanOptions;
+
+typedef struct FmPool FmPool;
+
+/* An empty pool, whose paths will be relative to the folder `base`. */
+FmPool *fm_pool_new(const char *base);
+
+/* An empty pool that reads, cuts and stretches as `model` does. */
+FmPool *fm_pool_new_like(const FmPool *model, const char *base);
+
+void fm_pool_free(FmPool *pool);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmPool, fm_pool_free)
+
+/* Appends what is in `paths` (NULL-terminated: folders, images, arrays) and not in the pool yet, in
+ * an order that depends on the names alone. Broken files and empty patches are left out, and
+ * reported. The first scan fits the pool's stretch. A later one may find nothing new. */
+bool fm_pool_scan(FmPool *pool, const char *const *paths, const FmScanOptions *options,
+                  const FmReporter *reporter, GError **error);
+
+size_t fm_pool_size(const FmPool *pool);
+size_t fm_pool_source_count(const FmPool *pool);
+const FmItem *fm_pool_item(const FmPool *pool, size_t id);
+const FmSource *fm_pool_source(const FmPool *pool, size_t index);
+const char *fm_pool_base(const FmPool *pool);
+
+/* The bands of every patch that fm_pool_stream gives: 3 when grey and colour are mixed. */
+size_t fm_pool_bands(const FmPool *pool);
+
+/* The ids of a source's items are [*first, *end). */
+void fm_pool_source_items(const FmPool *pool, size_t source, size_t *first, size_t *end);
+
+/* Where an item lies in its source's image. */
+FmRect fm_pool_item_rect(const FmPool *pool, size_t id);
+
+/* Appends the item's name: its path, and "#x,y" for a patch or "#row" for a row of an array. */
+void fm_pool_append_name(const FmPool *pool, size_t id, GString *out);
+
+/* Fails, naming the file, if a source is missing or its content has changed. */
+bool fm_pool_verify(const FmPool *pool, GError **error);
+
+/* Points every file that is missing or changed at the one under `folder` with its content, and
+ * counts them. Fails, naming the file, if one is not there. */
+bool fm_pool_relink(FmPool *pool, const char *folder, size_t *relinked, const FmReporter *reporter,
+                    GError **error);
+
+/* Puts all but the sources and the items into arrays named "pool.*". */
+void fm_pool_save(const FmPool *pool, FmBundle *bundle);
+
+/* Rebuilds a pool from untrusted parts, touching no source file. Takes both arrays (of FmSource and
+ * of FmItem), also when it fails. */
+FmPool *fm_pool_load(const char *base, GArray *sources, GArray *items, FmBundle *bundle,
+                     GError **error);
+
+/* Frees what a source points to. */
+void fm_source_clear(FmSource *source);

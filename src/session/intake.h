@@ -1,0 +1,33 @@
+/* Labels from elsewhere. Each intake is one step: all or nothing, and one undo. */
+#pragma once
+
+#include "session/session.h"
+
+typedef struct {
+    uint32_t item;
+    const char *class_name; /* NULL for unusable */
+    const char *who;        /* NULL for the session's annotator */
+    int64_t time;           /* milliseconds since 1970; 0 for now */
+} FmIntakeRow;
+
+typedef struct {
+    size_t added;       /* answers for items that had none */
+    size_t changed;     /* answers that replaced another */
+    size_t known;       /* answers that the session had already */
+    size_t opinions;    /* a colleague's answers that were kept as second opinions */
+    size_t conflicts;   /* those of them that differ */
+    size_t unmatched;   /* a colleague's answers for items that are not in this pool */
+    size_t new_classes; /* the last so many in the ledger */
+} FmIntake;
+
+/* Logs rows, at most one an item, and creates the classes that they name. */
+bool fm_intake_rows(FmSession *session, const FmIntakeRow *rows, size_t count, FmIntake *intake,
+                    GError **error);
+
+/* Whether the file starts as an SQLite database does. Ask before any session is open: closing a
+ * descriptor of a database drops the process's locks on it. */
+bool fm_intake_is_session(const char *path);
+
+/* Logs the answers in a colleague's session file, matching items by content and classes by name,
+ * and keeping who gave each and when. */
+bool fm_intake_session(FmSession *session, const char *path, FmIntake *intake, GError **error);

@@ -1,0 +1,56 @@
+/* What the log adds up to: the classes, and the answer in force for each item.
+ *
+ * An item's latest answer is in force, unless it is a second opinion. That never replaces a label:
+ * where it differs it is a conflict, until someone answers again in review. A skip replaces no
+ * label either. Pointers into a ledger last until the session is next changed or refreshed. */
+#pragma once
+
+#include "learn/model.h"
+#include "store/event.h"
+
+enum {
+    FM_NO_KEY = -1
+};
+
+typedef struct {
+    int32_t id; /* from 0; never reused */
+    const char *name;
+    const char *folded; /* fm_text_fold(name) */
+    int key;            /* its digit, 0 to 9, or FM_NO_KEY */
+    size_t labeled;
+} FmClass;
+
+typedef struct {
+    int32_t label;   /* a class id, FM_SKIPPED, FM_UNUSABLE or FM_NO_CLASS */
+    const char *who; /* NULL with FM_NO_CLASS */
+    int64_t time;    /* milliseconds since 1970 */
+} FmAnswer;
+
+typedef struct {
+    size_t labeled, skipped, unusable;
+} FmTotals;
+
+typedef struct FmLedger FmLedger;
+
+/* The classes that exist now, in id order. */
+size_t fm_ledger_class_count(const FmLedger *ledger);
+const FmClass *fm_ledger_class_at(const FmLedger *ledger, size_t index);
+
+/* NULL if there is none. A name is matched whatever its letter case. */
+const FmClass *fm_ledger_class(const FmLedger *ledger, int32_t id);
+const FmClass *fm_ledger_find_class(const FmLedger *ledger, const char *name);
+
+/* 0xRRGGBB, by id alone, so that it never moves. */
+uint32_t fm_class_colour(int32_t id);
+
+FmAnswer fm_ledger_answer(const FmLedger *ledger, size_t item);
+FmTotals fm_ledger_totals(const FmLedger *ledger);
+
+/* The answers in force, oldest first. */
+const FmObservation *fm_ledger_observations(const FmLedger *ledger, size_t *count);
+
+/* The second opinions on the item's answer in force, oldest first, as FmAnswer. */
+GArray *fm_ledger_opinions(const FmLedger *ledger, size_t item);
+
+/* Whether a second opinion on the item was asked for, and has not come. */
+bool fm_ledger_awaits_opinion(const FmLedger *ledger, size_t item);

@@ -1,0 +1,83 @@
+/* The one loop that the screen, the commands and simulate all drive: next, answer, undo.
+ *
+ * Every change is committed to the log first, and only then reaches the ledger and the model. So a
+ * call that fails has changed nothing, and one that succeeds survives a crash. A session serves one
+ * thread; any number of processes may have the same file open. */
+#pragma once
+
+#include "pool/pool.h"
+#include "session/ledger.h"
+
+typedef struct FmSession FmSession;
+
+typedef enum {
+    FM_OPEN_READ = 0,
+    FM_OPEN_WRITE = 1 << 0,
+    FM_OPEN_MODEL = 1 << 1, /* load the model: needed to choose or predict */
+} FmOpenFlags;
+
+/* `who` is the annotator, or NULL for the login name. Source files are not looked at: before
+ * showing or naming items, call fm_pool_verify. */
+FmSession *fm_session_open(const char *path, const char *who, FmOpenFlags flags, GError **error);
+
+/* A session in memory, without a pool, whose classes "0" to "classes - 1" have those ids. It
+ * borrows the graph and the vectors. */
+FmSession *fm_session_open_transient(const FmMethod *method, const FmGraph *graph,
+                                     const FmMatrix *vectors, size_t classes, GError **error);
+
+void fm_session_free(FmSession *session);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmSession, fm_session_free)
+
+/* The pool and the vectors stay as they were when the session was opened. */
+const FmPool *fm_session_pool(const FmSession *session);
+const FmMatrix *fm_session_vectors(const FmSession *session);
+const FmLedger *fm_session_ledger(const FmSession *session);
+const FmMethod *fm_session_method(const FmSession *session);
+const char *fm_session_feature_kind(const FmSession *session);
+const char *fm_session_annotator(const FmSession *session);
+
+/* The model, up to date with the ledger. */
+FmModel *fm_session_model(FmSession *session);
+
+/* Takes in what others have logged. It is cheap when there is nothing, and every change does it. */
+bool fm_session_refresh(FmSession *session, GError **error);
+
+/* Grows whenever the ledger changes. */
+size_t fm_session_revision(const FmSession *session);
+
+/* Whether imagery was added since the session was opened. Answers are still saved; open the session
+ * again to see the new items. */
+bool fm_session_outgrown(const FmSession *session);
+
+typedef struct {
+    uint32_t item; /* FM_NO_ITEM when nothing is left to ask */
+    FmReason reason;
+} FmQuery;
+
+/* What to show this annotator now, claimed so that nobody else is handed it: a second opinion that
+ * someone wants, else the selector's choice, else the item that was skipped longest ago. */
+bool fm_session_next(FmSession *session, FmQuery *query, GError **error);
+
+/* The same for an audit: the next of a random sample of the items that have no label. */
+bool fm_session_next_audit(FmSession *session, FmQuery *query, GError **error);
+
+/* Up to `wanted` items that would be asked, useful together. Claims and changes nothing. */
+size_t fm_session_peek(FmSession *session, uint32_t *items, size_t wanted);
+
+/* The item that would follow if `answer` were given now, or FM_NO_ITEM. Changes nothing. */
+uint32_t fm_session_foresee(FmSession *session, FmObservation answer);
+
+/* Logs answers as one step, which is one undo. FM_NO_CLASS removes an item's answer. */
+bool fm_session_answer(FmSession *session, const FmObservation *answers, size_t count,
+                       FmReason reason, GError **error);
+
+/* Creates the class, unless it exists by now, and labels the item with it, as one step. */
+bool fm_session_answer_new_class(FmSession *session, uint32_t item, const char *name,
+                                 FmReason reason, GError **error);
+
+/* Asks the other annotators for a blind second opinion on an item that has an answer. */
+bool fm_session_ask_opinion(FmSession *session, uint32_t item, GError **error);
+
+/* Takes back this annotator's last step that still stands. `undone` is that step's last event and
+ * `events` the number of them: 0 if there was nothing to undo. */
+bool fm_session_undo(FmSession *session, FmEvent *undone, size_t *events, GError **error);

@@ -1,0 +1,47 @@
+/* One entry of a session's log. */
+#pragma once
+
+#include <stdint.h>
+
+#define FM_NO_ITEM UINT32_MAX
+
+typedef enum {
+    FM_EVENT_LABEL,        /* item is of class_id */
+    FM_EVENT_SKIP,         /* item: not now */
+    FM_EVENT_UNUSABLE,     /* item is mixed, cloud or blur */
+    FM_EVENT_CLEAR,        /* item has no answer any more */
+    FM_EVENT_ASK,          /* a second opinion on item is wanted */
+    FM_EVENT_UNDO,         /* the group `target` is taken back */
+    FM_EVENT_CLASS_ADD,    /* class_id begins, as `name`, with the digit key `target` or -1 */
+    FM_EVENT_CLASS_RENAME, /* class_id is now `name` */
+    FM_EVENT_CLASS_MERGE,  /* class_id ends, and its labels go to the class `target` */
+    FM_EVENT_CLASS_REMOVE, /* class_id ends, and its labels with it */
+    FM_EVENT_IMAGERY,      /* the pool has grown to `target` items */
+    FM_EVENT_KINDS,
+} FmEventKind;
+
+/* Why an item was put before someone. */
+typedef enum {
+    FM_REASON_NONE,
+    FM_REASON_QUERY,
+    FM_REASON_REVIEW,
+    FM_REASON_AUDIT,
+    FM_REASON_SECOND, /* a second opinion: it never replaces the label in force */
+    FM_REASON_IMPORT,
+    FM_REASONS,
+} FmReason;
+
+typedef struct {
+    int64_t group; /* events that are undone together; 0 for those that cannot be */
+    int64_t time;  /* milliseconds since 1970 */
+    int64_t target;
+    const char *who;   /* whose answer it is */
+    const char *by;    /* who put it in this log and may undo it: `who`, unless it was imported */
+    const char *name;  /* or NULL */
+    uint32_t item;     /* or FM_NO_ITEM */
+    int32_t class_id;  /* or -1 */
+    int32_t predicted; /* the class predicted before the answer, or -1 */
+    float confidence;
+    FmEventKind kind;
+    FmReason reason;
+} FmEvent;

@@ -1,0 +1,4 @@
+ui_files += files(
+  'command.c',
+  'console.c',
+)

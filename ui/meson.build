@@ -1,0 +1,13 @@
+ui_files = files('main.c')
+ui_deps = [core]
+
+subdir('cli')
+subdir('tui')
+
+fieldmark = executable(
+  'fieldmark',
+  ui_files,
+  c_args: '-DFM_VERSION="@0@"'.format(meson.project_version()),
+  dependencies: ui_deps,
+  install: true,
+)

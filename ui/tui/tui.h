@@ -1,0 +1,13 @@
+/* The labeling screen. */
+#pragma once
+
+#include "base/error.h"
+
+typedef struct {
+    const char *session;
+    const char *annotator; /* NULL for the login name */
+    const char *graphics;  /* the name of a picture mode, or NULL to ask the terminal */
+} TuiOptions;
+
+/* Runs until the annotator quits. The terminal is restored on every way out. */
+bool tui_run(const TuiOptions *options, GError **error);
