@@ -1,10 +1,31 @@
-/* Vectors to nodes, W and Q. */
+/* Vectors to nodes, W and Q.
+ *
+ * The neighbour graph has at most FM_MAX_NODES nodes, whatever the size of the pool: the distinct
+ * vectors if they are few enough, else k-means centres. An item is a blend of nodes, its row of Z.
+ * The Gaussian graph is the paper's: node i is item i, and W is dense. */
 #pragma once
 
 #include "base/bundle.h"
 #include "base/report.h"
+#include "graph/links.h"
+#include "graph/sparse.h"
+
+enum {
+    FM_MAX_NODES = 4096,
+    FM_MAX_GAUSSIAN_ITEMS = 5000,
+};
+
+typedef struct {
+    double sigma; /* of the Gaussian graph; 0 for the neighbour graph */
+    double alpha; /* Q = (I - alpha S)^-1, where S = D^-1/2 W D^-1/2 */
+    uint64_t seed;
+} FmGraphOptions;
 
 typedef struct FmGraph FmGraph;
+
+/* There is at least one vector, and for the Gaussian graph at most FM_MAX_GAUSSIAN_ITEMS. */
+FmGraph *fm_graph_build(const FmMatrix *vectors, const FmGraphOptions *options,
+                        const FmReporter *reporter, GError **error);
 
 /* Arrays named "graph.*". Loading checks them against the vectors that the graph was built on. */
 void fm_graph_save(const FmGraph *graph, FmBundle *bundle);
@@ -12,3 +33,30 @@ FmGraph *fm_graph_load(FmBundle *bundle, const FmMatrix *vectors, GError **error
 
 void fm_graph_free(FmGraph *graph);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmGraph, fm_graph_free)
+
+size_t fm_graph_items(const FmGraph *graph);
+size_t fm_graph_nodes(const FmGraph *graph);
+bool fm_graph_is_gaussian(const FmGraph *graph);
+
+/* One row a node. */
+const FmMatrix *fm_graph_centres(const FmGraph *graph);
+
+/* The node that an item belongs to: the first and largest part of its blend. */
+size_t fm_graph_node_of(const FmGraph *graph, size_t item);
+
+/* The items that belong to a node, at least one. The first is the most typical. */
+const uint32_t *fm_graph_members(const FmGraph *graph, size_t node, size_t *count);
+
+/* The rows of Z for items of the pool, and for vectors outside it. Each row sums to 1. */
+FmLinks fm_graph_blend(const FmGraph *graph, const uint32_t *items, size_t count);
+FmLinks fm_graph_place(const FmGraph *graph, const FmMatrix *vectors);
+
+/* W of the neighbour graph: symmetric, without a diagonal. NULL for the Gaussian graph. */
+const FmSparse *fm_graph_sparse_weights(const FmGraph *graph);
+
+/* W of either graph as a new nodes x nodes array, for the caller to free. A row may be all zero. */
+double *fm_graph_dense_weights(const FmGraph *graph);
+
+/* A column of Q, which is symmetric and not negative. The Gaussian graph returns its own, exact.
+ * The neighbour graph, whose Q is scaled to a unit diagonal, fills `scratch` and returns that. */
+const double *fm_graph_column(const FmGraph *graph, size_t node, double *scratch);

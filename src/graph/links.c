@@ -1,0 +1,24 @@
+#include "graph/links.h"
+
+FmLinks fm_links_new(size_t rows, size_t width)
+{
+    return (FmLinks){rows, width, g_new0(uint32_t, rows * width), g_new0(float, rows * width)};
+}
+
+void fm_links_clear(FmLinks *links)
+{
+    g_free(links->index);
+    g_free(links->value);
+    *links = (FmLinks){0};
+}
+
+void fm_links_multiply(const FmLinks *links, const double *table, size_t columns, double *product)
+{
+    for (size_t row = 0; row < links->rows; row++) {
+        double *out = product + row * columns;
+        memset(out, 0, columns * sizeof *out);
+        for (size_t at = row * links->width; at < (row + 1) * links->width; at++)
+            for (size_t j = 0; j < columns; j++)
+                out[j] += links->value[at] * table[links->index[at] * columns + j];
+    }
+}

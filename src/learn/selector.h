@@ -1,0 +1,15 @@
+/* A selector chooses the item to ask about. The model makes batches from single choices. */
+#pragma once
+
+#include "learn/learner.h"
+
+typedef struct {
+    /* Both optional, for scratch memory and caches. The state outlives the selector. */
+    void *(*create)(const FmState *state);
+    void (*destroy)(void *self);
+
+    /* An item whose state->answers is FM_NO_CLASS, of which there is at least one. It is a function
+     * of the state alone, with ties to the lowest id. There may be no labels yet; if there are, the
+     * learner is fitted. */
+    uint32_t (*choose)(void *self, const FmState *state, const FmLearner *learner);
+} FmSelectorType;
