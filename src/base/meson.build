@@ -1,5 +1,6 @@
 src_files += files(
   'bundle.c',
+  'draft.c',
   'error.c',
   'json.c',
   'matrix.c',

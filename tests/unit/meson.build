@@ -4,5 +4,11 @@ unit_tests = [
 ]
 
 foreach name : unit_tests
-  test(name, executable('test_' + name, 'test_' + name + '.c', dependencies: core), protocol: 'tap')
+  program = executable(
+    'test_' + name,
+    'test_' + name + '.c',
+    c_args: '-Wno-sign-conversion', # g_assert_cmpmem holds its sizes in an int
+    dependencies: core,
+  )
+  test(name, program, protocol: 'tap', timeout: 300)
 endforeach

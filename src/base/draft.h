@@ -1,0 +1,27 @@
+/* A file or folder that appears whole or not at all. It is made inside a hidden folder beside its
+ * place, and then renamed. What a killed process leaves is swept away by the next draft of that
+ * name. */
+#pragma once
+
+#include "base/error.h"
+
+typedef struct {
+    char *path; /* make the file or folder here */
+    char *target, *folder;
+    int lock;
+} FmDraft;
+
+/* Declare the draft as `g_auto(FmDraft) draft = {0};`. */
+bool fm_draft_begin(FmDraft *draft, const char *target, GError **error);
+
+/* Syncs the draft and moves it to its place. Without `replace`, anything there is an error; with
+ * it, that is deleted, whole folders too. */
+bool fm_draft_publish(FmDraft *draft, bool replace, GError **error);
+
+/* Deletes what was not published. */
+void fm_draft_clear(FmDraft *draft);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FmDraft, fm_draft_clear)
+
+/* Deletes this process's drafts of `target`, from any thread: for a program that is told to stop.
+ */
+void fm_draft_abandon(const char *target);
