@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #define FM_NO_ITEM UINT32_MAX
+#define FM_LAST_TIME INT64_C(253402300799999) /* the end of the year 9999 */
 
 typedef enum {
     FM_EVENT_LABEL,        /* item is of class_id */
@@ -31,15 +32,16 @@ typedef enum {
     FM_REASONS,
 } FmReason;
 
+/* The strings are interned, so equal ones are the same pointer. */
 typedef struct {
-    int64_t group; /* events that are undone together; 0 for those that cannot be */
-    int64_t time;  /* milliseconds since 1970 */
-    int64_t target;
-    const char *who;   /* whose answer it is */
-    const char *by;    /* who put it in this log and may undo it: `who`, unless it was imported */
-    const char *name;  /* or NULL */
-    uint32_t item;     /* or FM_NO_ITEM */
-    int32_t class_id;  /* or -1 */
+    int64_t group;    /* its step: the number of the step's first event; 0 if it cannot be undone */
+    int64_t time;     /* milliseconds since 1970 */
+    int64_t target;   /* or -1 */
+    const char *who;  /* whose answer it is */
+    const char *by;   /* who put it in this log and may undo it: `who`, unless it was imported */
+    const char *name; /* or NULL */
+    uint32_t item;    /* or FM_NO_ITEM */
+    int32_t class_id; /* or -1 */
     int32_t predicted; /* the class predicted before the answer, or -1 */
     float confidence;
     FmEventKind kind;

@@ -1,1 +1,8 @@
-src_files += files()
+src_files += files(
+  'arrays.c',
+  'catalog.c',
+  'log.c',
+  'schema.c',
+  'settings.c',
+  'store.c',
+)

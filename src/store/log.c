@@ -1,0 +1,176 @@
+/* The log of events, and the changes that are measured beside it. */
+#include "base/limits.h"
+#include "store/sql.h"
+
+static const char *const kinds[FM_EVENT_KINDS] = {
+    [FM_EVENT_LABEL] = "label",       [FM_EVENT_SKIP] = "skip",
+    [FM_EVENT_UNUSABLE] = "unusable", [FM_EVENT_CLEAR] = "clear",
+    [FM_EVENT_ASK] = "ask",           [FM_EVENT_UNDO] = "undo",
+    [FM_EVENT_CLASS_ADD] = "class",   [FM_EVENT_CLASS_RENAME] = "rename",
+    [FM_EVENT_CLASS_MERGE] = "merge", [FM_EVENT_CLASS_REMOVE] = "remove",
+    [FM_EVENT_IMAGERY] = "imagery",
+};
+
+static const char *const reasons[FM_REASONS] = {
+    [FM_REASON_QUERY] = "query",   [FM_REASON_REVIEW] = "review", [FM_REASON_AUDIT] = "audit",
+    [FM_REASON_SECOND] = "second", [FM_REASON_IMPORT] = "import",
+};
+
+#define COLUMNS                                                                            \
+    "id, step, time, kind, who, logged_by, reason, item, class, target, name, predicted, " \
+    "confidence"
+
+enum {
+    ID,
+    STEP,
+    TIME,
+    KIND,
+    WHO,
+    BY,
+    REASON,
+    ITEM,
+    CLASS,
+    TARGET,
+    NAME,
+    PREDICTED,
+    CONFIDENCE
+};
+
+static void bind_text(sqlite3_stmt *insert, int column, const char *text)
+{
+    sqlite3_bind_text(insert, column + 1, text, -1, SQLITE_STATIC);
+}
+
+/* A negative number stands for NULL, here and in read_optional. */
+static void bind_optional(sqlite3_stmt *insert, int column, int64_t value)
+{
+    if (value >= 0)
+        sqlite3_bind_int64(insert, column + 1, value);
+}
+
+static void bind_event(sqlite3_stmt *insert, size_t id, const FmEvent *event)
+{
+    fm_sql_bind_integers(insert, (int64_t[]){(int64_t)id, event->group, event->time}, KIND);
+    bind_text(insert, KIND, kinds[event->kind]);
+    bind_text(insert, WHO, event->who);
+    bind_text(insert, BY, event->by);
+    bind_text(insert, REASON, reasons[event->reason]);
+    bind_optional(insert, ITEM, event->item == FM_NO_ITEM ? -1 : (int64_t)event->item);
+    bind_optional(insert, CLASS, event->class_id);
+    bind_optional(insert, TARGET, event->target);
+    bind_text(insert, NAME, event->name);
+    bind_optional(insert, PREDICTED, event->predicted);
+    if (event->predicted >= 0)
+        sqlite3_bind_double(insert, CONFIDENCE + 1, event->confidence);
+}
+
+bool fm_store_append_events(FmStore *store, size_t known, const FmEvent *events, size_t count,
+                            GError **error)
+{
+    g_autoptr(sqlite3_stmt) insert = fm_sql_prepare(
+        store, "INSERT INTO events (" COLUMNS ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        error);
+    if (!insert)
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        bind_event(insert, known + i + 1, &events[i]);
+        if (!fm_sql_write(store, insert, error))
+            return false;
+    }
+    return true;
+}
+
+/* The place of a column's text in `words`, or `count`. */
+static size_t read_word(sqlite3_stmt *row, int column, const char *const *words, size_t count)
+{
+    const char *text = fm_sql_text(row, column);
+    size_t i = 0;
+    while (i < count && g_strcmp0(words[i], text) != 0)
+        i++;
+    return i;
+}
+
+static int64_t read_optional(sqlite3_stmt *row, int column)
+{
+    return sqlite3_column_type(row, column) == SQLITE_NULL
+               ? -1
+               : MAX(sqlite3_column_int64(row, column), -1);
+}
+
+/* NULL if it is NULL, not UTF-8 or too long. */
+static const char *read_name(sqlite3_stmt *row, int column)
+{
+    enum {
+        MOST_BYTES = FM_MAX_NAME_LENGTH * 12
+    }; /* a character may decompose into three */
+    const char *text = fm_sql_text(row, column);
+    return text && strlen(text) <= MOST_BYTES && g_utf8_validate(text, -1, NULL)
+               ? g_intern_string(text)
+               : NULL;
+}
+
+typedef struct {
+    GArray *events;
+    int64_t last_id;
+} Reader;
+
+static bool read_event(sqlite3_stmt *row, void *data)
+{
+    Reader *reader = data;
+    const int64_t item = read_optional(row, ITEM);
+    const int64_t class_id = read_optional(row, CLASS);
+    const int64_t predicted = read_optional(row, PREDICTED);
+    const FmEvent event = {
+        .group = sqlite3_column_int64(row, STEP),
+        .time = sqlite3_column_int64(row, TIME),
+        .target = read_optional(row, TARGET),
+        .who = read_name(row, WHO),
+        .by = read_name(row, BY),
+        .name = read_name(row, NAME),
+        .item = (uint32_t)item,
+        .class_id = (int32_t)class_id,
+        .predicted = (int32_t)predicted,
+        .confidence = (float)sqlite3_column_double(row, CONFIDENCE),
+        .kind = (FmEventKind)read_word(row, KIND, kinds, FM_EVENT_KINDS),
+        .reason = (FmReason)read_word(row, REASON, reasons, FM_REASONS),
+    };
+    g_array_append_val(reader->events, event);
+    return sqlite3_column_int64(row, ID) == ++reader->last_id && event.kind < FM_EVENT_KINDS &&
+           event.reason < FM_REASONS && event.who && event.by && item < FM_MAX_ITEMS &&
+           class_id < FM_MAX_CLASSES && predicted < FM_MAX_CLASSES && event.time >= -FM_LAST_TIME &&
+           event.time <= FM_LAST_TIME;
+}
+
+bool fm_store_read_events(FmStore *store, size_t known, GArray *events, GError **error)
+{
+    g_autoptr(sqlite3_stmt) select =
+        fm_sql_prepare(store, "SELECT " COLUMNS " FROM events WHERE id > ? ORDER BY id", error);
+    if (!select)
+        return false;
+    Reader reader = {events, (int64_t)known};
+    sqlite3_bind_int64(select, 1, reader.last_id);
+    return fm_sql_read(store, select, "events", read_event, &reader, error);
+}
+
+bool fm_store_write_change(FmStore *store, FmChange change, GError **error)
+{
+    g_autoptr(sqlite3_stmt) insert =
+        fm_sql_prepare(store, "INSERT OR REPLACE INTO changes VALUES (?, ?)", error);
+    if (!insert)
+        return false;
+    fm_sql_bind_integers(insert, (int64_t[]){change.step, (int64_t)change.predictions}, 2);
+    return fm_sql_write(store, insert, error);
+}
+
+static bool read_change(sqlite3_stmt *row, void *changes)
+{
+    const FmChange change = {sqlite3_column_int64(row, 0), (size_t)sqlite3_column_int64(row, 1)};
+    g_array_append_val(changes, change);
+    return change.predictions <= FM_MAX_ITEMS;
+}
+
+bool fm_store_read_changes(FmStore *store, GArray *changes, GError **error)
+{
+    return fm_sql_query(store, "SELECT step, predictions FROM changes ORDER BY step", "changes",
+                        read_change, changes, error);
+}

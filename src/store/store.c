@@ -1,0 +1,233 @@
+/* The connection: opening it safely, transactions, and SQLite's errors as sentences. */
+#include "store/sql.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    BUSY_PAUSE_US = 500,
+    BUSY_TRIES = 240000, /* two minutes, which outlasts the largest `add` */
+};
+
+static bool fail_as_foreign(const FmStore *store, GError **error)
+{
+    return fm_fail(error, FM_ERROR_INPUT,
+                   "%s: not a fieldmark session; make one with 'fieldmark new'", store->name);
+}
+
+bool fm_sql_damaged(const FmStore *store, const char *table, GError **error)
+{
+    return fm_fail(error, FM_ERROR_INPUT, "%s: the session is damaged (%s); restore a copy",
+                   store->name, table);
+}
+
+bool fm_sql_fail(const FmStore *store, GError **error)
+{
+    const char *cause = sqlite3_errmsg(store->db);
+    const int system_error = sqlite3_system_errno(store->db);
+    switch (sqlite3_errcode(store->db)) {
+    case SQLITE_NOTADB:
+        return fail_as_foreign(store, error);
+    case SQLITE_CONSTRAINT:
+    case SQLITE_CORRUPT:
+    case SQLITE_ERROR:
+        return fm_sql_damaged(store, cause, error);
+    case SQLITE_FULL:
+        cause = "the disk is full; make room and try again";
+        break;
+    case SQLITE_BUSY:
+        cause = "another program has held it for minutes; close that and try again";
+        break;
+    case SQLITE_CANTOPEN:
+    case SQLITE_IOERR:
+        cause = system_error ? g_strerror(system_error) : cause;
+        break;
+    default:
+        break;
+    }
+    return fm_fail(error, FM_ERROR_IO, "%s: %s", store->name, cause);
+}
+
+bool fm_sql_run(FmStore *store, const char *sql, GError **error)
+{
+    return sqlite3_exec(store->db, sql, NULL, NULL, NULL) == SQLITE_OK || fm_sql_fail(store, error);
+}
+
+sqlite3_stmt *fm_sql_prepare(FmStore *store, const char *sql, GError **error)
+{
+    sqlite3_stmt *statement = NULL;
+    if (sqlite3_prepare_v2(store->db, sql, -1, &statement, NULL) != SQLITE_OK)
+        fm_sql_fail(store, error);
+    return statement;
+}
+
+bool fm_sql_write(FmStore *store, sqlite3_stmt *statement, GError **error)
+{
+    const bool done = sqlite3_step(statement) == SQLITE_DONE || fm_sql_fail(store, error);
+    sqlite3_reset(statement);
+    sqlite3_clear_bindings(statement);
+    return done;
+}
+
+bool fm_sql_read(FmStore *store, sqlite3_stmt *statement, const char *table, FmRowReader *read,
+                 void *data, GError **error)
+{
+    int result;
+    while ((result = sqlite3_step(statement)) == SQLITE_ROW)
+        if (!read(statement, data))
+            return fm_sql_damaged(store, table, error);
+    return result == SQLITE_DONE || fm_sql_fail(store, error);
+}
+
+bool fm_sql_query(FmStore *store, const char *sql, const char *table, FmRowReader *read, void *data,
+                  GError **error)
+{
+    g_autoptr(sqlite3_stmt) statement = fm_sql_prepare(store, sql, error);
+    return statement && fm_sql_read(store, statement, table, read, data, error);
+}
+
+void fm_sql_bind_integers(sqlite3_stmt *statement, const int64_t *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        sqlite3_bind_int64(statement, (int)i + 1, values[i]);
+}
+
+/* SQLite's own handler backs off to 100 ms, which an annotator would feel. */
+static int wait_for_lock(G_GNUC_UNUSED void *data, int tries)
+{
+    g_usleep(BUSY_PAUSE_US);
+    return tries < BUSY_TRIES;
+}
+
+static FmStore *connect_to(const char *path, const char *name, int flags, GError **error)
+{
+    g_autoptr(FmStore) store = g_new0(FmStore, 1);
+    store->name = g_strdup(name);
+
+    /* With ./ in front, no path is taken for ":memory:" or a URI. Readers too open for writing,
+     * where they may, so that they can roll back what a crash left. */
+    g_autofree char *file =
+        path ? g_strconcat(g_path_is_absolute(path) ? "" : "./", path, NULL) : g_strdup(":memory:");
+    if (sqlite3_open_v2(file, &store->db, flags | SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
+                        NULL)) {
+        fm_sql_fail(store, error);
+        return NULL;
+    }
+    sqlite3_busy_handler(store->db, wait_for_lock, NULL);
+
+    /* No code that a file brings is run. */
+    sqlite3_db_config(store->db, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
+    sqlite3_db_config(store->db, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
+    sqlite3_db_config(store->db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    sqlite3_drop_modules(store->db, NULL);
+    return g_steal_pointer(&store);
+}
+
+FmStore *fm_store_create(const char *path, const char *name, GError **error)
+{
+    /* Large pages load the arrays faster; these still keep a commit small. */
+    g_autofree char *setup = g_strdup_printf(
+        "PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
+        "PRAGMA application_id = %d; PRAGMA user_version = %d; %s",
+        FM_APPLICATION_ID, FM_FORMAT, fm_sql_schema);
+    g_autoptr(FmStore) store = connect_to(path, name, SQLITE_OPEN_CREATE, error);
+    return store && fm_sql_run(store, setup, error) ? g_steal_pointer(&store) : NULL;
+}
+
+static bool read_integer(sqlite3_stmt *row, void *value)
+{
+    *(int *)value = sqlite3_column_int(row, 0);
+    return true;
+}
+
+static bool check_format(FmStore *store, GError **error)
+{
+    int application = 0;
+    int format = 0;
+    if (!fm_sql_query(store, "PRAGMA application_id", "header", read_integer, &application,
+                      error) ||
+        !fm_sql_query(store, "PRAGMA user_version", "header", read_integer, &format, error))
+        return false;
+    if (application != FM_APPLICATION_ID || format < 1)
+        return fail_as_foreign(store, error);
+    if (format > FM_FORMAT)
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "%s: its format %d is newer than this fieldmark's %d; upgrade fieldmark",
+                       store->name, format, FM_FORMAT);
+    return true;
+}
+
+/* The journal goes beside the file, so the folder has to be writable too. */
+static bool check_writable(FmStore *store, GError **error)
+{
+    g_autofree char *folder = g_path_get_dirname(sqlite3_db_filename(store->db, "main"));
+    const bool file_is_read_only = sqlite3_db_readonly(store->db, "main");
+    if (file_is_read_only || access(folder, W_OK) != 0)
+        return fm_fail(
+            error, FM_ERROR_IO,
+            "%s: %s is read-only, so nothing could be saved; allow writing, or use a copy",
+            store->name, file_is_read_only ? "the file" : "its folder");
+    return true;
+}
+
+static bool check_is_file(const char *path, GError **error)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return errno != ENOENT
+                   ? fm_fail_errno(error, path)
+                   : fm_fail(error, FM_ERROR_INPUT,
+                             "%s: no such session; make one with 'fieldmark new'", path);
+    if (!S_ISREG(status.st_mode))
+        return fm_fail(error, FM_ERROR_INPUT, "%s: not a file; name the session file first", path);
+    return true;
+}
+
+FmStore *fm_store_open(const char *path, bool writable, GError **error)
+{
+    if (!check_is_file(path, error))
+        return NULL;
+    g_autoptr(FmStore) store = connect_to(path, path, 0, error);
+    if (!store || !check_format(store, error) || (writable && !check_writable(store, error)))
+        return NULL;
+
+    /* The rollback journal, not WAL: that fails on NFS, and a copy of a live file would be empty.
+     */
+    sqlite3_db_config(store->db, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
+    if (!fm_sql_run(store, "PRAGMA synchronous = EXTRA; PRAGMA cell_size_check = ON", error) ||
+        (!writable && !fm_sql_run(store, "PRAGMA query_only = ON", error)))
+        return NULL;
+    return g_steal_pointer(&store);
+}
+
+void fm_store_free(FmStore *store)
+{
+    if (!store)
+        return;
+    sqlite3_close(store->db);
+    g_free(store->name);
+    g_free(store);
+}
+
+bool fm_store_begin_read(FmStore *store, GError **error)
+{
+    return fm_sql_run(store, "BEGIN", error);
+}
+
+/* Not deferred: a read transaction that turns into a write does not wait for its lock. */
+bool fm_store_begin_write(FmStore *store, GError **error)
+{
+    return fm_sql_run(store, "BEGIN IMMEDIATE", error);
+}
+
+bool fm_store_commit(FmStore *store, GError **error)
+{
+    return fm_sql_run(store, "COMMIT", error);
+}
+
+void fm_store_roll_back(FmStore *store)
+{
+    if (!sqlite3_get_autocommit(store->db))
+        fm_sql_run(store, "ROLLBACK", NULL); /* if it fails, the next reader plays the journal */
+}

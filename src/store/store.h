@@ -1,0 +1,63 @@
+/* The session file, as fieldmark(5) describes it. Whatever is read from it is untrusted: the store
+ * checks types and sizes, and the module that owns a value checks its meaning. */
+#pragma once
+
+#include "learn/method.h"
+#include "pool/pool.h"
+#include "store/event.h"
+
+typedef struct FmStore FmStore;
+
+/* Makes empty tables in a new file at `path`, or in memory if that is NULL. Nothing is synced or
+ * journaled: the caller publishes the file when it is whole. Messages call it `name`. */
+FmStore *fm_store_create(const char *path, const char *name, GError **error);
+
+/* Refuses, unaltered, what is not a session of a format that this version knows. */
+FmStore *fm_store_open(const char *path, bool writable, GError **error);
+
+void fm_store_free(FmStore *store);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmStore, fm_store_free)
+
+/* Transactions wait for other processes. A commit that returns true is on the disk. */
+bool fm_store_begin_read(FmStore *store, GError **error);
+bool fm_store_begin_write(FmStore *store, GError **error);
+bool fm_store_commit(FmStore *store, GError **error);
+
+/* Ends the transaction, if there is one, and keeps nothing of it. */
+void fm_store_roll_back(FmStore *store);
+
+/* The method's names and the kind of features are interned strings. */
+bool fm_store_write_settings(FmStore *store, const FmMethod *method, const char *feature_kind,
+                             GError **error);
+bool fm_store_read_settings(FmStore *store, FmMethod *method, const char **feature_kind,
+                            GError **error);
+
+/* Writes every source again, and appends the items from `first_item` on. */
+bool fm_store_write_catalog(FmStore *store, const FmPool *pool, size_t first_item, GError **error);
+
+/* Appends to arrays of FmSource and of FmItem. */
+bool fm_store_read_catalog(FmStore *store, GArray *sources, GArray *items, GError **error);
+
+/* Replaces all arrays. */
+bool fm_store_write_arrays(FmStore *store, const FmBundle *bundle, GError **error);
+
+/* Reads the arrays whose names match the GLOB `pattern`, and checks their hashes. */
+bool fm_store_read_arrays(FmStore *store, const char *pattern, FmBundle *bundle, GError **error);
+
+/* Events are numbered from 1, without gaps; `known` of them come before these. */
+bool fm_store_append_events(FmStore *store, size_t known, const FmEvent *events, size_t count,
+                            GError **error);
+
+/* Appends to an array of FmEvent, whose strings are interned. */
+bool fm_store_read_events(FmStore *store, size_t known, GArray *events, GError **error);
+
+/* How many predictions a step changed. It is measured after the step, so it is not in the log. */
+typedef struct {
+    int64_t step;
+    size_t predictions;
+} FmChange;
+
+bool fm_store_write_change(FmStore *store, FmChange change, GError **error);
+
+/* Appends to an array of FmChange, oldest first. */
+bool fm_store_read_changes(FmStore *store, GArray *changes, GError **error);
