@@ -40,6 +40,9 @@ const FmClass *fm_ledger_class_at(const FmLedger *ledger, size_t index);
 const FmClass *fm_ledger_class(const FmLedger *ledger, int32_t id);
 const FmClass *fm_ledger_find_class(const FmLedger *ledger, const char *name);
 
+/* The place of a class in that order; the number of classes if there is none. */
+size_t fm_ledger_class_index(const FmLedger *ledger, int32_t id);
+
 /* 0xRRGGBB, by id alone, so that it never moves. */
 uint32_t fm_class_colour(int32_t id);
 
@@ -54,3 +57,6 @@ GArray *fm_ledger_opinions(const FmLedger *ledger, size_t item);
 
 /* Whether a second opinion on the item was asked for, and has not come. */
 bool fm_ledger_awaits_opinion(const FmLedger *ledger, size_t item);
+
+/* The items on which a second opinion differs from the answer in force, as uint32_t. */
+GArray *fm_ledger_conflicts(const FmLedger *ledger);

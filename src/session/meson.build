@@ -1,1 +1,18 @@
-src_files += files()
+src_files += files(
+  'audit.c',
+  'claims.c',
+  'classes.c',
+  'colleague.c',
+  'create.c',
+  'intake.c',
+  'ledger.c',
+  'open.c',
+  'progress.c',
+  'replay.c',
+  'review.c',
+  'roster.c',
+  'session.c',
+  'step.c',
+  'twins.c',
+  'verdicts.c',
+)

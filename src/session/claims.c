@@ -1,0 +1,69 @@
+#include "session/claims.h"
+
+#include "store/event.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+/* Well clear of SQLite's own locks, which lie at 1 GiB. */
+#define FIRST_BYTE ((off_t)1 << 40)
+
+static struct flock range(short type, off_t first, off_t end)
+{
+    return (struct flock){
+        .l_type = type, .l_whence = SEEK_SET, .l_start = FIRST_BYTE + first, .l_len = end - first};
+}
+
+static bool set_lock(const FmClaims *claims, short type, uint32_t item)
+{
+    struct flock lock = range(type, item, (off_t)item + 1);
+    return item == FM_NO_ITEM || fcntl(claims->file, F_OFD_SETLK, &lock) == 0 ||
+           (errno != EAGAIN && errno != EACCES);
+}
+
+bool fm_claims_open(FmClaims *claims, const char *path, GError **error)
+{
+    *claims = (FmClaims){open(path, O_RDWR | O_CLOEXEC), FM_NO_ITEM};
+    return claims->file >= 0 || fm_fail_errno(error, path);
+}
+
+void fm_claims_close(FmClaims *claims)
+{
+    if (claims->file >= 0)
+        close(claims->file);
+    claims->file = -1;
+}
+
+bool fm_claims_take(FmClaims *claims, uint32_t item)
+{
+    if (claims->file < 0 || item == claims->item)
+        return true;
+    if (!set_lock(claims, F_WRLCK, item))
+        return false;
+    set_lock(claims, F_UNLCK, claims->item);
+    claims->item = item;
+    return true;
+}
+
+/* The kernel names one lock in a range, and any one: look again on both sides of it. */
+static void find_locks(int file, off_t first, off_t end, GArray *items)
+{
+    struct flock lock = range(F_WRLCK, first, end);
+    if (first >= end || fcntl(file, F_OFD_GETLK, &lock) != 0 || lock.l_type == F_UNLCK)
+        return;
+    const off_t from = MAX(lock.l_start - FIRST_BYTE, first);
+    const off_t to = lock.l_len ? MIN(lock.l_start + lock.l_len - FIRST_BYTE, end) : end;
+    find_locks(file, first, from, items);
+    for (uint32_t item = (uint32_t)from; item < to; item++)
+        g_array_append_val(items, item);
+    find_locks(file, to, end, items);
+}
+
+GArray *fm_claims_of_others(const FmClaims *claims, size_t item_count)
+{
+    GArray *items = g_array_new(false, false, sizeof(uint32_t));
+    if (claims->file >= 0)
+        find_locks(claims->file, 0, (off_t)item_count, items);
+    return items;
+}

@@ -1,0 +1,226 @@
+/* A session's life: reading it from its file, keeping up with the log, and letting it go. */
+#include "base/text.h"
+#include "session/step.h"
+
+FmSession *fm_session_new(const char *path, const char *who, GError **error)
+{
+    g_autofree char *annotator =
+        fm_text_clean_name(who ? who : g_get_user_name(), "annotator's", error);
+    if (!annotator)
+        return NULL;
+    FmSession *session = g_new(FmSession, 1);
+    *session = (FmSession){
+        .path = g_strdup(path),
+        .annotator = g_intern_string(annotator),
+        .claims = {.file = -1},
+        .changes = g_array_new(false, false, sizeof(FmChange)),
+    };
+    return session;
+}
+
+void fm_session_free(FmSession *session)
+{
+    if (!session)
+        return;
+    fm_store_free(session->store);
+    fm_claims_close(&session->claims);
+    fm_model_free(session->model);
+    fm_graph_free(session->own_graph);
+    fm_matrix_clear(&session->own_vectors);
+    fm_features_free(session->features);
+    fm_pool_free(session->pool);
+    fm_ledger_free(session->ledger);
+    g_free(session->probe.items);
+    g_free(session->probe.labels);
+    g_array_unref(session->changes);
+    g_free(session->path);
+    g_free(session);
+}
+
+char *fm_session_folder(const char *path, GError **error)
+{
+    g_autofree char *file = realpath(path, NULL);
+    g_autofree char *named = g_path_get_dirname(file ? file : path);
+    char *folder = realpath(named, NULL);
+    if (!folder)
+        fm_fail_errno(error, named);
+    return folder;
+}
+
+static bool fail_as_damaged(const FmSession *session, const char *part, GError **error)
+{
+    return fm_fail(error, FM_ERROR_INPUT, "%s: the session is damaged (%s); restore a copy",
+                   session->path, part);
+}
+
+bool fm_session_refresh(FmSession *session, GError **error)
+{
+    g_autoptr(GArray) events = g_array_new(false, false, sizeof(FmEvent));
+    if (!fm_store_read_events(session->store, session->ledger->events->len, events, error))
+        return false;
+    return fm_ledger_append(session->ledger, (const FmEvent *)events->data, events->len) ||
+           fail_as_damaged(session, "events", error);
+}
+
+/* The modules that check the arrays do not know the file's name. */
+static bool name_the_file(const FmSession *session, GError **error)
+{
+    g_prefix_error(error, "%s: ", session->path);
+    return false;
+}
+
+static bool read_pool(FmSession *session, FmBundle *bundle, GError **error)
+{
+    g_autofree char *folder = fm_session_folder(session->path, error);
+    if (!folder)
+        return false;
+    g_autoptr(GArray) sources = g_array_new(false, false, sizeof(FmSource));
+    g_autoptr(GArray) items = g_array_new(false, false, sizeof(FmItem));
+    if (!fm_store_read_catalog(session->store, sources, items, error)) {
+        for (size_t i = 0; i < sources->len; i++)
+            fm_source_clear(&g_array_index(sources, FmSource, i));
+        return false;
+    }
+    session->pool =
+        fm_pool_load(folder, g_steal_pointer(&sources), g_steal_pointer(&items), bundle, error);
+    return session->pool || name_the_file(session, error);
+}
+
+/* All that is needed is copied in one transaction, so that a writer waits only for the copying. */
+static bool read_file(FmSession *session, const char *arrays, FmBundle *bundle, GError **error)
+{
+    FmStore *store = session->store;
+    if (!fm_store_begin_read(store, error) ||
+        !fm_store_read_settings(store, &session->method, &session->feature_kind, error) ||
+        !fm_store_read_arrays(store, arrays, bundle, error) || !read_pool(session, bundle, error) ||
+        !fm_store_read_changes(store, session->changes, error))
+        return false;
+    session->saved_changes = session->changes->len;
+    session->ledger = fm_ledger_new(fm_pool_size(session->pool));
+    if (!fm_session_refresh(session, error) || !fm_store_commit(store, error))
+        return false;
+    return session->ledger->logged_items == fm_pool_size(session->pool) ||
+           fail_as_damaged(session, "items", error);
+}
+
+static bool load_model(FmSession *session, FmBundle *bundle, GError **error)
+{
+    session->vectors = &session->own_vectors;
+    if (!fm_bundle_take_matrix(bundle, FM_VECTORS_ARRAY, &session->own_vectors, error))
+        return false;
+    if (session->vectors->rows != fm_pool_size(session->pool) || session->vectors->columns == 0)
+        return fm_bundle_damaged(error, FM_VECTORS_ARRAY);
+
+    session->features = fm_features_load(session->feature_kind, bundle, error);
+    if (session->features)
+        session->own_graph = fm_graph_load(bundle, session->vectors, error);
+    if (session->own_graph)
+        session->model =
+            fm_model_new(&session->method, session->own_graph, session->vectors, error);
+    return session->model != NULL;
+}
+
+FmSession *fm_session_open(const char *path, const char *who, FmOpenFlags flags, GError **error)
+{
+    g_autoptr(FmSession) session = fm_session_new(path, who, error);
+    if (!session)
+        return NULL;
+    session->store = fm_store_open(path, flags & FM_OPEN_WRITE, error);
+    if (!session->store ||
+        (flags & FM_OPEN_WRITE && !fm_claims_open(&session->claims, path, error)))
+        return NULL;
+
+    g_autoptr(FmBundle) bundle = fm_bundle_new();
+    if (!read_file(session, flags & FM_OPEN_MODEL ? "*" : "pool.*", bundle, error))
+        return NULL;
+    if (flags & FM_OPEN_MODEL && !load_model(session, bundle, error)) {
+        name_the_file(session, error);
+        return NULL;
+    }
+    return g_steal_pointer(&session);
+}
+
+bool fm_session_start_log(FmSession *session, size_t items, const char *const *names,
+                          GError **error)
+{
+    session->ledger = fm_ledger_new(items);
+    g_auto(FmStep) step = {0};
+    if (!fm_step_begin(&step, session, error))
+        return false;
+    step.for_good = true;
+    fm_step_add(&step, FM_EVENT_IMAGERY)->target = (int64_t)items;
+    return (!names || fm_step_add_classes(&step, names, error)) && fm_step_commit(&step, error);
+}
+
+FmSession *fm_session_open_transient(const FmMethod *method, const FmGraph *graph,
+                                     const FmMatrix *vectors, size_t classes, GError **error)
+{
+    g_auto(GStrv) names = g_new0(char *, classes + 1);
+    for (size_t i = 0; i < classes; i++)
+        names[i] = g_strdup_printf("%zu", i);
+
+    g_autoptr(FmSession) session = fm_session_new("simulation", "truth", error);
+    session->method = *method;
+    session->vectors = vectors;
+    session->store = fm_store_create(NULL, session->path, error);
+    if (!session->store ||
+        !fm_session_start_log(session, vectors->rows, (const char *const *)names, error))
+        return NULL;
+    session->model = fm_model_new(method, graph, vectors, error);
+    return session->model ? g_steal_pointer(&session) : NULL;
+}
+
+bool fm_session_vectorize(const FmSession *session, const FmPool *pool, size_t first,
+                          const char *embeddings, FmMatrix *vectors, const FmReporter *reporter,
+                          GError **error)
+{
+    return fm_features_apply(session->features, pool, first, embeddings, vectors, reporter,
+                             error) &&
+           (vectors->columns == session->vectors->columns ||
+            fail_as_damaged(session, "features", error));
+}
+
+const FmPool *fm_session_pool(const FmSession *session)
+{
+    return session->pool;
+}
+
+const FmMatrix *fm_session_vectors(const FmSession *session)
+{
+    return session->vectors;
+}
+
+const FmLedger *fm_session_ledger(const FmSession *session)
+{
+    return session->ledger;
+}
+
+const FmMethod *fm_session_method(const FmSession *session)
+{
+    return &session->method;
+}
+
+const char *fm_session_feature_kind(const FmSession *session)
+{
+    return session->feature_kind;
+}
+
+const char *fm_session_annotator(const FmSession *session)
+{
+    return session->annotator;
+}
+
+size_t fm_session_revision(const FmSession *session)
+{
+    return session->ledger->events->len;
+}
+
+bool fm_session_outgrown(const FmSession *session)
+{
+    return session->ledger->logged_items > session->ledger->item_count;
+}
+
+GArray *fm_session_claimed(const FmSession *session)
+{
+    return fm_claims_of_others(&session->claims, session->ledger->item_count);
+}

@@ -1,0 +1,160 @@
+#include "session/progress.h"
+
+#include "base/random.h"
+#include "session/state.h"
+
+enum {
+    PROBE_ITEMS = 2048,        /* a share is then right to about a point */
+    LONGEST_PAUSE_MS = 120000, /* a longer wait between answers is a break, not pace */
+};
+
+/* The step that is all that happened since `revision`, if it gave answers; or 0. */
+static int64_t only_step_since(const FmLedger *ledger, size_t revision)
+{
+    const FmEvent *last = fm_ledger_event(ledger, ledger->events->len);
+    return last->kind == FM_EVENT_LABEL && last->group == (int64_t)revision + 1 ? last->group : 0;
+}
+
+static void update_probe(FmSession *session)
+{
+    FmProbe *probe = &session->probe;
+    const FmLedger *ledger = session->ledger;
+    if (probe->revision == fm_session_revision(session))
+        return;
+    if (!probe->items) {
+        probe->count = MIN(ledger->item_count, PROBE_ITEMS);
+        probe->items =
+            fm_random_sample(&(FmRandom){session->method.seed}, ledger->item_count, probe->count);
+        probe->labels = g_new0(int32_t, probe->count);
+    }
+
+    g_autofree FmPrediction *predictions = g_new(FmPrediction, probe->count);
+    fm_model_predict(fm_session_model(session), probe->items, probe->count, FM_EFFORT_LIVE,
+                     predictions);
+    size_t changed = 0;
+    for (size_t i = 0; i < probe->count; i++) {
+        const int32_t answer = fm_ledger_answer(ledger, probe->items[i]).label;
+        const int32_t label = fm_label_is_final(answer) ? answer : predictions[i].label;
+        changed += label != probe->labels[i];
+        probe->labels[i] = label;
+    }
+
+    const FmChange change = {only_step_since(ledger, probe->revision),
+                             changed * ledger->item_count / probe->count};
+    if (change.step)
+        g_array_append_val(session->changes, change);
+    probe->revision = fm_session_revision(session);
+}
+
+void fm_progress_shares(FmSession *session, double *shares)
+{
+    update_probe(session);
+    const FmProbe *probe = &session->probe;
+    const size_t classes = fm_ledger_class_count(session->ledger);
+    for (size_t i = 0; i < classes; i++)
+        shares[i] = 0;
+    for (size_t i = 0; i < probe->count; i++) {
+        const size_t index = fm_ledger_class_index(session->ledger, probe->labels[i]);
+        if (index < classes)
+            shares[index] += 1 / (double)probe->count;
+    }
+}
+
+size_t fm_progress_changes(FmSession *session, size_t *changed, size_t wanted)
+{
+    update_probe(session);
+    size_t count = 0;
+    for (size_t i = session->changes->len; i-- > 0 && count < wanted;) {
+        const FmChange change = g_array_index(session->changes, FmChange, i);
+        if (change.step >= 1 && change.step <= session->ledger->events->len &&
+            fm_ledger_stands(session->ledger, (size_t)change.step))
+            changed[wanted - ++count] = change.predictions;
+    }
+    memmove(changed, changed + wanted - count, count * sizeof *changed);
+    return count;
+}
+
+typedef struct {
+    FmAnnotator annotator;
+    GArray *pauses; /* int64_t, in milliseconds */
+    int64_t last_time;
+} Tally;
+
+typedef struct {
+    GPtrArray *in_order;
+    GHashTable *by_name;
+} Tallies;
+
+static Tally *tally_of(Tallies *tallies, const char *name)
+{
+    Tally *tally = g_hash_table_lookup(tallies->by_name, name);
+    if (!tally) {
+        tally = g_new(Tally, 1);
+        *tally = (Tally){{.name = name}, g_array_new(false, false, sizeof(int64_t)), 0};
+        g_hash_table_insert(tallies->by_name, (char *)name, tally);
+        g_ptr_array_add(tallies->in_order, tally);
+    }
+    return tally;
+}
+
+static void tally_answers(Tallies *tallies, const FmLedger *ledger)
+{
+    for (size_t number = 1; number <= ledger->events->len; number++) {
+        const FmEvent *event = fm_ledger_event(ledger, number);
+        if (event->item >= ledger->item_count || event->reason == FM_REASON_NONE ||
+            !fm_ledger_stands(ledger, number))
+            continue;
+        Tally *tally = tally_of(tallies, event->who);
+        tally->annotator.labeled +=
+            event->kind == FM_EVENT_LABEL && fm_ledger_in_force(ledger, event->item) == number;
+
+        if (event->reason == FM_REASON_IMPORT || event->who != event->by)
+            continue;
+        const int64_t pause = event->time - tally->last_time;
+        if (pause > 0 && pause <= LONGEST_PAUSE_MS)
+            g_array_append_val(tally->pauses, pause);
+        tally->last_time = event->time;
+    }
+}
+
+static void tally_opinions(Tallies *tallies, const FmLedger *ledger)
+{
+    for (size_t i = 0; i < ledger->opinions->len; i++) {
+        const FmOpinion opinion = g_array_index(ledger->opinions, FmOpinion, i);
+        const FmAnswer pair[] = {fm_ledger_answer_in(ledger, opinion.against),
+                                 fm_ledger_answer_in(ledger, opinion.event)};
+        if (!fm_label_is_final(pair[0].label) || !fm_label_is_final(pair[1].label))
+            continue;
+        for (size_t side = 0; side < G_N_ELEMENTS(pair); side++) {
+            FmAnnotator *annotator = &tally_of(tallies, pair[side].who)->annotator;
+            annotator->compared++;
+            annotator->agreed += pair[0].label == pair[1].label;
+        }
+    }
+}
+
+static int compare_pauses(const void *a, const void *b)
+{
+    return (int)(*(const int64_t *)a - *(const int64_t *)b);
+}
+
+GArray *fm_progress_annotators(const FmLedger *ledger)
+{
+    g_autoptr(GPtrArray) in_order = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) by_name = g_hash_table_new(NULL, NULL);
+    Tallies tallies = {in_order, by_name};
+    tally_answers(&tallies, ledger);
+    tally_opinions(&tallies, ledger);
+
+    GArray *annotators = g_array_new(false, false, sizeof(FmAnnotator));
+    for (size_t i = 0; i < in_order->len; i++) {
+        Tally *tally = in_order->pdata[i];
+        g_array_sort(tally->pauses, compare_pauses);
+        if (tally->pauses->len)
+            tally->annotator.seconds_per_answer =
+                (double)g_array_index(tally->pauses, int64_t, tally->pauses->len / 2) / 1000;
+        g_array_append_val(annotators, tally->annotator);
+        g_array_unref(tally->pauses);
+    }
+    return annotators;
+}

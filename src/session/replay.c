@@ -1,0 +1,215 @@
+#include "session/replay.h"
+
+#include "base/limits.h"
+
+FmLedger *fm_ledger_new(size_t item_count)
+{
+    FmLedger *ledger = g_new(FmLedger, 1);
+    *ledger = (FmLedger){
+        .events = g_array_new(false, false, sizeof(FmEvent)),
+        .undone = g_byte_array_new(),
+        .roster = fm_roster_new(),
+        .item_count = item_count,
+        .items = g_new0(FmItemState, item_count),
+        .observations = g_array_new(false, false, sizeof(FmObservation)),
+        .opinions = g_array_new(false, false, sizeof(FmOpinion)),
+        .asks = g_array_new(false, false, sizeof(uint32_t)),
+    };
+    return ledger;
+}
+
+void fm_ledger_free(FmLedger *ledger)
+{
+    if (!ledger)
+        return;
+    g_array_unref(ledger->events);
+    g_byte_array_unref(ledger->undone);
+    fm_roster_free(ledger->roster);
+    g_free(ledger->items);
+    g_array_unref(ledger->observations);
+    g_array_unref(ledger->opinions);
+    g_array_unref(ledger->asks);
+    g_free(ledger);
+}
+
+FmAnswer fm_ledger_answer_in(const FmLedger *ledger, size_t number)
+{
+    const FmEvent *event = number ? fm_ledger_event(ledger, number) : NULL;
+    int32_t label = FM_NO_CLASS;
+    if (event && event->kind == FM_EVENT_LABEL)
+        label = fm_roster_heir(ledger->roster, event->class_id);
+    else if (event && event->kind == FM_EVENT_UNUSABLE)
+        label = FM_UNUSABLE;
+    else if (event && event->kind == FM_EVENT_SKIP)
+        label = FM_SKIPPED;
+    return label == FM_NO_CLASS ? (FmAnswer){.label = label}
+                                : (FmAnswer){label, event->who, event->time};
+}
+
+uint32_t fm_ledger_in_force(const FmLedger *ledger, size_t item)
+{
+    const FmItemState *state = &ledger->items[item];
+    if (fm_ledger_answer_in(ledger, state->answer).label != FM_NO_CLASS)
+        return state->answer;
+    return state->skip > state->answer ? state->skip : 0;
+}
+
+/* Moves an item's state past an event that stands. */
+static void apply_to_item(FmLedger *ledger, uint32_t number)
+{
+    const FmEvent *event = fm_ledger_event(ledger, number);
+    FmItemState *state = &ledger->items[event->item];
+    if (event->kind == FM_EVENT_ASK) {
+        state->ask = number;
+        g_array_append_val(ledger->asks, number);
+    } else if (event->reason == FM_REASON_SECOND && state->answer) {
+        const FmOpinion opinion = {number, state->answer};
+        g_array_append_val(ledger->opinions, opinion);
+        if (event->kind != FM_EVENT_SKIP)
+            state->opinion = number;
+    } else if (event->kind == FM_EVENT_SKIP) {
+        state->skip = number;
+    } else {
+        state->answer = number;
+    }
+}
+
+static bool is_on_item(const FmLedger *ledger, size_t number)
+{
+    return fm_ledger_event(ledger, number)->item < ledger->item_count;
+}
+
+/* Lists and counts the answers in force that were given in event `first` or later. */
+static void tally_from(FmLedger *ledger, uint32_t first)
+{
+    if (first == 1) {
+        g_array_set_size(ledger->observations, 0);
+        ledger->totals = (FmTotals){0};
+    }
+    for (uint32_t number = first; number <= ledger->events->len; number++) {
+        const uint32_t item = fm_ledger_event(ledger, number)->item;
+        if (!is_on_item(ledger, number) || fm_ledger_in_force(ledger, item) != number)
+            continue;
+        const FmObservation observation = {item, fm_ledger_answer_in(ledger, number).label};
+        g_array_append_val(ledger->observations, observation);
+        ledger->totals.labeled += observation.label >= 0;
+        ledger->totals.skipped += observation.label == FM_SKIPPED;
+        ledger->totals.unusable += observation.label == FM_UNUSABLE;
+        if (observation.label >= 0)
+            fm_roster_class(ledger->roster, observation.label)->labeled++;
+    }
+}
+
+/* Brings all that is derived up to date with the events from `first` on; from 1, it starts anew. */
+static void replay_from(FmLedger *ledger, uint32_t first)
+{
+    if (first == 1) {
+        fm_roster_reset(ledger->roster);
+        g_array_set_size(ledger->opinions, 0);
+        g_array_set_size(ledger->asks, 0);
+        for (size_t number = 1; number <= ledger->events->len; number++)
+            if (is_on_item(ledger, number))
+                ledger->items[fm_ledger_event(ledger, number)->item] = (FmItemState){0};
+    }
+    for (uint32_t number = first; number <= ledger->events->len; number++) {
+        const bool stands = fm_ledger_stands(ledger, number);
+        fm_roster_apply(ledger->roster, fm_ledger_event(ledger, number), !stands);
+        if (stands && is_on_item(ledger, number))
+            apply_to_item(ledger, number);
+    }
+    fm_roster_settle(ledger->roster);
+    tally_from(ledger, first);
+}
+
+static void mark_step(FmLedger *ledger, int64_t step, bool undone)
+{
+    for (size_t number = (size_t)step;
+         number <= ledger->events->len && fm_ledger_event(ledger, number)->group == step; number++)
+        ledger->undone->data[number - 1] = undone;
+}
+
+static bool makes_sense(const FmLedger *ledger, const FmEvent *event)
+{
+    const int64_t number = (int64_t)ledger->events->len + 1;
+    const int64_t classes = (int64_t)ledger->logged_classes;
+    const bool known_class = event->class_id >= 0 && event->class_id < classes;
+    const bool is_about_item = event->kind <= FM_EVENT_ASK;
+    if (is_about_item ? event->item >= ledger->logged_items : event->item != FM_NO_ITEM)
+        return false;
+    if (event->group != 0 && event->group != number &&
+        (number == 1 || event->group != fm_ledger_event(ledger, (size_t)number - 1)->group))
+        return false;
+
+    switch (event->kind) {
+    case FM_EVENT_LABEL:
+    case FM_EVENT_CLASS_REMOVE:
+        return known_class;
+    case FM_EVENT_CLASS_ADD:
+        return event->class_id == classes && event->name && event->target <= 9;
+    case FM_EVENT_CLASS_RENAME:
+        return known_class && event->name;
+    case FM_EVENT_CLASS_MERGE:
+        return known_class && event->target >= 0 && event->target < classes &&
+               event->target != event->class_id;
+    case FM_EVENT_UNDO:
+        return event->target >= 1 && event->target < number && event->group == 0;
+    case FM_EVENT_IMAGERY:
+        return event->target > (int64_t)ledger->logged_items && event->target <= FM_MAX_ITEMS;
+    default:
+        return event->class_id < 0;
+    }
+}
+
+/* Whether an event only adds a first answer, and so leaves all that was derived as it is. */
+static bool only_adds(const FmLedger *ledger, const FmEvent *event)
+{
+    if (event->item >= ledger->item_count || fm_ledger_in_force(ledger, event->item))
+        return false;
+    return event->kind != FM_EVENT_LABEL || fm_roster_class(ledger->roster, event->class_id);
+}
+
+bool fm_ledger_append(FmLedger *ledger, const FmEvent *events, size_t count)
+{
+    uint32_t first = ledger->events->len + 1;
+    size_t taken = 0;
+    for (; taken < count && makes_sense(ledger, &events[taken]); taken++) {
+        const FmEvent *event = &events[taken];
+        if (!only_adds(ledger, event))
+            first = 1;
+        if (event->kind == FM_EVENT_UNDO)
+            mark_step(ledger, event->target, true);
+        else if (event->kind == FM_EVENT_CLASS_ADD)
+            ledger->logged_classes++;
+        else if (event->kind == FM_EVENT_IMAGERY)
+            ledger->logged_items = (size_t)event->target;
+        g_array_append_vals(ledger->events, event, 1);
+        g_byte_array_append(ledger->undone, &(uint8_t){false}, 1);
+    }
+    replay_from(ledger, first);
+    return taken == count;
+}
+
+size_t fm_ledger_last_step(const FmLedger *ledger, const char *by)
+{
+    for (size_t number = ledger->events->len; number > 0; number--) {
+        const FmEvent *event = fm_ledger_event(ledger, number);
+        if (event->group != 0 && event->by == by && fm_ledger_stands(ledger, number))
+            return number;
+    }
+    return 0;
+}
+
+const char *fm_ledger_clash_without(FmLedger *ledger, int64_t step)
+{
+    mark_step(ledger, step, true);
+    replay_from(ledger, 1);
+    const char *clash = NULL;
+    for (size_t i = 0; i < fm_ledger_class_count(ledger); i++) {
+        const FmClass *class = fm_ledger_class_at(ledger, i);
+        if (fm_roster_find(ledger->roster, class->folded) != class)
+            clash = class->name;
+    }
+    mark_step(ledger, step, false);
+    replay_from(ledger, 1);
+    return clash;
+}

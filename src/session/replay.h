@@ -1,0 +1,71 @@
+/* The inside of a ledger, for the files in session/. Events are known by their number, from 1; 0 is
+ * no event. */
+#pragma once
+
+#include "session/roster.h"
+
+/* The latest events of each sort on one item. */
+typedef struct {
+    uint32_t answer; /* a label, unusable or clear that is not a mere second opinion */
+    uint32_t skip, opinion, ask;
+} FmItemState;
+
+/* A reply to a request for a second opinion, which may be a skip. */
+typedef struct {
+    uint32_t event;
+    uint32_t against; /* the answer that was in force */
+} FmOpinion;
+
+struct FmLedger {
+    GArray *events;                      /* FmEvent */
+    GByteArray *undone;                  /* a flag an event */
+    size_t logged_items, logged_classes; /* how many the log has introduced */
+
+    /* What follows is derived. Events on items past `item_count` were logged after the pool was
+     * read, and are left out. */
+    FmRoster *roster;
+    size_t item_count;
+    FmItemState *items;
+    GArray *observations; /* FmObservation */
+    GArray *opinions;     /* FmOpinion */
+    GArray *asks;         /* uint32_t event numbers */
+    FmTotals totals;
+};
+
+FmLedger *fm_ledger_new(size_t item_count);
+void fm_ledger_free(FmLedger *ledger);
+
+/* Takes in the next events of the log. False if one makes no sense; the ledger then ends before it.
+ */
+bool fm_ledger_append(FmLedger *ledger, const FmEvent *events, size_t count);
+
+static inline const FmEvent *fm_ledger_event(const FmLedger *ledger, size_t number)
+{
+    return &g_array_index(ledger->events, FmEvent, number - 1);
+}
+
+static inline bool fm_ledger_stands(const FmLedger *ledger, size_t number)
+{
+    return !ledger->undone->data[number - 1];
+}
+
+/* What an event says of its item, in today's classes. */
+FmAnswer fm_ledger_answer_in(const FmLedger *ledger, size_t number);
+
+/* The event behind fm_ledger_answer. */
+uint32_t fm_ledger_in_force(const FmLedger *ledger, size_t item);
+
+/* Whether a label is a class or unusable, and so not to be asked for again. */
+static inline bool fm_label_is_final(int32_t label)
+{
+    return label >= 0 || label == FM_UNUSABLE;
+}
+
+/* Whether an opinion is about the answer in force, and is more than a skip. */
+bool fm_ledger_opinion_counts(const FmLedger *ledger, FmOpinion opinion);
+
+/* The last event of the last step that `by` logged and that stands. */
+size_t fm_ledger_last_step(const FmLedger *ledger, const char *by);
+
+/* The name that two classes would share if the step were undone, or NULL. */
+const char *fm_ledger_clash_without(FmLedger *ledger, int64_t step);

@@ -1,0 +1,29 @@
+#include "session/twins.h"
+
+#include "store/event.h"
+
+uint32_t *fm_twins_find(const FmPool *from, const FmPool *to)
+{
+    /* For each hash its first unused item in `to`, and for each item the next with its hash. */
+    g_autoptr(GHashTable) unused = g_hash_table_new(g_int64_hash, g_int64_equal);
+    g_autofree uint32_t *next = g_new(uint32_t, fm_pool_size(to));
+    for (uint32_t id = (uint32_t)fm_pool_size(to); id-- > 0;) {
+        void *hash = (void *)&fm_pool_item(to, id)->hash;
+        void *later;
+        next[id] =
+            g_hash_table_lookup_extended(unused, hash, NULL, &later) ? GPOINTER_TO_UINT(later) : id;
+        g_hash_table_insert(unused, hash, GUINT_TO_POINTER(id));
+    }
+
+    uint32_t *twins = g_new(uint32_t, fm_pool_size(from));
+    for (size_t id = 0; id < fm_pool_size(from); id++) {
+        void *hash;
+        void *twin;
+        twins[id] = FM_NO_ITEM;
+        if (g_hash_table_lookup_extended(unused, &fm_pool_item(from, id)->hash, &hash, &twin)) {
+            twins[id] = GPOINTER_TO_UINT(twin);
+            g_hash_table_insert(unused, hash, GUINT_TO_POINTER(next[twins[id]]));
+        }
+    }
+    return twins;
+}

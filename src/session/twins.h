@@ -1,0 +1,8 @@
+/* Finding, in one pool, the items that have the pixels of items in another. */
+#pragma once
+
+#include "pool/pool.h"
+
+/* For each item of `from`, its twin in `to` or FM_NO_ITEM; for the caller to free. Among
+ * duplicates, the k-th in `from` gets the k-th in `to`, or the last if there are fewer. */
+uint32_t *fm_twins_find(const FmPool *from, const FmPool *to);
