@@ -2,6 +2,7 @@
 #include "base/parallel.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/interrupt.h"
 
 #include <locale.h>
 #include <signal.h>
@@ -12,6 +13,12 @@ enum {
 
 /* In the order of a first day's work. */
 static const CliCommand *const commands[] = {
+    &cli_new,
+    &cli_status,
+    &cli_next,
+    &cli_classes,
+    &cli_add,
+    &cli_relink,
     NULL,
 };
 
@@ -90,7 +97,9 @@ int main(G_GNUC_UNUSED int argc, char **argv)
     fm_parallel_init();
 
     g_autoptr(GError) error = NULL;
-    if (run(argv + 1, &error)) {
+    const bool done = run(argv + 1, &error);
+    cli_await_interrupt();
+    if (done) {
         cli_clear_progress();
         return EXIT_SUCCESS;
     }

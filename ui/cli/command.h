@@ -29,3 +29,15 @@ bool cli_parse_count(const char *option, const char *text, uint64_t least, uint6
                      uint64_t *value, GError **error);
 bool cli_parse_real(const char *option, const char *text, double least, double most, double *value,
                     GError **error);
+
+/* An option that takes text, for the caller to free; and one that takes nothing. */
+static inline GOptionEntry cli_text_option(const char *name, char **text, const char *placeholder,
+                                           const char *help)
+{
+    return (GOptionEntry){name, 0, 0, G_OPTION_ARG_FILENAME, text, help, placeholder};
+}
+
+static inline GOptionEntry cli_flag_option(const char *name, gboolean *flag, const char *help)
+{
+    return (GOptionEntry){name, 0, 0, G_OPTION_ARG_NONE, flag, help, NULL};
+}

@@ -1,0 +1,133 @@
+#include "session/classes.h"
+#include "base/text.h"
+#include "cli/command.h"
+#include "cli/console.h"
+
+/* The ids of the classes `names`, or NULL. */
+static int32_t *find_classes(const FmSession *session, const char *const *names, size_t count,
+                             GError **error)
+{
+    g_autofree int32_t *ids = g_new(int32_t, count);
+    for (size_t i = 0; i < count; i++) {
+        const FmClass *class = fm_ledger_find_class(fm_session_ledger(session), names[i]);
+        if (!class) {
+            fm_fail(error, FM_ERROR_INPUT,
+                    "there is no class '%s'; 'fieldmark classes SESSION' lists them", names[i]);
+            return NULL;
+        }
+        ids[i] = class->id;
+    }
+    return g_steal_pointer(&ids);
+}
+
+static bool add(FmSession *session, const char *const *names, G_GNUC_UNUSED size_t count,
+                GError **error)
+{
+    return fm_classes_add(session, names, error);
+}
+
+static bool rename_one(FmSession *session, const char *const *names, G_GNUC_UNUSED size_t count,
+                       GError **error)
+{
+    g_autofree int32_t *ids = find_classes(session, names, 1, error);
+    return ids && fm_classes_rename(session, ids[0], names[1], error);
+}
+
+static bool merge(FmSession *session, const char *const *names, size_t count, GError **error)
+{
+    g_autofree int32_t *ids = find_classes(session, names, count, error);
+    return ids && fm_classes_merge(session, ids, count - 1, ids[count - 1], error);
+}
+
+static bool remove_all(FmSession *session, const char *const *names, size_t count, GError **error)
+{
+    const size_t before = fm_ledger_totals(fm_session_ledger(session)).labeled;
+    g_autofree int32_t *ids = find_classes(session, names, count, error);
+    if (!ids || !fm_classes_remove(session, ids, count, error))
+        return false;
+    const size_t after = fm_ledger_totals(fm_session_ledger(session)).labeled;
+    if (after < before)
+        cli_say("%s label%s removed; undo in 'fieldmark label' takes this back",
+                fm_text_count(before - after).text, fm_text_plural(before - after));
+    return true;
+}
+
+typedef struct {
+    const char *name, *operands;
+    size_t least, most;
+    bool (*run)(FmSession *session, const char *const *names, size_t count, GError **error);
+} Action;
+
+static const Action actions[] = {
+    {"add", "NAME...", 1, SIZE_MAX, add},
+    {"rename", "OLD NEW", 2, 2, rename_one},
+    {"merge", "NAME... INTO", 2, SIZE_MAX, merge},
+    {"remove", "NAME...", 1, SIZE_MAX, remove_all},
+};
+
+static const Action *find_action(const char *name, size_t count, GError **error)
+{
+    for (const Action *action = actions; action < actions + G_N_ELEMENTS(actions); action++) {
+        if (!g_str_equal(name, action->name))
+            continue;
+        if (count >= action->least && count <= action->most)
+            return action;
+        fm_fail(error, FM_ERROR_USAGE, "usage: fieldmark classes SESSION %s %s", action->name,
+                action->operands);
+        return NULL;
+    }
+    fm_fail(error, FM_ERROR_USAGE, "classes can add, rename, merge and remove, but not '%s'", name);
+    return NULL;
+}
+
+static bool print_classes(const FmLedger *ledger, GError **error)
+{
+    g_autoptr(GString) text = g_string_new("id,class,key,labeled\n");
+    for (size_t i = 0; i < fm_ledger_class_count(ledger); i++) {
+        const FmClass *class = fm_ledger_class_at(ledger, i);
+        g_string_append_printf(text, "%d,", class->id);
+        fm_text_append_cell(text, class->name);
+        g_string_append_c(text, ',');
+        if (class->key != FM_NO_KEY)
+            g_string_append_printf(text, "%d", class->key);
+        g_string_append_printf(text, ",%zu\n", class->labeled);
+    }
+    return cli_print(text, error);
+}
+
+static bool run(const CliCommand *command, char **argv, GError **error)
+{
+    g_autofree char *annotator = NULL;
+    const GOptionEntry options[] = {
+        cli_text_option("as", &annotator, "NAME",
+                        "Who makes the change (default: your login name)"),
+        {0},
+    };
+    g_auto(GStrv) operands =
+        cli_parse(command, argv, (const GOptionEntry *const[]){options, NULL}, 1, SIZE_MAX, error);
+    if (!operands)
+        return false;
+    const size_t count = operands[1] ? g_strv_length(operands + 2) : 0;
+    const Action *action = operands[1] ? find_action(operands[1], count, error) : NULL;
+    if (operands[1] && !action)
+        return false;
+
+    g_autoptr(FmSession) session =
+        fm_session_open(operands[0], annotator, action ? FM_OPEN_WRITE : FM_OPEN_READ, error);
+    return session &&
+           (!action || action->run(session, (const char *const *)operands + 2, count, error)) &&
+           print_classes(fm_session_ledger(session), error);
+}
+
+const CliCommand cli_classes = {
+    .name = "classes",
+    .operands = "SESSION [add|rename|merge|remove NAME...]",
+    .summary = "List or change the classes",
+    .details = "The list is printed as CSV. No class's id ever changes. merge moves the labels of\n"
+               "the other classes to the last one; remove takes a class's labels with it.\n\n"
+               "Examples:\n"
+               "  fieldmark classes hills.fm add scree 'bare soil'\n"
+               "  fieldmark classes hills.fm rename tree forest\n"
+               "  fieldmark classes hills.fm merge scree rock\n",
+    .run = run,
+};

@@ -1,0 +1,53 @@
+#include "cli/interrupt.h"
+
+#include "base/draft.h"
+#include "cli/console.h"
+
+#include <semaphore.h>
+#include <signal.h>
+#include <unistd.h>
+
+static volatile sig_atomic_t caught;
+static sem_t alarm_bell;
+
+static void on_signal(int number)
+{
+    caught = number;
+    sem_post(&alarm_bell);
+}
+
+static void *clean_up_and_die(void *target)
+{
+    while (!caught)
+        sem_wait(&alarm_bell);
+    fm_draft_abandon(target);
+    cli_clear_progress();
+    signal(caught, SIG_DFL);
+    raise(caught);
+    return NULL;
+}
+
+void cli_guard_draft(const char *target)
+{
+    sem_init(&alarm_bell, 0, 0);
+    GThread *janitor =
+        g_thread_try_new("janitor", clean_up_and_die, (char *)g_intern_string(target), NULL);
+    if (!janitor)
+        return;
+    g_thread_unref(janitor);
+
+    const int numbers[] = {SIGHUP, SIGINT, SIGTERM};
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
+        struct sigaction action;
+        sigaction(numbers[i], NULL, &action);
+        if (action.sa_handler != SIG_IGN) /* as under nohup */
+            sigaction(numbers[i],
+                      &(struct sigaction){.sa_handler = on_signal, .sa_flags = SA_RESTART}, NULL);
+    }
+}
+
+void cli_await_interrupt(void)
+{
+    while (caught)
+        pause();
+}

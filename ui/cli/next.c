@@ -1,0 +1,55 @@
+#include "base/text.h"
+#include "cli/command.h"
+#include "cli/console.h"
+#include "session/session.h"
+
+enum {
+    LARGEST_BATCH = 10000
+};
+
+static bool print_items(FmSession *session, size_t wanted, GError **error)
+{
+    g_autofree uint32_t *items = g_new(uint32_t, wanted);
+    const size_t count = fm_session_peek(session, items, wanted);
+    g_autoptr(GString) text = g_string_new("id,item\n");
+    g_autoptr(GString) name = g_string_new(NULL);
+    for (size_t i = 0; i < count; i++) {
+        fm_pool_append_name(fm_session_pool(session), items[i], g_string_truncate(name, 0));
+        g_string_append_printf(text, "%u,", items[i]);
+        fm_text_append_cell(text, name->str);
+        g_string_append_c(text, '\n');
+    }
+    if (count == 0)
+        cli_say("every item has an answer");
+    return cli_print(text, error);
+}
+
+static bool run(const CliCommand *command, char **argv, GError **error)
+{
+    g_autofree char *count = NULL;
+    g_autofree char *annotator = NULL;
+    const GOptionEntry options[] = {
+        {"count", 'n', 0, G_OPTION_ARG_FILENAME, &count, "Name K items that are useful together",
+         "K"},
+        cli_text_option("as", &annotator, "NAME", "Who would be asked (default: your login name)"),
+        {0},
+    };
+    g_auto(GStrv) operands =
+        cli_parse(command, argv, (const GOptionEntry *const[]){options, NULL}, 1, 1, error);
+    uint64_t wanted = 1;
+    if (!operands || !cli_parse_count("-n", count, 1, LARGEST_BATCH, &wanted, error))
+        return false;
+    g_autoptr(FmSession) session = fm_session_open(operands[0], annotator, FM_OPEN_MODEL, error);
+    return session && fm_pool_verify(fm_session_pool(session), error) &&
+           print_items(session, wanted, error);
+}
+
+const CliCommand cli_next = {
+    .name = "next",
+    .operands = "SESSION",
+    .summary = "Print what would be asked next, as CSV",
+    .details = "Nothing changes. Add a class column to the output, and import it.\n\n"
+               "Example:\n"
+               "  fieldmark next hills.fm -n 10 > batch.csv\n",
+    .run = run,
+};

@@ -1,0 +1,19 @@
+#include "cli/command.h"
+#include "cli/console.h"
+#include "session/create.h"
+
+static bool run(const CliCommand *command, char **argv, GError **error)
+{
+    g_auto(GStrv) operands = cli_parse(command, argv, NULL, 2, 2, error);
+    return operands && fm_create_links(operands[0], operands[1], cli_reporter(), error);
+}
+
+const CliCommand cli_relink = {
+    .name = "relink",
+    .operands = "SESSION FOLDER",
+    .summary = "Find source files that were moved or renamed",
+    .details = "Files are recognised by their content. Nothing changes unless all are found.\n\n"
+               "Example:\n"
+               "  fieldmark relink hills.fm /mnt/archive/\n",
+    .run = run,
+};

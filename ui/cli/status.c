@@ -1,0 +1,35 @@
+#include "cli/status.h"
+
+#include "cli/command.h"
+#include "cli/console.h"
+
+static bool run(const CliCommand *command, char **argv, GError **error)
+{
+    gboolean json = false;
+    const GOptionEntry options[] = {cli_flag_option("json", &json, "Print one JSON object"), {0}};
+    g_auto(GStrv) operands =
+        cli_parse(command, argv, (const GOptionEntry *const[]){options, NULL}, 1, 1, error);
+    g_autoptr(FmSession) session =
+        operands ? fm_session_open(operands[0], NULL, FM_OPEN_READ, error) : NULL;
+    if (!session)
+        return false;
+
+    const FmLedger *ledger = fm_session_ledger(session);
+    g_autoptr(GArray) annotators = fm_progress_annotators(ledger);
+    g_autoptr(GArray) conflicts = fm_ledger_conflicts(ledger);
+    g_auto(FmAudit) audit = fm_audit_summarize(ledger);
+    const CliStatus status = {session, ledger, annotators, conflicts->len,
+                              audit.answered ? &audit : NULL};
+    g_autoptr(GString) text = g_string_new(NULL);
+    (json ? cli_status_as_json : cli_status_as_text)(&status, text);
+    return cli_print(text, error);
+}
+
+const CliCommand cli_status = {
+    .name = "status",
+    .operands = "SESSION",
+    .summary = "Show the classes, the annotators and the audited accuracy",
+    .details = "Example:\n"
+               "  fieldmark status hills.fm --json\n",
+    .run = run,
+};

@@ -1,0 +1,16 @@
+/* How a session stands, for people and for programs. */
+#pragma once
+
+#include "session/audit.h"
+#include "session/progress.h"
+
+typedef struct {
+    const FmSession *session;
+    const FmLedger *ledger;
+    const GArray *annotators; /* FmAnnotator */
+    size_t conflicts;
+    const FmAudit *audit; /* NULL if there has been none */
+} CliStatus;
+
+void cli_status_as_text(const CliStatus *status, GString *out);
+void cli_status_as_json(const CliStatus *status, GString *out);

@@ -1,0 +1,76 @@
+#include "base/json.h"
+#include "cli/status.h"
+
+static void append_classes(const FmLedger *ledger, FmJson *json, GString *out)
+{
+    for (size_t i = 0; i < fm_ledger_class_count(ledger); i++) {
+        const FmClass *class = fm_ledger_class_at(ledger, i);
+        g_string_append_printf(out, "%s{\"id\": %d, \"name\": ", i ? ", " : "", class->id);
+        fm_json_append_string(json, out, class->name);
+        g_string_append(out, ", \"key\": ");
+        const char key[] = {(char)('0' + class->key), '\0'};
+        fm_json_append_string(json, out, class->key == FM_NO_KEY ? NULL : key);
+        g_string_append_printf(out, ", \"labeled\": %zu}", class->labeled);
+    }
+}
+
+static void append_annotators(const GArray *annotators, FmJson *json, GString *out)
+{
+    for (size_t i = 0; i < annotators->len; i++) {
+        const FmAnnotator *annotator = &g_array_index(annotators, FmAnnotator, i);
+        g_string_append_printf(out, "%s{\"name\": ", i ? ", " : "");
+        fm_json_append_string(json, out, annotator->name);
+        g_string_append_printf(out,
+                               ", \"labeled\": %zu, \"seconds_per_answer\": ", annotator->labeled);
+        if (annotator->seconds_per_answer > 0)
+            g_string_append_printf(out, "%.3f", annotator->seconds_per_answer);
+        else
+            g_string_append(out, "null");
+        g_string_append_printf(out, ", \"compared\": %zu, \"agreed\": %zu}", annotator->compared,
+                               annotator->agreed);
+    }
+}
+
+static void append_audit(const FmAudit *audit, GString *out)
+{
+    g_string_append_printf(out,
+                           "{\"answered\": %zu, \"correct\": %zu, \"passed\": %zu, "
+                           "\"labels_since\": %zu, \"accuracy\": %.4f, \"interval\": [%.4f, %.4f], "
+                           "\"confusion\": [",
+                           audit->answered, audit->correct, audit->passed, audit->labels_since,
+                           (double)audit->correct / (double)audit->answered, audit->low,
+                           audit->high);
+    const size_t *count = audit->confusion;
+    for (size_t row = 0; row < audit->classes; row++) {
+        g_string_append(out, row ? ", [" : "[");
+        for (size_t column = 0; column <= audit->classes; column++)
+            g_string_append_printf(out, "%s%zu", column ? ", " : "", *count++);
+        g_string_append_c(out, ']');
+    }
+    g_string_append(out, "]}");
+}
+
+void cli_status_as_json(const CliStatus *status, GString *out)
+{
+    g_autoptr(FmJson) json = fm_json_new();
+    const FmPool *pool = fm_session_pool(status->session);
+    const FmMethod *method = fm_session_method(status->session);
+    const FmTotals totals = fm_ledger_totals(status->ledger);
+    g_string_append_printf(out,
+                           "{\"items\": %zu, \"sources\": %zu, \"labeled\": %zu, \"skipped\": %zu, "
+                           "\"unusable\": %zu, \"conflicts\": %zu, \"features\": ",
+                           fm_pool_size(pool), fm_pool_source_count(pool), totals.labeled,
+                           totals.skipped, totals.unusable, status->conflicts);
+    fm_json_append_string(json, out, fm_session_feature_kind(status->session));
+    g_string_append_printf(out, ", \"learner\": \"%s\", \"selector\": \"%s\", \"classes\": [",
+                           method->learner, method->selector);
+    append_classes(status->ledger, json, out);
+    g_string_append(out, "], \"annotators\": [");
+    append_annotators(status->annotators, json, out);
+    g_string_append(out, "], \"audit\": ");
+    if (status->audit)
+        append_audit(status->audit, out);
+    else
+        g_string_append(out, "null");
+    g_string_append(out, "}\n");
+}
