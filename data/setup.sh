@@ -1,0 +1,48 @@
+# shellcheck shell=bash
+# Installing and building, for data/demo and tests/run. Source it at the top of the checkout.
+
+declare -ra build_packages=(
+    gcc libc6-dev meson ninja-build pkg-config scdoc
+    libchafa-dev libcsv-dev libexif-dev libgdal-dev libglib2.0-dev libjpeg-dev liblapacke-dev
+    libncurses-dev libopenblas-dev libpng-dev libsqlite3-dev libsvm-dev libxxhash-dev zlib1g-dev
+)
+
+# install_missing PACKAGE...
+install_missing() {
+    if ! command -v apt-get >/dev/null; then
+        echo "This is not Debian or Ubuntu, so install your system's versions of: $*" >&2
+        return
+    fi
+    local package
+    local -a missing=() as_root=()
+    for package in "$@"; do
+        # pkg-config is a name that pkgconf may provide.
+        [[ $package == pkg-config ]] && command -v pkg-config >/dev/null && continue
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+
+    echo "Installing what is missing, with apt-get: ${missing[*]}" >&2
+    if ((EUID != 0)); then
+        as_root=(sudo)
+        if ! command -v sudo >/dev/null; then
+            echo "That takes root, and there is no sudo: have them installed, and run this again." >&2
+            return 1
+        fi
+    fi
+    "${as_root[@]}" apt-get update -qq >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# configure FOLDER [MESON_OPTION...]
+configure() {
+    local -r folder=$1
+    shift
+    if [[ ! -e $folder/build.ninja ]]; then
+        meson setup "$folder" "$@" >&2
+    elif (($#)); then
+        meson configure "$folder" "$@" >&2
+    fi
+}
