@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 # Installing and building, for data/demo and tests/run. Source it at the top of the checkout.
 
 declare -ra build_packages=(

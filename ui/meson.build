@@ -11,3 +11,9 @@ fieldmark = executable(
   dependencies: ui_deps,
   install: true,
 )
+
+install_data(
+  'completion.bash',
+  rename: 'fieldmark',
+  install_dir: get_option('datadir') / 'bash-completion' / 'completions',
+)

@@ -1,0 +1,139 @@
+fieldmark(5)
+
+# NAME
+
+fieldmark - the format of a session file
+
+# DESCRIPTION
+
+A session is one SQLite 3 database, whose *application_id* is 0x466d726b
+("Fmrk") and whose *user_version* is its format. This page describes format 1.
+Every later fieldmark opens it whole; a newer format is refused unaltered.
+
+The truth is an append-only log of events. The labels in force, the score
+matrix F and the next query all follow from it. Pixels are not stored: source
+files are known by their path, relative to the session file, and by a hash of
+their content.
+
+Other programs may read the file at any time, and should keep their
+transactions short, because a reader holds up the next label:
+
+```
+sqlite3 hills.fm 'SELECT class, count(*) FROM labels GROUP BY class'
+```
+
+That works without the source files. Leave writing to fieldmark.
+
+# VIEWS
+
+*labels* (item, class_id, class, who, time)
+	The one label in force for each item that has one.
+
+*classes* (id, name)
+	The classes that exist now. Ids start at 0 and are never reused.
+
+*standing*
+	The events that have not been undone.
+
+# THE LOG
+
+The table *events* has these columns. Times are milliseconds since 1970, UTC.
+
+*id*
+	From 1, without gaps.
+
+*step*
+	Events that are undone together, such as a page or an import, share the id
+	of the first of them. It is 0 for those that cannot be undone.
+
+*time*, *who*, *logged_by*
+	When the answer was given, and by whom; and who put it in this log and can
+	undo it. The two names differ for a colleague's imported answers.
+
+*reason*
+	Why the item was put before someone: *query*, *review*, *audit*, *second*
+	(a second opinion) or *import*.
+
+*predicted*, *confidence*
+	What the model held just before the answer. NULL for an import.
+
+*kind*, *item*, *class*, *target*, *name*
+	What happened:
+
+[[ *kind*
+:< *meaning*
+|  label
+:  _item_ is of _class_
+|  skip
+:  _item_: not now
+|  unusable
+:  _item_ is mixed, cloud or blur
+|  clear
+:  _item_ has no answer any more
+|  ask
+:  a second opinion on _item_ is wanted
+|  undo
+:  the step _target_ is taken back
+|  class
+:  _class_ begins, as _name_, with the key _target_
+|  rename
+:  _class_ is now _name_
+|  merge
+:  _class_ ends; its labels go to the class _target_
+|  remove
+:  _class_ ends, and its labels with it
+|  imagery
+:  the pool has grown to _target_ items
+
+An item's answer in force is its last standing label, unusable or clear that
+is not a second opinion; if there is none, its first second opinion. A class
+whose creation was undone still exists while a standing event refers to it.
+
+# OTHER TABLES
+
+Hashes are XXH3, 64 bits, as signed integers.
+
+*settings* (features, learner, selector, paper, sigma, alpha, seed)
+	One row: the choices made by *new*. A sigma of 0 is the neighbour graph.
+
+*sources* (id, width, height, bands, images, patch, stride, transform, crs)
+	An image, a scene or an array, upright. _images_ counts an array's rows and
+	is 0 otherwise; _patch_ is 0 if the image is one item. A georeferenced
+	scene has GDAL's geotransform, as six doubles, and its system as WKT.
+
+*files* (id, source, size, modified, hash, path)
+	A source's files: several if it has one a band. A file whose size or time
+	of modification (nanoseconds) differs is hashed again.
+
+*items* (id, source, image, x, y, hash)
+	The row in an array, a patch's top left corner, and a hash of the pixels,
+	by which items are matched between sessions.
+
+*arrays* (id, name, hash, data)
+	Little-endian numbers. An array is its rows' data in id order, at most 4 MiB
+	a row, each row with its hash. *vectors* has a row of float32 an item, and
+	*vectors.shape* the rows and columns as uint64. The arrays *pool.\**,
+	*features.\** and *graph.\** hold the stretch, the fitted features, and the
+	nodes, Z, W and Q. Q could be computed again, but is kept so that a session
+	resumes at once.
+
+*changes* (step, predictions)
+	How many predictions a step changed, for the chart on the screen.
+
+# DURABILITY AND SHARING
+
+An answer is committed, with the rollback journal and *synchronous=EXTRA*,
+before it is shown as saved. After a crash, a file _SESSION_-journal may lie
+beside the session: leave it, and the next command plays it back. Copy a
+session while nobody is labeling, or with sqlite3's *.backup*.
+
+An annotator claims the item on show with an open file description lock on
+byte 2^40 + _id_ of the file. So a claim is not in the log, and ends with its
+process.
+
+A session file is untrusted input: its triggers and views are never run, every
+array is checked against its hash, and every value against its range.
+
+# SEE ALSO
+
+*fieldmark*(1), *fieldmark*(7), *sqlite3*(1)
