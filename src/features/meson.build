@@ -1,1 +1,20 @@
-src_files += files()
+src_files += files(
+  'algebra.c',
+  'bands.c',
+  'dictionary.c',
+  'features.c',
+  'filters.c',
+  'glyph.c',
+  'ink.c',
+  'lbp.c',
+  'paper.c',
+  'plane.c',
+  'projection.c',
+  'sample.c',
+  'scratch.c',
+  'slopes.c',
+  'stored.c',
+  'sums.c',
+  'terrain.c',
+  'tone.c',
+)

@@ -1,0 +1,179 @@
+/* Features for digits, letters and other shapes on a plain ground.
+ *
+ * The ink's moments give its centre, slant, width and height. It is redrawn upright, centred and at
+ * one size on a small canvas, which removes most of what differs between two hands. The description
+ * is how much outline runs in each of 8 directions near each point of a coarse grid. */
+#include "base/parallel.h"
+#include "features/ink.h"
+#include "features/sums.h"
+
+#include <math.h>
+
+enum {
+    CANVAS = 24,
+    FRAMED = CANVAS + 2, /* with the pixel all round that a gradient needs */
+    DIRECTIONS = 8,
+    GRID = 7,
+    LINE = DIRECTIONS * CANVAS,
+    SIZE = GRID * GRID * DIRECTIONS,
+};
+
+static const float SPAN = 4.2F;     /* the canvas, in standard deviations of the ink */
+static const float WIDENING = 0.4F; /* 0 keeps a shape's proportions, and 1 makes it square */
+static const float SMUDGE =
+    0.1F; /* ink below this share of the darkest does not count in moments */
+static const float PIXEL_VARIANCE = 0.1F;
+static const float LONGEST_STEP = 1.5F; /* in pixels; a longer one could miss a thin stroke */
+
+/* Canvas point (u, v), from its centre, is at (x + u step_x + v step_y slant, y + v step_y). */
+typedef struct {
+    float x, y, slant, step_x, step_y;
+} Pose;
+
+FM_VECTORIZED static Pose pose_of(const FmPlane *ink)
+{
+    const float smudge = SMUDGE * fm_largest(ink->origin, fm_plane_area(ink));
+    double mass = FLT_MIN, sx = 0, sy = 0, sxx = 0, sxy = 0, syy = 0;
+    for (int y = 0; y < (int)ink->height; y++) {
+        const float *row = fm_plane_row(ink, (size_t)y);
+        float m0 = 0, m1 = 0, m2 = 0;
+        for (int x = 0; x < (int)ink->width; x++) {
+            const float weight = MAX(row[x] - smudge, 0);
+            m0 += weight;
+            m1 += weight * (float)x;
+            m2 += weight * (float)(x * x);
+        }
+        mass += m0;
+        sx += m1;
+        sxx += m2;
+        sy += (double)m0 * y;
+        sxy += (double)m1 * y;
+        syy += (double)m0 * y * y;
+    }
+    const double x = sx / mass, y = sy / mass, xy = sxy / mass - x * y;
+    const double yy = syy / mass - y * y + PIXEL_VARIANCE, slant = xy / yy;
+    const double xx = MAX(sxx / mass - x * x - slant * xy, 0) + PIXEL_VARIANCE;
+    const double longer = MAX(xx, yy), step = sqrt(longer) * SPAN / CANVAS;
+    return (Pose){(float)x, (float)y, (float)slant, (float)(step * pow(xx / longer, WIDENING / 2)),
+                  (float)(step * pow(yy / longer, WIDENING / 2))};
+}
+
+/* The ink with one blank pixel before it and two after it, in both directions. */
+static FmPlane frame(const FmPlane *ink, FmScratch *scratch)
+{
+    const FmPlane framed = fm_plane_new(scratch, ink->width + 3, ink->height + 3);
+    memset(framed.origin, 0, fm_plane_area(&framed) * sizeof(float));
+    for (size_t y = 0; y < ink->height; y++)
+        memcpy(fm_plane_row(&framed, y + 1) + 1, fm_plane_row(ink, y), ink->width * sizeof(float));
+    return framed;
+}
+
+/* Bilinear interpolation. */
+FM_VECTORIZED static void redraw(const FmPlane *framed, Pose pose, float canvas[FRAMED][FRAMED])
+{
+    const float right = (float)framed->width - 2, bottom = (float)framed->height - 2;
+    for (int row = 0; row < CANVAS; row++) {
+        const float down = ((float)row - (CANVAS - 1) / 2.0F) * pose.step_y;
+        const float y = CLAMP(1 + pose.y + down, 0, bottom), fy = y - floorf(y);
+        const float *upper = fm_plane_row(framed, (size_t)y), *lower = upper + framed->stride;
+        const float left = 1 + pose.x + down * pose.slant - (CANVAS - 1) / 2.0F * pose.step_x;
+#pragma omp simd
+        for (int column = 0; column < CANVAS; column++) {
+            const float x = CLAMP(left + (float)column * pose.step_x, 0, right);
+            const int i = (int)x;
+            const float fx = x - (float)i;
+            const float above = upper[i] + fx * (upper[i + 1] - upper[i]);
+            const float below = lower[i] + fx * (lower[i + 1] - lower[i]);
+            canvas[row + 1][column + 1] = above + fy * (below - above);
+        }
+    }
+}
+
+/* Splits each Sobel gradient of a row into its parts along the two nearest of the 8 directions. */
+static inline void split_gradients(const float *above, const float *middle, const float *below,
+                                   float parts[DIRECTIONS][CANVAS])
+{
+#pragma omp simd
+    for (size_t x = 0; x < CANVAS; x++) {
+        const float rising = above[x + 2] - below[x], falling = below[x + 2] - above[x];
+        const float gx = falling + rising + 2 * (middle[x + 2] - middle[x]);
+        const float gy = falling - rising + 2 * (below[x + 1] - above[x + 1]);
+        parts[0][x] = MAX(gx - fabsf(gy), 0);
+        parts[1][x] = MAX(MIN(gx, gy), 0) * (float)G_SQRT2;
+        parts[2][x] = MAX(gy - fabsf(gx), 0);
+        parts[3][x] = MAX(MIN(-gx, gy), 0) * (float)G_SQRT2;
+        parts[4][x] = MAX(-gx - fabsf(gy), 0);
+        parts[5][x] = MAX(MIN(-gx, -gy), 0) * (float)G_SQRT2;
+        parts[6][x] = MAX(-gy - fabsf(gx), 0);
+        parts[7][x] = MAX(MIN(gx, -gy), 0) * (float)G_SQRT2;
+    }
+}
+
+/* A bell, near a Gaussian with a deviation of half a cell, around a point of the grid. */
+static inline float nearness(int point, int pixel)
+{
+    const float cells = ((float)pixel + 0.5F) * GRID / CANVAS - ((float)point + 0.5F);
+    const float fall = MAX(1 - cells * cells / 2.25F, 0);
+    return (fall * fall) * (fall * fall);
+}
+
+FM_VECTORIZED static void gather_outline(float canvas[FRAMED][FRAMED], float out[SIZE])
+{
+    float bell[GRID][CANVAS];
+    for (int point = 0; point < GRID; point++)
+        for (int pixel = 0; pixel < CANVAS; pixel++)
+            bell[point][pixel] = nearness(point, pixel);
+
+    float rows[GRID][DIRECTIONS][CANVAS] = {0};
+    for (size_t y = 0; y < CANVAS; y++) {
+        float parts[DIRECTIONS][CANVAS];
+        split_gradients(canvas[y], canvas[y + 1], canvas[y + 2], parts);
+        for (size_t point = 0; point < GRID; point++)
+            if (bell[point][y] > 0)
+                fm_add_scaled((float *)rows[point], (float *)parts, bell[point][y], LINE);
+    }
+
+    /* Grid rows and directions side by side, to be summed along x all at once. */
+    float columns[CANVAS][GRID * DIRECTIONS];
+    for (size_t i = 0; i < (size_t)GRID * DIRECTIONS; i++)
+        for (size_t x = 0; x < CANVAS; x++)
+            columns[x][i] = rows[i / DIRECTIONS][i % DIRECTIONS][x];
+    memset(out, 0, SIZE * sizeof(float));
+    for (size_t point = 0; point < GRID; point++)
+        for (size_t x = 0; x < CANVAS; x++)
+            if (bell[point][x] > 0)
+                fm_add_scaled(out + point * GRID * DIRECTIONS, columns[x], bell[point][x],
+                              G_N_ELEMENTS(columns[x]));
+
+    /* The power 3/8, which evens out the variance of strong and weak outlines. */
+    for (size_t i = 0; i < SIZE; i++) {
+        const float fourth_root = sqrtf(sqrtf(out[i]));
+        out[i] = fourth_root * sqrtf(fourth_root);
+    }
+}
+
+static void describe(const FmBasis *basis, const FmPatch *patch, FmScratch *scratch, float *out)
+{
+    FmPlane ink = fm_ink_of(&basis->mix, patch, scratch);
+    Pose pose = pose_of(&ink);
+    while (MAX(pose.step_x, pose.step_y) > LONGEST_STEP && MIN(ink.width, ink.height) > 1) {
+        ink = fm_plane_halve(scratch, &ink);
+        pose = pose_of(&ink);
+    }
+    const FmPlane framed = frame(&ink, scratch);
+    float canvas[FRAMED][FRAMED] = {0};
+    redraw(&framed, pose, canvas);
+    gather_outline(canvas, out);
+    fm_normalise(out, SIZE);
+}
+
+static FmLayout layout(const FmBasis *basis G_GNUC_UNUSED)
+{
+    static const FmGroup outline = {1, false};
+    FmLayout result = {0};
+    fm_layout_add(&result, &outline, SIZE);
+    return result;
+}
+
+const FmKind fm_kind_glyph = {
+    .name = "glyph", .dimensions = 48, .layout = layout, .describe = describe};

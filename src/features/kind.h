@@ -1,0 +1,60 @@
+/* What every kind of features provides. A kind describes a patch by many numbers in a few groups;
+ * the projection (projection.h) makes a short vector of them. */
+#pragma once
+
+#include "features/plane.h"
+
+enum {
+    /* Larger patches are scaled down to this many pixels before a kind sees them. */
+    FM_MAX_PATCH_AREA = 128 * 128,
+    FM_MAX_RUNS = 32,
+};
+
+/* What is fitted to a pool before any patch can be described. */
+typedef struct {
+    size_t width, height; /* of the typical patch */
+    FmMatrix mix;         /* components x bands: see bands.h */
+    FmMatrix filters;     /* see filters.h; empty for most kinds */
+} FmBasis;
+
+/* A few patches, of at most FM_MAX_PATCH_AREA pixels each, held in memory to fit a basis to. */
+typedef struct {
+    FmPatch *patches;
+    size_t count;
+} FmSpecimens;
+
+/* Numbers that are weighed as one: over a pool, their total spread is brought to `weight`. */
+typedef struct {
+    float weight;
+    bool mixed_units; /* each is first brought to the same spread */
+} FmGroup;
+
+/* The order of the numbers in a description: so many of this group, then so many of that. */
+typedef struct {
+    struct {
+        const FmGroup *group;
+        size_t count;
+    } runs[FM_MAX_RUNS];
+    size_t run_count, size;
+} FmLayout;
+
+static inline void fm_layout_add(FmLayout *layout, const FmGroup *group, size_t count)
+{
+    g_assert(layout->run_count < FM_MAX_RUNS);
+    layout->runs[layout->run_count].group = group;
+    layout->runs[layout->run_count++].count = count;
+    layout->size += count;
+}
+
+typedef struct {
+    const char *name;
+    /* The length of the projected vectors, or 0 if the description is the vector. */
+    size_t dimensions;
+    /* Both NULL if the kind has no filters. */
+    FmMatrix (*learn_filters)(const FmBasis *basis, const FmSpecimens *specimens, uint64_t seed);
+    bool (*filters_fit)(const FmBasis *basis);
+    FmLayout (*layout)(const FmBasis *basis);
+    void (*describe)(const FmBasis *basis, const FmPatch *patch, FmScratch *scratch, float *out);
+} FmKind;
+
+extern const FmKind fm_kind_terrain, fm_kind_glyph, fm_kind_color_lbp, fm_kind_pixels;

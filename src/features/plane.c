@@ -1,0 +1,102 @@
+#include "features/plane.h"
+
+#include "base/parallel.h"
+#include "features/sums.h"
+
+#include <math.h>
+
+FmPlane fm_plane_of_band(const FmPatch *patch, size_t band)
+{
+    return (FmPlane){patch->width, patch->height, patch->width,
+                     patch->planes + band * patch->width * patch->height};
+}
+
+FmPlane fm_plane_new(FmScratch *scratch, size_t width, size_t height)
+{
+    return (FmPlane){width, height, width, fm_scratch_take(scratch, width * height)};
+}
+
+/* Where position `padded`, counted from the start of the margin, falls in ... 1 0 | 0 1 2 | 2 1 ...
+ */
+static size_t reflect(size_t padded, size_t size)
+{
+    size_t i = padded < FM_PLANE_MARGIN ? FM_PLANE_MARGIN - 1 - padded : padded - FM_PLANE_MARGIN;
+    if (i >= 2 * size)
+        i %= 2 * size;
+    return i < size ? i : 2 * size - 1 - i;
+}
+
+FmPlane fm_plane_mirror(FmScratch *scratch, const FmPlane *plane, size_t side)
+{
+    const size_t margin = FM_PLANE_MARGIN;
+    const size_t width = MAX(plane->width, side), height = MAX(plane->height, side);
+    const FmPlane whole = fm_plane_new(scratch, width + 2 * margin, height + 2 * margin);
+    for (size_t y = 0; y < whole.height; y++) {
+        const float *from = fm_plane_row(plane, reflect(y, plane->height));
+        float *to = fm_plane_row(&whole, y);
+        for (size_t x = 0; x < margin; x++)
+            to[x] = from[reflect(x, plane->width)];
+        memcpy(to + margin, from, plane->width * sizeof(float));
+        for (size_t x = margin + plane->width; x < whole.width; x++)
+            to[x] = from[reflect(x, plane->width)];
+    }
+    return (FmPlane){width, height, whole.stride, fm_plane_row(&whole, margin) + margin};
+}
+
+FM_VECTORIZED FmPlane fm_plane_halve(FmScratch *scratch, const FmPlane *plane)
+{
+    const FmPlane half = fm_plane_new(scratch, plane->width / 2, plane->height / 2);
+    for (size_t y = 0; y < half.height; y++) {
+        const float *upper = fm_plane_row(plane, 2 * y), *lower = upper + plane->stride;
+        float *to = fm_plane_row(&half, y);
+#pragma omp simd
+        for (size_t x = 0; x < half.width; x++)
+            to[x] = ((upper[2 * x] + lower[2 * x]) + (upper[2 * x + 1] + lower[2 * x + 1])) / 4;
+    }
+    return half;
+}
+
+/* When `old` cells become `new` ones, the share of new cell i that old cell j covers. On a line of
+ * old * new units, they start at i * old and at j * new. */
+static float coverage(size_t i, size_t j, size_t old, size_t new)
+{
+    return (float)(MIN((i + 1) * old, (j + 1) * new) - MAX(i * old, j * new)) / (float)old;
+}
+
+/* Resizes the columns of `from` and writes them as the rows of `to`. Twice makes a resize. */
+static void resize_and_transpose(const FmPlane *from, const FmPlane *to, float *line)
+{
+    const size_t old = from->height, new = to->width;
+    for (size_t i = 0; i < new; i++) {
+        memset(line, 0, from->width * sizeof(float));
+        for (size_t j = i * old / new; j *new < (i + 1) * old; j++)
+            fm_add_scaled(line, fm_plane_row(from, j), coverage(i, j, old, new), from->width);
+        for (size_t x = 0; x < from->width; x++)
+            fm_plane_row(to, x)[i] = line[x];
+    }
+}
+
+FmPatch fm_patch_resize(FmScratch *scratch, const FmPatch *patch, size_t width, size_t height)
+{
+    if (width == patch->width && height == patch->height)
+        return *patch;
+    const FmPatch resized = {width, height, patch->bands,
+                             fm_scratch_take(scratch, width * height * patch->bands)};
+    const FmPlane turned = fm_plane_new(scratch, height, patch->width);
+    float *line = fm_scratch_take(scratch, MAX(patch->width, height));
+    for (size_t band = 0; band < patch->bands; band++) {
+        const FmPlane from = fm_plane_of_band(patch, band), to = fm_plane_of_band(&resized, band);
+        resize_and_transpose(&from, &turned, line);
+        resize_and_transpose(&turned, &to, line);
+    }
+    return resized;
+}
+
+void fm_size_limit(size_t *width, size_t *height, size_t area)
+{
+    const double scale = sqrt((double)area / ((double)*width * (double)*height));
+    if (scale >= 1)
+        return;
+    *width = CLAMP((size_t)lround((double)*width * scale), 1, area);
+    *height = MIN(*height, area / *width);
+}

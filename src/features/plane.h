@@ -1,0 +1,43 @@
+/* One channel of a patch, and the ways to change its size. New planes live in the scratch. */
+#pragma once
+
+#include "features/scratch.h"
+#include "pool/pixels.h"
+
+enum {
+    FM_PLANE_MARGIN = 2
+};
+
+typedef struct {
+    size_t width, height, stride;
+    float *origin;
+} FmPlane;
+
+static inline float *fm_plane_row(const FmPlane *plane, size_t y)
+{
+    return plane->origin + y * plane->stride;
+}
+
+static inline size_t fm_plane_area(const FmPlane *plane)
+{
+    return plane->width * plane->height;
+}
+
+/* A view of one band. */
+FmPlane fm_plane_of_band(const FmPatch *patch, size_t band);
+
+/* A plane of any values whose rows follow each other without a gap. */
+FmPlane fm_plane_new(FmScratch *scratch, size_t width, size_t height);
+
+/* A copy with FM_PLANE_MARGIN more pixels to read on every side, and at least `side` pixels wide
+ * and high. Both are filled with mirror images, which keeps the scale of a texture. */
+FmPlane fm_plane_mirror(FmScratch *scratch, const FmPlane *plane, size_t side);
+
+/* The means of 2x2 blocks. An odd last row or column is left out. */
+FmPlane fm_plane_halve(FmScratch *scratch, const FmPlane *plane);
+
+/* The patch at another size. Each pixel is the mean of the area that it covers. */
+FmPatch fm_patch_resize(FmScratch *scratch, const FmPatch *patch, size_t width, size_t height);
+
+/* Scales a size down, in proportion where it can, to at most `area` pixels. */
+void fm_size_limit(size_t *width, size_t *height, size_t area);

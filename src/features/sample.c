@@ -1,0 +1,124 @@
+#include "features/sample.h"
+
+#include "base/random.h"
+
+enum {
+    MOST_SPECIMENS = 256,
+    SPECIMEN_BYTES = 128 << 20, /* together, were each as large as it can be */
+    /* To read one patch of a scene may take decoding all of it. So where a pool has scenes to
+     * spare, the sample comes from only as many as it takes to reach both of these. */
+    ENOUGH_SCENES = 32,
+    ENOUGH_PATCHES = 1 << 17,
+};
+
+/* The sample comes from every so-manyth scene. */
+static size_t scene_step(const FmPool *pool)
+{
+    size_t scenes = 0, patches = 0;
+    for (size_t source = 0; source < fm_pool_source_count(pool); source++) {
+        size_t first, end;
+        fm_pool_source_items(pool, source, &first, &end);
+        if (fm_pool_source(pool, source)->patch > 0 && end > first) {
+            scenes++;
+            patches += end - first;
+        }
+    }
+    return MAX(MIN(scenes / ENOUGH_SCENES, patches / ENOUGH_PATCHES), 1);
+}
+
+static GArray *candidates_of(const FmPool *pool)
+{
+    const size_t step = scene_step(pool);
+    GArray *ids = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    for (size_t source = 0, scene = 0; source < fm_pool_source_count(pool); source++) {
+        size_t first, end;
+        fm_pool_source_items(pool, source, &first, &end);
+        if (fm_pool_source(pool, source)->patch > 0 && end > first && scene++ % step != 0)
+            continue;
+        for (uint32_t id = (uint32_t)first; id < end; id++)
+            g_array_append_val(ids, id);
+    }
+    return ids;
+}
+
+static int compare_ids(const void *a, const void *b)
+{
+    const uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
+    return (first > second) - (first < second);
+}
+
+GArray *fm_sample_draw(const FmPool *pool, size_t most, uint64_t seed)
+{
+    g_autoptr(GArray) candidates = candidates_of(pool);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_int64_hash, g_int64_equal);
+    GArray *ids = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    FmRandom random = {seed};
+    while (ids->len < most && candidates->len > 0) {
+        const guint place = (guint)fm_random_below(&random, candidates->len);
+        const uint32_t id = g_array_index(candidates, uint32_t, place);
+        g_array_remove_index_fast(candidates, place);
+        if (g_hash_table_add(seen, (void *)&fm_pool_item(pool, id)->hash))
+            g_array_append_val(ids, id);
+    }
+    g_array_sort(ids, compare_ids);
+    return ids;
+}
+
+static int compare_areas(const void *a, const void *b)
+{
+    const FmRect *first = a, *second = b;
+    const uint64_t first_area = (uint64_t)first->width * first->height;
+    const uint64_t second_area = (uint64_t)second->width * second->height;
+    return (first_area > second_area) - (first_area < second_area);
+}
+
+void fm_sample_typical_size(const FmPool *pool, const GArray *ids, size_t *width, size_t *height)
+{
+    g_autoptr(GArray) rects = g_array_sized_new(FALSE, FALSE, sizeof(FmRect), ids->len);
+    for (guint i = 0; i < ids->len; i++) {
+        const FmRect rect = fm_pool_item_rect(pool, g_array_index(ids, uint32_t, i));
+        g_array_append_val(rects, rect);
+    }
+    g_array_sort(rects, compare_areas);
+    *width = g_array_index(rects, FmRect, rects->len / 2).width;
+    *height = g_array_index(rects, FmRect, rects->len / 2).height;
+    fm_size_limit(width, height, FM_MAX_PATCH_AREA);
+}
+
+FmPatch fm_sample_shrink(const FmPatch *patch, FmScratch *scratch)
+{
+    size_t width = patch->width, height = patch->height;
+    fm_size_limit(&width, &height, FM_MAX_PATCH_AREA);
+    return fm_patch_resize(scratch, patch, width, height);
+}
+
+static void keep_specimen(void *data, size_t index, const FmPatch *patch,
+                          size_t worker G_GNUC_UNUSED)
+{
+    FmScratch *scratch = fm_scratch_new();
+    FmPatch copy = fm_sample_shrink(patch, scratch);
+    copy.planes = g_memdup2(copy.planes, copy.width * copy.height * copy.bands * sizeof(float));
+    ((FmSpecimens *)data)->patches[index] = copy;
+    fm_scratch_free(scratch);
+}
+
+bool fm_specimens_read(const FmPool *pool, const GArray *ids, FmSpecimens *specimens,
+                       const FmReporter *reporter, GError **error)
+{
+    const size_t room = SPECIMEN_BYTES / (FM_MAX_PATCH_AREA * fm_pool_bands(pool) * sizeof(float));
+    const size_t count = MIN(MIN(ids->len, MOST_SPECIMENS), room);
+    uint32_t chosen[MOST_SPECIMENS];
+    for (size_t i = 0; i < count; i++)
+        chosen[i] = g_array_index(ids, uint32_t, i * ids->len / count);
+    *specimens = (FmSpecimens){g_new0(FmPatch, count), count};
+    return fm_pool_stream(pool, chosen, count, keep_specimen, specimens, reporter, "sampling",
+                          error);
+}
+
+void fm_specimens_clear(FmSpecimens *specimens)
+{
+    for (size_t i = 0; i < specimens->count; i++)
+        g_free(specimens->patches[i].planes);
+    g_free(specimens->patches);
+    *specimens = (FmSpecimens){0};
+}

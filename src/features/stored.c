@@ -1,0 +1,90 @@
+/* Fitted features in a session file:
+ *
+ *   features.sizes       uint64: a vector's length, and the typical patch's width and height
+ *   features.mix         components x bands, unless the vectors are embeddings
+ *   features.filters     the dictionaries, finest scale first, for a kind that has them
+ *   features.projection  for a kind that has one: see projection.h
+ *
+ * A stored kind must describe a patch the same way for ever. Other numbers need another name. */
+#include "base/limits.h"
+#include "features/bands.h"
+#include "features/fitted.h"
+
+static const char SIZES[] = "features.sizes", MIX[] = "features.mix";
+static const char FILTERS[] = "features.filters", PROJECTION[] = "features.projection";
+
+/* Far above what a fit gives, and low enough that nothing computed from them overflows. */
+static const float LARGEST_MIX = 4, LARGEST_FACTOR = 1e9F;
+
+void fm_features_save(const FmFeatures *features, FmBundle *bundle)
+{
+    const uint64_t sizes[] = {features->dimensions, features->basis.width, features->basis.height};
+    fm_bundle_copy(bundle, SIZES, sizes, sizeof sizes);
+    if (!features->kind)
+        return;
+    fm_bundle_lend_matrix(bundle, MIX, &features->basis.mix);
+    if (features->kind->learn_filters)
+        fm_bundle_lend_matrix(bundle, FILTERS, &features->basis.filters);
+    if (features->kind->dimensions > 0)
+        fm_bundle_lend_matrix(bundle, PROJECTION, &features->projection);
+}
+
+static bool take(FmBundle *bundle, const char *name, float bound, FmMatrix *matrix, GError **error)
+{
+    return fm_bundle_take_matrix(bundle, name, matrix, error) &&
+           (fm_floats_within(matrix->data, matrix->rows * matrix->columns, bound) ||
+            fm_bundle_damaged(error, name));
+}
+
+static bool load_basis(const FmKind *kind, FmBundle *bundle, FmBasis *basis, GError **error)
+{
+    if (basis->width == 0 || basis->height == 0 || basis->width > FM_MAX_PATCH_AREA / basis->height)
+        return fm_bundle_damaged(error, SIZES);
+    if (!take(bundle, MIX, LARGEST_MIX, &basis->mix, error))
+        return false;
+    const size_t bands = basis->mix.columns;
+    if (bands == 0 || bands > FM_MAX_BANDS || basis->mix.rows != MIN(bands, FM_MAX_COMPONENTS))
+        return fm_bundle_damaged(error, MIX);
+    return !kind->learn_filters ||
+           (take(bundle, FILTERS, LARGEST_FACTOR, &basis->filters, error) &&
+            (kind->filters_fit(basis) || fm_bundle_damaged(error, FILTERS)));
+}
+
+static bool load_projection(FmFeatures *features, FmBundle *bundle, GError **error)
+{
+    const size_t size = features->kind->layout(&features->basis).size;
+    if (features->kind->dimensions == 0)
+        return features->dimensions == size || fm_bundle_damaged(error, SIZES);
+    if (!take(bundle, PROJECTION, LARGEST_FACTOR, &features->projection, error))
+        return false;
+    return (features->projection.rows == size && features->dimensions <= size &&
+            features->projection.columns == features->dimensions + 1) ||
+           fm_bundle_damaged(error, PROJECTION);
+}
+
+static bool load(FmFeatures *features, const char *kind, FmBundle *bundle, GError **error)
+{
+    uint64_t sizes[3];
+    if (!fm_bundle_read(bundle, SIZES, sizes, sizeof sizes, error))
+        return false;
+    features->dimensions = sizes[0];
+    features->basis = (FmBasis){.width = sizes[1], .height = sizes[2]};
+    if (features->dimensions == 0)
+        return fm_bundle_damaged(error, SIZES);
+    if (g_str_equal(kind, fm_features_kind(features)))
+        return true;
+
+    features->kind = fm_kind_find(kind);
+    if (!features->kind)
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "the session uses features called '%s'; a newer fieldmark may know them",
+                       kind);
+    return load_basis(features->kind, bundle, &features->basis, error) &&
+           load_projection(features, bundle, error);
+}
+
+FmFeatures *fm_features_load(const char *kind, FmBundle *bundle, GError **error)
+{
+    g_autoptr(FmFeatures) features = g_new0(FmFeatures, 1);
+    return load(features, kind, bundle, error) ? g_steal_pointer(&features) : NULL;
+}

@@ -1,0 +1,62 @@
+#include "features/tone.h"
+
+#include "features/bands.h"
+
+#include <math.h>
+
+enum {
+    MOST_PIXELS = 16 * 16, /* a larger patch is halved until it has no more */
+    BINS = 128,
+};
+
+static const float SHARES[FM_TONE_QUANTILES] = {0.05F, 0.25F, 0.5F, 0.75F, 0.95F};
+/* Added before the logarithm, so that noise in the dark is not magnified. */
+static const float GLARE = 16;
+
+static FmPatch logarithms_of(const FmPatch *patch, FmScratch *scratch)
+{
+    FmPatch logarithms = {.bands = patch->bands};
+    for (size_t band = 0; band < patch->bands; band++) {
+        FmPlane plane = fm_plane_of_band(patch, band);
+        while (fm_plane_area(&plane) > MOST_PIXELS && MIN(plane.width, plane.height) > 1)
+            plane = fm_plane_halve(scratch, &plane);
+        const size_t area = fm_plane_area(&plane);
+        if (band == 0)
+            logarithms = (FmPatch){plane.width, plane.height, patch->bands,
+                                   fm_scratch_take(scratch, area * patch->bands)};
+        for (size_t i = 0; i < area; i++)
+            logarithms.planes[band * area + i] = logf(MAX(plane.origin[i], 0) + GLARE);
+    }
+    return logarithms;
+}
+
+/* From a histogram between the least and the largest value: far quicker than a sort. */
+static void quantiles(const float *values, size_t count, float out[FM_TONE_QUANTILES])
+{
+    float low = values[0], high = values[0];
+    for (size_t i = 1; i < count; i++) {
+        low = MIN(low, values[i]);
+        high = MAX(high, values[i]);
+    }
+    const float width = (high - low + FLT_EPSILON) / BINS;
+    unsigned counts[BINS] = {0};
+    for (size_t i = 0; i < count; i++)
+        counts[MIN((int)((values[i] - low) / width), BINS - 1)]++;
+
+    unsigned bin = 0, below = 0;
+    for (size_t q = 0; q < FM_TONE_QUANTILES; q++) {
+        const float rank = SHARES[q] * (float)count;
+        while ((float)(below + counts[bin]) < rank)
+            below += counts[bin++];
+        out[q] = low + width * ((float)bin + (rank - (float)below) / (float)counts[bin]);
+    }
+}
+
+void fm_tone_describe(const FmMatrix *mix, const FmPatch *patch, FmScratch *scratch, float *out)
+{
+    const FmPatch logarithms = logarithms_of(patch, scratch);
+    for (size_t c = 0; c < mix->rows; c++) {
+        const FmPlane component = fm_bands_component(mix, c, &logarithms, scratch);
+        quantiles(component.origin, fm_plane_area(&component), out + c * FM_TONE_QUANTILES);
+    }
+}
