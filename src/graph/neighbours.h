@@ -10,6 +10,6 @@ FmLinks fm_neighbours_find(const FmMatrix *points, const FmMatrix *targets, size
 /* The same for each point's min(k, points - 1) nearest other points. */
 FmLinks fm_neighbours_within(const FmMatrix *points, size_t k);
 
-/* All squared distances, points x targets, on the calling thread. They come from inner products, so
- * they are good to about 1e-6 of the squared lengths, and never negative. */
-void fm_neighbours_distances(const FmMatrix *points, const FmMatrix *targets, float *squared);
+/* The k smallest of `count` values and where they are, in the same order; k <= count. */
+void fm_neighbours_smallest(const float *values, size_t count, size_t k, uint32_t *index,
+                            float *smallest);

@@ -7,7 +7,8 @@
 /* Things to score, in the pool or outside it. */
 typedef struct {
     FmMatrix vectors;
-    FmLinks blend; /* their rows of Z */
+    FmLinks blend;         /* their rows of Z */
+    const uint32_t *items; /* borrowed; NULL outside the pool */
 } FmSubjects;
 
 FmSubjects fm_subjects_of_items(const FmState *state, const uint32_t *items, size_t count);
@@ -24,9 +25,12 @@ typedef struct {
     void (*observe)(void *self, FmObservation label);
     void (*retract)(void *self, FmObservation label);
 
-    /* Called before the calls below, and before the selector, if the labels have changed since the
-     * last time and there is at least one. */
+    /* Called before the calls below, and before the selector, if there is a label and the labels
+     * or the effort have changed since the last time. */
     void (*fit)(void *self, FmEffort effort);
+
+    /* These items are about to be scored with live effort, as they may be after every answer. */
+    void (*expect)(void *self, const uint32_t *items, size_t count);
 
     /* Fills subjects x state->classes scores: the largest wins, and a row of zeros means that no
      * label reaches the subject. Classes without a label are ignored. May run on several threads at

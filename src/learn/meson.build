@@ -1,1 +1,19 @@
-src_files += files()
+src_files += files(
+  'balance.c',
+  'belief.c',
+  'column.c',
+  'gain.c',
+  'learner.c',
+  'llgc.c',
+  'llgc_plain.c',
+  'memo.c',
+  'method.c',
+  'minrisk.c',
+  'model.c',
+  'predict.c',
+  'ridge.c',
+  'state.c',
+  'survey.c',
+  'surveyor.c',
+  'table.c',
+)

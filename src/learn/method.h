@@ -22,3 +22,6 @@ bool fm_method_check_size(const FmMethod *method, size_t items, GError **error);
 /* Builds the graph that a resolved method needs. */
 FmGraph *fm_method_build_graph(const FmMethod *method, const FmMatrix *vectors,
                                const FmReporter *reporter, GError **error);
+
+/* Whether two resolved methods build the same graph. */
+bool fm_method_same_graph(const FmMethod *a, const FmMethod *b);

@@ -8,6 +8,10 @@ typedef struct {
     void *(*create)(const FmState *state);
     void (*destroy)(void *self);
 
+    /* Both optional: the state has just gained, or lost, this observation as its newest. */
+    void (*observe)(void *self, FmObservation observation);
+    void (*retract)(void *self, FmObservation observation);
+
     /* An item whose state->answers is FM_NO_CLASS, of which there is at least one. It is a function
      * of the state alone, with ties to the lowest id. There may be no labels yet; if there are, the
      * learner is fitted. */

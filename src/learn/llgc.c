@@ -1,0 +1,214 @@
+#include "learn/llgc.h"
+
+#include "graph/layout.h"
+#include "learn/column.h"
+#include "learn/memo.h"
+#include "learn/surveyor.h"
+
+enum {
+    MOST_FINAL_LABELS = 4096 /* in the ridge, whose cost is cubic. F has them all. */
+};
+
+/* Below this part of what a label adds to F at its own item, the rest is rounding error. */
+static const float ROUNDING = 1e-5F;
+
+struct FmLlgc {
+    const FmState *state;
+    FmKernel kernel;
+    FmSurveyor *surveyor;
+    FmColumn *columns[FM_MAX_CLASSES]; /* of F, by class id; NULL until needed */
+    FmColumn *fresh;                   /* the labels from `surveyed` on, of all classes */
+    size_t surveyed;
+
+    /* Set by a fit. */
+    FmBalance balance;
+    const float *values[FM_MAX_CLASSES]; /* by slot */
+    const FmRidge *ridge;                /* the survey's, or the final one */
+    const float *fresh_values;           /* NULL with the final one */
+    const FmSurvey *survey;
+    FmMemo *memo;   /* of the survey's ridge */
+    FmRidge *final; /* of all labels, or NULL */
+};
+
+static void *create(const FmState *state)
+{
+    FmLlgc *llgc = g_new0(FmLlgc, 1);
+    llgc->state = state;
+    llgc->kernel = (FmKernel){state->vectors, fm_ridge_scale(&state->graph->centres), NULL};
+    llgc->surveyor = fm_surveyor_new(state, &llgc->kernel);
+    llgc->fresh = fm_column_new(state->graph);
+    return llgc;
+}
+
+static void destroy(void *self)
+{
+    FmLlgc *llgc = self;
+    fm_surveyor_free(llgc->surveyor);
+    for (size_t id = 0; id < FM_MAX_CLASSES; id++)
+        fm_column_free(llgc->columns[id]);
+    fm_column_free(llgc->fresh);
+    fm_memo_free(llgc->memo);
+    fm_ridge_free(llgc->final);
+    g_free(llgc);
+}
+
+static void observe(void *self, FmObservation label)
+{
+    FmLlgc *llgc = self;
+    if (!llgc->columns[label.label])
+        llgc->columns[label.label] = fm_column_new(llgc->state->graph);
+    fm_column_add(llgc->columns[label.label], label.item);
+    fm_column_add(llgc->fresh, label.item);
+    fm_ridge_free(g_steal_pointer(&llgc->final));
+}
+
+static void retract(void *self, FmObservation label)
+{
+    FmLlgc *llgc = self;
+    fm_column_remove(llgc->columns[label.label], label.item);
+    if (llgc->surveyed > llgc->state->label_count)
+        llgc->surveyed--;
+    else
+        fm_column_remove(llgc->fresh, label.item);
+    fm_ridge_free(g_steal_pointer(&llgc->final));
+}
+
+static void fit_live(FmLlgc *llgc)
+{
+    bool changed;
+    llgc->survey = fm_surveyor_current(llgc->surveyor, &changed);
+    llgc->ridge = llgc->survey->ridge;
+    if (changed) {
+        fm_memo_free(llgc->memo);
+        llgc->memo = fm_memo_new(llgc->ridge);
+    }
+    const FmObservation *labels = llgc->state->labels;
+    while (llgc->surveyed < llgc->survey->label_count)
+        fm_column_remove(llgc->fresh, labels[llgc->surveyed++].item);
+    while (llgc->surveyed > llgc->survey->label_count)
+        fm_column_add(llgc->fresh, labels[--llgc->surveyed].item);
+    llgc->fresh_values = fm_column_values(llgc->fresh);
+}
+
+static void fit(void *self, FmEffort effort)
+{
+    FmLlgc *llgc = self;
+    const FmState *state = llgc->state;
+    fm_balance_from_counts(&llgc->balance, state->class_counts, state->classes);
+    for (size_t j = 0; j < llgc->balance.count; j++)
+        llgc->values[j] = fm_column_values(llgc->columns[llgc->balance.id[j]]);
+
+    if (effort == FM_EFFORT_LIVE) {
+        fit_live(llgc);
+        return;
+    }
+    if (!llgc->final)
+        llgc->final =
+            fm_ridge_fit(&llgc->kernel, state->labels, state->label_count, MOST_FINAL_LABELS);
+    llgc->ridge = llgc->final;
+    llgc->fresh_values = NULL;
+}
+
+static void expect(void *self, const uint32_t *items, size_t count)
+{
+    fm_memo_expect(((FmLlgc *)self)->memo, items, count);
+}
+
+static void read_column(const float *values, const FmLinks *blend, size_t count, float *out)
+{
+    if (blend)
+        fm_column_blend(values, blend, out);
+    else
+        memcpy(out, values, count * sizeof *out);
+}
+
+static FmBelief read_rows(const FmLlgc *llgc, const FmLinks *blend)
+{
+    const size_t count = blend ? blend->rows : llgc->state->graph->nodes;
+    FmBelief belief = fm_belief_new(llgc->balance.count, count);
+    for (size_t j = 0; j < llgc->balance.count; j++)
+        read_column(llgc->values[j], blend, count, fm_matrix_row(&belief.values, j));
+    if (llgc->fresh_values)
+        read_column(llgc->fresh_values, blend, count, belief.fresh);
+    return belief;
+}
+
+FmBelief fm_llgc_believe(const FmLlgc *llgc, const FmLinks *blend, const FmMatrix *outputs)
+{
+    FmBelief belief = read_rows(llgc, blend);
+    fm_belief_score(&belief, &llgc->balance, outputs, &llgc->ridge->balance);
+    fm_belief_calibrate(&belief, &llgc->balance, llgc->state->graph->spread.mean);
+    return belief;
+}
+
+static void score(const void *self, const FmSubjects *subjects, double *scores)
+{
+    const FmLlgc *llgc = self;
+    const size_t count = subjects->vectors.rows;
+    g_auto(FmMatrix) outputs = {0};
+    if (llgc->ridge == llgc->final || !subjects->items ||
+        !fm_memo_recall(llgc->memo, subjects->items, count, &outputs))
+        outputs = fm_ridge_apply(llgc->ridge, &subjects->vectors);
+
+    g_auto(FmBelief) belief = fm_llgc_believe(llgc, &subjects->blend, &outputs);
+    memset(scores, 0, count * llgc->state->classes * sizeof *scores);
+    for (size_t j = 0; j < llgc->balance.count; j++)
+        for (size_t i = 0; i < count; i++)
+            scores[i * llgc->state->classes + (size_t)llgc->balance.id[j]] =
+                fm_matrix_row(&belief.values, j)[i];
+}
+
+static float confidence(G_GNUC_UNUSED const void *self, const double *scores, size_t best)
+{
+    return (float)scores[best];
+}
+
+/* Leave-one-out in closed form. F is linear in the labels, so a label's part comes straight out. */
+static void support(void *self, float *margins)
+{
+    const FmLlgc *llgc = self;
+    const FmState *state = llgc->state;
+    g_autofree uint32_t *items = g_new(uint32_t, state->label_count);
+    for (size_t i = 0; i < state->label_count; i++)
+        items[i] = state->labels[i].item;
+    g_auto(FmLinks) blend = fm_graph_blend(state->graph, items, state->label_count);
+    g_auto(FmBelief) belief = read_rows(llgc, &blend);
+    for (size_t i = 0; i < state->label_count; i++) {
+        float *entry =
+            fm_matrix_row(&belief.values, llgc->balance.slot[state->labels[i].label]) + i;
+        const float own = fm_column_own_part(state->graph, items[i]);
+        *entry = *entry - own > ROUNDING * own ? *entry - own : 0;
+    }
+
+    g_auto(FmMatrix) outputs = fm_ridge_leave_out(llgc->ridge, state->labels, state->label_count);
+    fm_belief_score(&belief, &llgc->balance, &outputs, &llgc->ridge->balance);
+    for (size_t i = 0; i < state->label_count; i++)
+        margins[i] = fm_scores_lead(&belief.values, i, llgc->balance.slot[state->labels[i].label]);
+}
+
+const FmLearnerType fm_llgc = {
+    .create = create,
+    .destroy = destroy,
+    .observe = observe,
+    .retract = retract,
+    .fit = fit,
+    .expect = expect,
+    .score = score,
+    .confidence = confidence,
+    .support = support,
+};
+
+const FmBalance *fm_llgc_balance(const FmLlgc *llgc)
+{
+    return &llgc->balance;
+}
+
+const FmSurvey *fm_llgc_survey(const FmLlgc *llgc)
+{
+    return llgc->survey;
+}
+
+const float *fm_llgc_column(const FmLlgc *llgc, size_t slot)
+{
+    return llgc->values[slot];
+}

@@ -1,0 +1,17 @@
+/* What model.c and predict.c have in common. */
+#pragma once
+
+#include "learn/selector.h"
+
+struct FmModel {
+    FmState state;
+    FmLearner learner;
+    const FmSelectorType *selector_type;
+    void *selector;
+
+    bool fitted; /* to the labels as they are, with this effort: */
+    FmEffort effort;
+};
+
+/* Brings the learner up to date. */
+void fm_model_fit(FmModel *model, FmEffort effort);

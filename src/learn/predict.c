@@ -1,0 +1,173 @@
+/* From any learner's scores to predictions and doubt. */
+#include "base/parallel.h"
+#include "learn/model_private.h"
+
+#include <math.h>
+
+enum {
+    BLOCK = 256,
+    FOLDS = 10,
+};
+
+static const FmPrediction UNREACHED = {FM_NO_CLASS, 0};
+
+static double positive_sum(const FmState *state, const double *scores)
+{
+    double sum = 0;
+    for (size_t j = 0; j < state->classes; j++)
+        sum += state->class_counts[j] > 0 && scores[j] > 0 ? scores[j] : 0;
+    return sum;
+}
+
+static FmPrediction decide(const FmModel *model, const double *scores)
+{
+    const FmState *state = &model->state;
+    size_t best = state->classes - 1;
+    bool reached = false;
+    for (size_t j = state->classes; j-- > 0;) {
+        if (state->class_counts[j] == 0)
+            continue;
+        reached |= scores[j] < 0 || scores[j] > 0;
+        if (scores[j] >= scores[best])
+            best = j;
+    }
+    if (!reached)
+        return UNREACHED;
+
+    const FmLearner *learner = &model->learner;
+    const float confidence = learner->type->confidence
+                                 ? learner->type->confidence(learner->self, scores, best)
+                                 : (float)(scores[best] / positive_sum(state, scores));
+    return (FmPrediction){(int32_t)best, confidence > 0 ? MIN(confidence, 1) : 0};
+}
+
+static double *score(const FmModel *model, const FmSubjects *subjects)
+{
+    double *scores = g_new0(double, subjects->vectors.rows * model->state.classes);
+    model->learner.type->score(model->learner.self, subjects, scores);
+    return scores;
+}
+
+typedef struct {
+    const FmModel *model;
+    const uint32_t *items;   /* either these, */
+    const FmMatrix *vectors; /* or these, */
+    const FmLinks *blend;    /* placed so */
+    FmPrediction *predictions;
+} Job;
+
+static void decide_all(const FmModel *model, const FmSubjects *subjects, FmPrediction *predictions)
+{
+    g_autofree double *scores = score(model, subjects);
+    for (size_t i = 0; i < subjects->vectors.rows; i++)
+        predictions[i] = decide(model, scores + i * model->state.classes);
+}
+
+static void predict_items(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
+{
+    const Job *job = data;
+    g_auto(FmSubjects) subjects =
+        fm_subjects_of_items(&job->model->state, job->items + begin, end - begin);
+    decide_all(job->model, &subjects, job->predictions + begin);
+}
+
+static void predict_placed(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
+{
+    const Job *job = data;
+    const size_t width = job->blend->width;
+    const FmSubjects view = {
+        .vectors = {end - begin, job->vectors->columns, fm_matrix_row(job->vectors, begin)},
+        .blend = {end - begin, width, job->blend->index + begin * width,
+                  job->blend->value + begin * width},
+    };
+    decide_all(job->model, &view, job->predictions + begin);
+}
+
+/* Fits the model, or is false and predicts nothing if there is no label to fit it to. */
+static bool prepare(FmModel *model, FmEffort effort, FmPrediction *predictions, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        predictions[i] = UNREACHED;
+    if (count == 0 || model->state.label_count == 0)
+        return false;
+    fm_model_fit(model, effort);
+    return true;
+}
+
+void fm_model_predict(FmModel *model, const uint32_t *items, size_t count, FmEffort effort,
+                      FmPrediction *predictions)
+{
+    if (!prepare(model, effort, predictions, count))
+        return;
+    g_autofree uint32_t *first = items ? NULL : g_new(uint32_t, count);
+    for (uint32_t i = 0; first && i < count; i++)
+        first[i] = i;
+
+    Job job = {.model = model, .items = items ? items : first, .predictions = predictions};
+    if (effort == FM_EFFORT_LIVE && model->learner.type->expect)
+        model->learner.type->expect(model->learner.self, job.items, count);
+    fm_parallel_for(count, BLOCK, predict_items, &job);
+}
+
+void fm_model_predict_vectors(FmModel *model, const FmMatrix *vectors, FmPrediction *predictions)
+{
+    if (!prepare(model, FM_EFFORT_FINAL, predictions, vectors->rows))
+        return;
+    g_auto(FmLinks) blend = fm_graph_place(model->state.graph, vectors);
+    Job job = {.model = model, .vectors = vectors, .blend = &blend, .predictions = predictions};
+    fm_parallel_for(vectors->rows, BLOCK, predict_placed, &job);
+}
+
+/* A label's lead over its best rival, as a share of all the scores. */
+static float margin_of(const FmModel *model, FmObservation label)
+{
+    const FmState *state = &model->state;
+    if (state->label_count == 0)
+        return 0;
+    g_auto(FmSubjects) subject = fm_subjects_of_items(state, &label.item, 1);
+    g_autofree double *scores = score(model, &subject);
+    double own = -INFINITY, rival = -INFINITY, least = 0, size = 0;
+    for (size_t j = 0; j < state->classes; j++) {
+        if (state->class_counts[j] == 0)
+            continue;
+        double *side = j == (size_t)label.label ? &own : &rival;
+        *side = MAX(*side, scores[j]);
+        least = MIN(least, scores[j]);
+        size += fabs(scores[j]);
+    }
+    return size > 0 ? (float)((MAX(own, least) - MAX(rival, least)) / size) : 0;
+}
+
+/* For a learner with no closed form: each fold of the labels is judged by the others. */
+static void cross_validate(FmModel *model, float *margins)
+{
+    const size_t count = model->state.label_count, all = model->state.observation_count;
+    g_autofree FmObservation *labels = g_memdup2(model->state.labels, count * sizeof *labels);
+    g_autofree FmObservation *saved = g_memdup2(model->state.observations, all * sizeof *saved);
+    g_autofree FmObservation *others = g_new(FmObservation, count);
+    for (size_t fold = 0; fold < MIN(count, FOLDS); fold++) {
+        size_t kept = 0;
+        for (size_t i = 0; i < count; i++)
+            if (i % FOLDS != fold)
+                others[kept++] = labels[i];
+        fm_model_update(model, others, kept);
+        fm_model_fit(model, FM_EFFORT_FINAL);
+        for (size_t i = fold; i < count; i += FOLDS)
+            margins[i] = margin_of(model, labels[i]);
+    }
+    fm_model_update(model, saved, all);
+}
+
+void fm_model_support(FmModel *model, float *margins)
+{
+    const FmState *state = &model->state;
+    if (state->label_count > 0 && model->learner.type->support) {
+        fm_model_fit(model, FM_EFFORT_FINAL);
+        model->learner.type->support(model->learner.self, margins);
+    } else if (state->label_count > 0) {
+        cross_validate(model, margins);
+    }
+    /* From one a label to one an observation, backwards so that nothing is overwritten. */
+    for (size_t i = state->observation_count, label = state->label_count; i-- > 0;)
+        margins[i] = state->observations[i].label >= 0 ? margins[--label] : INFINITY;
+}
