@@ -16,9 +16,12 @@ static const CliCommand *const commands[] = {
     &cli_new,
     &cli_status,
     &cli_next,
+    &cli_import,
+    &cli_export,
     &cli_classes,
     &cli_add,
     &cli_relink,
+    &cli_apply,
     NULL,
 };
 

@@ -1,1 +1,23 @@
-src_files += files()
+src_deps += dependency('libpng', include_type: 'system')
+src_files += files(
+  'class_map.c',
+  'csv.c',
+  'export.c',
+  'folders.c',
+  'formats.c',
+  'geo.c',
+  'groups.c',
+  'job.c',
+  'jsonl.c',
+  'leaks.c',
+  'mask.c',
+  'npy.c',
+  'png_file.c',
+  'record.c',
+  'replace.c',
+  'rows.c',
+  'scenes.c',
+  'selection.c',
+  'split.c',
+  'tree.c',
+)

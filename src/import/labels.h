@@ -24,3 +24,6 @@ bool fm_labels_parse(const FmPool *pool, const char *name, const char *bytes, si
 /* Reads CSV ("-" is standard input), points and polygons in GeoJSON or a GeoPackage, or a folder
  * that has the pool's files in one folder a class. */
 bool fm_labels_read(const FmPool *pool, const char *path, FmLabels *labels, GError **error);
+
+/* Whether the name is that of a file of points and polygons. */
+bool fm_labels_are_shapes(const char *path);

@@ -1,1 +1,8 @@
-src_files += files()
+src_deps += cc.find_library('csv', has_headers: 'csv.h')
+src_files += files(
+  'collector.c',
+  'csv.c',
+  'folders.c',
+  'labels.c',
+  'names.c',
+)

@@ -1,0 +1,160 @@
+#include "export/export.h"
+
+#include "base/draft.h"
+#include "export/replace.h"
+#include "export/selection.h"
+#include "export/split.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+static bool wants_split(const FmExportOptions *options)
+{
+    return options->shares[FM_SIDE_TRAIN] > 0;
+}
+
+/* A pipe or a device is written to, never replaced. */
+static bool is_special(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
+}
+
+static const FmFormat *check(const FmExportOptions *options, const FmExportInput *input,
+                             GError **error)
+{
+    const FmFormat *format = fm_format_choose(options, error);
+    if (!format)
+        return NULL;
+    if (!options->output || is_special(options->output)) {
+        if (format->layout == FM_LAYOUT_TEXT)
+            return format;
+        fm_fail(error, FM_ERROR_USAGE, "%s cannot go to a stream; name a %s with -o", format->name,
+                format->layout == FM_LAYOUT_FOLDER ? "folder" : "file");
+        return NULL;
+    }
+    const bool as_folder = fm_format_makes_folder(format, options->output);
+    if (format->layout == FM_LAYOUT_EITHER && !as_folder && wants_split(options)) {
+        fm_fail(error, FM_ERROR_USAGE, "%s: a split makes a file a side; name a folder",
+                options->output);
+        return NULL;
+    }
+    return fm_replace_check(options->output, as_folder, options->force, input, error) ? format
+                                                                                      : NULL;
+}
+
+bool fm_export_check(const FmExportOptions *options, GError **error)
+{
+    return check(options, NULL, error) != NULL;
+}
+
+static bool write_text(FmJob job, const char *path, FmWriter *write, GError **error)
+{
+    job.path = path;
+    job.stream = fm_file_create(path, error);
+    return job.stream && fm_file_close(job.stream, path, write(&job, error), error);
+}
+
+static bool make_folder(const char *path, GError **error)
+{
+    return mkdir(path, 0777) == 0 || fm_fail_errno(error, path);
+}
+
+static bool write_sides(const FmJob *job, const FmFormat *format, GError **error)
+{
+    for (FmSide side = 0; side < FM_SIDES; side++) {
+        g_autoptr(GArray) ids = fm_selection_side(job, side);
+        g_autofree char *path = g_build_filename(job->path, fm_side_name(side), NULL);
+        FmJob part = *job;
+        part.ids = (const uint32_t *)ids->data;
+        part.count = ids->len;
+        part.path = path;
+        if (ids->len > 0 && !(make_folder(path, error) && format->write(&part, error)))
+            return false;
+    }
+    return true;
+}
+
+static bool write_folder(const FmJob *job, const FmFormat *format, GError **error)
+{
+    g_autofree char *classes = g_build_filename(job->path, "classes.csv", NULL);
+    g_autofree char *manifest = g_build_filename(job->path, "manifest.csv", NULL);
+    return make_folder(job->path, error) &&
+           (job->sides ? write_sides(job, format, error) : format->write(job, error)) &&
+           write_text(*job, classes, fm_csv_write_classes, error) &&
+           write_text(*job, manifest, fm_csv_write, error) && fm_replace_mark(job->path, error);
+}
+
+static bool write_to_path(const FmJob *job, const FmFormat *format, GError **error)
+{
+    if (job->into_folder)
+        return write_folder(job, format, error);
+    return format->layout == FM_LAYOUT_TEXT ? write_text(*job, job->path, format->write, error)
+                                            : format->write(job, error);
+}
+
+char *fm_export_target(const char *output)
+{
+    char *real = realpath(output, NULL);
+    return real ? real : g_strdup(output);
+}
+
+static bool write_whole(FmJob job, const FmFormat *format, const FmExportInput *input,
+                        const FmExportOptions *options, GError **error)
+{
+    g_autofree char *target = fm_export_target(options->output);
+    g_auto(FmDraft) draft = {0};
+    if (!fm_draft_begin(&draft, target, error))
+        return false;
+    job.path = draft.path;
+    g_autoptr(GError) cause = NULL;
+    if (!write_to_path(&job, format, &cause)) {
+        g_autoptr(GString) message = g_string_new(cause->message);
+        g_string_replace(message, draft.path, options->output, 0);
+        return fm_fail(error, cause->code, "%s", message->str);
+    }
+    /* Something may have come in the way meanwhile. A folder may take the place of an empty one. */
+    return check(options, input, error) &&
+           fm_draft_publish(&draft, options->force || job.into_folder, error);
+}
+
+static bool write_job(const FmJob *job, const FmFormat *format, const FmExportInput *input,
+                      const FmExportOptions *options, GError **error)
+{
+    if (!options->output)
+        return format->write(job, error) &&
+               (fflush(job->stream) == 0 || fm_fail_errno(error, job->path));
+    return is_special(options->output) ? write_to_path(job, format, error)
+                                       : write_whole(*job, format, input, options, error);
+}
+
+bool fm_export_write(const FmExportInput *input, const FmExportOptions *options,
+                     const FmReporter *reporter, GError **error)
+{
+    const FmFormat *format = check(options, input, error);
+    g_autoptr(GArray) ids =
+        format ? fm_selection_make(input, options, format, reporter, error) : NULL;
+    if (!ids)
+        return false;
+    g_autofree uint8_t *sides = NULL;
+    if (wants_split(options) && !(sides = fm_split(input, options->shares, ids, reporter, error)))
+        return false;
+
+    const FmJob job = {
+        .pool = input->pool,
+        .ledger = fm_session_ledger(input->session),
+        .verdicts = input->verdicts,
+        .sides = sides,
+        .ids = (const uint32_t *)ids->data,
+        .count = ids->len,
+        .path = options->output ? options->output : "standard output",
+        .stream = options->stream,
+        .into_folder = options->output && fm_format_makes_folder(format, options->output),
+        .append_file = format->append_file,
+        .reporter = reporter,
+    };
+    if (!write_job(&job, format, input, options, error))
+        return false;
+    fm_selection_report(&job, job.path);
+    return true;
+}

@@ -1,0 +1,58 @@
+#include "export/formats.h"
+
+static const FmFormat formats[] = {
+    {"csv", {".csv", ".txt"}, FM_LAYOUT_TEXT, FM_HOLDS_ALL, fm_csv_write, NULL},
+    {"jsonl", {".jsonl", ".ndjson"}, FM_LAYOUT_TEXT, FM_HOLDS_ALL, fm_jsonl_write, NULL},
+    {"folders",
+     {0},
+     FM_LAYOUT_FOLDER,
+     FM_HOLDS_CLASSIFIED,
+     fm_folders_write,
+     fm_folders_append_file},
+    {"npy", {".npy"}, FM_LAYOUT_FOLDER, FM_HOLDS_CLASSIFIED, fm_npy_write, NULL},
+    {"mask", {0}, FM_LAYOUT_FOLDER, FM_HOLDS_SCENES, fm_mask_write, NULL},
+};
+
+static const FmFormat *const default_format = &formats[0];
+
+static bool has_extension(const FmFormat *format, const char *output)
+{
+    const char *dot = strrchr(output, '.');
+    for (const char *const *extension = format->extensions; dot && *extension; extension++)
+        if (g_ascii_strcasecmp(dot, *extension) == 0)
+            return true;
+    return false;
+}
+
+static bool is_plain_file_name(const char *output)
+{
+    g_autofree char *name = g_path_get_basename(output);
+    return !strchr(name, '.') && !g_str_has_suffix(output, "/") &&
+           !g_file_test(output, G_FILE_TEST_IS_DIR);
+}
+
+const FmFormat *fm_format_choose(const FmExportOptions *options, GError **error)
+{
+    if (!options->format && (!options->output || is_plain_file_name(options->output)))
+        return default_format;
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (const FmFormat *format = formats; format < formats + G_N_ELEMENTS(formats); format++) {
+        if (options->format ? g_ascii_strcasecmp(options->format, format->name) == 0
+                            : has_extension(format, options->output))
+            return format;
+        g_string_append_printf(names, "%s%s", names->len ? ", " : "", format->name);
+    }
+    if (options->format)
+        fm_fail(error, FM_ERROR_USAGE, "there is no format '%s'; choose one of %s", options->format,
+                names->str);
+    else
+        fm_fail(error, FM_ERROR_USAGE, "%s: the name tells no format; add --format with one of %s",
+                options->output, names->str);
+    return NULL;
+}
+
+bool fm_format_makes_folder(const FmFormat *format, const char *output)
+{
+    return format->layout == FM_LAYOUT_FOLDER ||
+           (format->layout == FM_LAYOUT_EITHER && !has_extension(format, output));
+}

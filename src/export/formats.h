@@ -1,0 +1,43 @@
+/* The table of formats. */
+#pragma once
+
+#include "export/job.h"
+
+typedef enum {
+    FM_LAYOUT_TEXT,   /* one file, or a stream */
+    FM_LAYOUT_FILE,   /* one file */
+    FM_LAYOUT_FOLDER, /* a folder, with a class list and a manifest; a split makes one a side in it
+                       */
+    FM_LAYOUT_EITHER, /* one file if the output has the format's extension, else a folder */
+} FmOutputLayout;
+
+/* The items that a format can hold. */
+typedef enum {
+    FM_HOLDS_ALL,
+    FM_HOLDS_CLASSIFIED,
+    FM_HOLDS_SCENES, /* all but the rows of arrays */
+    FM_HOLDS_GEOREFERENCED,
+} FmHolds;
+
+typedef bool FmWriter(const FmJob *job, GError **error);
+
+typedef struct {
+    const char *name;
+    const char *extensions[3]; /* NULL-terminated */
+    FmOutputLayout layout;
+    FmHolds holds;
+    FmWriter *write;
+    FmFileNamer *append_file; /* or NULL */
+} FmFormat;
+
+/* The format that the options ask for, or NULL. */
+const FmFormat *fm_format_choose(const FmExportOptions *options, GError **error);
+
+bool fm_format_makes_folder(const FmFormat *format, const char *output);
+
+FmWriter fm_csv_write, fm_jsonl_write, fm_folders_write, fm_npy_write, fm_mask_write,
+    fm_geotiff_write, fm_geojson_write, fm_gpkg_write;
+FmFileNamer fm_folders_append_file;
+
+/* Each class's id, name and colour, and how many of the job's items have it. */
+bool fm_csv_write_classes(const FmJob *job, GError **error);

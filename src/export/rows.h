@@ -1,0 +1,13 @@
+/* Text with a line an item, made on all cores and written in order. */
+#pragma once
+
+#include "export/record.h"
+
+/* Appends the line of job->ids[index], whose record is filled. */
+typedef void FmRowMaker(const void *data, const FmJob *job, size_t index, FmRecord *record,
+                        GString *out);
+
+/* Writes the job's lines to its stream. */
+bool fm_rows_write(const FmJob *job, FmRowMaker *make, const void *data, GError **error);
+
+bool fm_rows_write_text(const FmJob *job, const char *text, GError **error);

@@ -1,0 +1,110 @@
+#include "export/selection.h"
+
+#include "base/text.h"
+#include "export/record.h"
+
+/* What is said of the items that a format cannot hold, and when that is all of them. */
+static const struct {
+    const char *lack, *advice;
+} refusals[] = {
+    [FM_HOLDS_CLASSIFIED] = {"no class", "label some first"},
+    [FM_HOLDS_SCENES] = {"no scene", "for rows of an array, use --format npy"},
+    [FM_HOLDS_GEOREFERENCED] = {"no map coordinates", "use --format mask or csv"},
+};
+
+static bool holds(const FmFormat *format, const FmExportInput *input, size_t id)
+{
+    const FmSource *source = fm_pool_source(input->pool, fm_pool_item(input->pool, id)->source);
+    switch (format->holds) {
+    case FM_HOLDS_CLASSIFIED:
+        return input->verdicts[id].class_id != FM_NO_CLASS;
+    case FM_HOLDS_SCENES:
+        return source->rows == 0;
+    case FM_HOLDS_GEOREFERENCED:
+        return source->geo != NULL;
+    default:
+        return true;
+    }
+}
+
+static bool passes(const FmExportOptions *options, const FmVerdict *verdict)
+{
+    switch (verdict->origin) {
+    case FM_ORIGIN_HUMAN:
+        return true;
+    case FM_ORIGIN_PREDICTED:
+        return !options->only_human &&
+               (double)fm_confidence_round(verdict->confidence) / FM_CONFIDENCE_ONE >=
+                   options->min_confidence;
+    default:
+        return !options->only_human && options->min_confidence <= 0;
+    }
+}
+
+GArray *fm_selection_make(const FmExportInput *input, const FmExportOptions *options,
+                          const FmFormat *format, const FmReporter *reporter, GError **error)
+{
+    const size_t size = fm_pool_size(input->pool);
+    g_autoptr(GArray) ids = g_array_sized_new(false, false, sizeof(uint32_t), (unsigned)size);
+    size_t held = 0;
+    size_t dropped = 0;
+    for (uint32_t id = 0; id < size; id++) {
+        const bool is_held = holds(format, input, id);
+        const bool is_wanted = passes(options, &input->verdicts[id]);
+        held += is_held;
+        dropped += is_wanted && !is_held;
+        if (is_held && is_wanted)
+            g_array_append_val(ids, id);
+    }
+
+    const bool needs_items = format->holds == FM_HOLDS_CLASSIFIED;
+    if (format->holds != FM_HOLDS_ALL && (needs_items ? ids->len : held) == 0) {
+        fm_fail(error, FM_ERROR_INPUT, "nothing to write as %s: the items have %s; %s",
+                format->name, refusals[format->holds].lack, refusals[format->holds].advice);
+        return NULL;
+    }
+    if (dropped > 0)
+        fm_report_note(reporter, "Left out %s item%s with %s", fm_text_count(dropped).text,
+                       fm_text_plural(dropped), refusals[format->holds].lack);
+    return g_steal_pointer(&ids);
+}
+
+GArray *fm_selection_side(const FmJob *job, FmSide side)
+{
+    GArray *ids = g_array_new(false, false, sizeof(uint32_t));
+    for (size_t i = 0; i < job->count; i++)
+        if (job->sides[job->ids[i]] == side)
+            g_array_append_val(ids, job->ids[i]);
+    return ids;
+}
+
+static char *describe(const FmVerdict *verdicts, const uint32_t *ids, size_t count)
+{
+    size_t origins[FM_ORIGIN_UNUSABLE + 1] = {0};
+    for (size_t i = 0; i < count; i++)
+        origins[verdicts[ids[i]].origin]++;
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s human, %s predicted", fm_text_count(origins[FM_ORIGIN_HUMAN]).text,
+                    fm_text_count(origins[FM_ORIGIN_PREDICTED]).text);
+    if (origins[FM_ORIGIN_UNUSABLE] > 0)
+        g_string_append_printf(text, ", %s unusable",
+                               fm_text_count(origins[FM_ORIGIN_UNUSABLE]).text);
+    if (origins[FM_ORIGIN_NONE] > 0)
+        g_string_append_printf(text, ", %s without a class",
+                               fm_text_count(origins[FM_ORIGIN_NONE]).text);
+    return g_string_free(text, false);
+}
+
+void fm_selection_report(const FmJob *job, const char *output)
+{
+    g_autofree char *whole = describe(job->verdicts, job->ids, job->count);
+    fm_report_note(job->reporter, "Wrote %s item%s to %s%s: %s", fm_text_count(job->count).text,
+                   fm_text_plural(job->count), job->into_folder ? "the folder " : "", output,
+                   whole);
+    for (FmSide side = 0; job->sides && side < FM_SIDES; side++) {
+        g_autoptr(GArray) ids = fm_selection_side(job, side);
+        g_autofree char *part = describe(job->verdicts, (const uint32_t *)ids->data, ids->len);
+        if (ids->len > 0)
+            fm_report_note(job->reporter, "  %s: %s", fm_side_name(side), part);
+    }
+}

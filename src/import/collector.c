@@ -1,0 +1,273 @@
+#include "import/collector.h"
+
+#include "base/text.h"
+
+enum {
+    CHUNK_BYTES = 4096
+};
+
+/* Of two headings for one cell, the earlier here wins. */
+static const struct {
+    const char *heading;
+    FmCell cell;
+} known_headings[] = {
+    {"id", FM_CELL_ID},         {"item", FM_CELL_ITEM},
+    {"path", FM_CELL_ITEM},     {"file", FM_CELL_ITEM},
+    {"filename", FM_CELL_ITEM}, {"image", FM_CELL_ITEM},
+    {"class", FM_CELL_CLASS},   {"label", FM_CELL_CLASS},
+    {"origin", FM_CELL_ORIGIN}, {"annotator", FM_CELL_ANNOTATOR},
+    {"time", FM_CELL_TIME},
+};
+
+/* Where an item's label came from, to name both places if another differs. */
+typedef struct {
+    const char *folded_class; /* one pointer a class; NULL for unusable */
+    size_t number;            /* 0 until it has one */
+} Claim;
+
+struct FmCollector {
+    const FmPool *pool;
+    const char *file, *unit;
+    FmLabels *labels;
+    FmNames *names;
+    Claim *claims; /* one an item */
+};
+
+static bool is_word(const char *cell, const char *word)
+{
+    return g_ascii_strcasecmp(cell, word) == 0;
+}
+
+FmLayout fm_layout_find(const char *const *headings, size_t count)
+{
+    FmLayout layout = {0};
+    for (size_t cell = 0; cell < FM_CELLS; cell++)
+        layout.index[cell] = SIZE_MAX;
+    for (size_t k = 0; k < G_N_ELEMENTS(known_headings); k++) {
+        const FmCell cell = known_headings[k].cell;
+        if (fm_layout_has(&layout, cell))
+            continue;
+        for (size_t i = 0; i < count; i++) {
+            g_autofree char *heading = fm_text_clean_name(headings[i], "column", NULL);
+            if (!heading || !is_word(heading, known_headings[k].heading))
+                continue;
+            if (fm_layout_has(&layout, cell))
+                layout.repeated = known_headings[k].heading;
+            layout.index[cell] = i;
+        }
+    }
+    /* Without a person beside it, a time may as well be a photograph's. */
+    if (!fm_layout_has(&layout, FM_CELL_ANNOTATOR))
+        layout.index[FM_CELL_TIME] = SIZE_MAX;
+    return layout;
+}
+
+FmEntry fm_layout_entry(const FmLayout *layout, const char *const *cells, size_t count,
+                        size_t number)
+{
+    FmEntry entry = {.number = number};
+    for (size_t cell = 0; cell < FM_CELLS; cell++)
+        entry.cells[cell] = layout->index[cell] < count ? cells[layout->index[cell]] : "";
+    return entry;
+}
+
+FmCollector *fm_collector_new(const FmPool *pool, const char *file, const char *unit,
+                              FmLabels *labels)
+{
+    *labels = (FmLabels){
+        .rows = g_array_new(false, false, sizeof(FmIntakeRow)),
+        .text = g_string_chunk_new(CHUNK_BYTES),
+    };
+    FmCollector *collector = g_new(FmCollector, 1);
+    *collector = (FmCollector){
+        .pool = pool,
+        .file = file,
+        .unit = unit,
+        .labels = labels,
+        .names = fm_names_new(pool),
+        .claims = g_new0(Claim, fm_pool_size(pool)),
+    };
+    return collector;
+}
+
+void fm_collector_free(FmCollector *collector)
+{
+    if (!collector)
+        return;
+    fm_names_free(collector->names);
+    g_free(collector->claims);
+    g_free(collector);
+}
+
+/* Empty, or space of any kind. */
+static bool is_blank(const char *cell)
+{
+    for (; *cell; cell = g_utf8_next_char(cell))
+        if (!g_unichar_isspace(g_utf8_get_char_validated(cell, -1)))
+            return false;
+    return true;
+}
+
+static bool origin_is(const FmEntry *entry, const char *word)
+{
+    const char *cell = entry->cells[FM_CELL_ORIGIN];
+    g_autofree char *origin = *cell ? fm_text_clean_name(cell, "origin", NULL) : NULL;
+    return origin && is_word(origin, word);
+}
+
+/* Counts an entry that holds no answer of a person's. */
+static bool passes_over(FmCollector *collector, const FmEntry *entry)
+{
+    if (origin_is(entry, "predicted"))
+        collector->labels->predicted++;
+    else if (is_blank(entry->cells[FM_CELL_CLASS]) && !origin_is(entry, "unusable"))
+        collector->labels->blank++;
+    else
+        return false;
+    return true;
+}
+
+/* *name is NULL for a blank cell. */
+static bool read_name(FmCollector *collector, const char *cell, const char *what, const char **name,
+                      GError **error)
+{
+    *name = NULL;
+    if (is_blank(cell))
+        return true;
+    if (!g_utf8_validate(cell, -1, NULL))
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "the %s '%.40s' is not UTF-8 text; save the file as UTF-8", what, cell);
+    g_autofree char *clean = fm_text_clean_name(cell, what, error);
+    if (clean)
+        *name = g_string_chunk_insert_const(collector->labels->text, clean);
+    return clean != NULL;
+}
+
+static int64_t read_time(FmCollector *collector, const char *cell)
+{
+    if (is_blank(cell))
+        return 0;
+    g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
+    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(cell, utc);
+    if (!time || g_date_time_to_unix(time) < 0) {
+        collector->labels->undated++;
+        return 0;
+    }
+    /* A fraction such as .007 is parsed to a microsecond less. */
+    return g_date_time_to_unix(time) * 1000 + (g_date_time_get_microsecond(time) + 500) / 1000;
+}
+
+static bool read_answer(FmCollector *collector, const FmEntry *entry, FmIntakeRow *row,
+                        GError **error)
+{
+    if (!read_name(collector, entry->cells[FM_CELL_CLASS], "class", &row->class_name, error) ||
+        !read_name(collector, entry->cells[FM_CELL_ANNOTATOR], "annotator", &row->who, error))
+        return false;
+    if (row->class_name && origin_is(entry, "unusable"))
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "it is marked unusable, yet has the class '%s'; clear one of the two",
+                       row->class_name);
+    row->time = read_time(collector, entry->cells[FM_CELL_TIME]);
+    return true;
+}
+
+static bool refuse_conflict(const FmCollector *collector, const FmIntakeRow *row, GError **error)
+{
+    const Claim *claim = &collector->claims[row->item];
+    g_autoptr(GString) name = g_string_new(NULL);
+    fm_pool_append_name(collector->pool, row->item, name);
+    return fm_fail(error, FM_ERROR_INPUT, "%s is '%s' here but '%s' in %s %zu; keep one of the two",
+                   name->str, row->class_name ? row->class_name : "unusable",
+                   claim->folded_class ? claim->folded_class : "unusable", collector->unit,
+                   claim->number);
+}
+
+static bool add_rows(FmCollector *collector, const FmEntry *entry, const uint32_t *ids,
+                     size_t count, GError **error)
+{
+    FmIntakeRow row;
+    if (!read_answer(collector, entry, &row, error))
+        return false;
+    Claim claim = {.number = entry->number};
+    if (row.class_name) {
+        g_autofree char *folded = fm_text_fold(row.class_name);
+        claim.folded_class = g_string_chunk_insert_const(collector->labels->text, folded);
+    }
+    for (size_t i = 0; i < count; i++) {
+        row.item = ids[i];
+        Claim *earlier = &collector->claims[row.item];
+        if (!earlier->number) {
+            *earlier = claim;
+            g_array_append_val(collector->labels->rows, row);
+        } else if (earlier->folded_class != claim.folded_class) {
+            return refuse_conflict(collector, &row, error);
+        }
+    }
+    return true;
+}
+
+/* Takes "7.0" too, which is what a data frame makes of a column with a gap. */
+static bool read_id(const FmPool *pool, const char *cell, uint32_t *id, GError **error)
+{
+    g_autofree char *digits = fm_text_clean_name(cell, "id", NULL);
+    char *dot = digits ? strchr(digits, '.') : NULL;
+    if (dot && (g_str_equal(dot, ".0") || g_str_equal(dot, ".00")))
+        *dot = '\0';
+    uint64_t value;
+    if (!digits || !g_ascii_string_to_unsigned(digits, 10, 0, UINT64_MAX, &value, NULL))
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "the id '%.40s' is not a whole number from 0; a column of file names must "
+                       "be headed item",
+                       cell);
+    if (value >= fm_pool_size(pool))
+        return fm_fail(error, FM_ERROR_INPUT, "there is no id %s; the ids are 0 to %zu", digits,
+                       fm_pool_size(pool) - 1);
+    *id = (uint32_t)value;
+    return true;
+}
+
+static bool read_item(FmCollector *collector, const FmEntry *entry, uint32_t *id, GError **error)
+{
+    const char *number = entry->cells[FM_CELL_ID];
+    const char *name = entry->cells[FM_CELL_ITEM];
+    *id = FM_NO_ITEM;
+    if (!is_blank(number) && !read_id(collector->pool, number, id, error))
+        return false;
+    if (is_blank(name))
+        return *id != FM_NO_ITEM ||
+               fm_fail(error, FM_ERROR_INPUT, "there is a class but no id or item; add one");
+
+    const uint32_t numbered = *id;
+    if (!fm_names_find(collector->names, name, numbered, id, error))
+        return false;
+    if (numbered != FM_NO_ITEM && numbered != *id)
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "'%.300s' has the id %u here, not %u; if the file is from another session, "
+                       "remove its id column",
+                       name, *id, numbered);
+    return true;
+}
+
+static bool name_place(const FmCollector *collector, const FmEntry *entry, GError **error)
+{
+    g_prefix_error(error, "%s, %s %zu: ", collector->file, collector->unit, entry->number);
+    return false;
+}
+
+bool fm_collector_add(FmCollector *collector, const FmEntry *entry, GError **error)
+{
+    if (passes_over(collector, entry))
+        return true;
+    uint32_t id;
+    return (read_item(collector, entry, &id, error) && add_rows(collector, entry, &id, 1, error)) ||
+           name_place(collector, entry, error);
+}
+
+bool fm_collector_add_to(FmCollector *collector, const FmEntry *entry, const uint32_t *ids,
+                         size_t count, GError **error)
+{
+    if (passes_over(collector, entry))
+        return true;
+    collector->labels->outside += count == 0;
+    return add_rows(collector, entry, ids, count, error) || name_place(collector, entry, error);
+}

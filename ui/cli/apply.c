@@ -1,0 +1,59 @@
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/output.h"
+#include "cli/recipe.h"
+
+/* Names are relative to the session file, as those of its own items are. */
+static FmPool *scan_like(const FmPool *model, const char *const *sources, const FmScanOptions *scan,
+                         GError **error)
+{
+    g_autoptr(FmPool) pool = fm_pool_new_like(model, fm_pool_base(model));
+    if (!fm_pool_scan(pool, sources, scan, cli_reporter(), error))
+        return NULL;
+    if (fm_pool_size(pool) == 0) {
+        fm_fail(error, FM_ERROR_INPUT, "%s: there is no imagery to classify", sources[0]);
+        return NULL;
+    }
+    return g_steal_pointer(&pool);
+}
+
+static bool run(const CliCommand *command, char **argv, GError **error)
+{
+    g_auto(CliOutput) output;
+    g_auto(CliRecipe) imagery;
+    cli_output_init(&output);
+    cli_recipe_init(&imagery);
+    const GOptionEntry *tables[] = {output.options, imagery.imagery_options, NULL};
+    g_auto(GStrv) operands = cli_parse(command, argv, tables, 2, SIZE_MAX, error);
+    FmExportOptions options;
+    FmRecipe recipe;
+    if (!operands || !cli_recipe_read(&imagery, &recipe, error) ||
+        !cli_output_read(&output, &options, error))
+        return false;
+
+    g_autoptr(FmSession) session = fm_session_open(operands[0], NULL, FM_OPEN_MODEL, error);
+    if (!session)
+        return false;
+    if (fm_ledger_totals(fm_session_ledger(session)).labeled == 0)
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "%s: it has no labels to learn from; label some first", operands[0]);
+    g_autoptr(FmPool) pool =
+        scan_like(fm_session_pool(session), (const char *const *)operands + 1, &recipe.scan, error);
+    g_autofree FmVerdict *verdicts =
+        pool ? fm_verdicts_of_pool(session, pool, imagery.embeddings, cli_reporter(), error) : NULL;
+    const FmExportInput input = {operands[0], session, pool, verdicts};
+    return verdicts && cli_output_write(&input, &options, error);
+}
+
+const CliCommand cli_apply = {
+    .name = "apply",
+    .operands = "SESSION SOURCE...",
+    .summary = "Classify imagery outside the session, and export the result",
+    .details =
+        "The imagery is read and cut as the session's was, and the session does not change.\n"
+        "fieldmark export --help describes the formats.\n\n"
+        "Examples:\n"
+        "  fieldmark apply hills.fm autumn/ -o autumn.csv\n"
+        "  fieldmark apply hills.fm ridge.jpg --stride 16 --format mask -o ridge\n",
+    .run = run,
+};

@@ -1,0 +1,39 @@
+#include "cli/command.h"
+#include "cli/output.h"
+
+static bool run(const CliCommand *command, char **argv, GError **error)
+{
+    g_auto(CliOutput) typed;
+    cli_output_init(&typed);
+    g_auto(GStrv) operands =
+        cli_parse(command, argv, (const GOptionEntry *[]){typed.options, NULL}, 1, 1, error);
+    FmExportOptions options;
+    if (!operands || !cli_output_read(&typed, &options, error))
+        return false;
+
+    const FmOpenFlags flags = options.only_human ? FM_OPEN_READ : FM_OPEN_MODEL;
+    g_autoptr(FmSession) session = fm_session_open(operands[0], NULL, flags, error);
+    if (!session || !fm_pool_verify(fm_session_pool(session), error))
+        return false;
+    g_autofree FmVerdict *verdicts = fm_verdicts_of_session(session);
+    const FmExportInput input = {operands[0], session, fm_session_pool(session), verdicts};
+    return cli_output_write(&input, &options, error);
+}
+
+const CliCommand cli_export = {
+    .name = "export",
+    .operands = "SESSION",
+    .summary = "Write labels and predictions as a table, a training set or a map",
+    .details = "Formats, guessed from the output's name where they can be:\n"
+               "  csv, jsonl     a row an item\n"
+               "  folders        a folder a class, for torchvision's ImageFolder and Keras\n"
+               "  npy            a folder with images.npy and labels.npy\n"
+               "  mask           a folder with an indexed PNG and an overlay for each scene\n"
+               "  geotiff        a class map for each georeferenced scene\n"
+               "  geojson, gpkg  a polygon an item\n\n"
+               "Examples:\n"
+               "  fieldmark export hills.fm -o labels.csv\n"
+               "  fieldmark export hills.fm --format folders -o set --split 80,10,10\n"
+               "  fieldmark export landsat.fm -o classes.tif --min-confidence 0.9\n",
+    .run = run,
+};

@@ -1,0 +1,104 @@
+#include "base/text.h"
+#include "cli/command.h"
+#include "cli/console.h"
+#include "import/labels.h"
+
+enum {
+    MAX_CLASSES_LISTED = 100
+};
+
+static void say_count(size_t count, const char *noun, const char *rest)
+{
+    if (count > 0)
+        cli_say("%s %s%s %s", fm_text_count(count).text, noun, fm_text_plural(count), rest);
+}
+
+static void say_new_classes(const FmLedger *ledger, size_t created)
+{
+    const size_t first = fm_ledger_class_count(ledger) - created;
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (size_t i = 0; i < MIN(created, MAX_CLASSES_LISTED); i++)
+        g_string_append_printf(list, "%s%s", i ? ", " : "",
+                               fm_ledger_class_at(ledger, first + i)->name);
+    if (created > MAX_CLASSES_LISTED)
+        g_string_append_printf(list, " and %zu more", created - MAX_CLASSES_LISTED);
+    if (created > 0)
+        cli_say("New class%s: %s", created == 1 ? "" : "es", list->str);
+}
+
+static void say_intake(const FmSession *session, const FmIntake *intake)
+{
+    const size_t taken = intake->added + intake->changed;
+    cli_say("Imported %s label%s: %s new, %s changed; %s known already", fm_text_count(taken).text,
+            fm_text_plural(taken), fm_text_count(intake->added).text,
+            fm_text_count(intake->changed).text, fm_text_count(intake->known).text);
+    say_new_classes(fm_session_ledger(session), intake->new_classes);
+    say_count(intake->opinions, "answer", "kept as second opinions");
+    say_count(intake->conflicts, "conflict", "to settle in review");
+    say_count(intake->unmatched, "answer", "passed over: their items are not in this session");
+}
+
+static bool import_labels(FmSession *session, const char *path, GError **error)
+{
+    g_auto(FmLabels) labels = {0};
+    FmIntake intake = {0};
+    if (!fm_labels_read(fm_session_pool(session), path, &labels, error) ||
+        !fm_intake_rows(session, (const FmIntakeRow *)labels.rows->data, labels.rows->len, &intake,
+                        error))
+        return false;
+    say_intake(session, &intake);
+    say_count(labels.predicted, "predicted row",
+              "passed over; set the origin of those you have checked to human");
+    say_count(labels.blank, "row", "without a class passed over");
+    say_count(labels.outside, "feature", "passed over: they meet no item");
+    say_count(labels.undated, "time", "not in ISO 8601, and replaced by the present");
+    return true;
+}
+
+static bool import_session(FmSession *session, const char *path, GError **error)
+{
+    FmIntake intake = {0};
+    if (!fm_intake_session(session, path, &intake, error))
+        return false;
+    say_intake(session, &intake);
+    return true;
+}
+
+static bool run(const CliCommand *command, char **argv, GError **error)
+{
+    g_autofree char *who = NULL;
+    const GOptionEntry options[] = {
+        cli_text_option("as", &who, "NAME",
+                        "The annotator of rows that name none (default: the login name)"),
+        {0},
+    };
+    g_auto(GStrv) operands =
+        cli_parse(command, argv, (const GOptionEntry *[]){options, NULL}, 2, 2, error);
+    if (!operands)
+        return false;
+
+    const char *path = operands[1];
+    /* A GeoPackage is an SQLite file too. */
+    const bool from_colleague = !fm_labels_are_shapes(path) && fm_intake_is_session(path);
+    g_autoptr(FmSession) session = fm_session_open(operands[0], who, FM_OPEN_WRITE, error);
+    if (!session || !fm_pool_verify(fm_session_pool(session), error))
+        return false;
+    return from_colleague ? import_session(session, path, error)
+                          : import_labels(session, path, error);
+}
+
+const CliCommand cli_import = {
+    .name = "import",
+    .operands = "SESSION FILE|FOLDER|-",
+    .summary = "Take labels from a table, a map, class folders or another session",
+    .details =
+        "FILE is CSV with the columns id or item, and class; points or polygons with a class\n"
+        "field, in GeoJSON or a GeoPackage; or a colleague's session. FOLDER holds the session's\n"
+        "images in one folder a class. An import is all or nothing, and one undo.\n\n"
+        "Examples:\n"
+        "  fieldmark import hills.fm labels.csv\n"
+        "  printf 'id,class\\n17,grass\\n' | fieldmark import hills.fm - --as ana\n"
+        "  fieldmark import hills.fm survey.gpkg\n"
+        "  fieldmark import hills.fm sorted/\n",
+    .run = run,
+};
