@@ -104,7 +104,8 @@ size_t fm_model_choose(FmModel *model, const uint32_t *pending, size_t pending_c
     for (size_t i = 0; i < count; i++) {
         if (i > 0)
             guess(model, chosen[i - 1]);
-        fm_model_fit(model, FM_EFFORT_LIVE);
+        if (!model->selector_type->blind)
+            fm_model_fit(model, FM_EFFORT_LIVE);
         chosen[i] = model->selector_type->choose(model->selector, state, &model->learner);
     }
     state->guess_count = 0;

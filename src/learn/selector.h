@@ -16,4 +16,6 @@ typedef struct {
      * of the state alone, with ties to the lowest id. There may be no labels yet; if there are, the
      * learner is fitted. */
     uint32_t (*choose)(void *self, const FmState *state, const FmLearner *learner);
+
+    bool blind; /* it never looks at the learner, which then need not be fitted */
 } FmSelectorType;

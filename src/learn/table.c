@@ -3,9 +3,27 @@
 #include "learn/llgc.h"
 #include "learn/llgc_plain.h"
 #include "learn/minrisk.h"
+#include "learn/papers.h"
 
 static const FmPair PAIRS[] = {
     {"llgc", "minrisk", &fm_llgc, &fm_minrisk, NULL},
+    {"llgc", "minrisk-paper", &fm_llgc_plain, &fm_minrisk_paper, NULL},
+    {"llgc", "margin", &fm_llgc, &fm_margin, &fm_llgc_plain},
+    {"llgc", "random", &fm_llgc, &fm_random_order, &fm_llgc_plain},
+    {"gfhf", "minrisk", &fm_gfhf, &fm_minrisk_harmonic, NULL},
+    {"gfhf", "minrisk-paper", &fm_gfhf, &fm_minrisk_harmonic, NULL},
+    {"gfhf", "margin", &fm_gfhf, &fm_margin, NULL},
+    {"gfhf", "random", &fm_gfhf, &fm_random_order, NULL},
+    {"lnp", "margin", &fm_lnp, &fm_margin, NULL},
+    {"lnp", "minrisk-paper", &fm_lnp, &fm_minrisk_lnp, NULL},
+    {"lnp", "random", &fm_lnp, &fm_random_order, NULL},
+    /* A label changes CD-LNP's graph, and the SVM has none: neither has a Q to look ahead with. */
+    {"cd-lnp", "margin", &fm_cd_lnp, &fm_margin, NULL},
+    {"cd-lnp", "random", &fm_cd_lnp, &fm_random_order, NULL},
+    {"svm", "margin", &fm_svm, &fm_margin, NULL},
+    {"svm", "random", &fm_svm, &fm_random_order, NULL},
+    /* A cut says yes or no, and leaves no margin either. */
+    {"mincut", "random", &fm_mincut, &fm_random_order, NULL},
 };
 
 const FmPair *fm_table_pairs(size_t *count)

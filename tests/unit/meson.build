@@ -1,6 +1,17 @@
+rig = declare_dependency(
+  link_with: static_library('rig', 'rig.c', dependencies: core),
+  include_directories: '.',
+  dependencies: core,
+)
+
 # One program a name, from test_NAME.c.
 unit_tests = [
   'base',
+  'gfhf',
+  'lnp',
+  'mincut',
+  'pairs',
+  'paper_selectors',
 ]
 
 foreach name : unit_tests
@@ -8,7 +19,7 @@ foreach name : unit_tests
     'test_' + name,
     'test_' + name + '.c',
     c_args: '-Wno-sign-conversion', # g_assert_cmpmem holds its sizes in an int
-    dependencies: core,
+    dependencies: rig,
   )
   test(name, program, protocol: 'tap', timeout: 300)
 endforeach

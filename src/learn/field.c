@@ -1,0 +1,60 @@
+#include "learn/field.h"
+
+void fm_field_reset(FmField *field, const FmState *state)
+{
+    g_free(field->values);
+    field->nodes = fm_graph_nodes(state->graph);
+    field->classes = state->classes;
+    field->values = g_new0(double, field->nodes * field->classes);
+}
+
+void fm_field_count_labels(FmField *field, const FmState *state)
+{
+    fm_field_reset(field, state);
+    for (size_t i = 0; i < state->label_count; i++) {
+        const FmObservation label = state->labels[i];
+        fm_field_row(field, fm_graph_node_of(state->graph, label.item))[label.label]++;
+    }
+}
+
+void fm_field_ask(FmField *field, const FmState *state, const FmLearner *learner)
+{
+    fm_field_reset(field, state);
+    g_auto(FmLinks) identity = fm_links_new(field->nodes, 1);
+    for (uint32_t node = 0; node < field->nodes; node++) {
+        identity.index[node] = node;
+        identity.value[node] = 1;
+    }
+    const FmSubjects nodes = {.vectors = *fm_graph_centres(state->graph), .blend = identity};
+    learner->type->score(learner->self, &nodes, field->values);
+}
+
+void fm_field_clear(FmField *field)
+{
+    g_free(field->values);
+    *field = (FmField){0};
+}
+
+double fm_field_sum(const FmField *field, size_t node)
+{
+    double sum = 0;
+    for (size_t j = 0; j < field->classes; j++)
+        sum += fm_field_row(field, node)[j];
+    return sum;
+}
+
+int32_t fm_field_class(const FmField *field, size_t node)
+{
+    const double *row = fm_field_row(field, node);
+    size_t best = 0;
+    for (size_t j = 1; j < field->classes; j++)
+        if (row[j] > row[best])
+            best = j;
+    return row[best] > 0 ? (int32_t)best : FM_NO_CLASS;
+}
+
+void fm_field_score(const void *field, const FmSubjects *subjects, double *scores)
+{
+    const FmField *self = field;
+    fm_links_multiply(&subjects->blend, self->values, self->classes, scores);
+}

@@ -1,0 +1,35 @@
+/* Asking about the node whose answer is expected to leave the least risk: eqs. (8) to (10) of the
+ * first paper, apart from how a label changes F.
+ *
+ * The risk is the sum over all items of 1 - max_j P(j|i). The number of items is fixed, so the
+ * least risk is the most certainty, the sum of max_j P(j|i). */
+#pragma once
+
+#include "learn/selector.h"
+
+/* F as it stands, for the classes that have a label. Each array has one value a node. */
+typedef struct {
+    const FmState *state;
+    const FmLearner *learner;
+    size_t nodes, classes;
+    double *f;      /* one array a class, end to end */
+    double *max;    /* m_i = max_j F_ij */
+    double *sum;    /* s_i = sum_j F_ij */
+    double *weight; /* the items that a node stands for */
+} FmLookahead;
+
+static inline const double *fm_lookahead_column(const FmLookahead *now, size_t j)
+{
+    return now->f + j * now->nodes;
+}
+
+/* P(j|k), eq. (4). Where no label reaches k, every class is as likely. */
+double fm_lookahead_chance(const FmLookahead *now, size_t k, size_t j);
+
+/* Sets certainty[k], for k in [begin, end), to what is expected after asking about node k. */
+typedef void FmForecast(const void *data, const FmLookahead *now, size_t begin, size_t end,
+                        double *certainty);
+
+/* A selector's `choose`. Until two classes have a label there is no risk, and it asks at random. */
+uint32_t fm_lookahead_choose(const FmState *state, const FmLearner *learner, FmForecast *forecast,
+                             const void *data);

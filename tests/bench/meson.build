@@ -1,0 +1,1 @@
+executable('paper_query', 'paper_query.c', dependencies: rig)
