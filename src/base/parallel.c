@@ -4,6 +4,7 @@
 #include <glib.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <stdbool.h>
 
 /* Past this, scratch memory grows and the decoders gain nothing. */
 enum {
@@ -14,8 +15,12 @@ typedef struct {
     FmParallelBody *body;
     void *data;
     size_t count, block;
+    bool shared; /* by several threads */
     atomic_size_t next_index, next_worker;
 } Job;
+
+/* Whether this thread has a share in a job that already keeps several cores busy. */
+static _Thread_local bool sharing;
 
 void fm_parallel_init(void)
 {
@@ -33,8 +38,11 @@ static void *work(void *data)
 {
     Job *job = data;
     const size_t worker = atomic_fetch_add(&job->next_worker, 1);
+    const bool was_sharing = sharing;
+    sharing |= job->shared;
     for (size_t begin; (begin = atomic_fetch_add(&job->next_index, job->block)) < job->count;)
         job->body(job->data, begin, MIN(begin + job->block, job->count), worker);
+    sharing = was_sharing;
     return NULL;
 }
 
@@ -42,7 +50,8 @@ void fm_parallel_for(size_t count, size_t block, FmParallelBody *body, void *dat
 {
     Job job = {.body = body, .data = data, .count = count, .block = block};
     const size_t blocks = (count + block - 1) / block;
-    const size_t workers = blocks > 1 ? MIN(blocks, fm_parallel_workers()) : 1;
+    const size_t workers = blocks > 1 && !sharing ? MIN(blocks, fm_parallel_workers()) : 1;
+    job.shared = workers > 1;
 
     /* A thread that cannot be started leaves its share to the others. */
     GThread *threads[MAX_WORKERS] = {0};

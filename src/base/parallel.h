@@ -23,5 +23,6 @@ void fm_parallel_init(void);
 /* One more than the largest `worker` that a body will see. */
 size_t fm_parallel_workers(void);
 
-/* Covers [0, count) in blocks of `block`, started in order, and returns when all are done. */
+/* Covers [0, count) in blocks of `block`, started in order, and returns when all are done. A call
+ * from a body that already runs on several threads starts no more of them. */
 void fm_parallel_for(size_t count, size_t block, FmParallelBody *body, void *data);
