@@ -21,6 +21,7 @@ static const CliCommand *const commands[] = {
     &cli_classes,
     &cli_add,
     &cli_relink,
+    &cli_simulate,
     &cli_apply,
     NULL,
 };

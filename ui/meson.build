@@ -2,6 +2,7 @@ ui_files = files('main.c')
 ui_deps = [core]
 
 subdir('cli')
+subdir('plot')
 subdir('tui')
 
 fieldmark = executable(

@@ -1,1 +1,1 @@
-src_files += files()
+src_files += files('draw.c', 'naming.c', 'simulate.c', 'trial.c', 'truth.c')

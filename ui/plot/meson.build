@@ -1,0 +1,1 @@
+ui_files += files('axis.c', 'svg.c', 'text.c')
