@@ -13,9 +13,9 @@ enum {
 };
 
 /* Added to a window's variance before it is divided out, so that flat ground stays flat. */
-static const float QUIET_VARIANCE = 3;
+static const float QUIET_VARIANCE = 1;
 /* Only the part of a response above this counts. Responses have a deviation of 1. */
-static const float THRESHOLD = 0.8F;
+static const float THRESHOLD = 1.2F;
 
 /* Windows, numbered along rows of `columns`, of which the first `usable` lie inside the patch. The
  * pixels are arranged so that consecutive windows have each of their pixels in consecutive floats:

@@ -21,7 +21,7 @@ enum {
     FM_WINDOW_TAPS = FM_CHANNELS * FM_WINDOW_HALF * FM_WINDOW_HALF,
     /* A folded window or filter is [part][channel][y][x], with y and x in the top left quarter. */
     FM_WINDOW_SIZE = FM_WINDOW_PARTS * FM_WINDOW_TAPS,
-    FM_FILTERS = 16,
+    FM_FILTERS = 32,
     /* A dictionary has FM_WINDOW_SIZE columns. Each filter's row is followed by its transpose's. */
     FM_DICTIONARY_ROWS = 2 * FM_FILTERS,
     FM_FILTER_FEATURES = 4 * FM_FILTERS,

@@ -2,38 +2,40 @@
  * its nearest neighbours mostly share a class, so the differences between neighbours show how a
  * class varies within itself. That allows a discriminant analysis without labels:
  *
- *   1. Scale each group of numbers to its weight. Let T be the covariance of the sample.
- *   2. Find neighbours along the leading axes of T, partly whitened. Let N be the mean of d d' over
- *      the differences d between neighbours.
- *   3. Keep the leading solutions of T v = value (N + r I) v, with r a share of N's mean
- * eigenvalue.
+ *   1. Scale each group of numbers to its weight. Let T be the covariance of the n items.
+ *   2. Start from the leading axes of T.
+ *   3. Find neighbours along the axes. Let N be the mean of d d' over their differences d.
+ *   4. The new axes are the leading solutions of T v = value (N + r I) v: the directions in which
+ *      the pool varies much and neighbours vary little. Go back to 3 once.
  *
- * These are the directions in which the pool varies much and neighbours vary little. */
+ * The ridge r is proportional to trace(N) / n. So a small sample, which cannot pin N down, gets
+ * little more than its principal components. */
 #include "features/projection.h"
 
 #include "base/parallel.h"
 #include "features/algebra.h"
 #include "features/sums.h"
 
+#include <cblas.h>
 #include <math.h>
 
 enum {
-    NEIGHBOURS = 4,
-    ROWS_A_BLOCK = 64,
+    NEIGHBOURS = 2,
+    ROUNDS = 2,
+    ROWS_A_BLOCK = 128,
 };
 
-/* Descriptions are logarithms and ratios near 1. A spread far below this is noise, and is not
+/* Descriptions are logarithms and ratios near 1. A variance far below this is noise, and is not
  * magnified to match the others. */
-static const float FAINT_SPREAD = 0.01F;
-static const float SEARCH_WHITENING = 0.2F;  /* the power of an eigenvalue that divides its axis */
+static const float FAINT_VARIANCE = 1e-4F;
+static const float FIRST_WHITENING = 0.2F;   /* the power of an eigenvalue that divides its axis */
 static const float EIGENVALUE_FLOOR = 0.02F; /* as a share of the mean eigenvalue */
-static const float RIDGE = 0.6F;
+static const float RIDGE = 0.5F;
 
 /* Step 1: the factor for each number of a centred sample. */
 static float *balance(const FmMatrix *sample, const FmLayout *layout)
 {
     const size_t size = layout->size;
-    const float faint = FAINT_SPREAD * FAINT_SPREAD;
     g_autofree float *variance = g_new0(float, size);
     for (size_t i = 0; i < sample->rows; i++) {
         const float *row = fm_matrix_row(sample, i);
@@ -49,66 +51,83 @@ static float *balance(const FmMatrix *sample, const FmLayout *layout)
     float *scale = g_new(float, size);
     for (size_t j = 0; j < size; j++) {
         const bool mixed = group[j]->mixed_units;
-        float total = mixed ? 1 : faint;
+        float total = mixed ? 1 : FAINT_VARIANCE;
         for (size_t k = 0; k < size; k++)
             if (group[k] == group[j])
-                total += mixed ? variance[k] / (variance[k] + faint) : variance[k];
-        scale[j] = group[j]->weight / sqrtf(total * (mixed ? variance[j] + faint : 1));
+                total += mixed ? variance[k] / (variance[k] + FAINT_VARIANCE) : variance[k];
+        scale[j] = group[j]->weight / sqrtf(total * (mixed ? variance[j] + FAINT_VARIANCE : 1));
     }
     return scale;
 }
 
-/* Step 2: the sample as unit vectors among which neighbours are sought. */
-static FmMatrix search_space(const FmMatrix *sample, const FmMatrix *total, size_t dimensions)
+/* Step 2: the leading axes of T, partly whitened. */
+static FmAxes principal_axes(const FmMatrix *total, size_t dimensions)
 {
     const float least = EIGENVALUE_FLOOR * fm_algebra_trace(total) / (float)total->rows + FLT_MIN;
-    g_auto(FmAxes) axes = fm_algebra_axes(total, NULL, dimensions);
-    for (size_t j = 0; j < dimensions; j++)
-        axes.values[j] = powf(axes.values[j] + least, -SEARCH_WHITENING);
-    const FmMatrix points = fm_algebra_inner(sample, &axes.vectors);
-    for (size_t i = 0; i < points.rows; i++) {
-        float *point = fm_matrix_row(&points, i);
-        for (size_t j = 0; j < dimensions; j++)
-            point[j] *= axes.values[j];
-        fm_normalise(point, dimensions);
-    }
-    return points;
+    const FmAxes axes = fm_algebra_axes(total, NULL, dimensions);
+    for (size_t i = 0; i < dimensions; i++)
+        cblas_sscal((int)total->rows, powf(axes.values[i] + least, -FIRST_WHITENING),
+                    fm_matrix_row(&axes.vectors, i), 1);
+    return axes;
 }
 
-static FmMatrix neighbour_moments(const FmMatrix *sample, const FmMatrix *points)
+typedef struct {
+    const FmMatrix *sample;
+    FmMatrix points;      /* the sample along the axes, at unit length */
+    FmMatrix differences; /* NEIGHBOURS rows for each item */
+} Search;
+
+static void subtract_neighbours(void *data, size_t begin, size_t end, size_t worker G_GNUC_UNUSED)
 {
-    const size_t k = MIN(NEIGHBOURS, MAX(sample->rows / 10, 1));
-    g_autofree uint32_t *near = g_new(uint32_t, sample->rows * k);
-    g_auto(FmMatrix) gram = fm_algebra_inner(points, points);
-    g_auto(FmMatrix) differences = fm_matrix_new(sample->rows * k, sample->columns);
-    for (size_t i = 0; i < sample->rows; i++) {
-        float *row = fm_matrix_row(&gram, i);
-        row[i] = -2;
-        for (size_t n = 0; n < k; n++) {
-            const float best = fm_largest(row, gram.columns);
-            size_t j = 0;
-            while (row[j] != best)
-                j++;
-            row[j] = -2;
-            float *d = fm_matrix_row(&differences, i * k + n);
-            fm_add_scaled(d, fm_matrix_row(sample, i), 1, sample->columns);
-            fm_add_scaled(d, fm_matrix_row(sample, j), -1, sample->columns);
+    const float used = -2; /* below any cosine */
+    const Search *search = data;
+    const FmMatrix block = {end - begin, search->points.columns,
+                            fm_matrix_row(&search->points, begin)};
+    g_auto(FmMatrix) cosines = fm_algebra_inner(&block, &search->points);
+    for (size_t i = begin; i < end; i++) {
+        float *cosine = fm_matrix_row(&cosines, i - begin);
+        cosine[i] = used;
+        for (size_t k = 0; k < NEIGHBOURS; k++) {
+            const size_t nearest = fm_place_of_largest(cosine, cosines.columns);
+            cosine[nearest] = used;
+            const float *own = fm_matrix_row(search->sample, i);
+            const float *other = fm_matrix_row(search->sample, nearest);
+            float *difference = fm_matrix_row(&search->differences, i * NEIGHBOURS + k);
+            for (size_t j = 0; j < search->sample->columns; j++)
+                difference[j] = own[j] - other[j];
         }
     }
-    return fm_algebra_moments(&differences);
 }
 
-/* Step 3. */
-static FmAxes discriminate(const FmMatrix *sample, size_t dimensions)
+/* Step 3: N + r I. */
+static FmMatrix spread_of_neighbours(const FmMatrix *sample, const FmAxes *axes)
+{
+    const size_t size = sample->columns;
+    Search search = {sample, fm_algebra_inner(sample, &axes->vectors),
+                     fm_matrix_new(sample->rows * NEIGHBOURS, size)};
+    for (size_t i = 0; i < sample->rows; i++)
+        fm_normalise(fm_matrix_row(&search.points, i), search.points.columns);
+    fm_parallel_for(sample->rows, ROWS_A_BLOCK, subtract_neighbours, &search);
+    const FmMatrix spread = fm_algebra_moments(&search.differences);
+    fm_matrix_clear(&search.points);
+    fm_matrix_clear(&search.differences);
+
+    const float ridge = RIDGE * (fm_algebra_trace(&spread) + FAINT_VARIANCE) / (float)sample->rows;
+    for (size_t j = 0; j < size; j++)
+        fm_matrix_row(&spread, j)[j] += ridge;
+    return spread;
+}
+
+static FmAxes discriminating_axes(const FmMatrix *sample, size_t dimensions)
 {
     g_auto(FmMatrix) total = fm_algebra_moments(sample);
-    g_auto(FmMatrix) points = search_space(sample, &total, dimensions);
-    g_auto(FmMatrix) within = neighbour_moments(sample, &points);
-    const float ridge =
-        (RIDGE * fm_algebra_trace(&within) + FAINT_SPREAD * FAINT_SPREAD) / (float)within.rows;
-    for (size_t j = 0; j < within.rows; j++)
-        fm_matrix_row(&within, j)[j] += ridge;
-    return fm_algebra_axes(&total, &within, dimensions);
+    FmAxes axes = principal_axes(&total, dimensions);
+    for (size_t round = 0; round < ROUNDS; round++) {
+        g_auto(FmMatrix) within = spread_of_neighbours(sample, &axes);
+        fm_axes_clear(&axes);
+        axes = fm_algebra_axes(&total, &within, dimensions);
+    }
+    return axes;
 }
 
 FmMatrix fm_projection_fit(const FmMatrix *sample, const FmLayout *layout, size_t dimensions)
@@ -123,7 +142,7 @@ FmMatrix fm_projection_fit(const FmMatrix *sample, const FmLayout *layout, size_
         for (size_t j = 0; j < size; j++)
             fm_matrix_row(&scaled, i)[j] *= scale[j];
 
-    g_auto(FmAxes) axes = discriminate(&scaled, dimensions);
+    g_auto(FmAxes) axes = discriminating_axes(&scaled, dimensions);
     const FmMatrix projection = fm_matrix_new(size, 1 + dimensions);
     for (size_t j = 0; j < size; j++) {
         float *row = fm_matrix_row(&projection, j);

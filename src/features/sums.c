@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 
+#include <glib.h>
 #include <math.h>
 
 /* Separate running sums, enough of them to keep the widest adders busy. */
@@ -53,6 +54,18 @@ FM_VECTORIZED float fm_largest(const float *values, size_t count)
     for (size_t i = 0; i < count; i++)
         largest = values[i] > largest ? values[i] : largest;
     return largest;
+}
+
+FM_VECTORIZED size_t fm_place_of_largest(const float *values, size_t count)
+{
+    const float largest = fm_largest(values, count);
+    const int last = (int)count - 1;
+    int first = last;
+    for (int i = 0; i < last; i++) {
+        const int place = values[i] == largest ? i : last;
+        first = MIN(first, place);
+    }
+    return (size_t)first;
 }
 
 FM_VECTORIZED void fm_add_scaled(float *to, const float *from, float scale, size_t count)

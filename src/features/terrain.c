@@ -17,7 +17,9 @@ enum {
     WINDOWS = 8192,  /* that one dictionary is learned from */
 };
 
-static const FmGroup TONE = {0.8F, true}, ENERGIES = {1, true}, ORDER = {1, true};
+/* By the number of scales: the smaller a patch, the more of its texture is chance. */
+static const FmGroup TONE[MAX_SCALES] = {{10, true}, {5, true}, {2, true}, {0.9F, true}};
+static const FmGroup ENERGIES = {1, true}, ORDER = {1, true};
 static const FmGroup COLOURS = {0.5F, false}, RELATIONS = {1.3F, false}, PATTERNS = {0.7F, false};
 static const FmGroup FILTERS[FINE_SCALES] = {{1, false}, {1, false}, {0.7F, false}};
 
@@ -48,7 +50,7 @@ static float *dictionary_at(const FmMatrix *filters, size_t scale)
 static FmLayout layout(const FmBasis *basis)
 {
     FmLayout result = {0};
-    fm_layout_add(&result, &TONE, basis->mix.rows * FM_TONE_QUANTILES);
+    fm_layout_add(&result, &TONE[scale_count(basis) - 1], basis->mix.rows * FM_TONE_QUANTILES);
     for (size_t scale = 0; scale < scale_count(basis); scale++) {
         fm_layout_add(&result, &ENERGIES, FM_SLOPE_ENERGIES);
         if (scale == FINE_SCALES)
@@ -109,9 +111,9 @@ static void describe(const FmBasis *basis, const FmPatch *patch, FmScratch *scra
         out += FM_SLOPE_COLOURS;
         fm_slopes_relations(&slopes, scratch, out);
         out = describe_patterns(channels, scratch, out + FM_SLOPE_RELATIONS);
-        /* The finest scale has windows to spare. */
-        fm_filters_describe(dictionary_at(&basis->filters, scale), channels, scale == 0 ? 2 : 1,
-                            scratch, out);
+        /* Only the last of these scales has no windows to spare. */
+        const size_t step = scale + 1 < fine_scale_count(basis) ? 2 : 1;
+        fm_filters_describe(dictionary_at(&basis->filters, scale), channels, step, scratch, out);
         out += FM_FILTER_FEATURES;
     }
 }
