@@ -1,4 +1,8 @@
-/* Vectors from the user's own network. */
+/* Vectors from the user's own network.
+ *
+ * Rows are never matched to files by their order. Either X.npy has a list X.txt beside it, whose
+ * lines name the item of each row, or the items are the rows of one array, and as many. A name is
+ * the item's, or a path (with its "#x,y" or "#row") from the list's folder or the current one. */
 #pragma once
 
 #include "pool/pool.h"

@@ -19,6 +19,8 @@ typedef struct {
     char *crs; /* WKT, or empty */
 } FmGeo;
 
+void fm_geo_free(FmGeo *geo);
+
 /* An image, a scene, or an array of images. All that it points to is owned, from g_malloc. */
 typedef struct {
     FmFile *files; /* more than one for a scene that has a file a band; the first names it */
@@ -42,12 +44,15 @@ typedef struct {
 } FmRect;
 
 /* How new sources are read and cut. Zero or NULL leaves a choice to the pool: on a later scan, that
- * is what the first one used. */
+ * is the patch, stride, bands and nodata that the first one used. */
 typedef struct {
     uint32_t patch, stride;
     const char *bands;  /* those shown: "4,3,2" */
-    const char *nodata; /* the fill value, as typed */
+    const char *nodata; /* the fill value, as typed; "none" if only what a file declares is fill */
     const char *mask;   /* an image, a folder of images or a vector file that marks the area */
+    /* Files and folders that are never opened, wherever they lie: the session, the embeddings, the
+     * truth. NULL-terminated. */
+    const char *const *except;
 } FmScanOptions;
 
 typedef struct FmPool FmPool;
@@ -84,6 +89,9 @@ FmRect fm_pool_item_rect(const FmPool *pool, size_t id);
 
 /* Appends the item's name: its path, and "#x,y" for a patch or "#row" for a row of an array. */
 void fm_pool_append_name(const FmPool *pool, size_t id, GString *out);
+
+/* The path by which this process opens one of the pool's files. The caller frees it. */
+char *fm_pool_file_path(const FmPool *pool, const FmFile *file);
 
 /* Fails, naming the file, if a source is missing or its content has changed. */
 bool fm_pool_verify(const FmPool *pool, GError **error);

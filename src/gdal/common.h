@@ -1,0 +1,27 @@
+/* What the module's own files share. */
+#pragma once
+
+#include "gdal/module.h"
+
+#include <gdal.h>
+#include <ogr_srs_api.h>
+
+/* Closes every way from GDAL to the network. Call once, after the drivers are registered. */
+void fm_gdal_go_offline(void);
+
+/* A path that GDAL takes for a local file, whatever the file is called. */
+char *fm_gdal_local_path(const char *path);
+
+/* Opens a local file for reading. `kinds` is GDAL_OF_RASTER, GDAL_OF_VECTOR or both. */
+GDALDatasetH fm_gdal_open(const char *path, unsigned kinds, GError **error);
+
+/* Sets "PATH: WHAT (the cause that GDAL gave last on this thread)", and is false. */
+#define fm_gdal_fail(error, path, what) (fm_gdal_set_error(error, path, what), fm_false())
+void fm_gdal_set_error(GError **error, const char *path, const char *what);
+
+/* The reference system in `wkt`, with x east and y north; NULL if it is empty or makes no sense. */
+OGRSpatialReferenceH fm_gdal_reference(const char *wkt);
+
+/* The entries of the table. */
+FmRaster *fm_gdal_open_raster(const FmOpening *opening, GError **error);
+FmRaster *fm_gdal_open_area(const char *path, const FmSource *scene, GError **error);

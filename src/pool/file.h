@@ -1,0 +1,26 @@
+/* Source files on disk: their bytes, their identity and their paths. */
+#pragma once
+
+#include "pool/pool.h"
+
+#include <sys/stat.h>
+
+/* The content of a regular file. A large one is mapped, so only what is used is read. */
+GBytes *fm_file_bytes(const char *path, GError **error);
+
+bool fm_file_hash(const char *path, uint64_t *hash, GError **error);
+
+/* Takes the size and the time from `status`. */
+void fm_file_stamp(FmFile *file, const struct stat *status);
+
+/* Fails, naming `path`, unless it has the content of `file`. */
+bool fm_file_check(const FmFile *file, const char *path, GError **error);
+
+/* An absolute path without links or dots, but for its last part, which keeps the name it has. */
+char *fm_path_absolute(const char *path);
+
+/* The way from a folder to a path. Both are absolute and have no dots. */
+char *fm_path_relative(const char *folder, const char *path);
+
+/* Whether `name` ends in one of the space-separated `endings`, in any letter case. */
+bool fm_path_ends_in(const char *name, const char *endings);

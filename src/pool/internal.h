@@ -1,0 +1,63 @@
+/* What the pool's own files know of it. */
+#pragma once
+
+#include "pool/fill.h"
+
+enum {
+    FM_SAMPLE_TYPES = FM_SAMPLE_F32 + 1
+};
+
+/* How a source is read; one beside each FmSource. */
+typedef struct {
+    FmSample sample;
+    uint32_t band_files;          /* its first files hold the bands; the rest are companions */
+    uint32_t colours[FM_COLOURS]; /* the bands that become the first planes */
+    uint32_t shown[FM_COLOURS];
+    FmNodata nodata;
+    FmBorder border;
+} FmDetail;
+
+/* The values that become 0 and 255. Both are 0 until they are fitted. */
+typedef struct {
+    float low, high;
+} FmRange;
+
+struct FmPool {
+    char *base;
+    GArray *sources, *details, *items;
+    uint32_t bands; /* 0 until the first scan */
+    uint32_t patch, stride;
+    char *shown, *nodata; /* as typed, or NULL */
+    FmRange *stretch;     /* FM_SAMPLE_TYPES x bands: a range a plane, for each type of sample */
+};
+
+void fm_detail_clear(FmDetail *detail);
+
+static inline const FmDetail *fm_pool_detail(const FmPool *pool, size_t source)
+{
+    return &g_array_index(pool->details, FmDetail, source);
+}
+
+static inline FmRect fm_source_item_rect(const FmSource *source, const FmItem *item)
+{
+    return source->patch ? (FmRect){item->x, item->y, source->patch, source->patch}
+                         : (FmRect){0, 0, source->width, source->height};
+}
+
+/* Opens a source of the pool, having checked that it is what it was. */
+FmRaster *fm_source_open(const FmPool *pool, size_t index, GError **error);
+
+/* Opens the files that hold a source's bands, as one raster on the finest grid among them. */
+FmRaster *fm_source_open_bands(const FmPool *pool, const FmFile *files, size_t count,
+                               FmArrayHint hint, GError **error);
+
+/* Reads a window, with every kind of fill marked. */
+bool fm_source_read(FmRaster *raster, const FmDetail *detail, uint32_t row, FmRect window,
+                    FmImage *image, GError **error);
+
+/* The same at a smaller size, for a raster that has `read_reduced`. */
+bool fm_source_read_reduced(FmRaster *raster, const FmDetail *detail, FmRect window, size_t width,
+                            size_t height, FmImage *image, GError **error);
+
+/* One number for the content of all of a source's files; that of its file if it has just one. */
+uint64_t fm_source_content(const FmSource *source);

@@ -1,0 +1,134 @@
+#include "pool/internal.h"
+
+void fm_geo_free(FmGeo *geo)
+{
+    if (geo)
+        g_free(geo->crs);
+    g_free(geo);
+}
+
+void fm_source_clear(FmSource *source)
+{
+    for (size_t i = 0; source->files && i < source->file_count; i++)
+        g_free(source->files[i].path);
+    g_free(source->files);
+    fm_geo_free(source->geo);
+    *source = (FmSource){0};
+}
+
+void fm_detail_clear(FmDetail *detail)
+{
+    g_clear_pointer(&detail->border.runs, g_free);
+}
+
+FmPool *fm_pool_new(const char *base)
+{
+    FmPool *pool = g_new0(FmPool, 1);
+    pool->base = g_strdup(base);
+    pool->sources = g_array_new(FALSE, FALSE, sizeof(FmSource));
+    pool->details = g_array_new(FALSE, FALSE, sizeof(FmDetail));
+    pool->items = g_array_new(FALSE, FALSE, sizeof(FmItem));
+    g_array_set_clear_func(pool->sources, (GDestroyNotify)fm_source_clear);
+    g_array_set_clear_func(pool->details, (GDestroyNotify)fm_detail_clear);
+    return pool;
+}
+
+FmPool *fm_pool_new_like(const FmPool *model, const char *base)
+{
+    FmPool *pool = fm_pool_new(base);
+    pool->bands = model->bands;
+    pool->patch = model->patch;
+    pool->stride = model->stride;
+    pool->shown = g_strdup(model->shown);
+    pool->nodata = g_strdup(model->nodata);
+    pool->stretch = g_memdup2(model->stretch, sizeof(FmRange) * FM_SAMPLE_TYPES * model->bands);
+    return pool;
+}
+
+void fm_pool_free(FmPool *pool)
+{
+    if (!pool)
+        return;
+    g_array_unref(pool->sources);
+    g_array_unref(pool->details);
+    g_array_unref(pool->items);
+    g_free(pool->base);
+    g_free(pool->shown);
+    g_free(pool->nodata);
+    g_free(pool->stretch);
+    g_free(pool);
+}
+
+size_t fm_pool_size(const FmPool *pool)
+{
+    return pool->items->len;
+}
+
+size_t fm_pool_source_count(const FmPool *pool)
+{
+    return pool->sources->len;
+}
+
+const FmItem *fm_pool_item(const FmPool *pool, size_t id)
+{
+    return &g_array_index(pool->items, FmItem, id);
+}
+
+const FmSource *fm_pool_source(const FmPool *pool, size_t index)
+{
+    return &g_array_index(pool->sources, FmSource, index);
+}
+
+const char *fm_pool_base(const FmPool *pool)
+{
+    return pool->base;
+}
+
+size_t fm_pool_bands(const FmPool *pool)
+{
+    return pool->bands;
+}
+
+static size_t first_item_from(const FmPool *pool, size_t source)
+{
+    size_t low = 0, high = fm_pool_size(pool);
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (fm_pool_item(pool, middle)->source < source)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+void fm_pool_source_items(const FmPool *pool, size_t source, size_t *first, size_t *end)
+{
+    *first = first_item_from(pool, source);
+    *end = first_item_from(pool, source + 1);
+}
+
+FmRect fm_pool_item_rect(const FmPool *pool, size_t id)
+{
+    const FmItem *item = fm_pool_item(pool, id);
+    return fm_source_item_rect(fm_pool_source(pool, item->source), item);
+}
+
+void fm_pool_append_name(const FmPool *pool, size_t id, GString *out)
+{
+    const FmItem *item = fm_pool_item(pool, id);
+    const FmSource *source = fm_pool_source(pool, item->source);
+    char place[sizeof "#4294967295,4294967295"] = "";
+    if (source->rows)
+        g_snprintf(place, sizeof place, "#%u", item->row);
+    else if (source->patch)
+        g_snprintf(place, sizeof place, "#%u,%u", item->x, item->y);
+    g_string_append(g_string_append(out, source->files[0].path), place);
+}
+
+char *fm_pool_file_path(const FmPool *pool, const FmFile *file)
+{
+    if (strcmp(pool->base, ".") == 0 || g_path_is_absolute(file->path))
+        return g_strdup(file->path);
+    return g_strconcat(pool->base, g_str_has_suffix(pool->base, "/") ? "" : "/", file->path, NULL);
+}

@@ -1,0 +1,73 @@
+/* An open image, scene or array, whatever its format. Private to the pool and the GDAL module. */
+#pragma once
+
+#include "pool/pixels.h"
+
+enum {
+    FM_COLOURS = 3,
+    FM_PALETTE_SIZE = 256,
+};
+
+/* A format's reader puts this at the start of its own struct. Pointers are owned. */
+typedef struct FmRaster FmRaster;
+struct FmRaster {
+    uint32_t width, height, bands;
+    uint32_t rows; /* the images in an array; 0 for one image */
+    FmSample sample;
+    bool has_colours;
+    uint32_t colours[FM_COLOURS]; /* the red, green and blue bands */
+    bool has_nodata;
+    double nodata;
+    FmGeo *geo;
+    uint32_t *palette; /* FM_PALETTE_SIZE times 0xRRGGBB, if the values are its indices */
+    char **companions; /* other files that the pixels come from; NULL-terminated, or NULL */
+    size_t memory;     /* about the bytes that it holds */
+
+    /* Any number of threads may read at once. */
+    bool (*read)(FmRaster *raster, uint32_t row, FmRect window, FmImage *image, GError **error);
+    /* A window at a smaller size; NULL unless the file holds reduced copies. */
+    bool (*read_reduced)(FmRaster *raster, FmRect window, size_t width, size_t height,
+                         FmImage *image, GError **error);
+    /* Frees what the reader added to this struct. */
+    void (*close)(FmRaster *raster);
+};
+
+/* What to take an array for, where its shape leaves a doubt. */
+typedef enum {
+    FM_ARRAY_NAMED,  /* the user named it: rather many images */
+    FM_ARRAY_FOUND,  /* it lay in a folder: rather one image */
+    FM_ARRAY_SCENE,  /* it is to be cut: one image if it can be */
+    FM_ARRAY_IMAGES, /* known to be many */
+    FM_ARRAY_IMAGE,  /* known to be one */
+} FmArrayHint;
+
+typedef struct {
+    const char *path;
+    FmArrayHint hint;
+    bool classes; /* the values are classes: no palette is applied, and nothing is scaled */
+} FmOpening;
+
+/* An array that holds no images (labels, say) fails with this domain. */
+#define FM_NOT_IMAGERY (g_quark_from_static_string("fieldmark-not-imagery"))
+
+/* Chooses the reader by the file's first bytes. */
+FmRaster *fm_raster_open(const FmOpening *opening, GError **error);
+void fm_raster_free(FmRaster *raster);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmRaster, fm_raster_free)
+
+/* Reads a window that lies inside the raster, with the fill that the file declares. */
+bool fm_raster_read(FmRaster *raster, uint32_t row, FmRect window, FmImage *image, GError **error);
+
+/* Takes a decoded image, and turns it upright by the EXIF block (from its TIFF header on). */
+FmRaster *fm_raster_from_image(FmImage *image, const uint8_t *exif, size_t exif_size,
+                               const char *path, GError **error);
+
+/* Whether a file in a folder is worth opening, by its name alone. */
+bool fm_format_known(const char *name);
+
+/* Whether files of this name are read by window, not decoded whole. */
+bool fm_format_windowed(const char *name);
+
+/* The readers. */
+typedef FmRaster *FmFormatOpen(const FmOpening *opening, GBytes *bytes, GError **error);
+FmFormatOpen fm_png_open, fm_jpeg_open, fm_array_open;

@@ -1,0 +1,240 @@
+/* Adding sources to a pool: find the files, survey each, and take them in order. */
+#include "base/limits.h"
+#include "base/parallel.h"
+#include "base/text.h"
+#include "pool/bands.h"
+#include "pool/file.h"
+#include "pool/stretch.h"
+#include "pool/survey.h"
+#include "pool/tally.h"
+#include "pool/walk.h"
+
+enum {
+    LARGE_FILE = 16 << 20
+};
+
+typedef struct {
+    FmSurveyRules rules;
+    GArray *surveys;
+    FmJob job;
+    atomic_size_t items;
+    atomic_bool stopped;
+} Scan;
+
+static FmSurvey *survey_at(GArray *surveys, size_t index)
+{
+    return &g_array_index(surveys, FmSurvey, index);
+}
+
+static bool settle_rules(const FmPool *pool, const FmScanOptions *options, FmSurveyRules *rules,
+                         GError **error)
+{
+    rules->patch = options->patch ? options->patch : pool->patch;
+    rules->stride = options->stride               ? options->stride
+                    : rules->patch == pool->patch ? pool->stride
+                                                  : rules->patch;
+    rules->shown = options->bands ? options->bands : pool->shown;
+    if (rules->stride && !rules->patch)
+        return fm_fail(error, FM_ERROR_USAGE, "--stride needs --patch");
+    return fm_bands_check(rules->shown, error) &&
+           fm_nodata_parse(options->nodata ? options->nodata : pool->nodata, &rules->nodata, error);
+}
+
+static GArray *find_files(const FmPool *pool, const char *const *paths,
+                          const FmScanOptions *options, const FmReporter *reporter, GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    if (options->mask)
+        g_strv_builder_add(builder, options->mask);
+    for (const char *const *path = options->except; path && *path; path++)
+        g_strv_builder_add(builder, *path);
+    g_auto(GStrv) except = g_strv_builder_end(builder);
+    return fm_walk(&(FmWalk){pool->base, (const char *const *)except, NULL, reporter}, paths,
+                   error);
+}
+
+/* Makes a survey of each file. One that the pool has under this path is known, and must be as it
+ * was. */
+static bool plan_surveys(const FmPool *pool, GArray *found, GArray *surveys, GError **error)
+{
+    g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < fm_pool_source_count(pool); i++) {
+        const FmSource *source = fm_pool_source(pool, i);
+        for (size_t j = 0; j < source->file_count; j++)
+            g_hash_table_insert(files, source->files[j].path, &source->files[j]);
+    }
+    for (size_t i = 0; i < found->len; i++) {
+        FmFound *entry = &g_array_index(found, FmFound, i);
+        const FmFile *known = g_hash_table_lookup(files, entry->file.path);
+        g_autofree char *path = known ? fm_pool_file_path(pool, known) : NULL;
+        if (known && !fm_file_check(known, path, error))
+            return false;
+        const FmSurvey survey = {
+            .source = {.files = g_memdup2(&entry->file, sizeof(FmFile)), .file_count = 1},
+            .named = entry->named,
+            .outcome = known ? FM_SURVEY_KNOWN : FM_SURVEY_PENDING,
+        };
+        entry->file.path = NULL;
+        g_array_append_val(surveys, survey);
+    }
+    return true;
+}
+
+static GHashTable *known_contents(const FmPool *pool)
+{
+    GHashTable *known = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    for (size_t i = 0; i < fm_pool_source_count(pool); i++) {
+        const uint64_t content = fm_source_content(fm_pool_source(pool, i));
+        g_hash_table_add(known, g_memdup2(&content, sizeof content));
+    }
+    return known;
+}
+
+/* Whether a source is likely to keep all cores busy by itself. */
+static bool is_large(const FmSurvey *survey)
+{
+    const FmFile *file = &survey->source.files[0];
+    return fm_path_ends_in(file->path, ".vrt") ||
+           (file->size * survey->source.file_count > LARGE_FILE && fm_format_windowed(file->path));
+}
+
+static void run_survey(Scan *scan, FmSurvey *survey, bool parallel)
+{
+    if (survey->outcome != FM_SURVEY_PENDING || scan->stopped)
+        return;
+    fm_survey_run(survey, &scan->rules, parallel);
+    const size_t items = atomic_fetch_add(&scan->items, survey->item_count) + survey->item_count;
+    if (survey->outcome == FM_SURVEY_REFUSED || items > FM_MAX_ITEMS)
+        scan->stopped = true;
+}
+
+static void run_small_surveys(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
+{
+    Scan *scan = data;
+    for (size_t i = begin; i < end; i++)
+        if (!is_large(survey_at(scan->surveys, i)))
+            run_survey(scan, survey_at(scan->surveys, i), false);
+    fm_job_advance(&scan->job, end - begin);
+}
+
+static bool run_surveys(Scan *scan, GError **error)
+{
+    const size_t count = scan->surveys->len;
+    scan->items = fm_pool_size(scan->rules.pool);
+    scan->job = (FmJob){.reporter = scan->rules.reporter, .stage = "reading", .total = count};
+    if (count >= fm_parallel_workers())
+        fm_parallel_for(count, 1, run_small_surveys, scan);
+    for (size_t i = 0; i < count; i++) {
+        FmSurvey *survey = survey_at(scan->surveys, i);
+        run_survey(scan, survey, true);
+        if (survey->outcome == FM_SURVEY_REFUSED) {
+            g_propagate_error(error, g_steal_pointer(&survey->error));
+            return false;
+        }
+    }
+    return scan->items <= FM_MAX_ITEMS ||
+           fm_fail(error, FM_ERROR_LIMIT,
+                   "these sources are past the limit of %s items; use fewer, or a larger --patch "
+                   "or --stride",
+                   fm_text_count(FM_MAX_ITEMS).text);
+}
+
+/* The tiles that lie beside their VRT are not sources a second time. */
+static void pass_over_companions(GArray *surveys)
+{
+    g_autoptr(GHashTable) companions = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < surveys->len; i++) {
+        const FmSurvey *survey = survey_at(surveys, i);
+        if (survey->outcome == FM_SURVEY_TAKEN)
+            for (size_t j = survey->detail.band_files; j < survey->source.file_count; j++)
+                g_hash_table_add(companions, survey->source.files[j].path);
+    }
+    for (size_t i = 0; g_hash_table_size(companions) > 0 && i < surveys->len; i++) {
+        FmSurvey *survey = survey_at(surveys, i);
+        if (survey->source.files && g_hash_table_contains(companions, survey->source.files[0].path))
+            survey->outcome = FM_SURVEY_PASSED;
+    }
+}
+
+static bool brings_items(const FmSurvey *survey)
+{
+    return survey->outcome == FM_SURVEY_TAKEN && survey->item_count > 0;
+}
+
+/* Sources must have as many bands as each other, but grey and colour may be mixed. */
+static bool settle_bands(const FmPool *pool, GArray *surveys, uint32_t *bands, GError **error)
+{
+    const char *model = "the session";
+    *bands = pool->bands;
+    for (size_t i = 0; i < surveys->len; i++) {
+        const FmSource *source = &survey_at(surveys, i)->source;
+        if (!brings_items(survey_at(surveys, i)))
+            continue;
+        if (*bands && !fm_bands_compatible(source->bands, *bands)) {
+            g_autofree char *path = fm_pool_file_path(pool, &source->files[0]);
+            return fm_fail(error, FM_ERROR_INPUT,
+                           "%s: it has %u band%s, but %s has %u; make a session for each kind of "
+                           "imagery",
+                           path, source->bands, fm_text_plural(source->bands), model, *bands);
+        }
+        if (!pool->bands && source->bands > *bands) {
+            *bands = source->bands;
+            model = source->files[0].path;
+        }
+    }
+    return true;
+}
+
+static void take_sources(FmPool *pool, GArray *surveys)
+{
+    for (size_t i = 0; i < surveys->len; i++) {
+        FmSurvey *survey = survey_at(surveys, i);
+        if (!brings_items(survey))
+            continue;
+        for (size_t j = 0; j < survey->item_count; j++)
+            survey->items[j].source = pool->sources->len;
+        g_array_append_vals(pool->items, survey->items, (guint)survey->item_count);
+        g_array_append_val(pool->sources, survey->source);
+        g_array_append_val(pool->details, survey->detail);
+        survey->source = (FmSource){0};
+        survey->detail = (FmDetail){0};
+        fm_survey_clear(survey);
+    }
+}
+
+bool fm_pool_scan(FmPool *pool, const char *const *paths, const FmScanOptions *options,
+                  const FmReporter *reporter, GError **error)
+{
+    g_autoptr(GHashTable) known = known_contents(pool);
+    g_autoptr(GArray) surveys = g_array_new(FALSE, FALSE, sizeof(FmSurvey));
+    g_array_set_clear_func(surveys, (GDestroyNotify)fm_survey_clear);
+    Scan scan = {.rules = {.pool = pool, .known = known, .reporter = reporter}, .surveys = surveys};
+    if (!settle_rules(pool, options, &scan.rules, error))
+        return false;
+
+    g_autoptr(FmArea) area = options->mask ? fm_area_open(options->mask, error) : NULL;
+    if (options->mask && !area)
+        return false;
+    scan.rules.area = area;
+    g_autoptr(GArray) found = find_files(pool, paths, options, reporter, error);
+    if (!found || !plan_surveys(pool, found, surveys, error))
+        return false;
+    fm_bands_group(pool, surveys);
+    if (!run_surveys(&scan, error))
+        return false;
+    pass_over_companions(surveys);
+
+    uint32_t bands;
+    if (!settle_bands(pool, surveys, &bands, error) ||
+        !fm_tally_report(surveys, &scan.rules, paths, error))
+        return false;
+    if (!pool->bands) {
+        pool->bands = bands;
+        pool->patch = scan.rules.patch;
+        pool->stride = scan.rules.stride;
+        pool->shown = g_strdup(options->bands);
+        pool->nodata = g_strdup(options->nodata);
+    }
+    take_sources(pool, surveys);
+    return fm_stretch_fit(pool, reporter, error);
+}

@@ -1,0 +1,62 @@
+/* Opening and reading a source that is in a pool. */
+#include "base/random.h"
+#include "pool/file.h"
+#include "pool/internal.h"
+
+FmRaster *fm_source_open(const FmPool *pool, size_t index, GError **error)
+{
+    const FmSource *source = fm_pool_source(pool, index);
+    const FmDetail *detail = fm_pool_detail(pool, index);
+    for (size_t i = 0; i < source->file_count; i++) {
+        g_autofree char *path = fm_pool_file_path(pool, &source->files[i]);
+        if (!fm_file_check(&source->files[i], path, error))
+            return NULL;
+    }
+
+    const FmArrayHint hint = source->rows ? FM_ARRAY_IMAGES : FM_ARRAY_IMAGE;
+    g_autoptr(FmRaster) raster =
+        fm_source_open_bands(pool, source->files, detail->band_files, hint, error);
+    if (!raster)
+        return NULL;
+    if (raster->width != source->width || raster->height != source->height ||
+        raster->bands != source->bands || raster->rows != source->rows ||
+        raster->sample != detail->sample) {
+        g_autofree char *path = fm_pool_file_path(pool, &source->files[0]);
+        g_set_error(error, FM_ERROR, FM_ERROR_INPUT,
+                    "%s: this source has changed in size or type since it was added; put the "
+                    "original back",
+                    path);
+        return NULL;
+    }
+    return g_steal_pointer(&raster);
+}
+
+bool fm_source_read(FmRaster *raster, const FmDetail *detail, uint32_t row, FmRect window,
+                    FmImage *image, GError **error)
+{
+    if (!fm_raster_read(raster, row, window, image, error))
+        return false;
+    fm_fill_mark_nodata(image, detail->nodata);
+    fm_fill_mark_border(image, window, &detail->border);
+    return true;
+}
+
+bool fm_source_read_reduced(FmRaster *raster, const FmDetail *detail, FmRect window, size_t width,
+                            size_t height, FmImage *image, GError **error)
+{
+    if (!raster->read_reduced(raster, window, width, height, image, error))
+        return false;
+    if (raster->has_nodata)
+        fm_fill_mark_value(image, raster->nodata);
+    fm_fill_mark_nodata(image, detail->nodata);
+    fm_fill_mark_border(image, window, &detail->border);
+    return true;
+}
+
+uint64_t fm_source_content(const FmSource *source)
+{
+    uint64_t content = source->files[0].hash;
+    for (size_t i = 1; i < source->file_count; i++)
+        content = fm_random_hash(content, source->files[i].hash);
+    return content;
+}

@@ -1,0 +1,240 @@
+#include "pool/survey.h"
+
+#include "base/limits.h"
+#include "base/text.h"
+#include "pool/bands.h"
+#include "pool/file.h"
+#include "pool/image.h"
+
+#include <stdlib.h>
+#include <xxhash.h>
+
+/* While a source is surveyed, an item's `source` says what becomes of it. */
+enum {
+    KEPT,
+    EMPTY,
+};
+
+void fm_survey_clear(FmSurvey *survey)
+{
+    fm_source_clear(&survey->source);
+    fm_detail_clear(&survey->detail);
+    g_clear_error(&survey->error);
+    g_clear_pointer(&survey->items, g_free);
+}
+
+static bool hash_files(FmSource *source, const FmPool *pool, size_t first, GError **error)
+{
+    for (size_t i = first; i < source->file_count; i++) {
+        g_autofree char *path = fm_pool_file_path(pool, &source->files[i]);
+        if (!fm_file_hash(path, &source->files[i].hash, error))
+            return false;
+    }
+    return true;
+}
+
+static bool is_known(const FmSource *source, GHashTable *known)
+{
+    const uint64_t content = fm_source_content(source);
+    return g_hash_table_contains(known, &content);
+}
+
+/* A VRT's tiles, say: if one changes, the source has changed. */
+static bool add_companions(FmSource *source, const FmRaster *raster, const FmPool *pool,
+                           GError **error)
+{
+    if (!raster->companions)
+        return true;
+    const size_t first = source->file_count;
+    g_autofree char *base = realpath(pool->base, NULL);
+    if (!base)
+        return fm_fail_errno(error, pool->base);
+    source->files = g_renew(FmFile, source->files, first + g_strv_length(raster->companions));
+    for (char **path = raster->companions; *path; path++) {
+        struct stat status;
+        if (stat(*path, &status) != 0)
+            return fm_fail_errno(error, *path);
+        g_autofree char *absolute = fm_path_absolute(*path);
+        FmFile *file = &source->files[source->file_count++];
+        file->path = fm_path_relative(base, absolute);
+        fm_file_stamp(file, &status);
+    }
+    return hash_files(source, pool, first, error);
+}
+
+/* The patches along a side: one every stride, and the last flush with the edge. */
+static size_t count_along(const FmSource *source, size_t side)
+{
+    return source->patch ? (side - source->patch + source->stride - 1) / source->stride + 1 : 1;
+}
+
+static size_t count_items(const FmSource *source)
+{
+    return MAX(source->rows, 1) * count_along(source, source->width) *
+           count_along(source, source->height);
+}
+
+static bool check_limits(const FmSource *source, const char *path, GError **error)
+{
+    if (source->bands > FM_MAX_BANDS)
+        return fm_fail(error, FM_ERROR_LIMIT, "%s: %u bands is past the limit of %d", path,
+                       source->bands, FM_MAX_BANDS);
+    if (MAX(source->width, source->height) > FM_MAX_SIDE)
+        return fm_fail(error, FM_ERROR_LIMIT,
+                       "%s: %u x %u pixels is past the limit of %s a side; cut it into tiles", path,
+                       source->width, source->height, fm_text_count(FM_MAX_SIDE).text);
+    const FmRect item = fm_source_item_rect(source, &(FmItem){0});
+    if ((size_t)item.width * item.height * source->bands > FM_MAX_ITEM_VALUES)
+        return fm_fail(error, FM_ERROR_LIMIT,
+                       "%s: %u x %u pixels is too large for one item; cut it with --patch, such as "
+                       "--patch 64",
+                       path, item.width, item.height);
+    if (count_items(source) > FM_MAX_ITEMS)
+        return fm_fail(error, FM_ERROR_LIMIT, "%s: %s items is past the limit of %s; %s", path,
+                       fm_text_count(count_items(source)).text, fm_text_count(FM_MAX_ITEMS).text,
+                       source->patch ? "use a larger --patch or --stride" : "use a part of it");
+    return true;
+}
+
+static void lay_grid(FmSurvey *survey)
+{
+    const FmSource *source = &survey->source;
+    const size_t across = count_along(source, source->width);
+    survey->item_count = count_items(source);
+    survey->items = g_new0(FmItem, survey->item_count);
+    for (size_t i = 0; i < survey->item_count; i++) {
+        FmItem *item = &survey->items[i];
+        if (source->patch) {
+            item->x = (uint32_t)MIN(i % across * source->stride, source->width - source->patch);
+            item->y = (uint32_t)MIN(i / across * source->stride, source->height - source->patch);
+        } else {
+            item->row = (uint32_t)i;
+        }
+    }
+}
+
+/* Fill counts as zeros, whatever value stands for it. */
+static uint64_t hash_pixels(const FmImage *image, FmRect rect)
+{
+    g_auto(FmImage) copy = {0};
+    fm_image_crop(image, rect, &copy);
+    const size_t pixels = copy.width * copy.height, size = fm_image_pixel_size(&copy);
+    for (size_t i = 0; copy.valid && i < pixels; i++)
+        if (!copy.valid[i])
+            memset((uint8_t *)copy.data + i * size, 0, size);
+    const uint32_t form[] = {rect.width, rect.height, (uint32_t)copy.bands, copy.sample};
+    const uint64_t parts[] = {XXH3_64bits(form, sizeof form),
+                              XXH3_64bits(copy.data, pixels * size)};
+    return XXH3_64bits(parts, sizeof parts);
+}
+
+/* A patch is empty when most of it is fill, and an image when all of it is. The rows of an array
+ * all stay, since a row's number is its id. */
+static void survey_item(void *data, size_t index, const FmImage *image, FmRect rect,
+                        G_GNUC_UNUSED size_t worker)
+{
+    FmSurvey *survey = data;
+    const size_t valid = fm_image_count_valid(image, rect);
+    const size_t needed = survey->source.patch  ? ((size_t)rect.width * rect.height + 1) / 2
+                          : survey->source.rows ? 0
+                                                : 1;
+    if (valid < needed)
+        survey->items[index].source = EMPTY;
+    else
+        survey->items[index].hash = hash_pixels(image, rect);
+}
+
+static bool read_items(FmSurvey *survey, FmRaster *raster, const FmReporter *reporter,
+                       bool parallel, GError **error)
+{
+    FmJob job = {.reporter = reporter, .stage = "reading", .total = survey->item_count};
+    fm_sweep_source(&(FmSweep){.raster = raster,
+                               .source = &survey->source,
+                               .detail = &survey->detail,
+                               .items = survey->items,
+                               .end = survey->item_count,
+                               .visit = survey_item,
+                               .data = survey,
+                               .job = &job,
+                               .parallel = parallel});
+    size_t kept = 0;
+    for (size_t i = 0; i < survey->item_count; i++)
+        if (survey->items[i].source == KEPT)
+            survey->items[kept++] = survey->items[i];
+    survey->empty = survey->item_count - kept;
+    survey->item_count = kept;
+    return fm_job_finish(&job, error);
+}
+
+static void describe(FmSurvey *survey, FmRaster *raster, const FmSurveyRules *rules)
+{
+    FmSource *source = &survey->source;
+    source->width = raster->width;
+    source->height = raster->height;
+    source->bands = raster->bands;
+    source->rows = raster->rows;
+    source->patch = raster->rows ? 0 : rules->patch;
+    source->stride = raster->rows ? 0 : rules->stride;
+    source->geo = g_steal_pointer(&raster->geo);
+    survey->detail.sample = raster->sample;
+    survey->detail.nodata = rules->nodata;
+}
+
+static FmSurveyOutcome cut(FmSurvey *survey, FmRaster *raster, const FmSurveyRules *rules,
+                           bool parallel)
+{
+    const FmSource *source = &survey->source;
+    GError **error = &survey->error;
+    g_autofree char *path = fm_pool_file_path(rules->pool, &source->files[0]);
+    if (MIN(source->width, source->height) < source->patch)
+        return FM_SURVEY_SMALL;
+    if (!check_limits(source, path, error))
+        return FM_SURVEY_REFUSED;
+    if (!fm_bands_choose(source, raster, rules->shown, path, &survey->detail, error))
+        return FM_SURVEY_REFUSED;
+
+    lay_grid(survey);
+    const size_t laid = survey->item_count;
+    if (rules->area &&
+        !fm_area_filter(rules->area, source, path, survey->items, &survey->item_count, error))
+        return FM_SURVEY_REFUSED;
+    survey->outside = laid - survey->item_count;
+
+    if (survey->item_count > 0 && source->geo && rules->nodata.rule != FM_NODATA_NONE &&
+        !fm_border_find(raster, parallel, &survey->detail.border, error))
+        return FM_SURVEY_BROKEN;
+    return read_items(survey, raster, parallel ? rules->reporter : NULL, parallel, error)
+               ? FM_SURVEY_TAKEN
+               : FM_SURVEY_BROKEN;
+}
+
+static FmSurveyOutcome examine(FmSurvey *survey, const FmSurveyRules *rules, bool parallel)
+{
+    FmSource *source = &survey->source;
+    GError **error = &survey->error;
+    const FmArrayHint hint = rules->patch    ? FM_ARRAY_SCENE
+                             : survey->named ? FM_ARRAY_NAMED
+                                             : FM_ARRAY_FOUND;
+    survey->detail.band_files = source->file_count;
+    if (!hash_files(source, rules->pool, 0, error))
+        return FM_SURVEY_BROKEN;
+    if (is_known(source, rules->known))
+        return FM_SURVEY_KNOWN;
+
+    g_autoptr(FmRaster) raster =
+        fm_source_open_bands(rules->pool, source->files, source->file_count, hint, error);
+    if (!raster)
+        return survey->error->domain == FM_NOT_IMAGERY && !survey->named ? FM_SURVEY_PASSED
+                                                                         : FM_SURVEY_BROKEN;
+    if (!add_companions(source, raster, rules->pool, error))
+        return FM_SURVEY_BROKEN;
+    if (raster->companions && is_known(source, rules->known))
+        return FM_SURVEY_KNOWN;
+    describe(survey, raster, rules);
+    return cut(survey, raster, rules, parallel);
+}
+
+void fm_survey_run(FmSurvey *survey, const FmSurveyRules *rules, bool parallel)
+{
+    survey->outcome = examine(survey, rules, parallel);
+}

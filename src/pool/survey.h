@@ -1,0 +1,42 @@
+/* A first reading of one new source: what it is, and which items it has. */
+#pragma once
+
+#include "pool/area.h"
+#include "pool/sweep.h"
+
+typedef enum {
+    FM_SURVEY_PENDING,
+    FM_SURVEY_TAKEN,
+    FM_SURVEY_KNOWN,   /* its content is in the pool already */
+    FM_SURVEY_PASSED,  /* it is no imagery, or is part of another source */
+    FM_SURVEY_SMALL,   /* smaller than a patch */
+    FM_SURVEY_BROKEN,  /* see `error` */
+    FM_SURVEY_REFUSED, /* see `error`; the scan cannot go on */
+} FmSurveyOutcome;
+
+/* It starts with just `named`, and the source's files, which are not hashed yet. */
+typedef struct {
+    FmSource source;
+    FmDetail detail;
+    bool named;
+    FmSurveyOutcome outcome;
+    GError *error;
+    FmItem *items;
+    size_t item_count;
+    size_t empty, outside; /* items left out: as fill, and by the mask */
+} FmSurvey;
+
+typedef struct {
+    const FmPool *pool;
+    uint32_t patch, stride;
+    const char *shown;
+    FmNodata nodata;
+    FmArea *area;      /* or NULL */
+    GHashTable *known; /* the hashes of the pool's files */
+    const FmReporter *reporter;
+} FmSurveyRules;
+
+/* Uses all cores, and reports its progress, if `parallel`. */
+void fm_survey_run(FmSurvey *survey, const FmSurveyRules *rules, bool parallel);
+
+void fm_survey_clear(FmSurvey *survey);

@@ -1,0 +1,142 @@
+#include "pool/tally.h"
+
+#include "base/text.h"
+#include "pool/bands.h"
+
+enum {
+    LARGE_SIDE = 512, /* an image beyond this is more likely a scene than a patch */
+    FEW_ITEMS = 10,
+    MAX_SCENES_LISTED = 20,
+    MAX_BROKEN_LISTED = 100,
+};
+
+typedef struct {
+    size_t items, empty, outside, known, small, broken, large, uncut;
+    const FmSurvey *first_broken, *first_small, *first_large;
+} Tally;
+
+static void count_taken(Tally *tally, const FmSurvey *survey, const FmSurveyRules *rules)
+{
+    const FmSource *source = &survey->source;
+    tally->items += survey->item_count;
+    tally->empty += survey->empty;
+    tally->outside += survey->outside;
+    tally->uncut += rules->patch && source->rows;
+    if (!source->patch && !source->rows && survey->item_count > 0 &&
+        MAX(source->width, source->height) > LARGE_SIDE && tally->large++ == 0)
+        tally->first_large = survey;
+}
+
+static Tally count_up(GArray *surveys, const FmSurveyRules *rules)
+{
+    Tally tally = {0};
+    for (size_t i = 0; i < surveys->len; i++) {
+        const FmSurvey *survey = &g_array_index(surveys, FmSurvey, i);
+        tally.known += survey->outcome == FM_SURVEY_KNOWN;
+        if (survey->outcome == FM_SURVEY_TAKEN)
+            count_taken(&tally, survey, rules);
+        if (survey->outcome == FM_SURVEY_SMALL && tally.small++ == 0)
+            tally.first_small = survey;
+        if (survey->outcome == FM_SURVEY_BROKEN && tally.broken++ == 0)
+            tally.first_broken = survey;
+    }
+    return tally;
+}
+
+static void list_sources(GArray *surveys, const FmReporter *reporter)
+{
+    size_t broken = 0, scenes = 0;
+    for (size_t i = 0; i < surveys->len; i++) {
+        const FmSurvey *survey = &g_array_index(surveys, FmSurvey, i);
+        if (survey->outcome == FM_SURVEY_BROKEN && broken++ < MAX_BROKEN_LISTED)
+            fm_report_note(reporter, "left out %s", survey->error->message);
+        if (survey->outcome == FM_SURVEY_TAKEN && survey->detail.band_files > 1 &&
+            scenes++ < MAX_SCENES_LISTED) {
+            g_autofree char *grouping = fm_bands_describe(&survey->source, &survey->detail);
+            fm_report_note(reporter, "%s", grouping);
+        }
+    }
+    if (scenes > MAX_SCENES_LISTED)
+        fm_report_note(reporter, "%s scenes in all have a file a band", fm_text_count(scenes).text);
+}
+
+static void note_count(const FmReporter *reporter, size_t count, const char *one, const char *many)
+{
+    if (count > 0)
+        fm_report_note(reporter, "%s %s", fm_text_count(count).text, count == 1 ? one : many);
+}
+
+static void note_counts(const Tally *tally, const FmSurveyRules *rules)
+{
+    const FmReporter *reporter = rules->reporter;
+    note_count(reporter, tally->broken, "broken file left out", "broken files left out");
+    note_count(reporter, tally->small, "image smaller than a patch left out",
+               "images smaller than a patch left out");
+    if (rules->patch)
+        note_count(reporter, tally->empty, "empty patch left out (mostly fill)",
+                   "empty patches left out (mostly fill)");
+    else
+        note_count(reporter, tally->empty, "empty image left out (all fill)",
+                   "empty images left out (all fill)");
+    note_count(reporter, tally->outside, "patch outside the mask left out",
+               "patches outside the mask left out");
+    note_count(reporter, tally->known, "file is in the session already",
+               "files are in the session already");
+    note_count(reporter, tally->uncut, "array of images is not cut: each row is an item",
+               "arrays of images are not cut: each row is an item");
+    note_count(reporter, tally->large,
+               "large image is a single item; to label its parts, use --patch, such as --patch 64",
+               "large images are one item each; to label their parts, use --patch, such as "
+               "--patch 64");
+}
+
+static bool explain_nothing(const Tally *tally, const FmSurveyRules *rules, const char *path,
+                            GError **error)
+{
+    if (tally->outside)
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "%s: no patch lies wholly inside the mask; check the mask, or use a smaller "
+                       "--patch",
+                       path);
+    if (tally->empty)
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "%s: everything is empty (nodata or transparent); check the imagery and "
+                       "--nodata",
+                       path);
+    if (tally->small) {
+        const FmSource *source = &tally->first_small->source;
+        g_autofree char *name = fm_pool_file_path(rules->pool, &source->files[0]);
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "%s: %u x %u pixels is smaller than a patch of %u; use a smaller --patch, "
+                       "or none",
+                       name, source->width, source->height, rules->patch);
+    }
+    if (tally->broken)
+        return fm_fail(error, FM_ERROR_INPUT, "%s", tally->first_broken->error->message);
+    return fm_fail(error, FM_ERROR_INPUT,
+                   "%s: no images found; give PNG, JPEG, TIFF, .npy or IDX files, or folders of "
+                   "them",
+                   path);
+}
+
+bool fm_tally_report(GArray *surveys, const FmSurveyRules *rules, const char *const *paths,
+                     GError **error)
+{
+    const Tally tally = count_up(surveys, rules);
+    if (tally.items == 0 && tally.known == 0) {
+        if (tally.broken > 1 || tally.empty || tally.small || tally.outside)
+            list_sources(surveys, rules->reporter);
+        return explain_nothing(&tally, rules, paths[0] ? paths[0] : ".", error);
+    }
+    if (tally.large && !rules->pool->bands && tally.items < FEW_ITEMS) {
+        const FmSource *source = &tally.first_large->source;
+        g_autofree char *path = fm_pool_file_path(rules->pool, &source->files[0]);
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "%s: %u x %u pixels is a scene, not a patch; cut it with --patch, such as "
+                       "--patch 64",
+                       path, source->width, source->height);
+    }
+    list_sources(surveys, rules->reporter);
+    note_counts(&tally, rules);
+    return true;
+}

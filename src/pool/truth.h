@@ -1,0 +1,35 @@
+/* Files that give the true classes of a pool: arrays of labels, and class masks of scenes. */
+#pragma once
+
+#include "pool/pool.h"
+
+/* Whether a file's name is that of a .npy or IDX array. */
+bool fm_truth_is_array(const char *path);
+
+/* The labels in a .npy or IDX array of shape N or N x 1, as text ("7" also for 7.0), or NULL. */
+GPtrArray *fm_truth_read_labels(const char *path, GError **error);
+
+/* A mask's values, upright and unchanged. */
+typedef struct {
+    size_t width, height;
+    bool coloured;     /* the values are 0xRRGGBB, rather than grey levels or palette indices */
+    uint32_t *values;  /* owned; row-major; FM_NO_CLASS on fill, and for a value below zero */
+    uint32_t *palette; /* owned; 0xRRGGBB for each of 256 indices; NULL if there is none */
+} FmClassMask;
+
+#define FM_NO_CLASS UINT32_MAX
+
+bool fm_class_mask_read(const char *path, FmClassMask *mask, GError **error);
+void fm_class_mask_clear(FmClassMask *mask);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FmClassMask, fm_class_mask_clear)
+
+/* Masks under a folder, each named as its scene is but for the extension (and maybe "_mask"). */
+typedef struct FmMaskFolder FmMaskFolder;
+
+FmMaskFolder *fm_mask_folder_open(const char *path, GError **error);
+void fm_mask_folder_free(FmMaskFolder *folder);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmMaskFolder, fm_mask_folder_free)
+
+/* The path of the mask for the scene at `scene` (see fm_pool_file_path); never the scene itself. Of
+ * several with its name, it is the one with the most folder names in common. A tie is an error. */
+const char *fm_mask_folder_find(const FmMaskFolder *folder, const char *scene, GError **error);

@@ -1,0 +1,21 @@
+/* Finding files in folders, without opening any. */
+#pragma once
+
+#include "pool/pool.h"
+
+typedef struct {
+    FmFile file; /* not hashed yet */
+    bool named;  /* by the user, rather than found in a folder */
+} FmFound;
+
+typedef struct {
+    const char *base;          /* what the paths found are relative to */
+    const char *const *except; /* files and folders to pass over; NULL-terminated, or NULL */
+    const char *endings;       /* of names to take besides the known formats; may be NULL */
+    const FmReporter *reporter;
+} FmWalk;
+
+/* The FmFound in and under `paths`, in the order of their paths' bytes. Links are followed. A file
+ * or folder that can be reached in several ways is taken once, by a way without links if there is
+ * one. Hidden files, and those of no known format, are passed over unless they are named. */
+GArray *fm_walk(const FmWalk *walk, const char *const *paths, GError **error);
