@@ -4,6 +4,7 @@
 #include "learn/field.h"
 #include "learn/papers.h"
 
+#include <float.h>
 #include <math.h>
 
 enum {
@@ -19,7 +20,7 @@ typedef struct {
 
 double fm_lookahead_chance(const FmLookahead *now, size_t k, size_t j)
 {
-    return now->sum[k] > 0 ? fm_lookahead_column(now, j)[k] / now->sum[k]
+    return now->max[k] > 0 ? fm_lookahead_column(now, j)[k] / now->sum[k]
                            : 1 / (double)now->classes;
 }
 
@@ -37,6 +38,7 @@ static void take_stock(FmLookahead *now)
                 now->sum[i] += row[id];
             }
         }
+        now->sum[i] += DBL_MIN;
         size_t members;
         fm_graph_members(state->graph, i, &members);
         now->weight[i] = (double)members;

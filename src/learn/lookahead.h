@@ -14,7 +14,7 @@ typedef struct {
     size_t nodes, classes;
     double *f;      /* one array a class, end to end */
     double *max;    /* m_i = max_j F_ij */
-    double *sum;    /* s_i = sum_j F_ij */
+    double *sum;    /* s_i = sum_j F_ij, and DBL_MIN where that is 0, so that 0 / s_i is 0 */
     double *weight; /* the items that a node stands for */
 } FmLookahead;
 

@@ -12,56 +12,91 @@
 #include "learn/lookahead.h"
 #include "learn/papers.h"
 
-#include <float.h>
-
-/* The classes that share one division by s_i + q. */
 enum {
-    GROUP = 4
+    GROUP = 4,   /* classes that share one division by s_i + q */
+    PANEL = 4,   /* candidates that share one reading of F */
+    LANES = 8,   /* rows at a time: a cache line of Q */
+    AHEAD = 128, /* rows by which Q is fetched early, which the processor would not do by itself */
 };
 
-/* DBL_MIN makes 0 of the 0 / 0 in a row that no label reaches. */
-FM_VECTORIZED static double group_certainty(const FmLookahead *now, const double *q,
-                                            const double *const *f, const double *chance)
+typedef struct {
+    const double *max, *sum, *weight, *f[GROUP];
+} Rows;
+
+/* The candidates' columns of Q, and their chances of being each of a group's classes, and any. */
+typedef struct {
+    const double *q[PANEL];
+    double chance[PANEL][GROUP], any[PANEL];
+} Panel;
+
+/* max(m, F + q) = q + max(m - q, F) saves an addition a class. */
+static inline double row_certainty(const Rows *rows, const Panel *panel, size_t k, size_t i)
 {
-    const double *max = now->max, *sum = now->sum, *weight = now->weight;
-    const double *f0 = f[0], *f1 = f[1], *f2 = f[2], *f3 = f[3];
-    const double p0 = chance[0], p1 = chance[1], p2 = chance[2], p3 = chance[3];
-    double total = 0;
-#pragma omp simd reduction(+ : total)
-    for (size_t i = 0; i < now->nodes; i++) {
-        const double m = max[i], step = q[i];
-        const double expected = p0 * MAX(m, f0[i] + step) + p1 * MAX(m, f1[i] + step) +
-                                p2 * MAX(m, f2[i] + step) + p3 * MAX(m, f3[i] + step);
-        total += weight[i] * (expected / (sum[i] + step + DBL_MIN));
-    }
-    return total;
+    const double *p = panel->chance[k], q = panel->q[k][i], rest = rows->max[i] - q;
+    const double f0 = rows->f[0][i], f1 = rows->f[1][i], f2 = rows->f[2][i], f3 = rows->f[3][i];
+    const double expected = panel->any[k] * q + (p[0] * MAX(rest, f0) + p[1] * MAX(rest, f1)) +
+                            (p[2] * MAX(rest, f2) + p[3] * MAX(rest, f3));
+    return rows->weight[i] * (expected / (rows->sum[i] + q));
 }
 
-static double certainty_after(const FmLookahead *now, size_t k, const double *q)
+/* The arguments come by value, so that they stay in registers. */
+FM_VECTORIZED static void add_group(Rows rows, size_t count, Panel panel, double *certainty)
 {
-    double total = 0;
+    double sums[PANEL][LANES] = {0};
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES) {
+#pragma GCC unroll 4
+        for (size_t k = 0; k < PANEL; k++) {
+            __builtin_prefetch(panel.q[k] + MIN(i + AHEAD, count));
+#pragma omp simd
+            for (size_t lane = 0; lane < LANES; lane++)
+                sums[k][lane] += row_certainty(&rows, &panel, k, i + lane);
+        }
+    }
+    for (size_t k = 0; k < PANEL; k++) {
+        for (size_t lane = 0; lane < LANES; lane++)
+            certainty[k] += sums[k][lane];
+        for (size_t last = i; last < count; last++)
+            certainty[k] += row_certainty(&rows, &panel, k, last);
+    }
+}
+
+static void forecast_panel(const FmLookahead *now, const size_t *nodes, const double *const *q,
+                           double *certainty)
+{
     for (size_t first = 0; first < now->classes; first += GROUP) {
-        const double *f[GROUP];
-        double chance[GROUP];
+        Panel panel = {0};
+        memcpy(panel.q, q, sizeof panel.q);
+        Rows rows = {.max = now->max, .sum = now->sum, .weight = now->weight};
         for (size_t j = 0; j < GROUP; j++) {
             const bool used = first + j < now->classes;
-            f[j] = fm_lookahead_column(now, used ? first + j : first);
-            chance[j] = used ? fm_lookahead_chance(now, k, first + j) : 0;
+            rows.f[j] = fm_lookahead_column(now, used ? first + j : first);
+            for (size_t k = 0; used && k < PANEL; k++)
+                panel.any[k] += panel.chance[k][j] = fm_lookahead_chance(now, nodes[k], first + j);
         }
-        total += group_certainty(now, q, f, chance);
+        add_group(rows, now->nodes, panel, certainty);
     }
-    return total;
 }
 
-/* `columns` holds the columns of Q end to end, or is NULL for the graph's own Q. */
+/* `columns` holds the columns of Q end to end, or is NULL for the graph's own Q. A short panel is
+ * filled up with its last candidate. */
 static void forecast(const void *columns, const FmLookahead *now, size_t begin, size_t end,
                      double *certainty)
 {
-    g_autofree double *scratch = g_new(double, now->nodes);
-    for (size_t k = begin; k < end; k++) {
-        const double *q = columns ? (const double *)columns + k * now->nodes
-                                  : fm_graph_column(now->state->graph, k, scratch);
-        certainty[k] = certainty_after(now, k, q);
+    const size_t n = now->nodes;
+    g_autofree double *scratch = g_new(double, PANEL * n);
+    for (size_t first = begin; first < end; first += PANEL) {
+        size_t nodes[PANEL];
+        const double *q[PANEL];
+        for (size_t k = 0; k < PANEL; k++) {
+            nodes[k] = MIN(first + k, end - 1);
+            q[k] = columns ? (const double *)columns + nodes[k] * n
+                           : fm_graph_column(now->state->graph, nodes[k], scratch + k * n);
+        }
+        double found[PANEL] = {0};
+        forecast_panel(now, nodes, q, found);
+        for (size_t k = 0; k < PANEL; k++)
+            certainty[nodes[k]] = found[k];
     }
 }
 
