@@ -1,1 +1,1 @@
-src_files += files('draw.c', 'naming.c', 'simulate.c', 'trial.c', 'truth.c')
+src_files += files('draw.c', 'masks.c', 'naming.c', 'simulate.c', 'trial.c', 'truth.c')

@@ -1,12 +1,15 @@
 #include "simulate/naming.h"
 
+#include "base/text.h"
 #include "import/labels.h"
+#include "pool/raster.h"
+#include "pool/truth.h"
 
 enum {
     TEXT_BLOCK = 1024
 };
 
-static void name_item(FmNaming *naming, size_t item, const char *name)
+void fm_naming_set(FmNaming *naming, size_t item, const char *name)
 {
     naming->of_item[item] = g_string_chunk_insert_const(naming->text, name);
 }
@@ -19,8 +22,22 @@ static bool from_labels(FmNaming *naming, const FmPool *pool, const char *path, 
     for (size_t i = 0; i < labels.rows->len; i++) {
         const FmIntakeRow *row = &g_array_index(labels.rows, FmIntakeRow, i);
         if (row->class_name)
-            name_item(naming, row->item, row->class_name);
+            fm_naming_set(naming, row->item, row->class_name);
     }
+    return true;
+}
+
+static bool from_array(FmNaming *naming, size_t items, const char *path, GError **error)
+{
+    g_autoptr(GPtrArray) labels = fm_truth_read_labels(path, error);
+    if (!labels)
+        return false;
+    if (labels->len != items)
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "%s: has %s labels, and the pool has %s items; give one label an item", path,
+                       fm_text_count(labels->len).text, fm_text_count(items).text);
+    for (size_t i = 0; i < items; i++)
+        fm_naming_set(naming, i, labels->pdata[i]);
     return true;
 }
 
@@ -32,7 +49,7 @@ static void from_own_folders(FmNaming *naming, const FmPool *pool)
         g_autofree char *name = g_filename_display_basename(folder);
         size_t item, end;
         for (fm_pool_source_items(pool, source, &item, &end); item < end; item++)
-            name_item(naming, item, name);
+            fm_naming_set(naming, item, name);
     }
 }
 
@@ -46,6 +63,13 @@ static void from_folders(FmNaming *naming, const FmPool *pool, const char *const
         from_own_folders(naming, pool);
 }
 
+/* A folder holds masks if the pool is cut from scenes, and else class folders. */
+static bool holds_masks(const FmPool *pool, const char *path)
+{
+    return g_file_test(path, G_FILE_TEST_IS_DIR) ? fm_pool_source(pool, 0)->patch > 0
+                                                 : fm_format_known(path);
+}
+
 bool fm_naming_read(FmNaming *naming, const FmPool *pool, const char *const *sources,
                     const FmTruthOptions *options, GError **error)
 {
@@ -55,7 +79,10 @@ bool fm_naming_read(FmNaming *naming, const FmPool *pool, const char *const *sou
         from_folders(naming, pool, sources);
         return true;
     }
-    return from_labels(naming, pool, options->path, error);
+    if (fm_truth_is_array(options->path))
+        return from_array(naming, fm_pool_size(pool), options->path, error);
+    return holds_masks(pool, options->path) ? fm_naming_from_masks(naming, pool, options, error)
+                                            : from_labels(naming, pool, options->path, error);
 }
 
 void fm_naming_clear(FmNaming *naming)

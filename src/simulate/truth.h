@@ -10,6 +10,9 @@ typedef struct {
     GPtrArray *names; /* at least two, in natural order, each with an item */
 } FmTruth;
 
+/* Whatever the purity, a class must cover more of a patch than this. */
+#define FM_LEAST_PURITY 0.5
+
 typedef struct {
     /* A label array, a label file, or class masks. NULL takes the names of the sources' folders. */
     const char *path;

@@ -1,10 +1,9 @@
 /* What simulate is asked to do, apart from the methods. */
 #include "base/limits.h"
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/simulate.h"
-
-#include "base/text.h"
 
 enum {
     DEFAULT_BUDGET = 100,
@@ -112,7 +111,7 @@ bool cli_plan_read(CliPlan *plan, const CliSimulateOptions *o, GError **error)
                    &rules->initial, error) ||
         !read_size("--batch", o->batch, 1, MAX_BATCH, &protocol->schedule.batch, error) ||
         !cli_parse_real("--wrong", o->wrong, 0, 1, &rules->wrong, error) ||
-        !cli_parse_real("--purity", o->purity, 0, 1, &plan->truth.purity, error) ||
+        !cli_parse_real("--purity", o->purity, FM_LEAST_PURITY, 1, &plan->truth.purity, error) ||
         (o->at && !read_checkpoints(plan, o, error)) || (o->plot && !check_plot(o->plot, error)))
         return false;
     return plan->budget || rules->initial ||
