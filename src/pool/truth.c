@@ -62,14 +62,14 @@ GPtrArray *fm_truth_read_labels(const char *path, GError **error)
 static uint32_t class_at(const FmImage *image, size_t pixel)
 {
     if (image->valid && !image->valid[pixel])
-        return FM_NO_CLASS;
+        return FM_MASK_FILL;
     if (image->bands == FM_COLOURS) {
         const uint8_t *colour = (const uint8_t *)image->data + pixel * FM_COLOURS;
         return fm_colour_pack(colour[0], colour[1], colour[2]);
     }
     float value;
     fm_image_floats(image, pixel, 1, 1, &value);
-    return value >= 0 && value < (float)INT32_MAX ? (uint32_t)value : FM_NO_CLASS;
+    return value >= 0 && value < (float)INT32_MAX ? (uint32_t)value : FM_MASK_FILL;
 }
 
 bool fm_class_mask_read(const char *path, FmClassMask *mask, GError **error)

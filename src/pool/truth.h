@@ -13,11 +13,11 @@ GPtrArray *fm_truth_read_labels(const char *path, GError **error);
 typedef struct {
     size_t width, height;
     bool coloured;     /* the values are 0xRRGGBB, rather than grey levels or palette indices */
-    uint32_t *values;  /* owned; row-major; FM_NO_CLASS on fill, and for a value below zero */
+    uint32_t *values;  /* owned; row-major; FM_MASK_FILL on fill, and for a value below zero */
     uint32_t *palette; /* owned; 0xRRGGBB for each of 256 indices; NULL if there is none */
 } FmClassMask;
 
-#define FM_NO_CLASS UINT32_MAX
+#define FM_MASK_FILL UINT32_MAX
 
 bool fm_class_mask_read(const char *path, FmClassMask *mask, GError **error);
 void fm_class_mask_clear(FmClassMask *mask);
