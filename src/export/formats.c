@@ -1,27 +1,24 @@
 #include "export/formats.h"
 
+#include "pool/file.h"
+
 static const FmFormat formats[] = {
-    {"csv", {".csv", ".txt"}, FM_LAYOUT_TEXT, FM_HOLDS_ALL, fm_csv_write, NULL},
-    {"jsonl", {".jsonl", ".ndjson"}, FM_LAYOUT_TEXT, FM_HOLDS_ALL, fm_jsonl_write, NULL},
-    {"folders",
-     {0},
-     FM_LAYOUT_FOLDER,
-     FM_HOLDS_CLASSIFIED,
-     fm_folders_write,
+    {"csv", ".csv .txt", FM_LAYOUT_TEXT, FM_HOLDS_ALL, fm_csv_write, NULL},
+    {"jsonl", ".jsonl .ndjson", FM_LAYOUT_TEXT, FM_HOLDS_ALL, fm_jsonl_write, NULL},
+    {"folders", "", FM_LAYOUT_FOLDER, FM_HOLDS_CLASSIFIED, fm_folders_write,
      fm_folders_append_file},
-    {"npy", {".npy"}, FM_LAYOUT_FOLDER, FM_HOLDS_CLASSIFIED, fm_npy_write, NULL},
-    {"mask", {0}, FM_LAYOUT_FOLDER, FM_HOLDS_SCENES, fm_mask_write, NULL},
+    {"npy", ".npy", FM_LAYOUT_FOLDER, FM_HOLDS_CLASSIFIED, fm_npy_write, NULL},
+    {"mask", "", FM_LAYOUT_FOLDER, FM_HOLDS_SCENES, fm_mask_write, NULL},
+    {"geotiff", ".tif .tiff", FM_LAYOUT_EITHER, FM_HOLDS_GEOREFERENCED, fm_geotiff_write, NULL},
+    {"geojson", ".geojson", FM_LAYOUT_TEXT, FM_HOLDS_GEOREFERENCED, fm_geojson_write, NULL},
+    {"gpkg", ".gpkg", FM_LAYOUT_FILE, FM_HOLDS_GEOREFERENCED, fm_gpkg_write, NULL},
 };
 
 static const FmFormat *const default_format = &formats[0];
 
 static bool has_extension(const FmFormat *format, const char *output)
 {
-    const char *dot = strrchr(output, '.');
-    for (const char *const *extension = format->extensions; dot && *extension; extension++)
-        if (g_ascii_strcasecmp(dot, *extension) == 0)
-            return true;
-    return false;
+    return *format->extensions && fm_path_ends_in(output, format->extensions);
 }
 
 static bool is_plain_file_name(const char *output)

@@ -23,7 +23,7 @@ typedef bool FmWriter(const FmJob *job, GError **error);
 
 typedef struct {
     const char *name;
-    const char *extensions[3]; /* NULL-terminated */
+    const char *extensions; /* separated by spaces */
     FmOutputLayout layout;
     FmHolds holds;
     FmWriter *write;

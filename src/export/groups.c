@@ -2,10 +2,7 @@
  */
 #include "export/groups.h"
 
-#include "export/geo.h"
-
-#include <math.h>
-#include <stdlib.h>
+#include "pool/map.h"
 
 enum {
     STRETCHES_A_RUN = 10,
@@ -24,7 +21,7 @@ typedef struct {
 } Frame;
 
 typedef struct {
-    double left, right, bottom, top;
+    FmBox box;
     size_t source;
 } Footprint;
 
@@ -93,23 +90,10 @@ static void join_blocks(const Forest *forest, uint64_t across)
     }
 }
 
-/* Inset by half a pixel, so that tiles that only touch do not overlap. */
-static Footprint footprint_of(const FmSource *source, size_t index)
-{
-    Footprint box = {INFINITY, -INFINITY, INFINITY, -INFINITY, index};
-    for (int corner = 0; corner < 4; corner++) {
-        const FmPoint point = fm_geo_locate(source->geo, corner & 1 ? source->width - 0.5 : 0.5,
-                                            corner & 2 ? source->height - 0.5 : 0.5);
-        box = (Footprint){fmin(box.left, point.x), fmax(box.right, point.x),
-                          fmin(box.bottom, point.y), fmax(box.top, point.y), index};
-    }
-    return box;
-}
-
 static int compare_lefts(const void *a, const void *b)
 {
-    const double first = ((const Footprint *)a)->left;
-    const double second = ((const Footprint *)b)->left;
+    const double first = ((const Footprint *)a)->box.left;
+    const double second = ((const Footprint *)b)->box.left;
     return (first > second) - (first < second);
 }
 
@@ -120,18 +104,19 @@ static void join_footprints(const Forest *forest)
     for (size_t s = 0; s < fm_pool_source_count(forest->pool); s++) {
         const FmSource *source = fm_pool_source(forest->pool, s);
         if (source->geo && *source->geo->crs) {
-            const Footprint box = footprint_of(source, s);
-            g_array_append_val(list, box);
+            /* Inset, so that tiles that only touch do not meet. */
+            const Footprint footprint = {fm_geo_box(source, 0.5), s};
+            g_array_append_val(list, footprint);
         }
     }
     g_array_sort(list, compare_lefts);
-    const Footprint *boxes = (const Footprint *)list->data;
+    const Footprint *all = (const Footprint *)list->data;
     for (size_t i = 0; i < list->len; i++)
-        for (size_t j = i + 1; j < list->len && boxes[j].left < boxes[i].right; j++)
-            if (boxes[j].bottom < boxes[i].top && boxes[i].bottom < boxes[j].top &&
-                g_str_equal(fm_pool_source(forest->pool, boxes[i].source)->geo->crs,
-                            fm_pool_source(forest->pool, boxes[j].source)->geo->crs))
-                join_sources(forest, boxes[i].source, boxes[j].source);
+        for (size_t j = i + 1; j < list->len && all[j].box.left <= all[i].box.right; j++)
+            if (fm_boxes_meet(all[i].box, all[j].box) &&
+                g_str_equal(fm_pool_source(forest->pool, all[i].source)->geo->crs,
+                            fm_pool_source(forest->pool, all[j].source)->geo->crs))
+                join_sources(forest, all[i].source, all[j].source);
 }
 
 /* The path without the last number in the file's name; NULL if that has none. */

@@ -1,31 +1,32 @@
 #include "export/record.h"
 
 #include "base/text.h"
-#include "export/geo.h"
+#include "pool/map.h"
 
 #include <math.h>
 #include <time.h>
 
 static const struct {
     const char *name;
-    FmColumnType type;
+    FmFieldType type;
+    bool is_plain; /* text of our own, which never needs escaping */
 } columns[FM_COLUMNS] = {
-    [FM_COLUMN_ID] = {"id", FM_TYPE_INTEGER},
-    [FM_COLUMN_ITEM] = {"item", FM_TYPE_TEXT},
-    [FM_COLUMN_CLASS] = {"class", FM_TYPE_TEXT},
-    [FM_COLUMN_ORIGIN] = {"origin", FM_TYPE_WORD},
-    [FM_COLUMN_CONFIDENCE] = {"confidence", FM_TYPE_REAL},
-    [FM_COLUMN_CLASS_ID] = {"class_id", FM_TYPE_INTEGER},
-    [FM_COLUMN_ANNOTATOR] = {"annotator", FM_TYPE_TEXT},
-    [FM_COLUMN_TIME] = {"time", FM_TYPE_WORD},
-    [FM_COLUMN_X] = {"x", FM_TYPE_INTEGER},
-    [FM_COLUMN_Y] = {"y", FM_TYPE_INTEGER},
-    [FM_COLUMN_WIDTH] = {"width", FM_TYPE_INTEGER},
-    [FM_COLUMN_HEIGHT] = {"height", FM_TYPE_INTEGER},
-    [FM_COLUMN_MAP_X] = {"map_x", FM_TYPE_REAL},
-    [FM_COLUMN_MAP_Y] = {"map_y", FM_TYPE_REAL},
-    [FM_COLUMN_CRS] = {"crs", FM_TYPE_TEXT},
-    [FM_COLUMN_SPLIT] = {"split", FM_TYPE_WORD},
+    [FM_COLUMN_ID] = {"id", FM_FIELD_INTEGER, false},
+    [FM_COLUMN_ITEM] = {"item", FM_FIELD_TEXT, false},
+    [FM_COLUMN_CLASS] = {"class", FM_FIELD_TEXT, false},
+    [FM_COLUMN_ORIGIN] = {"origin", FM_FIELD_TEXT, true},
+    [FM_COLUMN_CONFIDENCE] = {"confidence", FM_FIELD_REAL, false},
+    [FM_COLUMN_CLASS_ID] = {"class_id", FM_FIELD_INTEGER, false},
+    [FM_COLUMN_ANNOTATOR] = {"annotator", FM_FIELD_TEXT, false},
+    [FM_COLUMN_TIME] = {"time", FM_FIELD_TEXT, true},
+    [FM_COLUMN_X] = {"x", FM_FIELD_INTEGER, false},
+    [FM_COLUMN_Y] = {"y", FM_FIELD_INTEGER, false},
+    [FM_COLUMN_WIDTH] = {"width", FM_FIELD_INTEGER, false},
+    [FM_COLUMN_HEIGHT] = {"height", FM_FIELD_INTEGER, false},
+    [FM_COLUMN_MAP_X] = {"map_x", FM_FIELD_REAL, false},
+    [FM_COLUMN_MAP_Y] = {"map_y", FM_FIELD_REAL, false},
+    [FM_COLUMN_CRS] = {"crs", FM_FIELD_TEXT, false},
+    [FM_COLUMN_SPLIT] = {"split", FM_FIELD_TEXT, true},
 };
 
 static const char *const origin_names[] = {
@@ -40,7 +41,7 @@ const char *fm_column_name(FmColumn column)
     return columns[column].name;
 }
 
-FmColumnType fm_column_type(FmColumn column)
+FmFieldType fm_column_type(FmColumn column)
 {
     return columns[column].type;
 }
@@ -149,13 +150,18 @@ void fm_record_clear(FmRecord *record)
     *record = (FmRecord){0};
 }
 
+static bool is_users_text(size_t column)
+{
+    return columns[column].type == FM_FIELD_TEXT && !columns[column].is_plain;
+}
+
 void fm_record_append_csv(const FmRecord *record, GString *out)
 {
     for (size_t column = 0; column < record->count; column++) {
         const char *cell = record->cells[column];
         if (column > 0)
             g_string_append_c(out, ',');
-        if (cell && columns[column].type == FM_TYPE_TEXT)
+        if (cell && is_users_text(column))
             fm_text_append_cell(out, cell);
         else if (cell)
             g_string_append(out, cell);
@@ -178,9 +184,9 @@ void fm_record_append_json(FmRecord *record, GString *out)
         g_string_append_c(out, column ? ',' : '{');
         append_word(out, columns[column].name);
         g_string_append_c(out, ':');
-        if (cell && columns[column].type == FM_TYPE_TEXT)
+        if (cell && is_users_text(column))
             fm_json_append_string(record->json, out, cell);
-        else if (cell && columns[column].type == FM_TYPE_WORD)
+        else if (cell && columns[column].is_plain)
             append_word(out, cell);
         else
             g_string_append(out, cell ? cell : "null");

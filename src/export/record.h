@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "export/job.h"
+#include "gdal/maps.h"
 
 typedef enum {
     FM_COLUMN_ID,
@@ -24,15 +25,8 @@ typedef enum {
     FM_COLUMNS,
 } FmColumn;
 
-typedef enum {
-    FM_TYPE_INTEGER,
-    FM_TYPE_REAL,
-    FM_TYPE_WORD, /* text of our own, which never needs escaping */
-    FM_TYPE_TEXT,
-} FmColumnType;
-
 const char *fm_column_name(FmColumn column);
-FmColumnType fm_column_type(FmColumn column);
+FmFieldType fm_column_type(FmColumn column);
 size_t fm_column_count(const FmJob *job);
 
 /* A confidence as it is written, in ten-thousandths. */

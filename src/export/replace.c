@@ -2,6 +2,7 @@
 
 #include "export/job.h"
 #include "export/tree.h"
+#include "pool/file.h"
 #include "session/intake.h"
 
 #include <errno.h>
@@ -68,8 +69,7 @@ static bool would_go(const Target *target, const char *path)
 /* What file managers and GIS leave in a folder that they have shown. */
 static bool is_clutter(const char *path)
 {
-    return g_str_has_suffix(path, "/.DS_Store") || g_str_has_suffix(path, "/Thumbs.db") ||
-           g_str_has_suffix(path, ".aux.xml");
+    return fm_path_ends_in(path, "/.ds_store /thumbs.db .aux.xml");
 }
 
 static bool check_entry(void *data, const char *path, const char *inside, bool is_folder,
@@ -107,7 +107,7 @@ static bool spares_sources(const Target *target, const FmPool *pool, GError **er
         const FmSource *source = fm_pool_source(pool, s);
         for (size_t f = 0; f < source->file_count; f++) {
             const char *name = source->files[f].path;
-            g_autofree char *path = g_canonicalize_filename(name, fm_pool_base(pool));
+            g_autofree char *path = fm_pool_file_path(pool, &source->files[f]);
             if (would_go(target, path))
                 return fm_fail(error, FM_ERROR_INPUT,
                                "%s: that would replace the source %s; choose another name",
@@ -119,7 +119,7 @@ static bool spares_sources(const Target *target, const FmPool *pool, GError **er
 
 static bool is_some_session(const char *path)
 {
-    return !g_str_has_suffix(path, ".gpkg") && fm_intake_is_session(path);
+    return !fm_path_ends_in(path, ".gpkg") && fm_intake_is_session(path);
 }
 
 static bool spares_input(const Target *target, const FmExportInput *input, GError **error)

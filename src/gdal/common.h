@@ -15,6 +15,9 @@ char *fm_gdal_local_path(const char *path);
 /* Opens a local file for reading. `kinds` is GDAL_OF_RASTER, GDAL_OF_VECTOR or both. */
 GDALDatasetH fm_gdal_open(const char *path, unsigned kinds, GError **error);
 
+/* Closes a new file in any case. True if it was `written`, and GDAL has met no error. */
+bool fm_gdal_finish(GDALDatasetH dataset, const char *path, bool written, GError **error);
+
 /* Sets "PATH: WHAT (the cause that GDAL gave last on this thread)", and is false. */
 #define fm_gdal_fail(error, path, what) (fm_gdal_set_error(error, path, what), fm_false())
 void fm_gdal_set_error(GError **error, const char *path, const char *what);
@@ -25,3 +28,8 @@ OGRSpatialReferenceH fm_gdal_reference(const char *wkt);
 /* The entries of the table. */
 FmRaster *fm_gdal_open_raster(const FmOpening *opening, GError **error);
 FmRaster *fm_gdal_open_area(const char *path, const FmSource *scene, GError **error);
+GArray *fm_gdal_read_layers(const char *path, GError **error);
+bool fm_gdal_reproject(const char *path, const char *from, const char *to, FmPoint *points,
+                       size_t count, GError **error);
+bool fm_gdal_write_geotiff(const char *path, const FmClassRaster *raster, GError **error);
+bool fm_gdal_write_geopackage(const char *path, const FmPolygonTable *table, GError **error);

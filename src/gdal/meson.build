@@ -11,9 +11,13 @@ src_args += [
 
 module_files = files(
   'area.c',
+  'geopackage.c',
+  'geotiff.c',
+  'layers.c',
   'module.c',
   'offline.c',
   'raster.c',
+  'reproject.c',
 )
 
 # The module has its own copy of the few helpers that it shares with the library.

@@ -9,6 +9,10 @@ enum {
 static const FmGdal table = {
     .open_raster = fm_gdal_open_raster,
     .open_area = fm_gdal_open_area,
+    .read_layers = fm_gdal_read_layers,
+    .reproject = fm_gdal_reproject,
+    .write_geotiff = fm_gdal_write_geotiff,
+    .write_geopackage = fm_gdal_write_geopackage,
 };
 
 static void *start(G_GNUC_UNUSED void *data)
@@ -54,6 +58,13 @@ GDALDatasetH fm_gdal_open(const char *path, unsigned kinds, GError **error)
                           kinds == GDAL_OF_RASTER ? "not an image that can be read"
                                                   : "not a map file that can be read");
     return dataset;
+}
+
+bool fm_gdal_finish(GDALDatasetH dataset, const char *path, bool written, GError **error)
+{
+    GDALClose(dataset);
+    return written && (CPLGetLastErrorType() < CE_Failure ||
+                       fm_gdal_fail(error, path, "it cannot be written"));
 }
 
 void fm_gdal_set_error(GError **error, const char *path, const char *what)

@@ -4,13 +4,6 @@
 
 #include <stdlib.h>
 
-/* The folder that holds a source. A link to a file counts where the link is. */
-static char *folder_of(const FmPool *pool, size_t source)
-{
-    g_autofree char *parent = g_path_get_dirname(fm_pool_source(pool, source)->files[0].path);
-    return g_canonicalize_filename(parent, fm_pool_base(pool));
-}
-
 /* The name of the folder just below `top` on the way to `folder`, or NULL if there is none. Folders
  * are compared by what they are, not by name, so links may lead to either. */
 static char *class_of(const char *folder, const char *top)
@@ -41,12 +34,16 @@ bool fm_labels_from_folders(const FmPool *pool, const char *folder, FmLabels *la
                             GError **error)
 {
     g_autofree char *top = realpath(folder, NULL);
-    if (!top)
+    g_autofree char *base = realpath(fm_pool_base(pool), NULL);
+    if (!top || !base)
         return fm_fail_errno(error, folder);
     g_autoptr(FmCollector) collector = fm_collector_new(pool, folder, "file", labels);
     g_autoptr(GHashTable) classes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     for (size_t s = 0; s < fm_pool_source_count(pool); s++) {
-        g_autofree char *parent = folder_of(pool, s);
+        /* A link to a file counts where the link is. */
+        g_autofree char *path =
+            g_canonicalize_filename(fm_pool_source(pool, s)->files[0].path, base);
+        g_autofree char *parent = g_path_get_dirname(path);
         if (!g_hash_table_contains(classes, parent))
             g_hash_table_insert(classes, g_strdup(parent), class_of(parent, top));
         const char *class_name = g_hash_table_lookup(classes, parent);

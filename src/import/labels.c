@@ -1,6 +1,7 @@
 #include "import/labels.h"
 
 #include "import/readers.h"
+#include "pool/file.h"
 
 #include <stdio.h>
 
@@ -49,12 +50,11 @@ bool fm_labels_read(const FmPool *pool, const char *path, FmLabels *labels, GErr
 {
     if (!g_str_equal(path, "-") && g_file_test(path, G_FILE_TEST_IS_DIR))
         return fm_labels_from_folders(pool, path, labels, error);
-    return read_csv(pool, path, labels, error);
+    return fm_labels_are_shapes(path) ? fm_labels_from_shapes(pool, path, labels, error)
+                                      : read_csv(pool, path, labels, error);
 }
 
 bool fm_labels_are_shapes(const char *path)
 {
-    g_autofree char *name = g_ascii_strdown(path, -1);
-    return g_str_has_suffix(name, ".geojson") || g_str_has_suffix(name, ".json") ||
-           g_str_has_suffix(name, ".gpkg");
+    return fm_path_ends_in(path, ".geojson .json .gpkg");
 }

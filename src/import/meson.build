@@ -1,8 +1,10 @@
 src_deps += cc.find_library('csv', has_headers: 'csv.h')
 src_files += files(
   'collector.c',
+  'cover.c',
   'csv.c',
   'folders.c',
   'labels.c',
   'names.c',
+  'shapes.c',
 )

@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <stdlib.h>
+
 #define NO_SOURCE SIZE_MAX
 #define SEVERAL_SOURCES (SIZE_MAX - 1)
 
@@ -12,6 +14,7 @@ enum {
 /* Both tables give a source's index. */
 struct FmNames {
     const FmPool *pool;
+    char *base;         /* the pool's, absolute */
     GHashTable *exact;  /* by its path in the pool */
     GHashTable *loose;  /* by each ending of its keys */
     GStringChunk *keys; /* what `loose` points into */
@@ -22,6 +25,8 @@ FmNames *fm_names_new(const FmPool *pool)
 {
     FmNames *names = g_new0(FmNames, 1);
     names->pool = pool;
+    g_autofree char *real = realpath(fm_pool_base(pool), NULL);
+    names->base = g_canonicalize_filename(real ? real : fm_pool_base(pool), NULL);
     names->keys = g_string_chunk_new(CHUNK_BYTES);
     names->scratch = g_string_new(NULL);
     return names;
@@ -35,6 +40,7 @@ void fm_names_free(FmNames *names)
     g_clear_pointer(&names->loose, g_hash_table_unref);
     g_string_chunk_free(names->keys);
     g_string_free(names->scratch, true);
+    g_free(names->base);
     g_free(names);
 }
 
@@ -72,9 +78,9 @@ static void cut_extension(char *key)
         *dot = '\0';
 }
 
-static char *key_of_source(const FmPool *pool, size_t source)
+static char *key_of_source(const FmNames *names, size_t source)
 {
-    return key_of(fm_pool_source(pool, source)->files[0].path, fm_pool_base(pool));
+    return key_of(fm_pool_source(names->pool, source)->files[0].path, names->base);
 }
 
 static void insert_endings(FmNames *names, const char *key, size_t source)
@@ -90,16 +96,16 @@ static void index_endings(FmNames *names)
 {
     names->loose = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t s = 0; s < fm_pool_source_count(names->pool); s++) {
-        g_autofree char *key = key_of_source(names->pool, s);
+        g_autofree char *key = key_of_source(names, s);
         insert_endings(names, key, s);
         cut_extension(key);
         insert_endings(names, key, s);
     }
 }
 
-static bool source_ends_in(const FmPool *pool, size_t source, const char *ending)
+static bool source_ends_in(const FmNames *names, size_t source, const char *ending)
 {
-    g_autofree char *key = key_of_source(pool, source);
+    g_autofree char *key = key_of_source(names, source);
     if (g_str_has_suffix(key, ending))
         return true;
     cut_extension(key);
@@ -111,12 +117,12 @@ static size_t find_loosely(FmNames *names, const char *path, uint32_t expected)
     g_autofree char *ending = key_of(path, "/");
     if (expected != FM_NO_ITEM) {
         const size_t source = fm_pool_item(names->pool, expected)->source;
-        if (source_ends_in(names->pool, source, ending))
+        if (source_ends_in(names, source, ending))
             return source;
     }
     if (!names->loose)
         index_endings(names);
-    g_autofree char *whole = key_of(path, fm_pool_base(names->pool));
+    g_autofree char *whole = key_of(path, names->base);
     const size_t source = look_up(names->loose, whole);
     return source != NO_SOURCE ? source : look_up(names->loose, ending);
 }

@@ -17,6 +17,7 @@ src_files += files(
   'idx.c',
   'image.c',
   'jpeg.c',
+  'map.c',
   'npy.c',
   'persist.c',
   'png.c',

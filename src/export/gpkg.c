@@ -1,0 +1,57 @@
+/* GeoPackage: a polygon an item, in the first scene's system, with the columns of CSV. */
+#include "export/formats.h"
+#include "export/outlines.h"
+#include "export/record.h"
+#include "gdal/module.h"
+
+typedef struct {
+    const FmJob *job;
+    FmRecord *record;
+} Cursor;
+
+static const char *const *fields_at(void *data, size_t index)
+{
+    const Cursor *cursor = data;
+    fm_record_fill(cursor->record, cursor->job, cursor->job->ids[index]);
+    fm_report_progress(cursor->job->reporter, "Writing", index + 1, cursor->job->count);
+    return cursor->record->cells;
+}
+
+static const char *first_system(const FmPool *pool)
+{
+    for (size_t s = 0; s < fm_pool_source_count(pool); s++) {
+        const FmGeo *geo = fm_pool_source(pool, s)->geo;
+        if (geo && *geo->crs)
+            return geo->crs;
+    }
+    return "";
+}
+
+bool fm_gpkg_write(const FmJob *job, GError **error)
+{
+    const char *crs = first_system(job->pool);
+    const FmGdal *gdal = fm_gdal_load(job->path, error);
+    g_autofree FmPoint *outlines = gdal ? fm_outlines_make(job, crs, error) : NULL;
+    if (!outlines)
+        return false;
+
+    const char *names[FM_COLUMNS];
+    FmFieldType types[FM_COLUMNS];
+    for (FmColumn column = 0; column < FM_COLUMNS; column++) {
+        names[column] = fm_column_name(column);
+        types[column] = fm_column_type(column);
+    }
+    g_auto(FmRecord) record = {0};
+    Cursor cursor = {job, &record};
+    const FmPolygonTable table = {
+        .crs = crs,
+        .field_count = fm_column_count(job),
+        .names = names,
+        .types = types,
+        .count = job->count,
+        .corners = outlines,
+        .fields = fields_at,
+        .data = &cursor,
+    };
+    return gdal->write_geopackage(job->path, &table, error);
+}

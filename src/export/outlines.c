@@ -1,0 +1,80 @@
+#include "export/outlines.h"
+
+#include "gdal/module.h"
+#include "pool/map.h"
+
+#include <math.h>
+
+static void locate_corners(const FmPool *pool, uint32_t id, FmPoint *corners)
+{
+    const FmGeo *geo = fm_geo_of_item(pool, id);
+    const FmRect rect = fm_pool_item_rect(pool, id);
+    corners[0] = fm_geo_locate(geo, rect.x, rect.y);
+    corners[1] = fm_geo_locate(geo, rect.x, rect.y + rect.height);
+    corners[2] = fm_geo_locate(geo, rect.x + rect.width, rect.y + rect.height);
+    corners[3] = fm_geo_locate(geo, rect.x + rect.width, rect.y);
+}
+
+/* The cross product of the diagonals is twice the area, and positive when anticlockwise. */
+static void orient(FmPoint *corners)
+{
+    const double area = (corners[2].x - corners[0].x) * (corners[3].y - corners[1].y) -
+                        (corners[2].y - corners[0].y) * (corners[3].x - corners[1].x);
+    if (!isfinite(area)) {
+        corners[0].x = NAN;
+    } else if (area < 0) {
+        const FmPoint second = corners[1];
+        corners[1] = corners[3];
+        corners[3] = second;
+    }
+}
+
+/* Does the items at `places` in the job, which are all in the system `from`. */
+static bool outline_system(const FmJob *job, const char *from, const char *to, const GArray *places,
+                           FmPoint *outlines, GError **error)
+{
+    const size_t count = (size_t)places->len * FM_CORNERS;
+    g_autofree FmPoint *corners = g_new(FmPoint, count);
+    for (size_t i = 0; i < places->len; i++)
+        locate_corners(job->pool, job->ids[g_array_index(places, size_t, i)],
+                       corners + i * FM_CORNERS);
+    if (*from && g_strcmp0(from, to) != 0) {
+        const FmGdal *gdal = fm_gdal_load(job->path, error);
+        if (!gdal || !gdal->reproject(job->path, from, to, corners, count, error))
+            return false;
+    }
+    for (size_t i = 0; i < places->len; i++) {
+        orient(corners + i * FM_CORNERS);
+        memcpy(outlines + g_array_index(places, size_t, i) * FM_CORNERS, corners + i * FM_CORNERS,
+               FM_CORNERS * sizeof *corners);
+    }
+    return true;
+}
+
+FmPoint *fm_outlines_make(const FmJob *job, const char *crs, GError **error)
+{
+    /* Setting up a projection is slow, so each system is done once. */
+    g_autoptr(GHashTable) systems =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
+    GArray *places = NULL;
+    const FmGeo *previous = NULL;
+    for (size_t i = 0; i < job->count; i++) {
+        const FmGeo *geo = fm_geo_of_item(job->pool, job->ids[i]);
+        if (geo != previous)
+            places = g_hash_table_lookup(systems, geo->crs);
+        if (!places) {
+            places = g_array_new(false, false, sizeof i);
+            g_hash_table_insert(systems, geo->crs, places);
+        }
+        g_array_append_val(places, i);
+        previous = geo;
+    }
+
+    g_autofree FmPoint *outlines = g_new(FmPoint, MAX(job->count, 1) * FM_CORNERS);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, systems);
+    for (void *from, *list; g_hash_table_iter_next(&each, &from, &list);)
+        if (!outline_system(job, from, crs, list, outlines, error))
+            return NULL;
+    return g_steal_pointer(&outlines);
+}
