@@ -14,6 +14,7 @@ enum {
 /* In the order of a first day's work. */
 static const CliCommand *const commands[] = {
     &cli_new,
+    &cli_label,
     &cli_status,
     &cli_next,
     &cli_import,

@@ -147,6 +147,11 @@ bool fm_session_next_audit(FmSession *session, FmQuery *query, GError **error)
     return claim_next(session, choose_audit, query, error);
 }
 
+bool fm_session_claim(FmSession *session, uint32_t item)
+{
+    return fm_claims_take(&session->claims, item);
+}
+
 uint32_t fm_session_foresee(FmSession *session, FmObservation answer)
 {
     const GArray *observations = session->ledger->observations;

@@ -61,6 +61,9 @@ bool fm_session_next(FmSession *session, FmQuery *query, GError **error);
 /* The same for an audit: the next of a random sample of the items that have no label. */
 bool fm_session_next_audit(FmSession *session, FmQuery *query, GError **error);
 
+/* Claims a given item instead, as after an undo. False if someone else has it on show. */
+bool fm_session_claim(FmSession *session, uint32_t item);
+
 /* Up to `wanted` items that would be asked, useful together. Claims and changes nothing. */
 size_t fm_session_peek(FmSession *session, uint32_t *items, size_t wanted);
 

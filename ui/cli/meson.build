@@ -7,6 +7,7 @@ ui_files += files(
   'export.c',
   'import.c',
   'interrupt.c',
+  'label.c',
   'new.c',
   'next.c',
   'output.c',

@@ -1,0 +1,21 @@
+/* What a key does. The rules that keep an unseen picture from being labeled are here, once, for
+ * every view. */
+#pragma once
+
+#include "tui/app.h"
+#include "tui/term/repeat.h"
+
+/* Starts as zeros. */
+typedef struct {
+    TuiRepeat repeat;
+    bool last_press_committed;
+} TuiDispatcher;
+
+/* What the main loop must do about a key. */
+typedef enum {
+    TUI_EFFECT_NONE,
+    TUI_EFFECT_REDRAW,
+    TUI_EFFECT_SUSPEND,
+} TuiEffect;
+
+TuiEffect tui_dispatch(TuiDispatcher *dispatcher, TuiApp *app, TuiKey key, int64_t time);

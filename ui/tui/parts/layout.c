@@ -1,0 +1,78 @@
+#include "tui/parts/layout.h"
+
+#include "tui/parts/framing.h"
+#include "tui/parts/legend.h"
+
+enum {
+    FRAME = 2,
+    CLEAR_ROWS = 18, /* terrain needs about this many to be recognised as symbols */
+    USUAL_LEGEND_ROWS = 7,
+    LEAST_SIDE_HEIGHT = 9,
+    ROOMY_WIDTH = 110,
+    LEGEND_COLUMN_WIDTH = 36,
+};
+
+bool tui_layout_is_roomy(const TuiApp *app, TuiBox body)
+{
+    return body.height >= CLEAR_ROWS + FRAME + USUAL_LEGEND_ROWS && body.width >= ROOMY_WIDTH &&
+           body.width >= 2 * tui_square_width(app, CLEAR_ROWS);
+}
+
+/* The frame of the largest square of at most `rows` that takes at most `percent` of the width. */
+static TuiSize square_frame(const TuiApp *app, TuiBox body, int rows, int percent)
+{
+    while (rows > 2 && 100 * (tui_square_width(app, rows) + FRAME) > percent * body.width)
+        rows--;
+    return (TuiSize){tui_square_width(app, rows) + FRAME, rows + FRAME};
+}
+
+static TuiBox with_margins(TuiBox box)
+{
+    return (TuiBox){box.x + 1, box.y, box.width - 2, box.height};
+}
+
+TuiLayout tui_layout_for_patch(const TuiApp *app, TuiBox body)
+{
+    TuiLayout layout;
+    const TuiSize frame = square_frame(app, body, body.height - FRAME, 55);
+    layout.patch = tui_box_take_left(&body, frame.width);
+    layout.patch.height = frame.height;
+    tui_box_take_left(&body, 1);
+
+    if (body.width >= tui_square_width(app, body.height) + LEGEND_COLUMN_WIDTH) {
+        layout.side = tui_box_take_left(&body, body.width - LEGEND_COLUMN_WIDTH);
+        tui_box_take_top(&body, 1);
+        layout.legend = with_margins(body);
+        return layout;
+    }
+    const int needed = tui_legend_rows(app, body.width - 2);
+    const int rows = MAX(MAX(needed, USUAL_LEGEND_ROWS), body.height / 4);
+    layout.legend =
+        with_margins(tui_box_take_bottom(&body, MIN(rows, body.height - LEAST_SIDE_HEIGHT)));
+    layout.side = body;
+    return layout;
+}
+
+TuiLayout tui_layout_for_side(const TuiApp *app, TuiBox body)
+{
+    TuiLayout layout;
+    const bool roomy = tui_layout_is_roomy(app, body);
+    const int rows = roomy ? MAX(body.height * 3 / 5, CLEAR_ROWS) : body.height / 2;
+    const TuiSize frame = square_frame(app, body, rows, roomy ? 35 : 30);
+
+    TuiBox column;
+    if (roomy) {
+        column = tui_box_take_left(&body, frame.width);
+        tui_box_take_left(&body, 1);
+        layout.side = body;
+    } else {
+        layout.side = tui_box_take_left(&body, body.width - frame.width - 1);
+        tui_box_take_left(&body, 1);
+        column = body;
+    }
+    layout.patch = tui_box_take_top(&column, frame.height);
+    if (column.height > USUAL_LEGEND_ROWS + 3)
+        tui_box_take_top(&column, 1);
+    layout.legend = with_margins(column);
+    return layout;
+}

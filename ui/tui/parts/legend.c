@@ -1,0 +1,150 @@
+#include "tui/parts/legend.h"
+
+#include "base/text.h"
+
+#include <math.h>
+
+enum {
+    NARROWEST_COLUMN = 12,
+    COLUMN_GAP = 1,
+    SHARE_WIDTH = 5,
+    SHORTEST_NAME = 6,
+    LONGEST_NAME = 24,
+    SHORTEST_BAR = 4,
+};
+
+void tui_put_chip(TuiPen *pen, const FmClass *class)
+{
+    tui_putf(pen, tui_style_paper(fm_class_colour(class->id)), " %c ",
+             class->key == FM_NO_KEY ? ' ' : '0' + class->key);
+}
+
+void tui_put_label(TuiPen *pen, const FmLedger *ledger, int32_t label)
+{
+    const FmClass *class = fm_ledger_class(ledger, label);
+    if (class)
+        tui_putf(pen, tui_style_paper(fm_class_colour(label)), " %s ", class->name);
+    else
+        tui_putf(pen, TUI_QUIET, " %s ", tui_label_name(ledger, label));
+}
+
+/* What the rows have in common, so that they line up. */
+typedef struct {
+    int name_width, count_width;
+    double largest_share;
+} Ruler;
+
+static Ruler measure(const TuiApp *app)
+{
+    Ruler ruler = {SHORTEST_NAME, 3, 0.01};
+    for (size_t i = 0; i < fm_ledger_class_count(app->ledger); i++) {
+        const FmClass *class = fm_ledger_class_at(app->ledger, i);
+        const int name = tui_text_width(class->name);
+        const int count = 1 + (int)strlen(fm_text_count(class->labeled).text);
+        ruler.name_width = CLAMP(name, ruler.name_width, LONGEST_NAME);
+        ruler.count_width = MAX(ruler.count_width, count);
+        ruler.largest_share = fmax(ruler.largest_share, app->gauges.shares[class->id]);
+    }
+    return ruler;
+}
+
+static void put_bar(TuiPen *pen, uint32_t colour, double fraction)
+{
+    const int halves = (int)ceil(2 * fraction * (pen->end - pen->x) - 0.01);
+    tui_put_repeated(pen, tui_style_ink(colour), "━", halves / 2);
+    tui_put_repeated(pen, tui_style_ink(colour), "╸", halves % 2);
+}
+
+static void put_row(TuiPen *pen, const TuiApp *app, const FmClass *class, Ruler ruler,
+                    TuiStyle style)
+{
+    tui_put_chip(pen, class);
+    tui_put(pen, style, " ");
+    const int room = pen->end - pen->x - ruler.count_width;
+    const double share = app->gauges.shares[class->id];
+    if (room - SHARE_WIDTH >= SHORTEST_NAME) {
+        g_autofree char *percent = g_strdup_printf("%*.0f%%", SHARE_WIDTH - 1, 100 * share);
+        tui_put_right(pen, TUI_QUIET, percent);
+    }
+    if (room < SHORTEST_NAME) {
+        tui_put(pen, style, class->name);
+        return;
+    }
+    const int spare = pen->end - pen->x - ruler.count_width - ruler.name_width;
+    const bool barred = spare >= SHORTEST_BAR + 2;
+    tui_put_padded(pen, style, class->name, ruler.name_width + (barred ? 0 : spare));
+    tui_putf(pen, style, "%*s", ruler.count_width, fm_text_count(class->labeled).text);
+    if (barred) {
+        tui_put(pen, style, " ");
+        pen->x++;
+        put_bar(pen, fm_class_colour(class->id), share / ruler.largest_share);
+    }
+}
+
+void tui_put_class_row(TuiPen *pen, const TuiApp *app, const FmClass *class, TuiStyle style)
+{
+    put_row(pen, app, class, measure(app), style);
+}
+
+static int most_columns(int width)
+{
+    return MAX((width + COLUMN_GAP) / (NARROWEST_COLUMN + COLUMN_GAP), 1);
+}
+
+int tui_legend_rows(const TuiApp *app, int width)
+{
+    return ((int)fm_ledger_class_count(app->ledger) + most_columns(width) - 1) /
+           most_columns(width);
+}
+
+void tui_draw_legend(const TuiApp *app, TuiBox box)
+{
+    const size_t count = fm_ledger_class_count(app->ledger);
+    if (count == 0)
+        tui_paint_notice(box, TUI_QUIET, "No classes yet.\nType what you see, and Enter.");
+    if (count == 0 || box.height < 1)
+        return;
+
+    const bool crowded = tui_legend_rows(app, box.width) > box.height;
+    g_autofree const FmClass **listed = g_new(const FmClass *, count);
+    int total = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!crowded || tui_prompt_admits(&app->prompt, fm_ledger_class_at(app->ledger, i)))
+            listed[total++] = fm_ledger_class_at(app->ledger, i);
+
+    const int columns = CLAMP((total + box.height - 1) / box.height, 1, most_columns(box.width));
+    const int rows = MIN((total + columns - 1) / columns, box.height);
+    const int pitch = (box.width + COLUMN_GAP) / columns;
+    const Ruler ruler = measure(app);
+    for (int i = 0; i < MIN(total, columns * rows); i++) {
+        const TuiBox column = {box.x + i / rows * pitch, box.y, pitch - COLUMN_GAP, rows};
+        TuiPen pen = tui_pen(column, i % rows);
+        const bool admitted = tui_prompt_admits(&app->prompt, listed[i]);
+        if (i == columns * rows - 1 && i < total - 1)
+            tui_putf(&pen, TUI_QUIET, "+%d more", total - i);
+        else
+            put_row(&pen, app, listed[i], ruler, admitted ? TUI_PLAIN : TUI_FAINT);
+    }
+}
+
+void tui_put_class_keys(TuiPen pen, const TuiApp *app)
+{
+    const FmClass *keyed[10];
+    int count = 0, needed = 0;
+    for (size_t i = 0; i < fm_ledger_class_count(app->ledger); i++) {
+        const FmClass *class = fm_ledger_class_at(app->ledger, i);
+        if (class->key != FM_NO_KEY && count < (int)G_N_ELEMENTS(keyed)) {
+            keyed[count++] = class;
+            needed += TUI_CHIP_WIDTH + tui_text_width(class->name) + 3;
+        }
+    }
+    const int room = pen.end - pen.x;
+    for (int i = 0; i < count; i++) {
+        const bool tight = needed > room;
+        TuiPen field = {pen.x, pen.y, tight ? pen.x + room / count : pen.end};
+        tui_put_chip(&field, keyed[i]);
+        field.x += !tight;
+        tui_put(&field, TUI_PLAIN, keyed[i]->name);
+        pen.x = tight ? field.end : field.x + 2;
+    }
+}

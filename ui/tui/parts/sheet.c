@@ -1,0 +1,94 @@
+#include "tui/parts/sheet.h"
+
+#include "tui/parts/framing.h"
+#include "tui/parts/legend.h"
+
+enum {
+    /* With its frame. Curses would write across a picture narrower than this allows. */
+    LOWEST_TILE = 6,
+    USUAL_TILE = 10,
+};
+
+TuiSheet tui_sheet_in(const TuiApp *app, TuiBox box, int height, int least_columns)
+{
+    const int rows = MAX((box.height + height / 2) / height, 1);
+    int tall = MAX(box.height / rows, LOWEST_TILE);
+    while (tall > LOWEST_TILE && (tui_square_width(app, tall - 2) + 2) * least_columns > box.width)
+        tall--;
+    const int wide = tui_square_width(app, tall - 2) + 2;
+    TuiSheet sheet = {
+        {box.x, box.y, wide, tall}, MAX(box.width / wide, 1), MAX(box.height / tall, 1)};
+    sheet.first.x += MAX(box.width - sheet.columns * wide, 0) / 2;
+    return sheet;
+}
+
+TuiSheet tui_sheet_zoomed(const TuiApp *app, TuiBox box, int zoom)
+{
+    const int rows = MAX((box.height + USUAL_TILE / 2) / USUAL_TILE - zoom, 1);
+    return tui_sheet_in(app, box, MAX(box.height / rows, LOWEST_TILE), 1);
+}
+
+void tui_sheet_zoom(const TuiApp *app, TuiBox box, TuiAction action, int *zoom)
+{
+    const int step = action == TUI_DO_ZOOM_IN ? 1 : -1;
+    const int height = tui_sheet_zoomed(app, box, *zoom).first.height;
+    for (int tried = *zoom + step; abs(tried - *zoom) <= 3; tried += step) {
+        if (tui_sheet_zoomed(app, box, tried).first.height != height) {
+            *zoom = tried;
+            return;
+        }
+    }
+}
+
+TuiPen tui_draw_tile(TuiApp *app, TuiSheet sheet, size_t index, TuiTile tile)
+{
+    TuiBox frame = sheet.first;
+    frame.x += (int)index % sheet.columns * frame.width;
+    frame.y += (int)index / sheet.columns * frame.height;
+    tui_paint_frame(frame, tile.chosen ? TUI_NOTICE : TUI_FAINT, tile.chosen);
+
+    TuiShot shot = tui_frame_patch(app, tile.item, tui_box_inside(frame));
+    if (tile.struck)
+        shot.effects |= TUI_SHOT_STRUCK;
+    tui_place_shot(app, tui_box_inside(frame), &shot, tile.role);
+    return tui_frame_caption(frame);
+}
+
+void tui_prepare_tile(TuiApp *app, TuiSheet sheet, uint32_t item)
+{
+    const TuiShot shot = tui_frame_patch(app, item, tui_box_inside(sheet.first));
+    tui_prepare_shot(app, &shot);
+}
+
+void tui_draw_gallery(TuiApp *app, TuiSheet sheet, const GArray *items)
+{
+    for (size_t i = 0; i < MIN(items->len, tui_sheet_capacity(sheet)); i++) {
+        const uint32_t item = g_array_index(items, uint32_t, i);
+        TuiPen caption = tui_draw_tile(app, sheet, i, (TuiTile){item, .role = TUI_ROLE_CONTEXT});
+        tui_put_label(&caption, app->ledger, fm_ledger_answer(app->ledger, item).label);
+    }
+}
+
+size_t tui_sheet_move(TuiSheet sheet, size_t cursor, size_t count, TuiKey key)
+{
+    const size_t row = (size_t)sheet.columns, page = tui_sheet_capacity(sheet);
+    const size_t last = count ? count - 1 : 0;
+    switch (key & ~(TuiKey)TUI_MODIFIED) {
+    case TUI_KEY_LEFT:
+        return cursor - (cursor > 0);
+    case TUI_KEY_RIGHT:
+        return MIN(cursor + 1, last);
+    case TUI_KEY_UP:
+        return cursor >= row ? cursor - row : cursor;
+    case TUI_KEY_DOWN:
+        return cursor / row < last / row ? MIN(cursor + row, last) : cursor;
+    case TUI_KEY_PAGE_UP:
+        return cursor - MIN(cursor, page);
+    case TUI_KEY_PAGE_DOWN:
+        return MIN(cursor + page, last);
+    case TUI_KEY_HOME:
+        return 0;
+    default:
+        return last;
+    }
+}

@@ -1,0 +1,137 @@
+#include "tui/parts/tint.h"
+
+#include "tui/parts/lattice.h"
+
+#include <math.h>
+
+enum {
+    /* Each costs a prediction between a key and its picture. */
+    MOST_TILES_IN_PIXELS = 4096,
+    PREDICTED_ALPHA = 130,
+    LABELED_ALPHA = 225,
+    UNUSABLE_COLOUR = 0x303030,
+};
+
+static uint32_t with_alpha(uint32_t colour, uint32_t alpha)
+{
+    return alpha << 24 | colour;
+}
+
+uint32_t tui_doubt_colour(double doubt)
+{
+    /* From night blue through magenta and orange to yellow; brighter at every step. */
+    static const uint32_t ramp[] = {0x141440, 0x6a1c80, 0xd0407a, 0xfb8840, 0xfcf080};
+    const size_t last = G_N_ELEMENTS(ramp) - 1;
+    const double position = CLAMP(doubt, 0, 1) * (double)last;
+    const size_t below = MIN((size_t)position, last - 1);
+    const double weight = position - (double)below;
+    uint32_t colour = 0;
+    for (int shift = 16; shift >= 0; shift -= 8)
+        colour = colour << 8 | (uint32_t)lround((ramp[below] >> shift & 0xff) * (1 - weight) +
+                                                (ramp[below + 1] >> shift & 0xff) * weight);
+    return with_alpha(colour, 170);
+}
+
+static uint32_t colour_of(int32_t answer, FmPrediction prediction, TuiTint tint)
+{
+    if (answer == FM_UNUSABLE)
+        return with_alpha(UNUSABLE_COLOUR, LABELED_ALPHA);
+    if (tint == TUI_TINT_DOUBT)
+        return tui_doubt_colour(answer >= 0            ? 0
+                                : prediction.label < 0 ? 1
+                                                       : 1 - prediction.confidence);
+    if (answer >= 0)
+        return with_alpha(fm_class_colour(answer), LABELED_ALPHA);
+    return prediction.label < 0 ? 0
+                                : with_alpha(fm_class_colour(prediction.label), PREDICTED_ALPHA);
+}
+
+/* The places that a window touches along one axis. A place owns the middle of its patch. */
+typedef struct {
+    int first, count;
+} Span;
+
+static int margin_of(const FmSource *source)
+{
+    return ((int)source->patch - (int)source->stride) / 2;
+}
+
+static Span span_of(const FmSource *source, uint32_t start, uint32_t length, int places)
+{
+    const int first = ((int)start - margin_of(source)) / (int)source->stride;
+    const int last = ((int)(start + length) - 1 - margin_of(source)) / (int)source->stride;
+    const int from = CLAMP(first, 0, places - 1);
+    return (Span){from, CLAMP(last, from, places - 1) - from + 1};
+}
+
+/* Sets the shot's tiles, and returns the item that speaks for each. Where there are more patches
+ * than the picture can tell apart, a tile covers several. */
+static uint32_t *lay_tiles(const FmPool *pool, TuiShot *shot)
+{
+    const TuiLattice lattice = tui_lattice_of(pool, shot->item);
+    const FmSource *source = lattice.source;
+    const Span across = span_of(source, shot->window.x, shot->window.width, lattice.columns);
+    const Span down = span_of(source, shot->window.y, shot->window.height, lattice.rows);
+    const double most =
+        tui_mode_has_pixels(shot->mode)
+            ? MOST_TILES_IN_PIXELS
+            : fmin(2.0 * shot->cells.width * shot->cells.height, MOST_TILES_IN_PIXELS);
+    const int step = (int)ceil(sqrt((double)across.count * down.count / most));
+    const int columns = (across.count + step - 1) / step, rows = (down.count + step - 1) / step;
+    shot->tiles = (TuiTiles){
+        .columns = (uint32_t)columns,
+        .rows = (uint32_t)rows,
+        .x = across.first * (int)source->stride + margin_of(source),
+        .y = down.first * (int)source->stride + margin_of(source),
+        .pitch = (uint32_t)step * source->stride,
+    };
+
+    const TuiPlace own = tui_lattice_place(&lattice, shot->item);
+    uint32_t *items = g_new(uint32_t, (size_t)columns * (size_t)rows);
+    for (int i = 0; i < columns * rows; i++) {
+        const TuiPlace corner = {across.first + i % columns * step,
+                                 down.first + i / columns * step};
+        const TuiPlace middle = {MIN(corner.column + step / 2, lattice.columns - 1),
+                                 MIN(corner.row + step / 2, lattice.rows - 1)};
+        const bool marked = own.column >= corner.column && own.column < corner.column + step &&
+                            own.row >= corner.row && own.row < corner.row + step;
+        items[i] = marked ? shot->item : tui_lattice_item(&lattice, middle);
+    }
+    return items;
+}
+
+static GBytes *make_order(TuiApp *app, TuiShot shot, TuiTint tint, bool discreet)
+{
+    g_autofree uint32_t *items = lay_tiles(app->pool, &shot);
+    const size_t count = (size_t)shot.tiles.columns * shot.tiles.rows;
+    g_autofree uint32_t *asked = g_new(uint32_t, count);
+    for (size_t i = 0; i < count; i++)
+        asked[i] = items[i] == FM_NO_ITEM ? shot.item : items[i];
+    g_autofree FmPrediction *predictions = g_new(FmPrediction, count);
+    fm_model_predict(fm_session_model(app->session), asked, count, FM_EFFORT_LIVE, predictions);
+
+    g_autofree uint32_t *colours = g_new0(uint32_t, count);
+    for (size_t i = 0; i < count; i++)
+        if (items[i] != FM_NO_ITEM && !(discreet && items[i] == shot.item))
+            colours[i] =
+                colour_of(fm_ledger_answer(app->ledger, items[i]).label, predictions[i], tint);
+    return tui_order_new(&shot, colours);
+}
+
+GBytes *tui_tinted_order(TuiApp *app, TuiShot shot, TuiTint tint, bool discreet)
+{
+    const struct {
+        TuiShot shot;
+        uint32_t tint, discreet;
+    } fields = {shot, tint, discreet};
+    g_autoptr(GBytes) request = g_bytes_new(&fields, sizeof fields);
+    if (!app->tinted.request || !g_bytes_equal(request, app->tinted.request) ||
+        app->tinted.revision != fm_session_revision(app->session)) {
+        g_clear_pointer(&app->tinted.request, g_bytes_unref);
+        g_clear_pointer(&app->tinted.order, g_bytes_unref);
+        app->tinted.request = g_bytes_ref(request);
+        app->tinted.order = make_order(app, shot, tint, discreet);
+        app->tinted.revision = fm_session_revision(app->session);
+    }
+    return app->tinted.order;
+}

@@ -1,0 +1,246 @@
+#include "tui/picture/canvas.h"
+
+#define FRAME_BEGINS "\033[?2026h" /* synchronised output: no half-drawn frame is shown */
+#define FRAME_ENDS "\033[?2026l"
+#define SAVE_CURSOR "\0337"
+#define RESTORE_CURSOR "\033[m\0338"
+#define MOVE_TO "\033[%d;%dH"
+#define KITTY_DELETE_ALL "\033_Ga=d,d=A\033\\"
+#define KITTY_DELETE_AT "\033_Ga=d,d=P,x=%d,y=%d\033\\"
+
+enum {
+    PATIENCE = 60 * G_TIME_SPAN_MILLISECOND
+};
+
+typedef struct {
+    TuiBox box;
+    TuiRole role;
+    GBytes *order;
+    GBytes *print; /* NULL until it is ready */
+    bool failed;
+} Placement;
+
+struct TuiCanvas {
+    TuiDarkroom *room;
+    const FmPool *pool;
+    GArray *wanted, *shown; /* of Placement */
+    int64_t waiting_since;  /* for a picture; or 0 */
+    bool sent, invalid;
+};
+
+static void clear_placement(void *data)
+{
+    Placement *placement = data;
+    g_bytes_unref(placement->order);
+    g_clear_pointer(&placement->print, g_bytes_unref);
+}
+
+static GArray *new_placements(void)
+{
+    GArray *placements = g_array_new(false, false, sizeof(Placement));
+    g_array_set_clear_func(placements, clear_placement);
+    return placements;
+}
+
+static Placement *placement_at(const GArray *placements, guint index)
+{
+    return &g_array_index(placements, Placement, index);
+}
+
+static const Placement *find_box(const GArray *placements, TuiBox box)
+{
+    for (guint i = 0; i < placements->len; i++)
+        if (memcmp(&placement_at(placements, i)->box, &box, sizeof box) == 0)
+            return placement_at(placements, i);
+    return NULL;
+}
+
+TuiCanvas *tui_canvas_new(TuiDarkroom *room, const FmPool *pool)
+{
+    TuiCanvas *canvas = g_new(TuiCanvas, 1);
+    *canvas = (TuiCanvas){room, pool, new_placements(), new_placements(), .invalid = true};
+    return canvas;
+}
+
+void tui_canvas_free(TuiCanvas *canvas)
+{
+    g_array_unref(canvas->wanted);
+    g_array_unref(canvas->shown);
+    g_free(canvas);
+}
+
+void tui_canvas_begin(TuiCanvas *canvas)
+{
+    tui_darkroom_cancel(canvas->room, TUI_WANTED_NOW);
+    g_array_set_size(canvas->wanted, 0);
+    canvas->sent = false;
+    tui_paint_clear();
+}
+
+void tui_canvas_place(TuiCanvas *canvas, TuiBox box, GBytes *order, TuiRole role)
+{
+    const TuiSize cells = tui_order_shot(order)->cells;
+    if (cells.width > box.width || cells.height > box.height)
+        return;
+    const Placement placement = {
+        .box = {box.x + (box.width - cells.width) / 2, box.y + (box.height - cells.height) / 2,
+                cells.width, cells.height},
+        .role = role,
+        .order = g_bytes_ref(order),
+        .print = tui_darkroom_print(canvas->room, order),
+    };
+    g_array_append_val(canvas->wanted, placement);
+    if (!placement.print)
+        tui_darkroom_order(canvas->room, order, TUI_WANTED_NOW);
+}
+
+/* Takes in the prints that have become ready. Returns how many are still to come. */
+static size_t collect(TuiCanvas *canvas, bool *news)
+{
+    size_t missing = 0;
+    for (guint i = 0; i < canvas->wanted->len; i++) {
+        Placement *placement = placement_at(canvas->wanted, i);
+        if (placement->print || placement->failed)
+            continue;
+        placement->print = tui_darkroom_print(canvas->room, placement->order);
+        g_autoptr(GBytes) failure = tui_darkroom_failure(canvas->room, placement->order);
+        placement->failed = failure && !placement->print;
+        if (placement->failed)
+            tui_paint_notice(placement->box, TUI_BAD, g_bytes_get_data(failure, NULL));
+        if (placement->print || placement->failed)
+            *news = true;
+        else
+            missing++;
+    }
+    return missing;
+}
+
+/* Another view of the same item, or of the same scene, may stay up until its successor is ready. */
+static bool can_stand_in(const TuiCanvas *canvas, const Placement *old, const Placement *wanted)
+{
+    const TuiShot *a = tui_order_shot(old->order), *b = tui_order_shot(wanted->order);
+    if (a->mark.width > 0 && b->mark.width > 0)
+        return fm_pool_item(canvas->pool, a->item)->source ==
+               fm_pool_item(canvas->pool, b->item)->source;
+    return a->item == b->item;
+}
+
+/* What can be shown now of what is wanted. */
+static GArray *compose(const TuiCanvas *canvas)
+{
+    GArray *next = new_placements();
+    for (guint i = 0; i < canvas->wanted->len; i++) {
+        const Placement *wanted = placement_at(canvas->wanted, i), *best = wanted;
+        const Placement *old = canvas->invalid ? NULL : find_box(canvas->shown, wanted->box);
+        if (!wanted->print && !wanted->failed && old && can_stand_in(canvas, old, wanted))
+            best = old;
+        if (best->print) {
+            const Placement copy = {best->box, best->role, g_bytes_ref(best->order),
+                                    g_bytes_ref(best->print), false};
+            g_array_append_val(next, copy);
+            tui_paint_reserve(best->box);
+        }
+    }
+    return next;
+}
+
+static TuiMode mode_of(const Placement *placement)
+{
+    return tui_order_shot(placement->order)->mode;
+}
+
+/* Text does not wipe out pixels in every terminal, and curses wipes nothing under a picture that
+ * has only moved. So when pixels go, all is drawn again. */
+static bool needs_fresh_start(const TuiCanvas *canvas, const GArray *next)
+{
+    for (guint i = 0; i < canvas->shown->len; i++) {
+        const Placement *old = placement_at(canvas->shown, i);
+        if (tui_mode_has_pixels(mode_of(old)) && !find_box(next, old->box))
+            return true;
+    }
+    return canvas->invalid;
+}
+
+static void append_print(GString *out, const Placement *placement)
+{
+    size_t size;
+    const char *line = g_bytes_get_data(placement->print, &size), *const end = line + size;
+    for (int row = 0; line < end && row < placement->box.height; row++) {
+        const char *newline = memchr(line, '\n', (size_t)(end - line));
+        g_string_append_printf(out, MOVE_TO, placement->box.y + row + 1, placement->box.x + 1);
+        g_string_append_len(out, line, (newline ? newline : end) - line);
+        line = newline ? newline + 1 : end;
+    }
+}
+
+static void send_pictures(const TuiCanvas *canvas, const GArray *next)
+{
+    g_autoptr(GString) out = g_string_new(NULL);
+    for (guint i = 0; i < next->len; i++) {
+        const Placement *placement = placement_at(next, i);
+        const Placement *old = find_box(canvas->shown, placement->box);
+        if (old && g_bytes_equal(old->order, placement->order))
+            continue;
+        g_string_assign(out, SAVE_CURSOR);
+        if (mode_of(placement) == TUI_MODE_KITTY) {
+            tui_terminal_set_farewell(KITTY_DELETE_ALL);
+            if (old)
+                g_string_append_printf(out, KITTY_DELETE_AT, old->box.x + 1, old->box.y + 1);
+        }
+        append_print(out, placement);
+        g_string_append(out, RESTORE_CURSOR);
+        tui_terminal_write(out->str, out->len);
+    }
+}
+
+static void send_frame(TuiCanvas *canvas)
+{
+    GArray *next = compose(canvas);
+    const bool afresh = needs_fresh_start(canvas, next);
+    tui_terminal_send(FRAME_BEGINS);
+    if (afresh) {
+        if (canvas->shown->len > 0 && mode_of(placement_at(canvas->shown, 0)) == TUI_MODE_KITTY)
+            tui_terminal_send(KITTY_DELETE_ALL);
+        g_array_set_size(canvas->shown, 0);
+    }
+    tui_terminal_update(afresh);
+    send_pictures(canvas, next);
+    tui_terminal_send(FRAME_ENDS);
+    g_array_unref(canvas->shown);
+    canvas->shown = next;
+    canvas->sent = true;
+    canvas->invalid = false;
+}
+
+int64_t tui_canvas_present(TuiCanvas *canvas)
+{
+    bool news = !canvas->sent;
+    const bool whole = collect(canvas, &news) == 0;
+    const int64_t now = g_get_monotonic_time();
+    if (whole)
+        canvas->waiting_since = 0;
+    else if (!canvas->waiting_since)
+        canvas->waiting_since = now;
+    if (!whole && now < canvas->waiting_since + PATIENCE)
+        return canvas->waiting_since + PATIENCE;
+    if (news)
+        send_frame(canvas);
+    return whole ? 0 : G_MAXINT64;
+}
+
+bool tui_canvas_shows_subjects(const TuiCanvas *canvas)
+{
+    size_t subjects = 0;
+    for (guint i = 0; i < canvas->wanted->len; i++) {
+        const Placement *placement = placement_at(canvas->wanted, i);
+        if (placement->role == TUI_ROLE_SUBJECT && !placement->print)
+            return false;
+        subjects += placement->role == TUI_ROLE_SUBJECT;
+    }
+    return canvas->sent && subjects > 0;
+}
+
+void tui_canvas_invalidate(TuiCanvas *canvas)
+{
+    canvas->invalid = true;
+}

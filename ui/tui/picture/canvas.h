@@ -1,0 +1,33 @@
+/* Puts a frame on the terminal: the text through curses, then those pictures that are not there
+ * already. A frame waits a moment for its pictures, so that a name and its picture come together.
+ */
+#pragma once
+
+#include "tui/picture/darkroom.h"
+#include "tui/term/paint.h"
+
+typedef struct TuiCanvas TuiCanvas;
+
+typedef enum {
+    TUI_ROLE_SUBJECT, /* what an answer would be about */
+    TUI_ROLE_CONTEXT,
+} TuiRole;
+
+TuiCanvas *tui_canvas_new(TuiDarkroom *room, const FmPool *pool);
+void tui_canvas_free(TuiCanvas *canvas);
+
+/* Starts a frame. Paint its text, and place its pictures, the most important first. */
+void tui_canvas_begin(TuiCanvas *canvas);
+
+/* Centres the order's picture in `box`. */
+void tui_canvas_place(TuiCanvas *canvas, TuiBox box, GBytes *order, TuiRole role);
+
+/* Sends what can be sent of the frame. Returns the time by which to call again, or sooner when
+ * woken; or 0 if the frame is whole. */
+int64_t tui_canvas_present(TuiCanvas *canvas);
+
+/* Whether the frame is on the terminal with all its subjects. */
+bool tui_canvas_shows_subjects(const TuiCanvas *canvas);
+
+/* The terminal can no longer be trusted to show what it was sent. */
+void tui_canvas_invalidate(TuiCanvas *canvas);

@@ -1,0 +1,152 @@
+#include "tui/term/terminal.h"
+
+#include <curses.h>
+#include <errno.h>
+#include <langinfo.h>
+#include <locale.h>
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <term.h>
+#include <termios.h>
+#include <unistd.h>
+
+#define PASTE_BRACKETS_ON "\033[?2004h"
+#define PASTE_BRACKETS_OFF "\033[?2004l"
+/* Ends a picture and a frame that were under way; plain colours, a cursor, the main screen. */
+#define RESCUE "\033\\\033[?2026l\033[m\033[?25h\033[?1049l"
+
+/* It comes with curses itself, and asks only for what every emulator can do. */
+static const char common_terminal[] = "screen-256color";
+
+static SCREEN *screen;
+static struct termios shell_modes;
+static const char *volatile farewell = "";
+
+bool tui_terminal_check(GError **error)
+{
+    if (isatty(STDIN_FILENO) && isatty(STDOUT_FILENO))
+        return true;
+    return fm_fail(error, FM_ERROR_IO,
+                   "label needs a terminal; over SSH use ssh -t, and in scripts next and import");
+}
+
+/* Whether TERM names a terminal that curses knows, and that has the colours for the classes. */
+static bool is_described(void)
+{
+    int status;
+    if (setupterm(NULL, STDOUT_FILENO, &status) != OK)
+        return false;
+    const bool described = max_colors == 256 && cursor_address;
+    del_curterm(cur_term);
+    return described;
+}
+
+/* Curses would move lines and characters about to save bytes, and the pictures with them. */
+static void forbid_shortcuts(void)
+{
+    change_scroll_region = scroll_forward = scroll_reverse = parm_index = parm_rindex = NULL;
+    insert_line = delete_line = parm_insert_line = parm_delete_line = NULL;
+    repeat_char = NULL; /* many that call themselves xterm lack it */
+    idcok(stdscr, false);
+}
+
+bool tui_terminal_open(GError **error)
+{
+    /* A bare login has the C locale, but the terminal in front of it speaks UTF-8. */
+    if (!g_str_equal(nl_langinfo(CODESET), "UTF-8") && !setlocale(LC_CTYPE, "C.UTF-8"))
+        return fm_fail(error, FM_ERROR_IO, "label needs a UTF-8 locale; set LANG to one");
+
+    tcgetattr(STDIN_FILENO, &shell_modes);
+    screen = newterm(is_described() ? NULL : common_terminal, stdout, stdin);
+    if (!screen)
+        return fm_fail(error, FM_ERROR_IO, "curses knows neither TERM nor %s; install ncurses-base",
+                       common_terminal);
+    forbid_shortcuts();
+    start_color();
+    use_default_colors();
+    raw();
+    noecho();
+    nonl();
+    typeahead(-1);
+    curs_set(0);
+    def_prog_mode();
+    tui_terminal_enter();
+    return true;
+}
+
+void tui_terminal_close(void)
+{
+    tui_terminal_leave();
+    delscreen(screen);
+    screen = NULL;
+}
+
+void tui_terminal_enter(void)
+{
+    reset_prog_mode();
+    erase();
+    refresh();
+    tui_terminal_send(PASTE_BRACKETS_ON);
+}
+
+void tui_terminal_leave(void)
+{
+    tui_terminal_send(farewell);
+    tui_terminal_send(PASTE_BRACKETS_OFF);
+    erase();
+    tui_terminal_update(true);
+    endwin();
+    tcflush(STDIN_FILENO, TCIFLUSH); /* keys that were meant for us are no shell commands */
+}
+
+void tui_terminal_rescue(void)
+{
+    if (!screen)
+        return;
+    tui_terminal_send(farewell);
+    tui_terminal_send(RESCUE PASTE_BRACKETS_OFF);
+    tcsetattr(STDIN_FILENO, TCSANOW, &shell_modes);
+}
+
+void tui_terminal_set_farewell(const char *sequence)
+{
+    farewell = sequence;
+}
+
+TuiSize tui_terminal_measure(TuiSize *cell)
+{
+    struct winsize window;
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col && window.ws_row) {
+        resize_term(window.ws_row, window.ws_col);
+        if (window.ws_xpixel >= window.ws_col && window.ws_ypixel >= window.ws_row)
+            *cell = (TuiSize){window.ws_xpixel / window.ws_col, window.ws_ypixel / window.ws_row};
+    }
+    return (TuiSize){COLS, LINES};
+}
+
+void tui_terminal_update(bool afresh)
+{
+    if (afresh)
+        clearok(curscr, true);
+    refresh();
+}
+
+void tui_terminal_write(const char *bytes, size_t size)
+{
+    while (size > 0) {
+        const ssize_t written = write(STDOUT_FILENO, bytes, size);
+        if (written >= 0) {
+            bytes += written;
+            size -= (size_t)written;
+        } else if (errno == EAGAIN) {
+            poll(&(struct pollfd){.fd = STDOUT_FILENO, .events = POLLOUT}, 1, -1);
+        } else if (errno != EINTR) {
+            return; /* a hang-up, which the keyboard reports */
+        }
+    }
+}
+
+void tui_terminal_send(const char *sequence)
+{
+    tui_terminal_write(sequence, strlen(sequence));
+}

@@ -1,0 +1,35 @@
+/* The terminal: taking it over with curses, writing past curses, and giving it back. */
+#pragma once
+
+#include "base/error.h"
+
+typedef struct {
+    int width, height;
+} TuiSize;
+
+/* Fails if standard input or output is no terminal. */
+bool tui_terminal_check(GError **error);
+
+bool tui_terminal_open(GError **error);
+void tui_terminal_close(void);
+
+/* Gives the terminal back for a while, and takes it again. */
+void tui_terminal_leave(void);
+void tui_terminal_enter(void);
+
+/* Gives it back from a signal handler. */
+void tui_terminal_rescue(void);
+
+/* What else to write whenever it is given back: a static string. */
+void tui_terminal_set_farewell(const char *sequence);
+
+/* Fits curses to the window, and returns its size in cells. `cell` is set to a cell's size in
+ * pixels, if the system knows it. */
+TuiSize tui_terminal_measure(TuiSize *cell);
+
+/* Sends what was painted. With `afresh`, the screen is cleared and all of it is sent. */
+void tui_terminal_update(bool afresh);
+
+/* Writes past curses, which must find the cursor and the colours as it left them. */
+void tui_terminal_write(const char *bytes, size_t size);
+void tui_terminal_send(const char *sequence);

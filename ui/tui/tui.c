@@ -1,0 +1,252 @@
+/* The main loop: keys, a frame, and then the work that can wait.
+ *
+ * That work is done in the moment after a picture goes up, when no key can label it yet. After that
+ * the loop only sleeps, so a key finds it free. */
+#include "tui/tui.h"
+
+#include "session/progress.h"
+#include "tui/dispatch.h"
+#include "tui/parts/chrome.h"
+#include "tui/term/keyboard.h"
+#include "tui/term/wake.h"
+
+#include <signal.h>
+
+enum {
+    REFRESH_PERIOD = 500 * G_TIME_SPAN_MILLISECOND,
+    REPLY_PATIENCE = 40 * G_TIME_SPAN_MILLISECOND,
+};
+
+typedef struct {
+    TuiApp *app;
+    TuiKeyboard *keyboard;
+    TuiDispatcher dispatcher;
+    bool dirty;
+    bool told_outgrown;
+    int64_t refresh_at;
+    struct {
+        int64_t shown_at; /* of the picture that is being looked past */
+        size_t rank;
+        int64_t cost; /* of the last look */
+        bool done;
+    } ahead;
+} Loop;
+
+static void start_afresh(Loop *loop)
+{
+    TuiApp *app = loop->app;
+    app->size = tui_terminal_measure(&app->graphics.cell);
+    app->shown_at = 0;
+    tui_canvas_invalidate(app->canvas);
+    tui_darkroom_forgive(app->darkroom);
+    loop->dirty = true;
+}
+
+static void suspend(Loop *loop)
+{
+    tui_terminal_leave();
+    tui_wake_stop_job();
+    tui_wake_take_signal(SIGCONT);
+    tui_terminal_enter();
+    start_afresh(loop);
+}
+
+static void take_signals(Loop *loop)
+{
+    if (tui_wake_take_signal(SIGTSTP))
+        suspend(loop);
+    if (tui_wake_take_signal(SIGCONT)) {
+        tui_terminal_enter();
+        start_afresh(loop);
+    }
+    if (tui_wake_take_signal(SIGWINCH))
+        start_afresh(loop);
+    if (tui_wake_ending_signal() || tui_keyboard_hung_up(loop->keyboard))
+        loop->app->quitting = true;
+}
+
+static void take_arrival(Loop *loop, const TuiArrival *arrival)
+{
+    TuiApp *app = loop->app;
+    TuiEffect effect = TUI_EFFECT_NONE;
+    if (arrival->input.kind == TUI_INPUT_KEY)
+        effect = tui_dispatch(&loop->dispatcher, app, arrival->input.key, arrival->time);
+    else if (arrival->input.kind == TUI_INPUT_PASTE)
+        tui_app_say(app, TUI_TONE_NOTICE, "pasted text is ignored");
+    else if (tui_graphics_hear(&app->graphics, &arrival->input))
+        effect = TUI_EFFECT_REDRAW;
+    else
+        return;
+
+    loop->dirty = true;
+    if (effect == TUI_EFFECT_REDRAW)
+        start_afresh(loop);
+    else if (effect == TUI_EFFECT_SUSPEND)
+        suspend(loop);
+}
+
+static void take_input(Loop *loop)
+{
+    for (TuiArrival *arrival; !loop->app->quitting && (arrival = tui_keyboard_take(loop->keyboard));
+         g_free(arrival))
+        take_arrival(loop, arrival);
+}
+
+/* Returns when the canvas wants to be called again, or 0. */
+static int64_t show_frame(Loop *loop)
+{
+    TuiApp *app = loop->app;
+    if (loop->dirty) {
+        tui_canvas_begin(app->canvas);
+        tui_draw_screen(app);
+        loop->dirty = false;
+    }
+    const int64_t again = tui_canvas_present(app->canvas);
+    if (!tui_canvas_shows_subjects(app->canvas))
+        app->shown_at = 0;
+    else if (!app->shown_at)
+        app->shown_at = g_get_monotonic_time();
+    return again;
+}
+
+static bool read_gauges(TuiApp *app)
+{
+    TuiGauges *gauges = &app->gauges;
+    if (gauges->revision == fm_session_revision(app->session))
+        return false;
+    gauges->revision = fm_session_revision(app->session);
+    double shares[FM_MAX_CLASSES];
+    fm_progress_shares(app->session, shares);
+    for (size_t i = 0; i < fm_ledger_class_count(app->ledger); i++)
+        gauges->shares[fm_ledger_class_at(app->ledger, i)->id] = shares[i];
+    gauges->change_count = fm_progress_changes(app->session, gauges->changes, TUI_CHANGES_KEPT);
+    return true;
+}
+
+/* One look at a time, and only if it is likely to be over before a key can count. */
+static bool look_ahead(Loop *loop)
+{
+    TuiApp *app = loop->app;
+    if (!app->view->look_ahead || !app->shown_at)
+        return false;
+    if (loop->ahead.shown_at != app->shown_at) {
+        tui_darkroom_cancel(app->darkroom, TUI_WANTED_SOON);
+        loop->ahead.shown_at = app->shown_at;
+        loop->ahead.rank = 0;
+        loop->ahead.done = false;
+        loop->ahead.cost -= loop->ahead.cost / 8; /* one slow look does not end them for good */
+    }
+    const int64_t start = g_get_monotonic_time();
+    if (loop->ahead.done || start + 2 * loop->ahead.cost > app->shown_at + TUI_GLANCE)
+        return false;
+    loop->ahead.done = !app->view->look_ahead(app, loop->ahead.rank++);
+    loop->ahead.cost = g_get_monotonic_time() - start;
+    return true;
+}
+
+/* Takes in the other annotators' work. Returns whether there is anything new to draw. */
+static bool refresh(Loop *loop)
+{
+    TuiApp *app = loop->app;
+    if (g_get_monotonic_time() >= loop->refresh_at) {
+        loop->refresh_at = g_get_monotonic_time() + REFRESH_PERIOD;
+        fm_session_refresh(app->session, NULL); /* a failure shows when it next matters */
+    }
+    if (app->revision == fm_session_revision(app->session))
+        return false;
+    tui_app_update(app, FM_NO_ITEM);
+    if (fm_session_outgrown(app->session) && !loop->told_outgrown) {
+        tui_app_say(app, TUI_TONE_NOTICE, "imagery was added; quit and start again to see it");
+        loop->told_outgrown = true;
+    }
+    return true;
+}
+
+static void run(Loop *loop)
+{
+    for (;;) {
+        take_input(loop);
+        take_signals(loop);
+        if (loop->app->quitting)
+            return;
+        const int64_t again = show_frame(loop);
+        if (again && again < G_MAXINT64)
+            tui_wake_sleep(again);
+        else if (read_gauges(loop->app) || refresh(loop))
+            loop->dirty = true;
+        else if (!look_ahead(loop))
+            tui_wake_sleep(loop->refresh_at);
+    }
+}
+
+/* A terminal close by answers at once, and its first picture is then in the right mode. */
+static void meet_terminal(Loop *loop)
+{
+    TuiApp *app = loop->app;
+    const int64_t deadline = g_get_monotonic_time() + REPLY_PATIENCE;
+    tui_graphics_ask(&app->graphics);
+    start_afresh(loop);
+    if (app->graphics.advice)
+        tui_app_say(app, TUI_TONE_NOTICE, "%s", app->graphics.advice);
+    tui_app_open(app, TUI_VIEW_LABEL);
+    while (app->graphics.awaited && g_get_monotonic_time() < deadline) {
+        tui_wake_sleep(deadline);
+        take_input(loop);
+    }
+}
+
+static bool run_on_terminal(TuiApp *app, GError **error)
+{
+    if (!tui_terminal_open(error))
+        return false;
+    Loop loop = {.app = app, .keyboard = tui_keyboard_new(error)};
+    if (loop.keyboard) {
+        meet_terminal(&loop);
+        run(&loop);
+        tui_keyboard_free(loop.keyboard);
+    }
+    tui_terminal_close();
+    return loop.keyboard != NULL;
+}
+
+static bool run_app(TuiApp *app, GError **error)
+{
+    if (!tui_wake_start(tui_terminal_rescue, error))
+        return false;
+    app->darkroom = tui_darkroom_new(app->pool);
+    app->canvas = tui_canvas_new(app->darkroom, app->pool);
+    app->prompt.text = g_string_new(NULL);
+
+    const bool ran = run_on_terminal(app, error);
+
+    tui_app_close_view(app);
+    tui_app_hush(app);
+    g_clear_pointer(&app->tinted.request, g_bytes_unref);
+    g_clear_pointer(&app->tinted.order, g_bytes_unref);
+    g_string_free(app->prompt.text, true);
+    tui_canvas_free(app->canvas);
+    tui_darkroom_free(app->darkroom);
+    tui_wake_stop();
+    return ran;
+}
+
+bool tui_run(const TuiOptions *options, GError **error)
+{
+    g_autofree TuiApp *app = g_new0(TuiApp, 1);
+    if (!tui_graphics_init(&app->graphics, options->graphics, error) || !tui_terminal_check(error))
+        return false;
+    app->session =
+        fm_session_open(options->session, options->annotator, FM_OPEN_WRITE | FM_OPEN_MODEL, error);
+    if (!app->session)
+        return false;
+    app->pool = fm_session_pool(app->session);
+    app->ledger = fm_session_ledger(app->session);
+    const bool ran = fm_pool_verify(app->pool, error) && run_app(app, error);
+    fm_session_free(app->session);
+
+    /* Whoever sent the signal learns that it ended us. An interrupt is a way to quit. */
+    const int number = tui_wake_ending_signal();
+    if (number && number != SIGINT)
+        raise(number);
+    return ran;
+}

@@ -1,0 +1,161 @@
+/* Labeling, and the audit: the session chooses the item, and the annotator says what it is. */
+#include "session/audit.h"
+#include "tui/parts/desk.h"
+#include "tui/parts/lattice.h"
+
+#include <math.h>
+
+typedef struct {
+    FmReason reason;
+    FmAudit audit;
+} Asking;
+
+static bool is_audit(const TuiApp *app)
+{
+    return app->view == &tui_audit_view;
+}
+
+static TuiDesk desk_of(const TuiApp *app)
+{
+    const Asking *asking = app->state;
+    if (asking->reason == FM_REASON_SECOND)
+        return (TuiDesk){"second opinion, blind", .blind = true};
+    if (is_audit(app))
+        return (TuiDesk){"audit, blind", .blind = true};
+    return (TuiDesk){tui_item_has_scene(app->pool, app->item) ? "patch" : "item", .blind = false};
+}
+
+static void ask_next(TuiApp *app)
+{
+    Asking *asking = app->state;
+    FmQuery query = {FM_NO_ITEM, FM_REASON_QUERY};
+    g_autoptr(GError) error = NULL;
+    if (!(is_audit(app) ? fm_session_next_audit : fm_session_next)(app->session, &query, &error)) {
+        tui_app_say(app, TUI_TONE_FAILURE, "%s", error->message);
+        query.item = FM_NO_ITEM;
+    }
+    asking->reason = query.reason;
+    tui_app_show(app, query.item);
+}
+
+/* Whether the question about an item is still open. */
+static bool is_open(const TuiApp *app, uint32_t item, FmReason reason)
+{
+    const int32_t label = fm_ledger_answer(app->ledger, item).label;
+    if (reason == FM_REASON_SECOND)
+        return fm_ledger_awaits_opinion(app->ledger, item);
+    return label == FM_NO_CLASS || label == FM_SKIPPED;
+}
+
+static void update(TuiApp *app, uint32_t undone)
+{
+    Asking *asking = app->state;
+    if (undone != FM_NO_ITEM && !is_audit(app) && is_open(app, undone, FM_REASON_QUERY) &&
+        fm_session_claim(app->session, undone)) {
+        asking->reason = FM_REASON_QUERY;
+        tui_app_show(app, undone);
+    } else if (undone != FM_NO_ITEM || app->item == FM_NO_ITEM ||
+               !is_open(app, app->item, asking->reason)) {
+        ask_next(app);
+    }
+    if (is_audit(app)) {
+        fm_audit_clear(&asking->audit);
+        asking->audit = fm_audit_summarize(app->ledger);
+    }
+}
+
+static void close_audit(TuiApp *app)
+{
+    Asking *asking = app->state;
+    fm_audit_clear(&asking->audit);
+}
+
+static void answer(TuiApp *app, TuiAnswer given)
+{
+    const Asking *asking = app->state;
+    if (tui_app_record(app, given, asking->reason))
+        ask_next(app);
+}
+
+static bool act(TuiApp *app, TuiAction action, G_GNUC_UNUSED TuiKey key)
+{
+    if (action == TUI_DO_ASK_OPINION) {
+        g_autoptr(GArray) latest = tui_latest_answers(app, 1);
+        tui_app_ask_opinion(app, latest->len ? g_array_index(latest, uint32_t, 0) : FM_NO_ITEM);
+        return true;
+    }
+    return tui_desk_act(app, desk_of(app), action);
+}
+
+static void draw(TuiApp *app, TuiBox body)
+{
+    if (app->item == FM_NO_ITEM) {
+        tui_paint_notice(body, TUI_PLAIN,
+                         "Nothing is left to ask.\n\n^R reviews the labels, and fieldmark export "
+                         "writes them out.");
+        return;
+    }
+    /* The score stays out of sight until the audit is left: it would tell how each answer went. */
+    const Asking *asking = app->state;
+    TuiDesk desk = desk_of(app);
+    g_autofree char *title =
+        g_strdup_printf("%s: %zu answered", desk.title, asking->audit.answered);
+    if (is_audit(app))
+        desk.title = title;
+    tui_draw_desk(app, desk);
+}
+
+/* The model's guess, and then the other classes from the commonest down. */
+static int32_t likely_answer(TuiApp *app, size_t rank)
+{
+    FmPrediction guess;
+    fm_model_predict(fm_session_model(app->session), &app->item, 1, FM_EFFORT_LIVE, &guess);
+    const size_t count = fm_ledger_class_count(app->ledger);
+    g_autofree double *odds = g_new(double, count);
+    for (size_t i = 0; i < count; i++) {
+        const int32_t id = fm_ledger_class_at(app->ledger, i)->id;
+        odds[i] = id == guess.label ? INFINITY : app->gauges.shares[id];
+    }
+    size_t best = 0;
+    for (size_t taken = 0; taken <= rank && taken < count; taken++) {
+        for (size_t i = 0; i < count; i++)
+            best = odds[i] > odds[best] ? i : best;
+        odds[best] = -1;
+    }
+    return rank < count ? fm_ledger_class_at(app->ledger, best)->id : FM_SKIPPED;
+}
+
+static bool look_ahead(TuiApp *app, size_t rank)
+{
+    const int32_t label = likely_answer(app, rank);
+    const uint32_t next = fm_session_foresee(app->session, (FmObservation){app->item, label});
+    fm_session_model(app->session); /* back to the truth now, not when a key has come */
+    if (next != FM_NO_ITEM)
+        tui_desk_prepare(app, desk_of(app), next);
+    return label != FM_SKIPPED;
+}
+
+const TuiView tui_label_view = {
+    .id = TUI_VIEW_LABEL,
+    .title = "labeling",
+    .prompt = "class",
+    .state_size = sizeof(Asking),
+    .update = update,
+    .draw = draw,
+    .act = act,
+    .answer = answer,
+    .look_ahead = look_ahead,
+};
+
+const TuiView tui_audit_view = {
+    .id = TUI_VIEW_AUDIT,
+    .title = "audit",
+    .prompt = "class",
+    .state_size = sizeof(Asking),
+    .admits = tui_app_has_predictions,
+    .update = update,
+    .close = close_audit,
+    .draw = draw,
+    .act = act,
+    .answer = answer,
+};

@@ -1,0 +1,203 @@
+/* Review: a sheet of answered items, any of which can be changed. The list stands still while it is
+ * worked on, so that a corrected item does not jump away. */
+#include "session/review.h"
+#include "base/text.h"
+#include "tui/parts/desk.h"
+#include "tui/parts/legend.h"
+#include "tui/parts/sheet.h"
+
+static const struct {
+    const char *name, *if_empty;
+} orders[] = {
+    [FM_REVIEW_RECENT] = {"recent", "No labels yet."},
+    [FM_REVIEW_BY_CLASS] = {"by class", "No labels yet."},
+    [FM_REVIEW_DOUBTFUL] = {"doubtful", "No labels yet."},
+    [FM_REVIEW_SKIPPED] = {"skipped", "Nothing has been skipped."},
+    [FM_REVIEW_CONFLICTS] = {"conflicts",
+                             "No second opinion differs.\n@ asks for one on any label."},
+};
+
+typedef struct {
+    FmReviewOrder order;
+    GArray *items;
+    size_t cursor;
+    int zoom;
+    bool close_up;
+} Review;
+
+static const TuiDesk desk = {"close-up", .answered = true};
+
+/* Between the line of orders and the line of keys. */
+static TuiBox sheet_box(const TuiApp *app)
+{
+    TuiBox box = tui_app_body(app);
+    tui_box_take_top(&box, 1);
+    tui_box_take_bottom(&box, 1);
+    return box;
+}
+
+static TuiSheet sheet_of(const TuiApp *app)
+{
+    const Review *review = app->state;
+    return tui_sheet_zoomed(app, sheet_box(app), review->zoom);
+}
+
+static uint32_t item_at(const Review *review, size_t index)
+{
+    return index < review->items->len ? g_array_index(review->items, uint32_t, index) : FM_NO_ITEM;
+}
+
+static void put_cursor(TuiApp *app, size_t cursor)
+{
+    Review *review = app->state;
+    const size_t page = tui_sheet_capacity(sheet_of(app));
+    const bool in_sight = !review->close_up && cursor / page == review->cursor / page;
+    const int64_t shown_at = app->shown_at;
+    review->cursor = cursor;
+    tui_app_show(app, item_at(review, cursor));
+    if (in_sight)
+        app->shown_at = shown_at;
+}
+
+static void close_review(TuiApp *app)
+{
+    Review *review = app->state;
+    g_clear_pointer(&review->items, g_array_unref);
+}
+
+static void load(TuiApp *app)
+{
+    Review *review = app->state;
+    close_review(app);
+    review->items = fm_review_list(app->session, review->order);
+    review->cursor = 0;
+    review->close_up = false;
+    tui_app_show(app, item_at(review, 0));
+}
+
+static void update(TuiApp *app, uint32_t focus)
+{
+    const Review *review = app->state;
+    if (!review->items || review->items->len == 0)
+        load(app);
+    for (size_t i = 0; focus != FM_NO_ITEM && i < review->items->len; i++) {
+        if (item_at(review, i) == focus) {
+            app->shown_at = 0;
+            put_cursor(app, i);
+        }
+    }
+}
+
+static void answer(TuiApp *app, TuiAnswer given)
+{
+    const Review *review = app->state;
+    if (!tui_app_correct(app, given))
+        return;
+    /* These lists are queues of work; the others are browsed. */
+    const bool queue = review->order != FM_REVIEW_RECENT && review->order != FM_REVIEW_BY_CLASS;
+    app->shown_at = 0;
+    if (queue && review->cursor + 1 < review->items->len)
+        put_cursor(app, review->cursor + 1);
+}
+
+static bool act(TuiApp *app, TuiAction action, TuiKey key)
+{
+    Review *review = app->state;
+    const bool zooming = action == TUI_DO_ZOOM_IN || action == TUI_DO_ZOOM_OUT;
+    if (action == TUI_DO_MOVE || action == TUI_DO_TURN_PAGE) {
+        const TuiSheet sheet =
+            review->close_up ? (TuiSheet){.columns = 1, .rows = 1} : sheet_of(app);
+        put_cursor(app, tui_sheet_move(sheet, review->cursor, review->items->len, key));
+    } else if (action == TUI_DO_CYCLE) {
+        const size_t count = G_N_ELEMENTS(orders);
+        review->order =
+            (FmReviewOrder)((review->order + (key == TUI_KEY_TAB ? 1 : count - 1)) % count);
+        load(app);
+    } else if ((action == TUI_DO_SUBMIT && tui_prompt_is_idle(&app->prompt)) ||
+               (key == TUI_KEY_ESCAPE && review->close_up)) {
+        review->close_up = !review->close_up && app->item != FM_NO_ITEM;
+    } else if (action == TUI_DO_SIMILAR && !review->close_up) {
+        review->close_up = app->looks.similar = app->item != FM_NO_ITEM;
+    } else if (zooming && !review->close_up) {
+        tui_sheet_zoom(app, sheet_box(app), action, &review->zoom);
+        app->shown_at = 0;
+    } else {
+        return tui_desk_act(app, desk, action);
+    }
+    return true;
+}
+
+static void draw_heading(const Review *review, TuiPen pen)
+{
+    for (FmReviewOrder order = 0; order < G_N_ELEMENTS(orders); order++)
+        tui_putf(&pen, order == review->order ? TUI_CHOSEN : TUI_QUIET, " %s ", orders[order].name);
+    if (review->items->len > 0) {
+        g_autofree char *place = g_strdup_printf("%s of %s", fm_text_count(review->cursor + 1).text,
+                                                 fm_text_count(review->items->len).text);
+        tui_put_right(&pen, TUI_QUIET, place);
+    }
+}
+
+/* The keys of the classes, unless there is more to say about the item than its caption does. */
+static void draw_footing(TuiApp *app, TuiPen pen)
+{
+    g_autoptr(GArray) opinions = fm_ledger_opinions(app->ledger, app->item);
+    const char *who = fm_ledger_answer(app->ledger, app->item).who;
+    if (app->looks.guess)
+        tui_put_guess(&pen, app);
+    else if (opinions->len > 0 || fm_ledger_awaits_opinion(app->ledger, app->item) ||
+             (who && !g_str_equal(who, fm_session_annotator(app->session))))
+        tui_put_provenance(&pen, app, app->item);
+    else
+        tui_put_class_keys(pen, app);
+}
+
+static void draw(TuiApp *app, TuiBox body)
+{
+    const Review *review = app->state;
+    if (review->close_up) {
+        tui_draw_desk(app, desk);
+        return;
+    }
+    const TuiBox lines = {body.x + 1, body.y, body.width - 2, body.height};
+    draw_heading(review, tui_pen(lines, 0));
+    if (review->items->len == 0) {
+        tui_paint_notice(body, TUI_QUIET, orders[review->order].if_empty);
+        return;
+    }
+    const TuiSheet sheet = sheet_of(app);
+    const size_t page = tui_sheet_capacity(sheet), first = review->cursor / page * page;
+    for (size_t i = first; i < MIN(first + page, review->items->len); i++) {
+        const bool chosen = i == review->cursor;
+        const TuiTile tile = {item_at(review, i), chosen ? TUI_ROLE_SUBJECT : TUI_ROLE_CONTEXT,
+                              chosen, false};
+        TuiPen caption = tui_draw_tile(app, sheet, i - first, tile);
+        tui_put_label(&caption, app->ledger, fm_ledger_answer(app->ledger, tile.item).label);
+    }
+    draw_footing(app, tui_pen(lines, lines.height - 1));
+}
+
+static bool look_ahead(TuiApp *app, G_GNUC_UNUSED size_t rank)
+{
+    const Review *review = app->state;
+    const TuiSheet sheet = sheet_of(app);
+    const size_t page = tui_sheet_capacity(sheet), next = (review->cursor / page + 1) * page;
+    if (review->close_up && item_at(review, review->cursor + 1) != FM_NO_ITEM)
+        tui_desk_prepare(app, desk, item_at(review, review->cursor + 1));
+    for (size_t i = next; i < MIN(next + page, review->items->len); i++)
+        tui_prepare_tile(app, sheet, item_at(review, i));
+    return false;
+}
+
+const TuiView tui_review_view = {
+    .id = TUI_VIEW_REVIEW,
+    .title = "review",
+    .prompt = "change to",
+    .state_size = sizeof(Review),
+    .update = update,
+    .close = close_review,
+    .draw = draw,
+    .act = act,
+    .answer = answer,
+    .look_ahead = look_ahead,
+};
