@@ -6,7 +6,12 @@ rig = declare_dependency(
 
 # One program a name, from test_NAME.c.
 unit_tests = [
+  'audit',
   'base',
+  'replay',
+  'session',
+  'survival',
+  'together',
   'gfhf',
   'lnp',
   'mincut',

@@ -1,0 +1,150 @@
+/* Whatever annotators do, a live session is in the state that a replay of its log gives, and the
+ * file's SQL views say the same. */
+#include "base/parallel.h"
+#include "session/classes.h"
+#include "session_fixture.h"
+
+#include <sqlite3.h>
+
+enum { SEEDS = 4, ACTIONS = 120, ANNOTATORS = 2, BUSY_ITEMS = 12 };
+
+static int32_t any_class(const FmSession *session, FmRandom *random)
+{
+    const FmLedger *ledger = fm_session_ledger(session);
+    const size_t count = fm_ledger_class_count(ledger);
+    return count ? fm_ledger_class_at(ledger, fm_random_below(random, count))->id : FM_UNUSABLE;
+}
+
+/* Some of these are refused, as a merge of a class into itself is; that must change nothing. */
+static void act(FmSession *session, FmRandom *random)
+{
+    const FmQuery query = fixture_next(session);
+    const uint32_t item = (uint32_t)fm_random_below(random, BUSY_ITEMS);
+    const int32_t class_id = any_class(session, random);
+    const int32_t other = any_class(session, random);
+    const char name[] = {"abcdef12"[fm_random_below(random, 8)], '\0'};
+    const int32_t labels[] = {class_id, class_id, class_id, FM_SKIPPED, FM_UNUSABLE};
+    const int32_t label = labels[fm_random_below(random, G_N_ELEMENTS(labels))];
+    FmEvent undone;
+    size_t events;
+
+    const size_t action = fm_random_below(random, 20);
+    if (action < 5 && query.item != FM_NO_ITEM)
+        fixture_answer(session, query.item, label, query.reason);
+    else if (action < 8)
+        fixture_answer(session, item, label, action < 7 ? FM_REASON_QUERY : FM_REASON_REVIEW);
+    else if (action == 8)
+        fixture_answer(session, item, FM_NO_CLASS, FM_REASON_REVIEW);
+    else if (action < 11)
+        fm_session_answer_new_class(session, item, name, FM_REASON_REVIEW, NULL);
+    else if (action == 11)
+        fm_session_ask_opinion(session, item, NULL);
+    else if (action == 12)
+        fm_classes_rename(session, class_id, name, NULL);
+    else if (action == 13)
+        fm_classes_merge(session, &class_id, 1, other, NULL);
+    else if (action == 14)
+        fm_classes_remove(session, &class_id, 1, NULL);
+    else
+        fm_session_undo(session, &undone, &events, NULL);
+}
+
+/* The classes and the labels, in the form that `view_query` gives. */
+static char *labels_as_text(const FmLedger *ledger)
+{
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < fm_ledger_class_count(ledger); i++)
+        g_string_append_printf(text, "%d %s;", fm_ledger_class_at(ledger, i)->id,
+                               fm_ledger_class_at(ledger, i)->name);
+    for (size_t item = 0; item < FIXTURE_ITEMS; item++) {
+        const FmAnswer answer = fm_ledger_answer(ledger, item);
+        if (answer.label >= 0)
+            g_string_append_printf(text, "%zu %d %s;", item, answer.label, answer.who);
+    }
+    return g_string_free(text, false);
+}
+
+static const char view_query[] =
+    "SELECT id || ' ' || name FROM classes ORDER BY id;"
+    "SELECT item || ' ' || class_id || ' ' || who FROM labels ORDER BY item";
+
+static int append_row(void *text, G_GNUC_UNUSED int count, char **values,
+                      G_GNUC_UNUSED char **names)
+{
+    g_string_append_printf(text, "%s;", values[0]);
+    return 0;
+}
+
+static void check_views(const char *path, const FmLedger *ledger)
+{
+    sqlite3 *db;
+    g_autoptr(GString) seen = g_string_new(NULL);
+    g_assert_cmpint(sqlite3_open(path, &db), ==, SQLITE_OK);
+    g_assert_cmpint(sqlite3_exec(db, view_query, append_row, seen, NULL), ==, SQLITE_OK);
+    sqlite3_close(db);
+    g_autofree char *expected = labels_as_text(ledger);
+    g_assert_cmpstr(seen->str, ==, expected);
+}
+
+static void check_same_state(FmSession *live, FmSession *resumed)
+{
+    const FmLedger *ledgers[] = {fm_session_ledger(live), fm_session_ledger(resumed)};
+    g_assert_cmpuint(fm_ledger_class_count(ledgers[0]), ==, fm_ledger_class_count(ledgers[1]));
+    for (size_t i = 0; i < fm_ledger_class_count(ledgers[0]); i++) {
+        const FmClass *a = fm_ledger_class_at(ledgers[0], i);
+        const FmClass *b = fm_ledger_class_at(ledgers[1], i);
+        g_assert_true(a->id == b->id && a->key == b->key && a->labeled == b->labeled);
+        g_assert_true(fm_ledger_find_class(ledgers[0], b->name) == a);
+    }
+
+    size_t counts[2];
+    const FmObservation *lists[2];
+    FmPrediction predictions[2][FIXTURE_ITEMS];
+    uint32_t asked[2][3] = {0};
+    for (size_t side = 0; side < 2; side++) {
+        FmSession *session = side ? resumed : live;
+        lists[side] = fm_ledger_observations(ledgers[side], &counts[side]);
+        fm_model_predict(fm_session_model(session), NULL, FIXTURE_ITEMS, FM_EFFORT_LIVE,
+                         predictions[side]);
+        fm_session_peek(session, asked[side], G_N_ELEMENTS(asked[side]));
+    }
+    g_assert_cmpuint(counts[0], ==, counts[1]);
+    for (size_t i = 0; i < counts[0]; i++)
+        g_assert_true(lists[0][i].item == lists[1][i].item && lists[0][i].label == lists[1][i].label);
+    g_assert_cmpmem(predictions[0], sizeof predictions[0], predictions[1], sizeof predictions[1]);
+    g_assert_cmpmem(asked[0], sizeof asked[0], asked[1], sizeof asked[1]);
+}
+
+static void test_any_sequence(Fixture *fixture, const void *seed)
+{
+    const char *const names[ANNOTATORS] = {"a", "b"};
+    FmSession *sessions[] = {fixture_open(fixture, names[0]), fixture_open(fixture, names[1])};
+    FmRandom random = {GPOINTER_TO_UINT(seed)};
+    for (size_t i = 0; i < ACTIONS; i++) {
+        const size_t who = fm_random_below(&random, ANNOTATORS);
+        act(sessions[who], &random);
+        FmSession *resumed = fixture_open(fixture, names[who]);
+        check_same_state(sessions[who], resumed);
+        check_views(fixture->path, fm_session_ledger(resumed));
+        if (fm_random_below(&random, 25) == 0) {
+            fm_session_free(sessions[who]);
+            sessions[who] = resumed;
+        } else {
+            fm_session_free(resumed);
+        }
+    }
+    fm_session_free(sessions[0]);
+    fm_session_free(sessions[1]);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    fm_parallel_init();
+    for (unsigned seed = 0; seed < (g_test_thorough() ? 50 * SEEDS : SEEDS); seed++) {
+        g_autofree char *name = g_strdup_printf("/replay/seed-%03u", seed);
+        g_test_add(name, Fixture, GUINT_TO_POINTER(seed), fixture_set_up, test_any_sequence,
+                   fixture_tear_down);
+    }
+    return g_test_run();
+}

@@ -1,0 +1,252 @@
+/* Every answer that was reported as saved outlives a failing disk and a kill. With -m thorough there
+ * are 1,000 kills. */
+#include "base/parallel.h"
+#include "session_fixture.h"
+
+#include <signal.h>
+#include <sqlite3.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* The default VFS, but with the Nth write, sync, truncation or deletion failing. */
+static struct {
+    sqlite3_vfs vfs, *real;
+    sqlite3_io_methods methods[4];
+    const sqlite3_io_methods *real_methods[4];
+    int countdown; /* 0: never */
+    int code;
+    bool stays_broken, tripped;
+} fault;
+
+static bool fails_now(void)
+{
+    if (fault.countdown > 0 && --fault.countdown == 0)
+        return fault.tripped = true;
+    return fault.tripped && fault.stays_broken;
+}
+
+static const sqlite3_io_methods *real_methods(const sqlite3_file *file)
+{
+    return fault.real_methods[file->pMethods - fault.methods];
+}
+
+/* A failed write is a torn one: half of it arrives. */
+static int faulty_write(sqlite3_file *file, const void *bytes, int size, sqlite3_int64 offset)
+{
+    const bool fails = fails_now();
+    const int result = real_methods(file)->xWrite(file, bytes, fails ? size / 2 : size, offset);
+    return fails ? fault.code : result;
+}
+
+static int faulty_sync(sqlite3_file *file, G_GNUC_UNUSED int flags)
+{
+    g_assert_nonnull(file);
+    return fails_now() ? SQLITE_IOERR_FSYNC : SQLITE_OK;
+}
+
+static int faulty_truncate(sqlite3_file *file, sqlite3_int64 size)
+{
+    return fails_now() ? SQLITE_IOERR_TRUNCATE : real_methods(file)->xTruncate(file, size);
+}
+
+static int faulty_delete(G_GNUC_UNUSED sqlite3_vfs *vfs, const char *name, G_GNUC_UNUSED int sync)
+{
+    return fails_now() ? SQLITE_IOERR_DELETE : fault.real->xDelete(fault.real, name, false);
+}
+
+static int faulty_open(G_GNUC_UNUSED sqlite3_vfs *vfs, const char *name, sqlite3_file *file,
+                       int flags, int *flags_out)
+{
+    const int result = fault.real->xOpen(fault.real, name, file, flags, flags_out);
+    if (result != SQLITE_OK)
+        return result;
+    size_t slot = 0;
+    while (fault.real_methods[slot] && fault.real_methods[slot] != file->pMethods)
+        slot++;
+    fault.real_methods[slot] = file->pMethods;
+    fault.methods[slot] = *file->pMethods;
+    fault.methods[slot].xWrite = faulty_write;
+    fault.methods[slot].xSync = faulty_sync;
+    fault.methods[slot].xTruncate = faulty_truncate;
+    file->pMethods = &fault.methods[slot];
+    return SQLITE_OK;
+}
+
+static void install_faulty_vfs(void)
+{
+    if (!fault.real)
+        fault.real = sqlite3_vfs_find(NULL);
+    fault.vfs = *fault.real;
+    fault.vfs.zName = "faulty";
+    fault.vfs.xOpen = faulty_open;
+    fault.vfs.xDelete = faulty_delete;
+    sqlite3_vfs_register(&fault.vfs, true);
+}
+
+/* Odd modes are a full disk, even ones an I/O error; from 2 on, the disk stays broken. */
+enum { FAULT_MODES = 4 };
+
+static void arm(int countdown, int mode)
+{
+    fault.countdown = countdown;
+    fault.code = mode % 2 ? SQLITE_FULL : SQLITE_IOERR_WRITE;
+    fault.stays_broken = mode >= 2;
+    fault.tripped = false;
+}
+
+static bool disarm(void)
+{
+    const bool tripped = fault.tripped;
+    arm(0, 0);
+    return tripped;
+}
+
+static int expect_ok(G_GNUC_UNUSED void *data, G_GNUC_UNUSED int count, char **values,
+                     G_GNUC_UNUSED char **names)
+{
+    g_assert_cmpstr(values[0], ==, "ok");
+    return 0;
+}
+
+static void check_integrity(const char *path)
+{
+    sqlite3 *db;
+    g_assert_cmpint(sqlite3_open(path, &db), ==, SQLITE_OK);
+    g_assert_cmpint(sqlite3_exec(db, "PRAGMA integrity_check", expect_ok, NULL, NULL), ==, 0);
+    sqlite3_close(db);
+}
+
+static void test_failing_answer(Fixture *fixture, G_GNUC_UNUSED const void *data)
+{
+    install_faulty_vfs();
+    g_autoptr(FmSession) session = fixture_open(fixture, "a");
+    for (int mode = 0; mode < FAULT_MODES; mode++) {
+        bool tripped = true;
+        for (int n = 1; tripped; n++) {
+            const size_t revision = fm_session_revision(session);
+            const FmObservation answer = {(uint32_t)n % FIXTURE_ITEMS, mode % FIXTURE_CLASSES};
+            g_autoptr(GError) error = NULL;
+            arm(n, mode);
+            const bool saved = fm_session_answer(session, &answer, 1, FM_REASON_REVIEW, &error);
+            tripped = disarm();
+            g_assert_true(saved != tripped && saved == !error && (tripped || n > 5));
+            g_assert_cmpuint(fm_session_revision(session), ==, revision + saved);
+
+            /* The same session goes on once the disk is well again. */
+            if (!saved)
+                fixture_answer(session, answer.item, answer.label, FM_REASON_REVIEW);
+            check_integrity(fixture->path);
+            g_autoptr(FmSession) resumed = fixture_open(fixture, "a");
+            g_assert_cmpuint(fm_session_revision(resumed), ==, revision + 1);
+            g_assert_cmpint(fixture_label(resumed, answer.item), ==, answer.label);
+        }
+    }
+    sqlite3_vfs_unregister(&fault.vfs);
+}
+
+static void test_failing_new(Fixture *fixture, G_GNUC_UNUSED const void *data)
+{
+    install_faulty_vfs();
+    g_unlink(fixture->path);
+    for (int n = 1; !g_file_test(fixture->path, G_FILE_TEST_EXISTS); n++) {
+        arm(n, n % FAULT_MODES);
+        const bool made = fixture_create(fixture, NULL);
+        g_assert_true(made != disarm());
+        g_assert_true(made == g_file_test(fixture->path, G_FILE_TEST_EXISTS));
+    }
+    check_integrity(fixture->path);
+    sqlite3_vfs_unregister(&fault.vfs);
+}
+
+static void test_failing_add(Fixture *fixture, G_GNUC_UNUSED const void *data)
+{
+    enum { MORE = 9 };
+    install_faulty_vfs();
+    g_autofree char *more = g_build_filename(fixture->folder, "more-idx3-ubyte", NULL);
+    fixture_write_images(more, MORE, 2);
+    g_autoptr(FmSession) before = fixture_open(fixture, "a");
+    const uint32_t item = fixture_step(before);
+
+    bool added = false;
+    for (int n = 1; !added; n++) {
+        arm(n, n % FAULT_MODES);
+        added = fm_create_more(fixture->path, (const char *[]){more, NULL}, &(FmScanOptions){0},
+                               NULL, NULL, NULL);
+        g_assert_true(added != disarm());
+        check_integrity(fixture->path);
+        g_autoptr(FmSession) after = fixture_open(fixture, "a");
+        g_assert_cmpuint(fm_pool_size(fm_session_pool(after)), ==, FIXTURE_ITEMS + MORE * added);
+        g_assert_cmpint(fixture_label(after, item), ==, fixture_label(before, item));
+    }
+    sqlite3_vfs_unregister(&fault.vfs);
+}
+
+/* The answer that follows a given revision: the parent can work it out too. */
+static FmObservation answer_after(size_t revision)
+{
+    return (FmObservation){(uint32_t)(revision % FIXTURE_ITEMS),
+                           (int32_t)(fm_random_hash(0, revision) % FIXTURE_CLASSES)};
+}
+
+static void answer_for_ever(const Fixture *fixture, int pipe_out)
+{
+    FmSession *session = fixture_open(fixture, "a");
+    for (;;) {
+        const size_t revision = fm_session_revision(session);
+        g_assert_cmpint(write(pipe_out, &revision, sizeof revision), ==, sizeof revision);
+        const FmObservation answer = answer_after(revision);
+        fixture_answer(session, answer.item, answer.label, FM_REASON_REVIEW);
+    }
+}
+
+/* Returns the last revision that the child reported as saved. */
+static size_t kill_at_work(const Fixture *fixture, int signal_number, size_t microseconds)
+{
+    int ends[2];
+    g_assert_cmpint(pipe(ends), ==, 0);
+    const pid_t child = fork();
+    if (child == 0) {
+        signal(SIGHUP, SIG_DFL);
+        answer_for_ever(fixture, ends[1]);
+    }
+    close(ends[1]);
+    size_t saved;
+    g_assert_cmpint(read(ends[0], &saved, sizeof saved), ==, sizeof saved);
+    g_usleep(microseconds);
+    kill(child, signal_number);
+    int status;
+    waitpid(child, &status, 0);
+    g_assert_cmpint(WTERMSIG(status), ==, signal_number);
+    for (size_t later; read(ends[0], &later, sizeof later) == sizeof later;)
+        saved = later;
+    close(ends[0]);
+    return saved;
+}
+
+static void test_kills(Fixture *fixture, G_GNUC_UNUSED const void *data)
+{
+    FmRandom random = {7};
+    const size_t kills = g_test_thorough() ? 1000 : 40;
+    for (size_t i = 0; i < kills + kills / 4; i++) {
+        const size_t saved =
+            kill_at_work(fixture, i < kills ? SIGKILL : SIGHUP, fm_random_below(&random, 8000));
+        g_autoptr(FmSession) session = fixture_open(fixture, "a");
+        const size_t revision = fm_session_revision(session);
+        g_assert_true(revision == saved || revision == saved + 1);
+        for (size_t r = revision; r-- > 1 + FIXTURE_CLASSES && r + FIXTURE_ITEMS >= revision;)
+            g_assert_cmpint(fixture_label(session, answer_after(r).item), ==, answer_after(r).label);
+        fixture_next(session);
+        check_integrity(fixture->path);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    fm_parallel_init();
+    fixture_add("/survival/failing-answer", test_failing_answer);
+    fixture_add("/survival/failing-new", test_failing_new);
+    fixture_add("/survival/failing-add", test_failing_add);
+    fixture_add("/survival/kills", test_kills);
+    return g_test_run();
+}
