@@ -1,0 +1,15 @@
+# One target a name: NAME.c, and the sources of ui/ that it needs.
+fuzz_targets = {
+}
+
+fuzzing = get_option('c_args').contains('-fsanitize=fuzzer-no-link')
+
+foreach name, sources : fuzz_targets
+  executable(
+    'fuzz_' + name,
+    [name + '.c', sources, fuzzing ? [] : 'replay.c'],
+    include_directories: '../../ui',
+    link_args: fuzzing ? '-fsanitize=fuzzer' : [],
+    dependencies: core,
+  )
+endforeach
