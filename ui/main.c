@@ -13,18 +13,8 @@ enum {
 
 /* In the order of a first day's work. */
 static const CliCommand *const commands[] = {
-    &cli_new,
-    &cli_label,
-    &cli_status,
-    &cli_next,
-    &cli_import,
-    &cli_export,
-    &cli_classes,
-    &cli_add,
-    &cli_relink,
-    &cli_simulate,
-    &cli_apply,
-    NULL,
+    &cli_new,     &cli_label, &cli_status, &cli_next,     &cli_import, &cli_export,
+    &cli_classes, &cli_add,   &cli_relink, &cli_simulate, &cli_apply,  NULL,
 };
 
 static bool print_help(GError **error)

@@ -40,7 +40,7 @@ static void update_probe(FmSession *session)
     }
 
     const FmChange change = {only_step_since(ledger, probe->revision),
-                             changed * ledger->item_count / probe->count};
+                             changed * ledger->item_count / MAX(probe->count, 1)};
     if (change.step)
         g_array_append_val(session->changes, change);
     probe->revision = fm_session_revision(session);
@@ -150,9 +150,10 @@ GArray *fm_progress_annotators(const FmLedger *ledger)
     for (size_t i = 0; i < in_order->len; i++) {
         Tally *tally = in_order->pdata[i];
         g_array_sort(tally->pauses, compare_pauses);
-        if (tally->pauses->len)
-            tally->annotator.seconds_per_answer =
-                (double)g_array_index(tally->pauses, int64_t, tally->pauses->len / 2) / 1000;
+        if (tally->pauses->len) {
+            const int64_t median = g_array_index(tally->pauses, int64_t, tally->pauses->len / 2);
+            tally->annotator.seconds_per_answer = (double)median / 1000;
+        }
         g_array_append_val(annotators, tally->annotator);
         g_array_unref(tally->pauses);
     }

@@ -49,6 +49,11 @@ def test_a_newer_format(session):
     assert "upgrade" in refused_unaltered(session, "classes", session, "add", "a")
 
 
+def test_unknown_features(session):
+    run_sql(session, "UPDATE settings SET features = 'other'")
+    assert "'other'" in refused_unaltered(session, "next", session)
+
+
 def test_a_truncated_file(session):
     os.truncate(session, os.path.getsize(session) // 2)
     assert "damaged" in refused_unaltered(session, "status", session)
@@ -68,7 +73,6 @@ def test_a_truncated_file(session):
         "UPDATE events SET name = CAST(x'ff' AS TEXT) WHERE kind = 'class'",
         "DELETE FROM events WHERE id = 2",
         "UPDATE settings SET learner = 'other'",
-        "UPDATE settings SET features = 'other'",
         "DROP TABLE items; CREATE VIEW items AS WITH RECURSIVE n(id) AS (SELECT 0 UNION SELECT id + 1 FROM n)"
         " SELECT id, 0 source, 0 image, 0 x, 0 y, 0 hash FROM n",
     ],

@@ -7,7 +7,11 @@
 
 #include <glib/gstdio.h>
 
-enum { FIXTURE_ITEMS = 60, FIXTURE_SIDE = 8, FIXTURE_CLASSES = 3 };
+enum {
+    FIXTURE_ITEMS = 60,
+    FIXTURE_SIDE = 8,
+    FIXTURE_CLASSES = 3
+};
 
 typedef struct {
     char *folder, *images, *path;
@@ -16,7 +20,8 @@ typedef struct {
 /* Item i is noise with a bright bar, whose place is i % FIXTURE_CLASSES. */
 static inline void fixture_write_images(const char *path, uint8_t count, uint64_t seed)
 {
-    const uint8_t header[] = {0, 0, 8, 3, 0, 0, 0, count, 0, 0, 0, FIXTURE_SIDE, 0, 0, 0, FIXTURE_SIDE};
+    const uint8_t header[] = {0, 0, 8, 3,           0, 0, 0, count, 0, 0, 0, FIXTURE_SIDE,
+                              0, 0, 0, FIXTURE_SIDE};
     g_autoptr(GByteArray) idx = g_byte_array_new();
     g_byte_array_append(idx, header, sizeof header);
     FmRandom random = {seed};

@@ -5,7 +5,13 @@
 
 #include <math.h>
 
-enum { ITEMS = 500, DIMENSIONS = 8, CLASSES = 3, CHOSEN = 20, AUDITED = 40 };
+enum {
+    ITEMS = 500,
+    DIMENSIONS = 8,
+    CLASSES = 3,
+    CHOSEN = 20,
+    AUDITED = 40
+};
 
 /* Three clouds that overlap, so that some predictions are wrong however many labels there are. */
 static FmMatrix overlapping_clouds(FmRandom *random)
@@ -15,7 +21,7 @@ static FmMatrix overlapping_clouds(FmRandom *random)
         float *x = fm_matrix_row(&vectors, item);
         float square = 0;
         for (size_t d = 0; d < DIMENSIONS; d++) {
-            x[d] = (float)(fm_random_unit(random) - fm_random_unit(random)) + (d == item % CLASSES);
+            x[d] = (float)(fm_random_unit(random) - fm_random_unit(random) + (d == item % CLASSES));
             square += x[d] * x[d];
         }
         for (size_t d = 0; d < DIMENSIONS; d++)
@@ -72,7 +78,8 @@ static void test_coverage(void)
     g_test_message("covered %zu of %zu; truth %.3f, estimate %.3f", covered, trials, mean_truth,
                    mean_estimate);
     g_assert_cmpfloat(mean_truth, <, 0.97);
-    g_assert_cmpfloat((double)covered, >=, 0.92 * (double)trials);
+    const double standard_error = sqrt(0.95 * 0.05 / (double)trials);
+    g_assert_cmpfloat((double)covered / (double)trials, >=, 0.95 - 2 * standard_error);
     g_assert_cmpfloat_with_epsilon(mean_estimate, mean_truth, 0.03);
 }
 

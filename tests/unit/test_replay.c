@@ -6,7 +6,12 @@
 
 #include <sqlite3.h>
 
-enum { SEEDS = 4, ACTIONS = 120, ANNOTATORS = 2, BUSY_ITEMS = 12 };
+enum {
+    SEEDS = 4,
+    ACTIONS = 120,
+    ANNOTATORS = 2,
+    BUSY_ITEMS = 12
+};
 
 static int32_t any_class(const FmSession *session, FmRandom *random)
 {
@@ -110,7 +115,8 @@ static void check_same_state(FmSession *live, FmSession *resumed)
     }
     g_assert_cmpuint(counts[0], ==, counts[1]);
     for (size_t i = 0; i < counts[0]; i++)
-        g_assert_true(lists[0][i].item == lists[1][i].item && lists[0][i].label == lists[1][i].label);
+        g_assert_true(lists[0][i].item == lists[1][i].item &&
+                      lists[0][i].label == lists[1][i].label);
     g_assert_cmpmem(predictions[0], sizeof predictions[0], predictions[1], sizeof predictions[1]);
     g_assert_cmpmem(asked[0], sizeof asked[0], asked[1], sizeof asked[1]);
 }

@@ -7,7 +7,9 @@
 
 static void test_undo_to_any_depth(Fixture *fixture, G_GNUC_UNUSED const void *data)
 {
-    enum { STEPS = 20 };
+    enum {
+        STEPS = 20
+    };
     uint32_t asked[STEPS];
     for (size_t i = 0; i < STEPS; i++) {
         g_autoptr(FmSession) session = fixture_open(fixture, "a");
@@ -52,7 +54,9 @@ static void test_foresee(Fixture *fixture, G_GNUC_UNUSED const void *data)
 
 static void test_page_is_one_undo(Fixture *fixture, G_GNUC_UNUSED const void *data)
 {
-    enum { PAGE = 8 };
+    enum {
+        PAGE = 8
+    };
     g_autoptr(FmSession) session = fixture_open(fixture, "a");
     for (size_t i = 0; i < 9; i++)
         fixture_step(session);

@@ -1,5 +1,5 @@
-/* Every answer that was reported as saved outlives a failing disk and a kill. With -m thorough there
- * are 1,000 kills. */
+/* Every answer that was reported as saved outlives a failing disk and a kill. With -m thorough
+ * there are 1,000 kills. */
 #include "base/parallel.h"
 #include "session_fixture.h"
 
@@ -84,7 +84,9 @@ static void install_faulty_vfs(void)
 }
 
 /* Odd modes are a full disk, even ones an I/O error; from 2 on, the disk stays broken. */
-enum { FAULT_MODES = 4 };
+enum {
+    FAULT_MODES = 4
+};
 
 static void arm(int countdown, int mode)
 {
@@ -160,7 +162,9 @@ static void test_failing_new(Fixture *fixture, G_GNUC_UNUSED const void *data)
 
 static void test_failing_add(Fixture *fixture, G_GNUC_UNUSED const void *data)
 {
-    enum { MORE = 9 };
+    enum {
+        MORE = 9
+    };
     install_faulty_vfs();
     g_autofree char *more = g_build_filename(fixture->folder, "more-idx3-ubyte", NULL);
     fixture_write_images(more, MORE, 2);
@@ -234,7 +238,8 @@ static void test_kills(Fixture *fixture, G_GNUC_UNUSED const void *data)
         const size_t revision = fm_session_revision(session);
         g_assert_true(revision == saved || revision == saved + 1);
         for (size_t r = revision; r-- > 1 + FIXTURE_CLASSES && r + FIXTURE_ITEMS >= revision;)
-            g_assert_cmpint(fixture_label(session, answer_after(r).item), ==, answer_after(r).label);
+            g_assert_cmpint(fixture_label(session, answer_after(r).item), ==,
+                            answer_after(r).label);
         fixture_next(session);
         check_integrity(fixture->path);
     }

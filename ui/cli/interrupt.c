@@ -21,7 +21,8 @@ static void *clean_up_and_die(void *target)
     while (!caught)
         sem_wait(&alarm_bell);
     fm_draft_abandon(target);
-    cli_clear_progress();
+    if (isatty(STDERR_FILENO)) /* a full pipe would hold it up */
+        cli_clear_progress();
     signal(caught, SIG_DFL);
     raise(caught);
     return NULL;

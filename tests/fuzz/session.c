@@ -1,0 +1,201 @@
+/* Damages a sound session file as a hostile author could, with the hashes made good, and then does
+ * with it what the commands do. The first byte picks the session, and the rest is a list of edits.
+ */
+#include "base/parallel.h"
+#include "fuzz.h"
+#include "pool/pixels.h"
+#include "session/audit.h"
+#include "session/create.h"
+#include "session/progress.h"
+#include "session/review.h"
+#include "session/verdicts.h"
+
+#include <glib/gstdio.h>
+#include <png.h>
+#include <sqlite3.h>
+#include <xxhash.h>
+
+enum {
+    SCENE_SIDE = 80,
+    PATCH_SIDE = 16,
+    MOST_EDITS = 8,
+};
+
+static const FmRecipe recipes[] = {
+    {.features.kind = "terrain"},
+    {.features.kind = "glyph", .method.learner = "gfhf"},
+    {.features.kind = "color-lbp", .method.paper = true},
+    {.features.kind = "pixels", .method.learner = "cd-lnp"},
+};
+
+static const char *const tables[] = {"arrays", "arrays", "arrays",   "events", "sources",
+                                     "files",  "items",  "settings", "changes"};
+
+typedef struct {
+    uint8_t table, row;
+    uint16_t place; /* a column, or four bytes of an array */
+    int32_t value;
+} Edit;
+
+static char *folder;
+static GBytes *sound[G_N_ELEMENTS(recipes)];
+
+static char *in_folder(const char *name)
+{
+    return g_build_filename(folder, name, NULL);
+}
+
+static void remove_folder(void)
+{
+    g_autofree char *scene = in_folder("scene.png");
+    g_unlink(scene);
+    g_rmdir(folder);
+}
+
+static void make_folder(void)
+{
+    fm_parallel_init();
+    folder = g_dir_make_tmp("fieldmark-XXXXXX", NULL);
+    g_assert_cmpint(atexit(remove_folder), ==, 0);
+
+    uint8_t pixels[SCENE_SIDE * SCENE_SIDE * 3];
+    for (size_t i = 0; i < sizeof pixels; i++)
+        pixels[i] = (uint8_t)(i * i / 7 % 60 + i / 100);
+    png_image image = {
+        .version = PNG_IMAGE_VERSION,
+        .width = SCENE_SIDE,
+        .height = SCENE_SIDE,
+        .format = PNG_FORMAT_RGB,
+    };
+    g_autofree char *scene = in_folder("scene.png");
+    g_assert_true(png_image_write_to_file(&image, scene, false, pixels, 0, NULL));
+}
+
+static GBytes *make_sound_session(const char *path, FmRecipe recipe)
+{
+    g_autofree char *scene = in_folder("scene.png");
+    recipe.sources = (const char *[]){scene, NULL};
+    recipe.scan.patch = PATCH_SIDE;
+    g_assert_true(fm_method_resolve(&recipe.method, NULL));
+    g_assert_true(fm_create_session(path, &recipe, (const char *[]){"a", "b", NULL}, NULL, NULL));
+
+    FmSession *session = fm_session_open(path, "one", FM_OPEN_WRITE | FM_OPEN_MODEL, NULL);
+    const FmObservation answers[] = {{0, 0}, {24, 1}, {3, FM_SKIPPED}, {9, FM_UNUSABLE}, {20, 1}};
+    for (size_t i = 0; i < G_N_ELEMENTS(answers); i++) {
+        fm_progress_changes(session, NULL, 0);
+        g_assert_true(fm_session_answer(session, &answers[i], 1,
+                                        i ? FM_REASON_AUDIT : FM_REASON_QUERY, NULL));
+    }
+    g_assert_true(fm_session_undo(session, &(FmEvent){0}, &(size_t){0}, NULL));
+    g_assert_true(fm_session_ask_opinion(session, 0, NULL));
+    fm_session_free(session);
+
+    char *bytes;
+    size_t size;
+    g_assert_true(g_file_get_contents(path, &bytes, &size, NULL));
+    return g_bytes_new_take(bytes, size);
+}
+
+/* The caller finalizes it. */
+static sqlite3_stmt *select_row(sqlite3 *db, const char *table, size_t row)
+{
+    g_autofree char *sql =
+        g_strdup_printf("SELECT rowid, * FROM %s LIMIT 1 OFFSET %zu %% (SELECT count(*) FROM %s)",
+                        table, row, table);
+    sqlite3_stmt *select;
+    g_assert_cmpint(sqlite3_prepare_v2(db, sql, -1, &select, NULL), ==, SQLITE_OK);
+    g_assert_cmpint(sqlite3_step(select), ==, SQLITE_ROW);
+    return select;
+}
+
+static char *edit_array(sqlite3_stmt *row, Edit edit)
+{
+    const int column = sqlite3_column_count(row) - 1;
+    const size_t size = (size_t)sqlite3_column_bytes(row, column);
+    g_autofree uint8_t *bytes = g_memdup2(sqlite3_column_blob(row, column), size);
+    const size_t places = size / sizeof edit.value;
+    if (places)
+        memcpy(bytes + edit.place % places * sizeof edit.value, &edit.value, sizeof edit.value);
+
+    GString *change = g_string_new(NULL);
+    g_string_printf(change, "hash = %" G_GINT64_FORMAT ", data = x'",
+                    (int64_t)XXH3_64bits(bytes, size));
+    for (size_t i = 0; i < 2 * size; i++)
+        g_string_append_c(change, "0123456789abcdef"[bytes[i / 2] >> (i % 2 ? 0 : 4) & 15]);
+    return g_string_free(g_string_append_c(change, '\''), false);
+}
+
+static void apply_edit(sqlite3 *db, Edit edit)
+{
+    const char *table = tables[edit.table % G_N_ELEMENTS(tables)];
+    sqlite3_stmt *row = select_row(db, table, edit.row);
+    const int column = 1 + edit.place % (sqlite3_column_count(row) - 1);
+    g_autofree char *change =
+        g_str_equal(table, "arrays")
+            ? edit_array(row, edit)
+            : g_strdup_printf("%s = %d", sqlite3_column_name(row, column), edit.value);
+    g_autofree char *sql = g_strdup_printf("UPDATE OR IGNORE %s SET %s WHERE rowid = %lld", table,
+                                           change, sqlite3_column_int64(row, 0));
+    sqlite3_finalize(row);
+    g_assert_cmpint(sqlite3_exec(db, sql, NULL, NULL, NULL), ==, SQLITE_OK);
+}
+
+static void look_at(FmSession *session, uint32_t item)
+{
+    const FmPool *pool = fm_session_pool(session);
+    g_autoptr(FmReader) reader = fm_reader_new(pool, 0);
+    g_auto(FmPicture) picture = {0};
+    g_auto(FmImage) image = {0};
+    fm_reader_picture(reader, item, fm_pool_item_rect(pool, item), 5, 5, &picture, NULL);
+    fm_reader_image(reader, item, &image, NULL);
+    g_array_unref(fm_review_similar(session, item, 2));
+}
+
+static void use(FmSession *session)
+{
+    const FmLedger *ledger = fm_session_ledger(session);
+    uint32_t items[3];
+    if (fm_session_peek(session, items, G_N_ELEMENTS(items)))
+        look_at(session, items[0]);
+    fm_progress_changes(session, (size_t[2]){0}, 2);
+    g_array_unref(fm_review_list(session, FM_REVIEW_DOUBTFUL));
+    g_array_unref(fm_progress_annotators(ledger));
+    FmAudit audit = fm_audit_summarize(ledger);
+    fm_audit_clear(&audit);
+    g_free(fm_verdicts_of_session(session));
+    g_free(fm_verdicts_of_pool(session, fm_session_pool(session), NULL, NULL, NULL));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    if (!size)
+        return 0;
+    if (!folder)
+        make_folder();
+    g_autofree char *path = in_folder("s.fm");
+    const size_t choice = data[0] % G_N_ELEMENTS(recipes);
+    if (!sound[choice])
+        sound[choice] = make_sound_session(path, recipes[choice]);
+    g_assert_true(g_file_set_contents_full(path, g_bytes_get_data(sound[choice], NULL),
+                                           (gssize)g_bytes_get_size(sound[choice]),
+                                           G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+
+    sqlite3 *db;
+    g_assert_cmpint(sqlite3_open(path, &db), ==, SQLITE_OK);
+    sqlite3_exec(db, "PRAGMA synchronous = OFF; PRAGMA journal_mode = OFF", NULL, NULL, NULL);
+    const size_t edits = MIN((size - 1) / sizeof(Edit), MOST_EDITS);
+    for (size_t i = 0; i < edits; i++) {
+        Edit edit;
+        memcpy(&edit, data + 1 + i * sizeof edit, sizeof edit);
+        apply_edit(db, edit);
+    }
+    sqlite3_close(db);
+
+    g_autoptr(GError) error = NULL;
+    g_autoptr(FmSession) session = fm_session_open(path, "two", FM_OPEN_MODEL, &error);
+    g_assert_true(!session != !error && (session || edits));
+    if (session)
+        use(session);
+    g_unlink(path);
+    return 0;
+}
