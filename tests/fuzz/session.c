@@ -16,8 +16,8 @@
 #include <xxhash.h>
 
 enum {
-    SCENE_SIDE = 80,
-    PATCH_SIDE = 16,
+    SCENE_SIDE = 40,
+    PATCH_SIDE = 8,
     MOST_EDITS = 8,
 };
 
@@ -82,7 +82,7 @@ static GBytes *make_sound_session(const char *path, FmRecipe recipe)
     FmSession *session = fm_session_open(path, "one", FM_OPEN_WRITE | FM_OPEN_MODEL, NULL);
     const FmObservation answers[] = {{0, 0}, {24, 1}, {3, FM_SKIPPED}, {9, FM_UNUSABLE}, {20, 1}};
     for (size_t i = 0; i < G_N_ELEMENTS(answers); i++) {
-        fm_progress_changes(session, NULL, 0);
+        fm_progress_changes(session, &(size_t){0}, 1);
         g_assert_true(fm_session_answer(session, &answers[i], 1,
                                         i ? FM_REASON_AUDIT : FM_REASON_QUERY, NULL));
     }
@@ -108,36 +108,38 @@ static sqlite3_stmt *select_row(sqlite3 *db, const char *table, size_t row)
     return select;
 }
 
-static char *edit_array(sqlite3_stmt *row, Edit edit)
+/* Binds the new hash and the new bytes. */
+static void edit_array(sqlite3_stmt *row, Edit edit, sqlite3_stmt *update)
 {
     const int column = sqlite3_column_count(row) - 1;
     const size_t size = (size_t)sqlite3_column_bytes(row, column);
-    g_autofree uint8_t *bytes = g_memdup2(sqlite3_column_blob(row, column), size);
+    uint8_t *bytes = g_memdup2(sqlite3_column_blob(row, column), size);
     const size_t places = size / sizeof edit.value;
     if (places)
         memcpy(bytes + edit.place % places * sizeof edit.value, &edit.value, sizeof edit.value);
-
-    GString *change = g_string_new(NULL);
-    g_string_printf(change, "hash = %" G_GINT64_FORMAT ", data = x'",
-                    (int64_t)XXH3_64bits(bytes, size));
-    for (size_t i = 0; i < 2 * size; i++)
-        g_string_append_c(change, "0123456789abcdef"[bytes[i / 2] >> (i % 2 ? 0 : 4) & 15]);
-    return g_string_free(g_string_append_c(change, '\''), false);
+    sqlite3_bind_int64(update, 2, (int64_t)XXH3_64bits(bytes, size));
+    sqlite3_bind_blob64(update, 3, bytes, size, g_free);
 }
 
 static void apply_edit(sqlite3 *db, Edit edit)
 {
     const char *table = tables[edit.table % G_N_ELEMENTS(tables)];
+    const bool is_array = g_str_equal(table, "arrays");
     sqlite3_stmt *row = select_row(db, table, edit.row);
     const int column = 1 + edit.place % (sqlite3_column_count(row) - 1);
-    g_autofree char *change =
-        g_str_equal(table, "arrays")
-            ? edit_array(row, edit)
-            : g_strdup_printf("%s = %d", sqlite3_column_name(row, column), edit.value);
-    g_autofree char *sql = g_strdup_printf("UPDATE OR IGNORE %s SET %s WHERE rowid = %lld", table,
-                                           change, sqlite3_column_int64(row, 0));
+    g_autofree char *sql = g_strdup_printf(
+        "UPDATE OR IGNORE %s SET %s = ?2 %s WHERE rowid = ?1", table,
+        is_array ? "hash" : sqlite3_column_name(row, column), is_array ? ", data = ?3" : "");
+    sqlite3_stmt *update;
+    g_assert_cmpint(sqlite3_prepare_v2(db, sql, -1, &update, NULL), ==, SQLITE_OK);
+    sqlite3_bind_int64(update, 1, sqlite3_column_int64(row, 0));
+    if (is_array)
+        edit_array(row, edit, update);
+    else
+        sqlite3_bind_int(update, 2, edit.value);
     sqlite3_finalize(row);
-    g_assert_cmpint(sqlite3_exec(db, sql, NULL, NULL, NULL), ==, SQLITE_OK);
+    g_assert_cmpint(sqlite3_step(update), ==, SQLITE_DONE);
+    sqlite3_finalize(update);
 }
 
 static void look_at(FmSession *session, uint32_t item)
