@@ -1,4 +1,4 @@
-ui_files = files('main.c')
+ui_files = files('main.c', 'startup.c')
 ui_deps = [core]
 
 subdir('cli')

@@ -5,10 +5,14 @@
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <sys/resource.h>
 
-/* Past this, scratch memory grows and the decoders gain nothing. */
 enum {
-    MAX_WORKERS = 16
+    MAX_WORKERS = 16, /* past this, scratch memory grows and the decoders gain nothing */
+
+    /* What a thread reserves, with room to spare: a stack, a heap, and a buffer of OpenBLAS, which
+     * tries for ever if `ulimit -v` denies it one. */
+    WORKER_ADDRESS_SPACE = 400 << 20,
 };
 
 typedef struct {
@@ -31,7 +35,9 @@ size_t fm_parallel_workers(void)
 {
     cpu_set_t allowed;
     const int cores = sched_getaffinity(0, sizeof allowed, &allowed) ? 1 : CPU_COUNT(&allowed);
-    return (size_t)MIN(cores, MAX_WORKERS);
+    struct rlimit space = {RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &space);
+    return CLAMP(space.rlim_cur / WORKER_ADDRESS_SPACE, 1, (size_t)MIN(cores, MAX_WORKERS));
 }
 
 static void *work(void *data)

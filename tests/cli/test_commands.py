@@ -1,12 +1,13 @@
 """new, status, next, classes and the command line itself."""
 
 import os
+import resource
 import shutil
 from pathlib import Path
 
 import pytest
 from support.pools import folder_class, write_patches
-from support.program import fieldmark, import_labels, refusal, status, table
+from support.program import SANITIZED, fieldmark, import_labels, refusal, status, table
 
 COMMANDS = "new label status next import export classes add relink apply simulate".split()
 
@@ -126,3 +127,13 @@ def test_wrong_usage():
     assert "whole number" in refusal("new", "s.fm", "x", "--patch", "6x4", code=2)
     assert "--patch" in refusal("new", "s.fm", "x", "--stride", "4", code=2)
     assert "--alpha" in refusal("new", "s.fm", "x", "--alpha", "nan", code=2)
+
+
+@pytest.mark.skipif(SANITIZED, reason="ASan reserves terabytes of address space")
+def test_a_server_that_limits_address_space():
+    def limit():
+        resource.setrlimit(resource.RLIMIT_AS, (400 << 20, 400 << 20))
+
+    write_patches("patches")
+    fieldmark("new", "s.fm", "patches", preexec_fn=limit)
+    assert len(table("next", "s.fm", preexec_fn=limit)) == 1
