@@ -6,6 +6,7 @@
 #include "tui/keys.h"
 #include "tui/picture/canvas.h"
 #include "tui/prompt.h"
+#include "tui/term/receipt.h"
 
 enum {
     /* No one has seen a picture that has been up for less. */
@@ -83,6 +84,7 @@ struct TuiApp {
 
     TuiSize size;
     TuiGraphics graphics;
+    TuiReceipts receipts;
     TuiDarkroom *darkroom;
     TuiCanvas *canvas;
 

@@ -18,7 +18,8 @@ static bool is_informed(TuiApp *app, Keystroke key)
 {
     if (app->item == FM_NO_ITEM || is_held(key))
         return false;
-    if (key.stroke == TUI_STROKE_PRESS && app->shown_at && key.time >= app->shown_at + TUI_GLANCE)
+    const int64_t up_since = MAX(app->shown_at, tui_receipts_complete_at(&app->receipts));
+    if (key.stroke == TUI_STROKE_PRESS && app->shown_at && key.time >= up_since + TUI_GLANCE)
         return true;
     tui_prompt_reset(&app->prompt);
     if (!app->message || app->tone != TUI_TONE_FAILURE)

@@ -28,6 +28,7 @@ ui_files += files(
   'term/input.c',
   'term/keyboard.c',
   'term/paint.c',
+  'term/receipt.c',
   'term/repeat.c',
   'term/terminal.c',
   'term/wake.c',

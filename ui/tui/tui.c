@@ -14,7 +14,8 @@
 
 enum {
     REFRESH_PERIOD = 500 * G_TIME_SPAN_MILLISECOND,
-    REPLY_PATIENCE = 40 * G_TIME_SPAN_MILLISECOND,
+    NEAR_REPLY_PATIENCE = 40 * G_TIME_SPAN_MILLISECOND,
+    FIRST_REPLY_PATIENCE = 500 * G_TIME_SPAN_MILLISECOND,
 };
 
 typedef struct {
@@ -42,8 +43,26 @@ static void start_afresh(Loop *loop)
     loop->dirty = true;
 }
 
+/* Replies that are on their way would be typed into the shell. Keys are dropped meanwhile. */
+static void await_replies(Loop *loop)
+{
+    TuiReceipts *receipts = &loop->app->receipts;
+    while (receipts->owed > 0 && !tui_keyboard_hung_up(loop->keyboard)) {
+        const int64_t deadline =
+            MAX(tui_receipts_complete_at(receipts), receipts->asked_at + FIRST_REPLY_PATIENCE);
+        g_autofree TuiArrival *arrival = tui_keyboard_take(loop->keyboard);
+        if (arrival)
+            tui_receipt_hear(receipts, arrival);
+        else if (g_get_monotonic_time() < deadline)
+            tui_wake_sleep(deadline);
+        else
+            return;
+    }
+}
+
 static void suspend(Loop *loop)
 {
+    await_replies(loop);
     tui_terminal_leave();
     tui_wake_stop_job();
     tui_wake_take_signal(SIGCONT);
@@ -69,6 +88,8 @@ static void take_arrival(Loop *loop, const TuiArrival *arrival)
 {
     TuiApp *app = loop->app;
     TuiEffect effect = TUI_EFFECT_NONE;
+    if (tui_receipt_hear(&app->receipts, arrival))
+        return;
     if (arrival->input.kind == TUI_INPUT_KEY)
         effect = tui_dispatch(&loop->dispatcher, app, arrival->input.key, arrival->time);
     else if (arrival->input.kind == TUI_INPUT_PASTE)
@@ -102,10 +123,12 @@ static int64_t show_frame(Loop *loop)
         loop->dirty = false;
     }
     const int64_t again = tui_canvas_present(app->canvas);
-    if (!tui_canvas_shows_subjects(app->canvas))
+    if (!tui_canvas_shows_subjects(app->canvas)) {
         app->shown_at = 0;
-    else if (!app->shown_at)
+    } else if (!app->shown_at) {
         app->shown_at = g_get_monotonic_time();
+        tui_receipt_ask(&app->receipts);
+    }
     return again;
 }
 
@@ -183,13 +206,14 @@ static void run(Loop *loop)
 static void meet_terminal(Loop *loop)
 {
     TuiApp *app = loop->app;
-    const int64_t deadline = g_get_monotonic_time() + REPLY_PATIENCE;
+    const int64_t deadline = g_get_monotonic_time() + NEAR_REPLY_PATIENCE;
     tui_graphics_ask(&app->graphics);
+    tui_receipt_ask(&app->receipts);
     start_afresh(loop);
     if (app->graphics.advice)
         tui_app_say(app, TUI_TONE_NOTICE, "%s", app->graphics.advice);
     tui_app_open(app, TUI_VIEW_LABEL);
-    while (app->graphics.awaited && g_get_monotonic_time() < deadline) {
+    while (app->receipts.owed > 0 && g_get_monotonic_time() < deadline) {
         tui_wake_sleep(deadline);
         take_input(loop);
     }
@@ -203,6 +227,7 @@ static bool run_on_terminal(TuiApp *app, GError **error)
     if (loop.keyboard) {
         meet_terminal(&loop);
         run(&loop);
+        await_replies(&loop);
         tui_keyboard_free(loop.keyboard);
     }
     tui_terminal_close();

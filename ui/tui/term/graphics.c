@@ -4,7 +4,7 @@
 #define ASK_NAME "\033[>0q"
 #define ASK_CELL_SIZE "\033[16t"
 #define ASK_SIXEL_LIMITS "\033[?1;1;0S\033[?2;1;0S"
-#define ASK_ATTRIBUTES "\033[c" /* every terminal answers this, so it goes last */
+#define ASK_ATTRIBUTES "\033[c" /* after the limits, which say whether its sixel is of use */
 
 enum {
     SIXEL_ATTRIBUTE = 4,
@@ -85,7 +85,6 @@ void tui_graphics_ask(TuiGraphics *graphics)
         variable_starts_with("TERM", "screen") || graphics->advice)
         return;
     tui_terminal_send(ASK_KITTY ASK_NAME ASK_CELL_SIZE ASK_SIXEL_LIMITS ASK_ATTRIBUTES);
-    graphics->awaited = true;
 }
 
 /* The numbers in "?62;4;22c". */
@@ -113,7 +112,6 @@ static void hear_control(TuiGraphics *graphics, const char *text)
     } else if (g_str_has_prefix(text, "?2;0;") && g_str_has_suffix(text, "S")) {
         graphics->sixel_limit = (TuiSize){numbers[2], numbers[3]};
     } else if (*text == '?' && g_str_has_suffix(text, "c")) {
-        graphics->awaited = false;
         for (size_t i = 1; i < count; i++)
             if (numbers[i] == SIXEL_ATTRIBUTE && !graphics->few_sixel_colours)
                 graphics->offered[TUI_MODE_SIXEL] = true;

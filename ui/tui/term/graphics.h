@@ -19,7 +19,6 @@ typedef struct {
     TuiMode mode;
     bool chosen;             /* by the annotator, so replies leave the mode alone */
     bool offered[TUI_MODES]; /* by the terminal */
-    bool awaited;            /* the last reply has not come */
     bool few_sixel_colours;
     TuiSize cell;        /* in pixels */
     TuiSize sixel_limit; /* in pixels; 0 if there is none */

@@ -1,10 +1,10 @@
 #include "tui/term/repeat.h"
 
-/* Microseconds. Keyboards wait 0.15 to 1 s, and then repeat 10 to 80 times a second. */
+/* Microseconds. Keyboards wait 0.15 to 1 s, and then repeat 10 to 100 times a second. */
 enum {
     LONGEST_DELAY = 1100000,
     SLOWEST_REPEAT = 100000,
-    FASTEST_REPEAT = 12000,
+    SHORTEST_HOLD = 12000, /* keys that are closer than this came in one burst */
 };
 
 TuiStroke tui_repeat_judge(TuiRepeat *repeat, TuiKey key, int64_t time)
@@ -16,11 +16,12 @@ TuiStroke tui_repeat_judge(TuiRepeat *repeat, TuiKey key, int64_t time)
 
     if (!same || gap > SLOWEST_REPEAT) {
         repeat->suspect = same && gap <= LONGEST_DELAY;
+        repeat->pressed_at = time;
         repeat->held = false;
         return TUI_STROKE_PRESS;
     }
     if (repeat->held)
         return TUI_STROKE_HELD;
-    repeat->held = repeat->suspect && gap >= FASTEST_REPEAT;
+    repeat->held = repeat->suspect && time - repeat->pressed_at >= SHORTEST_HOLD;
     return repeat->held ? TUI_STROKE_BETRAYAL : TUI_STROKE_RAPID;
 }

@@ -17,7 +17,7 @@ typedef enum {
 /* Starts as zeros. */
 typedef struct {
     TuiKey key;
-    int64_t time;
+    int64_t time, pressed_at;
     bool suspect; /* the last press could have been a first repeat */
     bool held;
 } TuiRepeat;

@@ -41,15 +41,6 @@ static bool is_described(void)
     return described;
 }
 
-/* Curses would move lines and characters about to save bytes, and the pictures with them. */
-static void forbid_shortcuts(void)
-{
-    change_scroll_region = scroll_forward = scroll_reverse = parm_index = parm_rindex = NULL;
-    insert_line = delete_line = parm_insert_line = parm_delete_line = NULL;
-    repeat_char = NULL; /* many that call themselves xterm lack it */
-    idcok(stdscr, false);
-}
-
 bool tui_terminal_open(GError **error)
 {
     /* A bare login has the C locale, but the terminal in front of it speaks UTF-8. */
@@ -61,7 +52,8 @@ bool tui_terminal_open(GError **error)
     if (!screen)
         return fm_fail(error, FM_ERROR_IO, "curses knows neither TERM nor %s; install ncurses-base",
                        common_terminal);
-    forbid_shortcuts();
+    idcok(stdscr, false);
+    leaveok(stdscr, true);
     start_color();
     use_default_colors();
     raw();
@@ -124,11 +116,20 @@ TuiSize tui_terminal_measure(TuiSize *cell)
     return (TuiSize){COLS, LINES};
 }
 
+/* Given several changed lines, curses scrolls to save bytes, which would carry the pictures along.
+ * It has no switch for that, but one line at a time gives it nothing to move. */
 void tui_terminal_update(bool afresh)
 {
-    if (afresh)
+    if (afresh) {
         clearok(curscr, true);
-    refresh();
+        refresh();
+        return;
+    }
+    for (int row = 0; row < LINES; row++) {
+        untouchwin(stdscr);
+        touchline(stdscr, row, 1);
+        refresh();
+    }
 }
 
 void tui_terminal_write(const char *bytes, size_t size)
