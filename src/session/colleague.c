@@ -141,6 +141,7 @@ bool fm_intake_session(FmSession *session, const char *path, FmIntake *intake, G
     if (!colleague)
         return false;
     g_autofree uint32_t *twins = fm_twins_find(colleague->pool, session->pool);
+    g_assert(twins); /* no pool is empty */
     g_autofree int32_t *taken = g_new(int32_t, session->ledger->item_count);
     for (size_t item = 0; item < session->ledger->item_count; item++)
         taken[item] = FM_NO_CLASS;

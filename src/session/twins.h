@@ -5,4 +5,4 @@
 
 /* For each item of `from`, its twin in `to` or FM_NO_ITEM; for the caller to free. Among
  * duplicates, the k-th in `from` gets the k-th in `to`, or the last if there are fewer. */
-__attribute__((returns_nonnull)) uint32_t *fm_twins_find(const FmPool *from, const FmPool *to);
+uint32_t *fm_twins_find(const FmPool *from, const FmPool *to);
