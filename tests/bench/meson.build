@@ -1,1 +1,2 @@
 executable('paper_query', 'paper_query.c', dependencies: rig)
+executable('step', 'step.c', dependencies: core)
