@@ -101,9 +101,9 @@ Hashes are XXH3, 64 bits, as signed integers.
 	is 0 otherwise; _patch_ is 0 if the image is one item. A georeferenced
 	scene has GDAL's geotransform, as six doubles, and its system as WKT.
 
-*files* (id, source, size, modified, hash, path)
-	A source's files: several if it has one a band. A file whose size or time
-	of modification (nanoseconds) differs is hashed again.
+*files* (id, source, size, stamp, hash, path)
+	A source's files: several if it has one a band. The stamp is a hash of the
+	file's inode number and times; a file whose stamp differs is hashed again.
 
 *items* (id, source, image, x, y, hash)
 	The row in an array, a patch's top left corner, and a hash of the pixels,

@@ -20,7 +20,7 @@ typedef struct {
     GArray **strips; /* the runs of each */
     atomic_size_t runs;
     atomic_bool at_edge; /* whether a pixel there is zero, and not declared as fill */
-    FmJob job;
+    FmCrew crew;
 } Search;
 
 static bool is_zero(const uint8_t *pixel, size_t size)
@@ -31,11 +31,11 @@ static bool is_zero(const uint8_t *pixel, size_t size)
 static bool read_window(Search *search, FmRect window, FmImage *image)
 {
     GError *error = NULL;
-    if (search->job.error)
+    if (search->crew.error)
         return false;
     if (fm_raster_read(search->raster, 0, window, image, &error))
         return true;
-    fm_job_fail(&search->job, error);
+    fm_crew_fail(&search->crew, error);
     return false;
 }
 
@@ -161,5 +161,5 @@ bool fm_border_find(FmRaster *raster, bool parallel, FmBorder *border, GError **
         border->count = keep_joined((FmRun *)(void *)runs->data, runs->len, raster);
         border->runs = g_memdup2(runs->data, border->count * sizeof(FmRun));
     }
-    return fm_job_finish(&search.job, error);
+    return fm_crew_finish(&search.crew, error);
 }

@@ -106,10 +106,10 @@ static bool match_by_name(const Match *match, GPtrArray *names, const char *list
         g_hash_table_insert(items, name_of(match->pool, match->first + i), &match->rows[i]);
 
     g_autofree char *list_folder = g_path_get_dirname(list);
-    g_autofree char *base = realpath(fm_pool_base(match->pool), NULL);
+    const char *base = fm_pool_base(match->pool);
     g_autofree char *beside = realpath(list_folder, NULL);
     g_autofree char *here = realpath(".", NULL);
-    if (!base || !beside || !here)
+    if (!beside || !here)
         return fm_fail_errno(error, list);
     const char *const folders[] = {base, beside, here}, *best = base, *twice = NULL;
     size_t most = 0;

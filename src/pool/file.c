@@ -84,36 +84,14 @@ bool fm_file_hash(const char *path, uint64_t *hash, GError **error)
     return got >= 0;
 }
 
+/* The time of modification alone is too little: tiles from one archive share it, and their size. */
 void fm_file_stamp(FmFile *file, const struct stat *status)
 {
-    const uint64_t billion = 1000000000;
+    const int64_t facts[] = {(int64_t)status->st_ino, status->st_mtim.tv_sec,
+                             status->st_mtim.tv_nsec, status->st_ctim.tv_sec,
+                             status->st_ctim.tv_nsec};
     file->size = (uint64_t)status->st_size;
-    file->modified =
-        (int64_t)((uint64_t)status->st_mtim.tv_sec * billion + (uint64_t)status->st_mtim.tv_nsec);
-}
-
-bool fm_file_check(const FmFile *file, const char *path, GError **error)
-{
-    struct stat status;
-    if (stat(path, &status) != 0) {
-        if (errno != ENOENT && errno != ENOTDIR)
-            return fm_fail_errno(error, path);
-        return fm_fail(error, FM_ERROR_INPUT,
-                       "%s: this source is missing; if it was moved, run "
-                       "`fieldmark relink SESSION FOLDER`",
-                       path);
-    }
-    FmFile now = {.hash = file->hash};
-    fm_file_stamp(&now, &status);
-    if (now.size == file->size && now.modified != file->modified &&
-        !fm_file_hash(path, &now.hash, error))
-        return false;
-    if (now.size != file->size || now.hash != file->hash)
-        return fm_fail(error, FM_ERROR_INPUT,
-                       "%s: this source has changed since it was added; put the original back, "
-                       "or find it with `fieldmark relink SESSION FOLDER`",
-                       path);
-    return true;
+    file->stamp = XXH3_64bits(facts, sizeof facts);
 }
 
 char *fm_path_absolute(const char *path)

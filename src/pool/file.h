@@ -10,11 +10,8 @@ GBytes *fm_file_bytes(const char *path, GError **error);
 
 bool fm_file_hash(const char *path, uint64_t *hash, GError **error);
 
-/* Takes the size and the time from `status`. */
+/* Sets the size and the stamp. */
 void fm_file_stamp(FmFile *file, const struct stat *status);
-
-/* Fails, naming `path`, unless it has the content of `file`. */
-bool fm_file_check(const FmFile *file, const char *path, GError **error);
 
 /* An absolute path without links or dots, but for its last part, which keeps the name it has. */
 char *fm_path_absolute(const char *path);

@@ -8,6 +8,7 @@ src_files += files(
   'bands.c',
   'border.c',
   'cache.c',
+  'crew.c',
   'decoded.c',
   'embeddings.c',
   'file.c',
@@ -34,5 +35,6 @@ src_files += files(
   'sweep.c',
   'tally.c',
   'truth.c',
+  'verify.c',
   'walk.c',
 )

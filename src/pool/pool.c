@@ -128,7 +128,16 @@ void fm_pool_append_name(const FmPool *pool, size_t id, GString *out)
 
 char *fm_pool_file_path(const FmPool *pool, const FmFile *file)
 {
-    if (strcmp(pool->base, ".") == 0 || g_path_is_absolute(file->path))
-        return g_strdup(file->path);
-    return g_strconcat(pool->base, g_str_has_suffix(pool->base, "/") ? "" : "/", file->path, NULL);
+    return g_canonicalize_filename(file->path, pool->base);
+}
+
+GPtrArray *fm_pool_files(const FmPool *pool)
+{
+    GPtrArray *files = g_ptr_array_sized_new(pool->sources->len);
+    for (size_t i = 0; i < fm_pool_source_count(pool); i++) {
+        const FmSource *source = fm_pool_source(pool, i);
+        for (size_t j = 0; j < source->file_count; j++)
+            g_ptr_array_add(files, &source->files[j]);
+    }
+    return files;
 }

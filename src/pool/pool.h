@@ -4,12 +4,12 @@
 #include "base/bundle.h"
 #include "base/report.h"
 
-/* A file, known by its content. Size and time only save hashing it again. */
+/* A file, known by its content. Size and stamp only save hashing it again. */
 typedef struct {
     char *path; /* relative to the pool's base folder */
     uint64_t size;
-    int64_t modified; /* nanoseconds since 1970 */
-    uint64_t hash;    /* XXH3 of its bytes */
+    uint64_t stamp; /* changes when the file is written, renamed or replaced */
+    uint64_t hash;  /* XXH3 of its bytes */
 } FmFile;
 
 /* Pixel (x, y), from the top left corner, lies at (t[0] + x t[1] + y t[2], t[3] + x t[4] + y t[5]).
@@ -50,14 +50,13 @@ typedef struct {
     const char *bands;  /* those shown: "4,3,2" */
     const char *nodata; /* the fill value, as typed; "none" if only what a file declares is fill */
     const char *mask;   /* an image, a folder of images or a vector file that marks the area */
-    /* Files and folders that are never opened, wherever they lie: the session, the embeddings, the
-     * truth. NULL-terminated. */
-    const char *const *except;
+    const char *embeddings, *truth; /* like the mask, these may lie among the sources */
 } FmScanOptions;
 
 typedef struct FmPool FmPool;
 
-/* An empty pool, whose paths will be relative to the folder `base`. */
+/* An empty pool, whose paths will be relative to the folder `base`: an absolute path without
+ * links. */
 FmPool *fm_pool_new(const char *base);
 
 /* An empty pool that reads, cuts and stretches as `model` does. */
@@ -68,7 +67,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmPool, fm_pool_free)
 
 /* Appends what is in `paths` (NULL-terminated: folders, images, arrays) and not in the pool yet, in
  * an order that depends on the names alone. Broken files and empty patches are left out, and
- * reported. The first scan fits the pool's stretch. A later one may find nothing new. */
+ * reported. The first scan fits the pool's stretch. A later one, for which the pool must have
+ * been verified, may find nothing new. */
 bool fm_pool_scan(FmPool *pool, const char *const *paths, const FmScanOptions *options,
                   const FmReporter *reporter, GError **error);
 
@@ -90,11 +90,15 @@ FmRect fm_pool_item_rect(const FmPool *pool, size_t id);
 /* Appends the item's name: its path, and "#x,y" for a patch or "#row" for a row of an array. */
 void fm_pool_append_name(const FmPool *pool, size_t id, GString *out);
 
-/* The path by which this process opens one of the pool's files. The caller frees it. */
+/* The absolute path of one of the pool's files. The caller frees it. */
 char *fm_pool_file_path(const FmPool *pool, const FmFile *file);
 
-/* Fails, naming the file, if a source is missing or its content has changed. */
-bool fm_pool_verify(const FmPool *pool, GError **error);
+/* The FmFiles of all sources, in order. The caller frees the array. */
+GPtrArray *fm_pool_files(const FmPool *pool);
+
+/* Fails, naming the file, if a source is missing or its content has changed. One that was only
+ * copied or touched is read through and gets a new stamp; `restamped` tells whether any did. */
+bool fm_pool_verify(FmPool *pool, bool *restamped, const FmReporter *reporter, GError **error);
 
 /* Points every file that is missing or changed at the one under `folder` with its content, and
  * counts them. Fails, naming the file, if one is not there. */

@@ -16,7 +16,7 @@ enum {
 typedef struct {
     FmSurveyRules rules;
     GArray *surveys;
-    FmJob job;
+    FmCrew crew;
     atomic_size_t items;
     atomic_bool stopped;
 } Scan;
@@ -43,32 +43,22 @@ static bool settle_rules(const FmPool *pool, const FmScanOptions *options, FmSur
 static GArray *find_files(const FmPool *pool, const char *const *paths,
                           const FmScanOptions *options, const FmReporter *reporter, GError **error)
 {
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    if (options->mask)
-        g_strv_builder_add(builder, options->mask);
-    for (const char *const *path = options->except; path && *path; path++)
-        g_strv_builder_add(builder, *path);
-    g_auto(GStrv) except = g_strv_builder_end(builder);
-    return fm_walk(&(FmWalk){pool->base, (const char *const *)except, NULL, reporter}, paths,
-                   error);
+    const FmWalk walk = {.base = pool->base,
+                         .except = {options->mask, options->embeddings, options->truth},
+                         .reporter = reporter};
+    return fm_walk(&walk, paths, error);
 }
 
-/* Makes a survey of each file. One that the pool has under this path is known, and must be as it
- * was. */
-static bool plan_surveys(const FmPool *pool, GArray *found, GArray *surveys, GError **error)
+/* Makes a survey of each file. One that the pool has under this path is known. */
+static void plan_surveys(const FmPool *pool, GArray *found, GArray *surveys)
 {
     g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = 0; i < fm_pool_source_count(pool); i++) {
-        const FmSource *source = fm_pool_source(pool, i);
-        for (size_t j = 0; j < source->file_count; j++)
-            g_hash_table_insert(files, source->files[j].path, &source->files[j]);
-    }
+    g_autoptr(GPtrArray) own = fm_pool_files(pool);
+    for (size_t i = 0; i < own->len; i++)
+        g_hash_table_add(files, ((FmFile *)own->pdata[i])->path);
     for (size_t i = 0; i < found->len; i++) {
         FmFound *entry = &g_array_index(found, FmFound, i);
-        const FmFile *known = g_hash_table_lookup(files, entry->file.path);
-        g_autofree char *path = known ? fm_pool_file_path(pool, known) : NULL;
-        if (known && !fm_file_check(known, path, error))
-            return false;
+        const bool known = g_hash_table_contains(files, entry->file.path);
         const FmSurvey survey = {
             .source = {.files = g_memdup2(&entry->file, sizeof(FmFile)), .file_count = 1},
             .named = entry->named,
@@ -77,7 +67,6 @@ static bool plan_surveys(const FmPool *pool, GArray *found, GArray *surveys, GEr
         entry->file.path = NULL;
         g_array_append_val(surveys, survey);
     }
-    return true;
 }
 
 static GHashTable *known_contents(const FmPool *pool)
@@ -114,14 +103,14 @@ static void run_small_surveys(void *data, size_t begin, size_t end, G_GNUC_UNUSE
     for (size_t i = begin; i < end; i++)
         if (!is_large(survey_at(scan->surveys, i)))
             run_survey(scan, survey_at(scan->surveys, i), false);
-    fm_job_advance(&scan->job, end - begin);
+    fm_crew_advance(&scan->crew, end - begin);
 }
 
 static bool run_surveys(Scan *scan, GError **error)
 {
     const size_t count = scan->surveys->len;
     scan->items = fm_pool_size(scan->rules.pool);
-    scan->job = (FmJob){.reporter = scan->rules.reporter, .stage = "reading", .total = count};
+    scan->crew = (FmCrew){.reporter = scan->rules.reporter, .stage = "reading", .total = count};
     if (count >= fm_parallel_workers())
         fm_parallel_for(count, 1, run_small_surveys, scan);
     for (size_t i = 0; i < count; i++) {
@@ -217,8 +206,9 @@ bool fm_pool_scan(FmPool *pool, const char *const *paths, const FmScanOptions *o
         return false;
     scan.rules.area = area;
     g_autoptr(GArray) found = find_files(pool, paths, options, reporter, error);
-    if (!found || !plan_surveys(pool, found, surveys, error))
+    if (!found)
         return false;
+    plan_surveys(pool, found, surveys);
     fm_bands_group(pool, surveys);
     if (!run_surveys(&scan, error))
         return false;

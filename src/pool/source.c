@@ -1,15 +1,35 @@
 /* Opening and reading a source that is in a pool. */
 #include "base/random.h"
-#include "pool/file.h"
 #include "pool/internal.h"
+#include "pool/verify.h"
+
+/* A VRT finds its tiles by itself, so they are checked where it looks for them. */
+static bool check_companions(const FmPool *pool, size_t index, const FmRaster *raster,
+                             GError **error)
+{
+    const FmSource *source = fm_pool_source(pool, index);
+    const size_t first = fm_pool_detail(pool, index)->band_files;
+    const size_t count = raster->companions ? g_strv_length(raster->companions) : 0;
+    if (first + count != source->file_count) {
+        g_autofree char *path = fm_pool_file_path(pool, &source->files[0]);
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "%s: the files that it refers to are not those it had; put them back where "
+                       "it names them",
+                       path);
+    }
+    for (size_t i = 0; i < count; i++)
+        if (!fm_verify_file(&source->files[first + i], raster->companions[i], error))
+            return false;
+    return true;
+}
 
 FmRaster *fm_source_open(const FmPool *pool, size_t index, GError **error)
 {
     const FmSource *source = fm_pool_source(pool, index);
     const FmDetail *detail = fm_pool_detail(pool, index);
-    for (size_t i = 0; i < source->file_count; i++) {
+    for (size_t i = 0; i < detail->band_files; i++) {
         g_autofree char *path = fm_pool_file_path(pool, &source->files[i]);
-        if (!fm_file_check(&source->files[i], path, error))
+        if (!fm_verify_file(&source->files[i], path, error))
             return NULL;
     }
 
@@ -28,7 +48,7 @@ FmRaster *fm_source_open(const FmPool *pool, size_t index, GError **error)
                     path);
         return NULL;
     }
-    return g_steal_pointer(&raster);
+    return check_companions(pool, index, raster, error) ? g_steal_pointer(&raster) : NULL;
 }
 
 bool fm_source_read(FmRaster *raster, const FmDetail *detail, uint32_t row, FmRect window,

@@ -113,9 +113,9 @@ bool fm_pool_stream(const FmPool *pool, const uint32_t *ids, size_t count, FmPat
     const size_t workers = fm_parallel_workers();
     g_autofree Scratch *scratch = g_new0(Scratch, workers);
     Stream stream = {pool, ids, visit, data, scratch};
-    FmJob job = {.reporter = reporter, .stage = stage, .total = count};
-    fm_sweep_pool(pool, ids, count, stream_item, &stream, &job);
+    FmCrew crew = {.reporter = reporter, .stage = stage, .total = count};
+    fm_sweep_pool(pool, ids, count, stream_item, &stream, &crew);
     for (size_t i = 0; i < workers; i++)
         g_free(scratch[i].values);
-    return fm_job_finish(&job, error);
+    return fm_crew_finish(&crew, error);
 }

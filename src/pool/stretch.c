@@ -154,9 +154,9 @@ static bool fit_type(FmPool *pool, FmSample type, const FmReporter *reporter, GE
     g_autofree float *values = NULL;
     if (!bytes || !picture || fm_pool_source(pool, source)->rows) {
         sample.values = values = g_new(float, planes *per_plane);
-        FmJob job = {.reporter = reporter, .stage = "stretch", .total = sample.count};
-        fm_sweep_pool(pool, sample.ids, sample.count, sample_item, &sample, &job);
-        if (!fm_job_finish(&job, error))
+        FmCrew crew = {.reporter = reporter, .stage = "stretch", .total = sample.count};
+        fm_sweep_pool(pool, sample.ids, sample.count, sample_item, &sample, &crew);
+        if (!fm_crew_finish(&crew, error))
             return false;
         if (picture)
             shared = fit_range(values, planes * per_plane, bytes);

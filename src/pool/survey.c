@@ -6,7 +6,6 @@
 #include "pool/file.h"
 #include "pool/image.h"
 
-#include <stdlib.h>
 #include <xxhash.h>
 
 /* While a source is surveyed, an item's `source` says what becomes of it. */
@@ -46,9 +45,6 @@ static bool add_companions(FmSource *source, const FmRaster *raster, const FmPoo
     if (!raster->companions)
         return true;
     const size_t first = source->file_count;
-    g_autofree char *base = realpath(pool->base, NULL);
-    if (!base)
-        return fm_fail_errno(error, pool->base);
     source->files = g_renew(FmFile, source->files, first + g_strv_length(raster->companions));
     for (char **path = raster->companions; *path; path++) {
         struct stat status;
@@ -56,7 +52,7 @@ static bool add_companions(FmSource *source, const FmRaster *raster, const FmPoo
             return fm_fail_errno(error, *path);
         g_autofree char *absolute = fm_path_absolute(*path);
         FmFile *file = &source->files[source->file_count++];
-        file->path = fm_path_relative(base, absolute);
+        file->path = fm_path_relative(pool->base, absolute);
         fm_file_stamp(file, &status);
     }
     return hash_files(source, pool, first, error);
@@ -147,7 +143,7 @@ static void survey_item(void *data, size_t index, const FmImage *image, FmRect r
 static bool read_items(FmSurvey *survey, FmRaster *raster, const FmReporter *reporter,
                        bool parallel, GError **error)
 {
-    FmJob job = {.reporter = reporter, .stage = "reading", .total = survey->item_count};
+    FmCrew crew = {.reporter = reporter, .stage = "reading", .total = survey->item_count};
     fm_sweep_source(&(FmSweep){.raster = raster,
                                .source = &survey->source,
                                .detail = &survey->detail,
@@ -155,7 +151,7 @@ static bool read_items(FmSurvey *survey, FmRaster *raster, const FmReporter *rep
                                .end = survey->item_count,
                                .visit = survey_item,
                                .data = survey,
-                               .job = &job,
+                               .crew = &crew,
                                .parallel = parallel});
     size_t kept = 0;
     for (size_t i = 0; i < survey->item_count; i++)
@@ -163,7 +159,7 @@ static bool read_items(FmSurvey *survey, FmRaster *raster, const FmReporter *rep
             survey->items[kept++] = survey->items[i];
     survey->empty = survey->item_count - kept;
     survey->item_count = kept;
-    return fm_job_finish(&job, error);
+    return fm_crew_finish(&crew, error);
 }
 
 static void describe(FmSurvey *survey, FmRaster *raster, const FmSurveyRules *rules)

@@ -24,27 +24,6 @@ typedef struct {
     const Cell *cells;
 } Plan;
 
-void fm_job_advance(FmJob *job, size_t steps)
-{
-    const size_t done = atomic_fetch_add(&job->done, steps) + steps;
-    fm_report_progress(job->reporter, job->stage, done, job->total);
-}
-
-void fm_job_fail(FmJob *job, GError *error)
-{
-    GError *none = NULL;
-    if (!atomic_compare_exchange_strong(&job->error, &none, error))
-        g_error_free(error);
-}
-
-bool fm_job_finish(FmJob *job, GError **error)
-{
-    GError *first = atomic_exchange(&job->error, NULL);
-    if (first)
-        g_propagate_error(error, first);
-    return !first;
-}
-
 static const FmItem *item_at(const FmSweep *sweep, size_t index)
 {
     return &sweep->items[sweep->ids ? sweep->ids[index] : index];
@@ -96,17 +75,17 @@ static bool sweep_cell(const FmSweep *sweep, const Cell *cell, size_t worker, GE
         rect.y -= window.y;
         sweep->visit(sweep->data, i, &image, rect, worker);
     }
-    fm_job_advance(sweep->job, count);
+    fm_crew_advance(sweep->crew, count);
     return true;
 }
 
 static void sweep_cells(void *data, size_t begin, size_t end, size_t worker)
 {
     const Plan *plan = data;
-    for (size_t i = begin; i < end && !plan->sweep->job->error; i++) {
+    for (size_t i = begin; i < end && !plan->sweep->crew->error; i++) {
         GError *error = NULL;
         if (!sweep_cell(plan->sweep, &plan->cells[i], worker, &error))
-            fm_job_fail(plan->sweep->job, error);
+            fm_crew_fail(plan->sweep->crew, error);
     }
 }
 
@@ -159,7 +138,7 @@ typedef struct {
 static void sweep_spans(void *data, size_t begin, size_t end, size_t worker)
 {
     const Tour *tour = data;
-    for (size_t i = begin; i < end && !tour->common.job->error; i++) {
+    for (size_t i = begin; i < end && !tour->common.crew->error; i++) {
         FmSweep sweep = tour->common;
         sweep.begin = g_array_index(tour->spans, Span, i).begin;
         sweep.end = g_array_index(tour->spans, Span, i).end;
@@ -173,14 +152,14 @@ static void sweep_spans(void *data, size_t begin, size_t end, size_t worker)
         if (sweep.raster)
             fm_sweep_source(&sweep);
         else
-            fm_job_fail(sweep.job, error);
+            fm_crew_fail(sweep.crew, error);
         fm_raster_free(sweep.raster);
     }
 }
 
 /* Small sources go to a core each. Then the large ones, one at a time, get all cores. */
 void fm_sweep_pool(const FmPool *pool, const uint32_t *ids, size_t count, FmSweepVisitor *visit,
-                   void *data, FmJob *job)
+                   void *data, FmCrew *crew)
 {
     g_autoptr(GArray) small = g_array_new(FALSE, FALSE, sizeof(Span));
     g_autoptr(GArray) large = g_array_new(FALSE, FALSE, sizeof(Span));
@@ -197,7 +176,7 @@ void fm_sweep_pool(const FmPool *pool, const uint32_t *ids, size_t count, FmSwee
 
     Tour tour = {
         pool,
-        {.items = fm_pool_item(pool, 0), .ids = ids, .visit = visit, .data = data, .job = job},
+        {.items = fm_pool_item(pool, 0), .ids = ids, .visit = visit, .data = data, .crew = crew},
         small,
     };
     fm_parallel_for(small->len, 1, sweep_spans, &tour);

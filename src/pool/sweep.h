@@ -1,26 +1,8 @@
 /* Visiting many items in bounded memory: neighbours are read together, as one window. */
 #pragma once
 
+#include "pool/crew.h"
 #include "pool/internal.h"
-
-#include <stdatomic.h>
-
-/* What threads that work on one job share: its progress, and the first error. */
-typedef struct {
-    const FmReporter *reporter;
-    const char *stage;
-    size_t total;
-    atomic_size_t done;
-    GError *_Atomic error;
-} FmJob;
-
-void fm_job_advance(FmJob *job, size_t steps);
-
-/* Takes the error. */
-void fm_job_fail(FmJob *job, GError *error);
-
-/* Whether no thread failed. Hands the error on if one did. */
-bool fm_job_finish(FmJob *job, GError **error);
 
 /* The item with place `index` in the list is `rect` of `image`. */
 typedef void FmSweepVisitor(void *data, size_t index, const FmImage *image, FmRect rect,
@@ -37,7 +19,7 @@ typedef struct {
     size_t begin, end;
     FmSweepVisitor *visit;
     void *data;
-    FmJob *job;
+    FmCrew *crew;
     /* Either all cores are used, or the calling thread, which is `worker`. */
     bool parallel;
     size_t worker;
@@ -47,4 +29,4 @@ void fm_sweep_source(const FmSweep *sweep);
 
 /* Visits items of any sources, whose `ids` ascend, with all cores. */
 void fm_sweep_pool(const FmPool *pool, const uint32_t *ids, size_t count, FmSweepVisitor *visit,
-                   void *data, FmJob *job);
+                   void *data, FmCrew *crew);

@@ -10,7 +10,7 @@
 
 struct FmMaskFolder {
     char *path;
-    GHashTable *masks; /* a name without extension -> an array of paths */
+    GHashTable *masks; /* a name without extension -> an array of absolute paths */
 };
 
 bool fm_truth_is_array(const char *path)
@@ -115,7 +115,7 @@ static char *stem_of(const char *path)
 FmMaskFolder *fm_mask_folder_open(const char *path, GError **error)
 {
     g_autoptr(GArray) found =
-        fm_walk(&(FmWalk){.base = "."}, (const char *const[]){path, NULL}, error);
+        fm_walk(&(FmWalk){.base = "/"}, (const char *const[]){path, NULL}, error);
     if (!found)
         return NULL;
     FmMaskFolder *folder = g_new(FmMaskFolder, 1);
@@ -130,7 +130,7 @@ FmMaskFolder *fm_mask_folder_open(const char *path, GError **error)
             paths = g_ptr_array_new_with_free_func(g_free);
             g_hash_table_insert(folder->masks, g_steal_pointer(&stem), paths);
         }
-        g_ptr_array_add(paths, g_steal_pointer(&file->path));
+        g_ptr_array_add(paths, g_strconcat("/", file->path, NULL));
     }
     return folder;
 }
@@ -163,12 +163,12 @@ const char *fm_mask_folder_find(const FmMaskFolder *folder, const char *scene, G
     const char *best = NULL, *tie = NULL;
     size_t best_kinship = 0;
     for (size_t i = 0; paths && i < paths->len; i++) {
-        g_autofree char *path = fm_path_absolute(paths->pdata[i]);
+        const char *path = paths->pdata[i];
         const size_t common = kinship(scene_path, path);
         if (strcmp(path, scene_path) == 0 || common < best_kinship)
             continue;
         tie = common == best_kinship ? best : NULL;
-        best = paths->pdata[i];
+        best = path;
         best_kinship = common;
     }
     if (!best)

@@ -13,7 +13,6 @@ typedef struct {
 
 typedef struct {
     const FmWalk *walk;
-    char *base; /* absolute, without links */
     GHashTable *seen;
     GPtrArray *links; /* absolute paths, followed once all else has been seen */
     GArray *found;
@@ -58,16 +57,17 @@ static bool is_clutter(const char *name)
     return name[0] == '.' || g_strv_contains(folders, name);
 }
 
-static bool is_wanted(const Walker *walker, const char *name)
+static bool is_wanted(const Walker *walker, const char *name, const struct stat *status)
 {
-    const char *endings = walker->walk->endings;
-    return fm_format_known(name) || (endings && fm_path_ends_in(name, endings));
+    GHashTable *sizes = walker->walk->sizes;
+    return sizes ? g_hash_table_contains(sizes, &(int64_t){status->st_size})
+                 : fm_format_known(name);
 }
 
 static void note_unreadable(const Walker *walker, const char *path)
 {
     const char *cause = g_strerror(errno);
-    g_autofree char *relative = fm_path_relative(walker->base, path);
+    g_autofree char *relative = fm_path_relative(walker->walk->base, path);
     fm_report_note(walker->walk->reporter, "left out %s: %s", relative, cause);
 }
 
@@ -78,9 +78,9 @@ static void take(Walker *walker, const char *path, const struct stat *status, bo
     if (S_ISDIR(status->st_mode)) {
         if (first_sight(walker, status))
             walk_folder(walker, path);
-    } else if (S_ISREG(status->st_mode) && (named || is_wanted(walker, path)) &&
+    } else if (S_ISREG(status->st_mode) && (named || is_wanted(walker, path, status)) &&
                first_sight(walker, status)) {
-        FmFound found = {{.path = fm_path_relative(walker->base, path)}, named};
+        FmFound found = {{.path = fm_path_relative(walker->walk->base, path)}, named};
         fm_file_stamp(&found.file, status);
         g_array_append_val(walker->found, found);
     }
@@ -126,7 +126,7 @@ static void follow_links(Walker *walker)
         const char *link = walker->links->pdata[i];
         struct stat status;
         if (stat(link, &status) != 0) {
-            if (is_wanted(walker, link))
+            if (fm_format_known(link))
                 note_unreadable(walker, link);
         } else if (!S_ISDIR(status.st_mode) || !leads_upwards(link)) {
             take(walker, link, &status, false);
@@ -137,12 +137,19 @@ static void follow_links(Walker *walker)
 static bool walk_named(Walker *walker, const char *const *paths, GError **error)
 {
     g_autoptr(GPtrArray) named = g_ptr_array_new_with_free_func(g_free);
+    const bool alone = paths[0] && !paths[1];
     for (; *paths; paths++) {
         struct stat status;
         if (stat(*paths, &status) != 0)
             return fm_fail_errno(error, *paths);
         if (!S_ISDIR(status.st_mode) && !S_ISREG(status.st_mode))
             return fm_fail(error, FM_ERROR_INPUT, "%s: neither a file nor a folder", *paths);
+        if (alone && g_hash_table_remove(walker->seen, &(Identity){status.st_dev, status.st_ino}) &&
+            S_ISDIR(status.st_mode))
+            return fm_fail(error, FM_ERROR_INPUT,
+                           "%s: this is given both for the imagery and for its masks; name the "
+                           "imagery's own folders, such as %s/*/images",
+                           *paths, *paths);
         g_ptr_array_add(named, fm_path_absolute(*paths));
     }
     g_ptr_array_sort(named, compare_strings);
@@ -156,20 +163,15 @@ static bool walk_named(Walker *walker, const char *const *paths, GError **error)
 
 GArray *fm_walk(const FmWalk *walk, const char *const *paths, GError **error)
 {
-    g_autofree char *base = realpath(walk->base, NULL);
-    if (!base) {
-        fm_error_set_from_errno(error, walk->base);
-        return NULL;
-    }
     g_autoptr(GHashTable) seen = g_hash_table_new_full(hash_identity, same_identity, g_free, NULL);
     g_autoptr(GPtrArray) links = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(FmFound));
     g_array_set_clear_func(found, clear_found);
-    Walker walker = {walk, base, seen, links, found};
+    Walker walker = {walk, seen, links, found};
 
-    for (const char *const *path = walk->except; path && *path; path++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(walk->except); i++) {
         struct stat status;
-        if (stat(*path, &status) == 0)
+        if (walk->except[i] && stat(walk->except[i], &status) == 0)
             first_sight(&walker, &status);
     }
     if (!walk_named(&walker, paths, error))

@@ -9,9 +9,9 @@ typedef struct {
 } FmFound;
 
 typedef struct {
-    const char *base;          /* what the paths found are relative to */
-    const char *const *except; /* files and folders to pass over; NULL-terminated, or NULL */
-    const char *endings;       /* of names to take besides the known formats; may be NULL */
+    const char *base;      /* what the paths found are relative to: absolute, without links */
+    const char *except[3]; /* files and folders to pass over, unless named alone; may be NULL */
+    GHashTable *sizes;     /* if not NULL, files are chosen by these uint64_t, not by format */
     const FmReporter *reporter;
 } FmWalk;
 

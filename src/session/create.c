@@ -129,7 +129,7 @@ bool fm_create_more(const char *path, const char *const *sources, const FmScanOp
 {
     g_autoptr(FmSession) session =
         fm_session_open(path, NULL, FM_OPEN_WRITE | FM_OPEN_MODEL, error);
-    if (!session || !fm_pool_verify(session->pool, error))
+    if (!session || !fm_session_verify(session, reporter, error))
         return false;
     const size_t before = fm_pool_size(session->pool);
     if (!fm_pool_scan(session->pool, sources, scan, reporter, error))

@@ -140,6 +140,11 @@ FmSession *fm_session_open(const char *path, const char *who, FmOpenFlags flags,
     return g_steal_pointer(&session);
 }
 
+bool fm_session_verify(FmSession *session, const FmReporter *reporter, GError **error)
+{
+    return fm_pool_verify(session->pool, &session->restamped, reporter, error);
+}
+
 bool fm_session_start_log(FmSession *session, size_t items, const char *const *names,
                           GError **error)
 {

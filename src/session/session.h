@@ -17,8 +17,11 @@ typedef enum {
 } FmOpenFlags;
 
 /* `who` is the annotator, or NULL for the login name. Source files are not looked at: before
- * showing or naming items, call fm_pool_verify. */
+ * showing or naming items, call fm_session_verify. */
 FmSession *fm_session_open(const char *path, const char *who, FmOpenFlags flags, GError **error);
+
+/* Fails, naming the file, if a source is missing or its content has changed. */
+bool fm_session_verify(FmSession *session, const FmReporter *reporter, GError **error);
 
 /* A session in memory, without a pool, whose classes "0" to "classes - 1" have those ids. It
  * borrows the graph and the vectors. */

@@ -27,6 +27,7 @@ struct FmSession {
     FmMethod method;
     const char *feature_kind;
     FmPool *pool;
+    bool restamped; /* the new stamps of its files go into the next transaction */
 
     /* With FM_OPEN_MODEL. A transient session borrows the vectors and the graph. */
     FmFeatures *features;

@@ -146,6 +146,9 @@ bool fm_step_commit(FmStep *step, GError **error)
     if (step->new_classes)
         give_keys(step);
 
+    if (session->restamped && !fm_session_outgrown(session) &&
+        !fm_store_write_catalog(session->store, session->pool, fm_pool_size(session->pool), error))
+        return false;
     for (size_t i = session->saved_changes; i < session->changes->len; i++)
         if (!fm_store_write_change(session->store, g_array_index(session->changes, FmChange, i),
                                    error))
@@ -155,6 +158,7 @@ bool fm_step_commit(FmStep *step, GError **error)
         !fm_store_commit(session->store, error))
         return false;
 
+    session->restamped = false;
     session->saved_changes = session->changes->len;
     if (!fm_ledger_append(session->ledger, events, step->events->len))
         g_assert_not_reached();

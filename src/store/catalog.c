@@ -5,7 +5,8 @@ static bool write_files(FmStore *store, sqlite3_stmt *insert, const FmSource *so
                         GError **error)
 {
     for (const FmFile *file = source->files; file < source->files + source->file_count; file++) {
-        const int64_t values[] = {id, (int64_t)file->size, file->modified, (int64_t)file->hash};
+        const int64_t values[] = {id, (int64_t)file->size, (int64_t)file->stamp,
+                                  (int64_t)file->hash};
         fm_sql_bind_integers(insert, values, G_N_ELEMENTS(values));
         sqlite3_bind_text(insert, 5, file->path, -1, SQLITE_STATIC);
         if (!fm_sql_write(store, insert, error))
@@ -119,7 +120,7 @@ static bool read_file(sqlite3_stmt *row, void *data)
     source->files = g_renew(FmFile, source->files, source->file_count + 1);
     source->files[source->file_count++] = (FmFile){
         .size = (uint64_t)sqlite3_column_int64(row, 1),
-        .modified = sqlite3_column_int64(row, 2),
+        .stamp = (uint64_t)sqlite3_column_int64(row, 2),
         .hash = (uint64_t)sqlite3_column_int64(row, 3),
         .path = g_strdup(fm_sql_text(row, 4)),
     };
@@ -144,7 +145,7 @@ bool fm_store_read_catalog(FmStore *store, GArray *sources, GArray *items, GErro
                         "SELECT id, width, height, bands, images, patch, stride, transform, crs"
                         " FROM sources ORDER BY id",
                         "sources", read_source, sources, error) &&
-           fm_sql_query(store, "SELECT source, size, modified, hash, path FROM files ORDER BY id",
+           fm_sql_query(store, "SELECT source, size, stamp, hash, path FROM files ORDER BY id",
                         "files", read_file, sources, error) &&
            fm_sql_query(store, "SELECT id, source, image, x, y, hash FROM items ORDER BY id",
                         "items", read_item, items, error);

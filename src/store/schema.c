@@ -13,7 +13,7 @@ const char fm_sql_schema[] =
 
     "CREATE TABLE files (\n"
     "  id INTEGER PRIMARY KEY, source INTEGER NOT NULL REFERENCES sources,\n"
-    "  size INTEGER NOT NULL, modified INTEGER NOT NULL, hash INTEGER NOT NULL,\n"
+    "  size INTEGER NOT NULL, stamp INTEGER NOT NULL, hash INTEGER NOT NULL,\n"
     "  path TEXT NOT NULL);\n"
 
     "CREATE TABLE items (\n"

@@ -37,8 +37,6 @@ static bool run(const CliCommand *command, char **argv, GError **error)
     if (fm_ledger_totals(fm_session_ledger(session)).labeled == 0)
         return fm_fail(error, FM_ERROR_INPUT,
                        "%s: it has no labels to learn from; label some first", operands[0]);
-    const char *const except[] = {operands[0], imagery.embeddings, NULL};
-    recipe.scan.except = except;
     g_autoptr(FmPool) pool =
         scan_like(fm_session_pool(session), (const char *const *)operands + 1, &recipe.scan, error);
     g_autofree FmVerdict *verdicts =

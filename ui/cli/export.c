@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/console.h"
 #include "cli/output.h"
 
 static bool run(const CliCommand *command, char **argv, GError **error)
@@ -13,7 +14,7 @@ static bool run(const CliCommand *command, char **argv, GError **error)
 
     const FmOpenFlags flags = options.only_human ? FM_OPEN_READ : FM_OPEN_MODEL;
     g_autoptr(FmSession) session = fm_session_open(operands[0], NULL, flags, error);
-    if (!session || !fm_pool_verify(fm_session_pool(session), error))
+    if (!session || !fm_session_verify(session, cli_reporter(), error))
         return false;
     g_autofree FmVerdict *verdicts = fm_verdicts_of_session(session);
     const FmExportInput input = {operands[0], session, fm_session_pool(session), verdicts};

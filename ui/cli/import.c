@@ -81,7 +81,7 @@ static bool run(const CliCommand *command, char **argv, GError **error)
     /* A GeoPackage is an SQLite file too. */
     const bool from_colleague = !fm_labels_are_shapes(path) && fm_intake_is_session(path);
     g_autoptr(FmSession) session = fm_session_open(operands[0], who, FM_OPEN_WRITE, error);
-    if (!session || !fm_pool_verify(fm_session_pool(session), error))
+    if (!session || !fm_session_verify(session, cli_reporter(), error))
         return false;
     return from_colleague ? import_session(session, path, error)
                           : import_labels(session, path, error);

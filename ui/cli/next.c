@@ -40,7 +40,7 @@ static bool run(const CliCommand *command, char **argv, GError **error)
     if (!operands || !cli_parse_count("-n", count, 1, LARGEST_BATCH, &wanted, error))
         return false;
     g_autoptr(FmSession) session = fm_session_open(operands[0], annotator, FM_OPEN_MODEL, error);
-    return session && fm_pool_verify(fm_session_pool(session), error) &&
+    return session && fm_session_verify(session, cli_reporter(), error) &&
            print_items(session, wanted, error);
 }
 

@@ -69,6 +69,7 @@ static bool read_scan(const CliRecipe *options, FmScanOptions *scan, GError **er
         .bands = options->bands,
         .nodata = options->nodata,
         .mask = options->mask,
+        .embeddings = options->embeddings,
     };
     return true;
 }

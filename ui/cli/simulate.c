@@ -88,7 +88,9 @@ static bool simulate(const char *const *sources, CliPlan *plan, const GPtrArray 
         return fm_fail_errno(error, "the current folder");
     g_autoptr(FmPool) pool = fm_pool_new(here);
     g_auto(FmTruth) truth = {0};
-    if (!fm_pool_scan(pool, sources, &common->scan, cli_reporter(), error) ||
+    FmScanOptions scan = common->scan;
+    scan.truth = plan->truth.path;
+    if (!fm_pool_scan(pool, sources, &scan, cli_reporter(), error) ||
         !fm_truth_read(&truth, pool, sources, &plan->truth, error))
         return false;
     say_truth(&truth, plan->protocol.rules.keep_unknown);

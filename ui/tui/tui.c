@@ -266,7 +266,7 @@ bool tui_run(const TuiOptions *options, GError **error)
         return false;
     app->pool = fm_session_pool(app->session);
     app->ledger = fm_session_ledger(app->session);
-    const bool ran = fm_pool_verify(app->pool, error) && run_app(app, error);
+    const bool ran = fm_session_verify(app->session, NULL, error) && run_app(app, error);
     fm_session_free(app->session);
 
     /* Whoever sent the signal learns that it ended us. An interrupt is a way to quit. */
