@@ -113,9 +113,10 @@ static bool move_without_replacing(const char *from, const char *to)
 
 static bool move_and_replace(const FmDraft *draft)
 {
-    if (rename(draft->path, draft->target) == 0)
+    if (rename(draft->path, draft->target) == 0 || /* or else a folder is in the way */
+        renameat2(AT_FDCWD, draft->path, AT_FDCWD, draft->target, RENAME_EXCHANGE) == 0)
         return true;
-    g_autofree char *aside = g_strconcat(draft->path, "~", NULL); /* a folder is in the way */
+    g_autofree char *aside = g_strconcat(draft->path, "~", NULL); /* NFS cannot exchange */
     if (rename(draft->target, aside) != 0)
         return false;
     if (rename(draft->path, draft->target) == 0)
