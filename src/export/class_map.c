@@ -4,7 +4,7 @@
 
 enum {
     UNUSABLE = FM_MAX_CLASSES, /* a candidate beside the classes */
-    STRIP_PIXELS = 1 << 22,    /* read at a time */
+    STRIP_PIXELS = 1 << 20,    /* read at a time */
 };
 
 static const double human_weight = 1e8;       /* above the number of items */
@@ -30,7 +30,7 @@ struct FmClassMap {
     uint16_t *voted; /* the row as they make it */
     uint16_t *row;   /* the same, without fill */
 
-    FmPicture strip;
+    FmImage strip; /* of the scene, for its fill */
     size_t strip_top;
 };
 
@@ -57,7 +57,7 @@ void fm_class_map_free(FmClassMap *map)
     g_array_unref(map->votes);
     g_free(map->voted);
     g_free(map->row);
-    fm_picture_clear(&map->strip);
+    fm_image_clear(&map->strip);
     g_free(map);
 }
 
@@ -148,9 +148,10 @@ static bool read_strip(FmClassMap *map, size_t y, GError **error)
     const uint32_t height = MIN(MAX(STRIP_PIXELS / width, 1), map->source->height - (uint32_t)y);
     const FmRect window = {0, (uint32_t)y, width, height};
     map->strip_top = y;
-    fm_picture_clear(&map->strip);
-    return fm_reader_picture(map->reader, map->some_item, window, width, height, &map->strip,
-                             error);
+    fm_image_clear(&map->strip);
+    if (map->count == map->job->count) /* or else the scenes are counted */
+        fm_report_progress(map->job->reporter, "Writing", y, map->source->height);
+    return fm_reader_window(map->reader, map->some_item, window, &map->strip, error);
 }
 
 const uint16_t *fm_class_map_row(FmClassMap *map, size_t y, GError **error)
@@ -161,12 +162,14 @@ const uint16_t *fm_class_map_row(FmClassMap *map, size_t y, GError **error)
         return map->voted;
     if (y >= map->strip_top + map->strip.height && !read_strip(map, y, error))
         return NULL;
+    if (!map->strip.valid)
+        return map->voted;
 
     const size_t width = map->source->width;
-    const uint8_t *rgba = map->strip.rgba + (y - map->strip_top) * width * 4;
+    const uint8_t *valid = map->strip.valid + (y - map->strip_top) * width;
     const uint16_t *voted = map->voted;
     uint16_t *row = map->row;
     for (size_t x = 0; x < width; x++)
-        row[x] = voted[x] | (rgba[4 * x + 3] ? 0 : FM_MAP_UNKNOWN);
+        row[x] = voted[x] | (valid[x] ? 0 : FM_MAP_UNKNOWN);
     return row;
 }

@@ -22,10 +22,11 @@ static void make_row(G_GNUC_UNUSED const void *data, const FmJob *job, size_t in
 bool fm_csv_write(const FmJob *job, GError **error)
 {
     g_autoptr(GString) header = g_string_new(NULL);
-    for (size_t column = 0; column < fm_column_count(job); column++)
+    for (FmColumn column = 0; column < fm_column_count(job); column++)
         g_string_append_printf(header, "%s%s", column ? "," : "", fm_column_name(column));
     g_string_append(header, job->append_file ? ",file\n" : "\n");
-    return fm_rows_write_text(job, header->str, error) && fm_rows_write(job, make_row, NULL, error);
+    return fm_sink_print(job->text, header->str, error) &&
+           fm_rows_write(job, make_row, NULL, error);
 }
 
 bool fm_csv_write_classes(const FmJob *job, GError **error)
@@ -46,5 +47,5 @@ bool fm_csv_write_classes(const FmJob *job, GError **error)
         g_string_append_printf(text, ",#%06x,%zu,%zu\n", fm_class_colour(class->id),
                                human[class->id], predicted[class->id]);
     }
-    return fm_rows_write_text(job, text->str, error);
+    return fm_sink_print(job->text, text->str, error);
 }

@@ -7,17 +7,18 @@
 
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static bool wants_split(const FmExportOptions *options)
 {
     return options->shares[FM_SIDE_TRAIN] > 0;
 }
 
-/* A pipe or a device is written to, never replaced. */
+/* A pipe or a terminal is written to, never replaced. */
 static bool is_special(const char *path)
 {
     struct stat status;
-    return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
+    return stat(path, &status) == 0 && (S_ISFIFO(status.st_mode) || S_ISCHR(status.st_mode));
 }
 
 static const FmFormat *check(const FmExportOptions *options, const FmExportInput *input,
@@ -50,9 +51,8 @@ bool fm_export_check(const FmExportOptions *options, GError **error)
 
 static bool write_text(FmJob job, const char *path, FmWriter *write, GError **error)
 {
-    job.path = path;
-    job.stream = fm_file_create(path, error);
-    return job.stream && fm_file_close(job.stream, path, write(&job, error), error);
+    return fm_sink_open(&job.text, path, error) &&
+           fm_sink_close(job.text, write(&job, error), error);
 }
 
 static bool make_folder(const char *path, GError **error)
@@ -113,17 +113,27 @@ static bool write_whole(FmJob job, const FmFormat *format, const FmExportInput *
         g_string_replace(message, draft.path, options->output, 0);
         return fm_fail(error, cause->code, "%s", message->str);
     }
-    /* Something may have come in the way meanwhile. A folder may take the place of an empty one. */
-    return check(options, input, error) &&
-           fm_draft_publish(&draft, options->force || job.into_folder, error);
+    /* Something may have come in the way meanwhile. */
+    if (!check(options, input, error))
+        return false;
+    if (job.into_folder && !options->force)
+        rmdir(target); /* if it is there and still empty */
+    return fm_draft_publish(&draft, options->force, error);
+}
+
+/* Shows no progress, which would be drawn over the text or over a pager. */
+static bool write_stream(FmJob job, const FmFormat *format, FILE *stream, GError **error)
+{
+    job.reporter = NULL;
+    job.text = (FmSink){stream, job.path};
+    return format->write(&job, error) && fm_sink_flush(job.text, error);
 }
 
 static bool write_job(const FmJob *job, const FmFormat *format, const FmExportInput *input,
                       const FmExportOptions *options, GError **error)
 {
     if (!options->output)
-        return format->write(job, error) &&
-               (fflush(job->stream) == 0 || fm_fail_errno(error, job->path));
+        return write_stream(*job, format, options->stream, error);
     return is_special(options->output) ? write_to_path(job, format, error)
                                        : write_whole(*job, format, input, options, error);
 }
@@ -147,14 +157,14 @@ bool fm_export_write(const FmExportInput *input, const FmExportOptions *options,
         .sides = sides,
         .ids = (const uint32_t *)ids->data,
         .count = ids->len,
+        .whole = &job,
         .path = options->output ? options->output : "standard output",
-        .stream = options->stream,
         .into_folder = options->output && fm_format_makes_folder(format, options->output),
         .append_file = format->append_file,
         .reporter = reporter,
     };
     if (!write_job(&job, format, input, options, error))
         return false;
-    fm_selection_report(&job, job.path);
+    fm_selection_report(&job);
     return true;
 }

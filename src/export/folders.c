@@ -1,5 +1,6 @@
 /* One folder a class, such as 03_grass, with a PNG an item: upright, in 8 bits, as it is shown. */
 #include "base/limits.h"
+#include "base/text.h"
 #include "export/formats.h"
 #include "export/png_file.h"
 
@@ -13,7 +14,7 @@ static void append_folder(const FmJob *job, int32_t class_id, GString *out)
 {
     g_string_append_printf(out, "%0*d_", fm_job_last_class(job) < 100 ? 2 : 3, class_id);
     const size_t start = out->len;
-    g_autofree char *name = g_utf8_make_valid(fm_ledger_class(job->ledger, class_id)->name, -1);
+    const char *name = fm_ledger_class(job->ledger, class_id)->name;
     for (const char *at = name; *at && out->len - start < MAX_NAME_BYTES;
          at = g_utf8_next_char(at)) {
         const gunichar c = g_utf8_get_char(at);
@@ -48,35 +49,53 @@ static bool write_items(void *data, size_t begin, size_t end, FmReader *reader, 
     return true;
 }
 
-/* torchvision refuses an empty folder, so a class without items gets none; but that shifts the
- * numbers that loaders give to the later ones. */
-static void report_gap(const FmJob *job, const bool *present)
+/* Returns one more than the highest id. */
+static int32_t find_classes(const FmJob *job, bool present[FM_MAX_CLASSES])
 {
-    int32_t gap = 0;
-    while (gap < FM_MAX_CLASSES && present[gap])
-        gap++;
-    if (gap < FM_MAX_CLASSES && memchr(present + gap, true, (size_t)(FM_MAX_CLASSES - gap)))
+    int32_t end = 0;
+    for (size_t i = 0; i < job->count; i++) {
+        const int32_t class_id = job->verdicts[job->ids[i]].class_id;
+        present[class_id] = true;
+        end = MAX(end, class_id + 1);
+    }
+    return end;
+}
+
+/* Loaders number the folders that they find, and torchvision refuses an empty one. So a class
+ * without items gets none, unless the sides of a split would then be numbered differently. */
+static bool make_class_folders(const FmJob *job, GError **error)
+{
+    bool anywhere[FM_MAX_CLASSES] = {0};
+    bool here[FM_MAX_CLASSES] = {0};
+    find_classes(job->whole, anywhere);
+    const int32_t end = find_classes(job, here);
+    size_t empty = 0;
+    g_autoptr(GString) path = g_string_new(NULL);
+    for (int32_t id = 0; id < end; id++) {
+        if (!anywhere[id])
+            continue;
+        empty += !here[id];
+        append_folder(job, id, g_string_append_c(g_string_assign(path, job->path), '/'));
+        if (!fm_job_make_parents(job, g_string_append_c(path, '/')->str, error))
+            return false;
+    }
+
+    const bool *gap = memchr(anywhere, false, (size_t)end);
+    if (gap && job->ids[0] == job->whole->ids[0]) /* said for one side only */
         fm_report_note(job->reporter,
-                       "No item%s%s has the class id %d, so a loader that counts folders gives the "
-                       "later classes lower numbers; take the ids from the folders' names",
-                       job->sides ? " in " : "",
-                       job->sides ? fm_side_name(job->sides[job->ids[0]]) : "", gap);
+                       "No item has the class id %td, so a loader gives the later classes lower "
+                       "numbers than their ids",
+                       gap - anywhere);
+    if (empty > 0)
+        fm_report_note(job->reporter,
+                       "Too few labels for every class to be in %s, which has %zu empty folder%s "
+                       "to keep the numbering; label more, or give torchvision allow_empty=True",
+                       fm_side_name(job->sides[job->ids[0]]), empty, fm_text_plural(empty));
+    return true;
 }
 
 bool fm_folders_write(const FmJob *job, GError **error)
 {
-    bool present[FM_MAX_CLASSES] = {0};
-    g_autoptr(GString) path = g_string_new(NULL);
-    for (size_t i = 0; i < job->count; i++) {
-        const int32_t class_id = job->verdicts[job->ids[i]].class_id;
-        if (present[class_id])
-            continue;
-        present[class_id] = true;
-        g_string_append_c(g_string_assign(path, job->path), '/');
-        fm_folders_append_file(job, job->ids[i], path);
-        if (!fm_job_make_parents(job, path->str, error))
-            return false;
-    }
-    report_gap(job, present);
-    return fm_job_run(job, job->count, BLOCK_ITEMS, write_items, (void *)job, error);
+    return make_class_folders(job, error) &&
+           fm_job_run(job, job->count, BLOCK_ITEMS, write_items, (void *)job, error);
 }

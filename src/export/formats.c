@@ -3,15 +3,16 @@
 #include "pool/file.h"
 
 static const FmFormat formats[] = {
-    {"csv", ".csv .txt", FM_LAYOUT_TEXT, FM_HOLDS_ALL, fm_csv_write, NULL},
-    {"jsonl", ".jsonl .ndjson", FM_LAYOUT_TEXT, FM_HOLDS_ALL, fm_jsonl_write, NULL},
-    {"folders", "", FM_LAYOUT_FOLDER, FM_HOLDS_CLASSIFIED, fm_folders_write,
-     fm_folders_append_file},
-    {"npy", ".npy", FM_LAYOUT_FOLDER, FM_HOLDS_CLASSIFIED, fm_npy_write, NULL},
-    {"mask", "", FM_LAYOUT_FOLDER, FM_HOLDS_SCENES, fm_mask_write, NULL},
-    {"geotiff", ".tif .tiff", FM_LAYOUT_EITHER, FM_HOLDS_GEOREFERENCED, fm_geotiff_write, NULL},
-    {"geojson", ".geojson", FM_LAYOUT_TEXT, FM_HOLDS_GEOREFERENCED, fm_geojson_write, NULL},
-    {"gpkg", ".gpkg", FM_LAYOUT_FILE, FM_HOLDS_GEOREFERENCED, fm_gpkg_write, NULL},
+    {"csv", ".csv .txt", FM_LAYOUT_TEXT, FM_HOLDS_ALL, .write = fm_csv_write},
+    {"jsonl", ".jsonl .ndjson", FM_LAYOUT_TEXT, FM_HOLDS_ALL, .write = fm_jsonl_write},
+    {"folders", "", FM_LAYOUT_FOLDER, FM_HOLDS_CLASSIFIED, .write = fm_folders_write,
+     .append_file = fm_folders_append_file},
+    {"npy", ".npy", FM_LAYOUT_FOLDER, FM_HOLDS_CLASSIFIED, .write = fm_npy_write},
+    {"mask", "", FM_LAYOUT_FOLDER, FM_HOLDS_SCENES, .write = fm_mask_write, .is_class_map = true},
+    {"geotiff", ".tif .tiff", FM_LAYOUT_EITHER, FM_HOLDS_GEOREFERENCED, .write = fm_geotiff_write,
+     .is_class_map = true},
+    {"geojson", ".geojson", FM_LAYOUT_TEXT, FM_HOLDS_GEOREFERENCED, .write = fm_geojson_write},
+    {"gpkg", ".gpkg", FM_LAYOUT_FILE, FM_HOLDS_GEOREFERENCED, .write = fm_gpkg_write},
 };
 
 static const FmFormat *const default_format = &formats[0];

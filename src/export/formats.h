@@ -6,8 +6,7 @@
 typedef enum {
     FM_LAYOUT_TEXT,   /* one file, or a stream */
     FM_LAYOUT_FILE,   /* one file */
-    FM_LAYOUT_FOLDER, /* a folder, with a class list and a manifest; a split makes one a side in it
-                       */
+    FM_LAYOUT_FOLDER, /* a folder with a class list, a manifest, and any sides of a split */
     FM_LAYOUT_EITHER, /* one file if the output has the format's extension, else a folder */
 } FmOutputLayout;
 
@@ -28,6 +27,7 @@ typedef struct {
     FmHolds holds;
     FmWriter *write;
     FmFileNamer *append_file; /* or NULL */
+    bool is_class_map;
 } FmFormat;
 
 /* The format that the options ask for, or NULL. */

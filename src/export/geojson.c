@@ -2,7 +2,6 @@
 #include "export/formats.h"
 #include "export/outlines.h"
 #include "export/rows.h"
-#include "pool/map.h"
 
 #include <math.h>
 
@@ -10,11 +9,11 @@ static void append_polygon(const FmPoint *corners, GString *out)
 {
     g_string_append(out, "{\"type\":\"Polygon\",\"coordinates\":[[");
     for (size_t i = 0; i <= FM_CORNERS; i++) {
-        char text[G_ASCII_DTOSTR_BUF_SIZE];
+        FmDecimal text;
         g_string_append(out, i ? ",[" : "[");
-        g_string_append(out, fm_geo_format(text, corners[i % FM_CORNERS].x));
+        g_string_append(out, fm_decimal_real(&text, corners[i % FM_CORNERS].x));
         g_string_append_c(out, ',');
-        g_string_append(out, fm_geo_format(text, corners[i % FM_CORNERS].y));
+        g_string_append(out, fm_decimal_real(&text, corners[i % FM_CORNERS].y));
         g_string_append_c(out, ']');
     }
     g_string_append(out, "]]}");
@@ -38,6 +37,6 @@ bool fm_geojson_write(const FmJob *job, GError **error)
 {
     g_autofree FmPoint *outlines = fm_outlines_make(job, NULL, error);
     return outlines &&
-           fm_rows_write_text(job, "{\"type\":\"FeatureCollection\",\"features\":[\n", error) &&
-           fm_rows_write(job, make_row, outlines, error) && fm_rows_write_text(job, "]}\n", error);
+           fm_sink_print(job->text, "{\"type\":\"FeatureCollection\",\"features\":[\n", error) &&
+           fm_rows_write(job, make_row, outlines, error) && fm_sink_print(job->text, "]}\n", error);
 }

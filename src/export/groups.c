@@ -1,8 +1,7 @@
-/* Groups are the connected parts of a union-find forest over item ids, each rooted at its lowest.
- */
+/* Groups are the trees of a union-find forest over item ids, each rooted at its lowest. */
 #include "export/groups.h"
 
-#include "pool/map.h"
+#include "pool/atlas.h"
 
 enum {
     STRETCHES_A_RUN = 10,
@@ -19,11 +18,6 @@ typedef struct {
     uint64_t number;
     size_t source;
 } Frame;
-
-typedef struct {
-    FmBox box;
-    size_t source;
-} Footprint;
 
 static uint32_t root_of(const Forest *forest, size_t id)
 {
@@ -90,33 +84,21 @@ static void join_blocks(const Forest *forest, uint64_t across)
     }
 }
 
-static int compare_lefts(const void *a, const void *b)
-{
-    const double first = ((const Footprint *)a)->box.left;
-    const double second = ((const Footprint *)b)->box.left;
-    return (first > second) - (first < second);
-}
-
 /* Joins scenes that show the same ground, such as two dates of one tile. */
 static void join_footprints(const Forest *forest)
 {
-    g_autoptr(GArray) list = g_array_new(false, false, sizeof(Footprint));
+    g_autoptr(GArray) atlases = fm_atlases_make(forest->pool);
+    g_autoptr(GArray) others = g_array_new(false, false, sizeof(size_t));
     for (size_t s = 0; s < fm_pool_source_count(forest->pool); s++) {
         const FmSource *source = fm_pool_source(forest->pool, s);
-        if (source->geo && *source->geo->crs) {
-            /* Inset, so that tiles that only touch do not meet. */
-            const Footprint footprint = {fm_geo_box(source, 0.5), s};
-            g_array_append_val(list, footprint);
-        }
+        const FmAtlas *atlas = fm_atlases_find(atlases, source);
+        if (!atlas)
+            continue;
+        const FmBox pixels = fm_box_of_centres((FmRect){0, 0, source->width, source->height});
+        fm_atlas_sources_in(atlas, fm_geo_locate_box(source->geo, pixels), others);
+        for (size_t i = 0; i < others->len; i++)
+            join_sources(forest, s, g_array_index(others, size_t, i));
     }
-    g_array_sort(list, compare_lefts);
-    const Footprint *all = (const Footprint *)list->data;
-    for (size_t i = 0; i < list->len; i++)
-        for (size_t j = i + 1; j < list->len && all[j].box.left <= all[i].box.right; j++)
-            if (fm_boxes_meet(all[i].box, all[j].box) &&
-                g_str_equal(fm_pool_source(forest->pool, all[i].source)->geo->crs,
-                            fm_pool_source(forest->pool, all[j].source)->geo->crs))
-                join_sources(forest, all[i].source, all[j].source);
 }
 
 /* The path without the last number in the file's name; NULL if that has none. */

@@ -83,25 +83,6 @@ bool fm_job_run(const FmJob *job, size_t count, size_t block, FmTask *task, void
     return !run.failed;
 }
 
-FILE *fm_file_create(const char *path, GError **error)
-{
-    FILE *file = fopen(path, "wbe");
-    if (!file)
-        fm_error_set_from_errno(error, path);
-    return file;
-}
-
-bool fm_file_write(FILE *file, const char *path, const void *bytes, size_t size, GError **error)
-{
-    return fwrite(bytes, 1, size, file) == size || fm_fail_errno(error, path);
-}
-
-bool fm_file_close(FILE *file, const char *path, bool written, GError **error)
-{
-    const bool closed = fclose(file) == 0;
-    return written && (closed || fm_fail_errno(error, path));
-}
-
 /* Not g_mkdir_with_parents, which would bring back a draft that an interrupt has taken away. */
 bool fm_job_make_parents(const FmJob *job, const char *path, GError **error)
 {

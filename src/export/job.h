@@ -2,6 +2,7 @@
 #pragma once
 
 #include "export/export.h"
+#include "export/sink.h"
 #include "pool/pixels.h"
 
 typedef struct FmJob FmJob;
@@ -16,8 +17,9 @@ struct FmJob {
     const uint8_t *sides;      /* an FmSide by id; NULL without a split */
     const uint32_t *ids;       /* the items to write, ascending */
     size_t count;
-    const char *path; /* the file to make, or the empty folder to fill, or the name of `stream` */
-    FILE *stream;     /* open, for a format that is text */
+    const FmJob *whole; /* the export of which this is one side, or else the job itself */
+    const char *path;   /* the file to make, or the empty folder to fill */
+    FmSink text;        /* open, for a format that is text */
     bool into_folder;
     FmFileNamer *append_file; /* NULL unless each item gets a file */
     const FmReporter *reporter;
@@ -37,14 +39,6 @@ typedef bool FmTask(void *data, size_t begin, size_t end, FmReader *reader, GErr
 /* Covers [0, count) in parallel, in blocks of `block`, and stops at the first error. */
 bool fm_job_run(const FmJob *job, size_t count, size_t block, FmTask *task, void *data,
                 GError **error);
-
-/* Opens a file for writing; NULL on error. */
-FILE *fm_file_create(const char *path, GError **error);
-
-bool fm_file_write(FILE *file, const char *path, const void *bytes, size_t size, GError **error);
-
-/* Closes the file in any case. True if it was `written` and all of that has reached the system. */
-bool fm_file_close(FILE *file, const char *path, bool written, GError **error);
 
 /* Makes the folders between the job's and `path`, which is inside it. */
 bool fm_job_make_parents(const FmJob *job, const char *path, GError **error);

@@ -1,6 +1,7 @@
 src_files += files(
   'class_map.c',
   'csv.c',
+  'decimal.c',
   'export.c',
   'folders.c',
   'formats.c',
@@ -20,6 +21,6 @@ src_files += files(
   'rows.c',
   'scenes.c',
   'selection.c',
+  'sink.c',
   'split.c',
-  'tree.c',
 )

@@ -1,7 +1,7 @@
 /* NumPy arrays: images.npy with the sources' own values, and labels.npy and ids.npy beside it. */
 #include "export/formats.h"
+#include "pool/image.h"
 
-#include <stdatomic.h>
 #include <unistd.h>
 
 enum {
@@ -19,171 +19,143 @@ static const char *const sample_names[] = {
 
 typedef struct {
     const FmJob *job;
-    const char *path;
-    FmImage form;      /* the shape and the sample of every image; no data */
-    atomic_bool mixed; /* an image has another sample, so all must be floats */
-    int descriptor;
+    FmImage form; /* the shape and the sample of every image; no data */
+    FmSink file;
 } Images;
 
-static bool write_header(FILE *file, const char *path, const char *type, const char *shape,
-                         GError **error)
+static bool write_header(FmSink file, const char *type, const char *shape, GError **error)
 {
     g_autofree char *fields =
         g_strdup_printf("{'descr': '%s', 'fortran_order': False, 'shape': (%s), }", type, shape);
     const int length = HEADER_BYTES - PREFIX_BYTES;
-    return (fprintf(file, "\x93NUMPY%c%c%c%c%-*s\n", 1, 0, length, 0, length - 1, fields) > 0 &&
-            fflush(file) == 0) ||
-           fm_fail_errno(error, path);
+    char header[HEADER_BYTES + 1];
+    snprintf(header, sizeof header, "\x93NUMPY%c%c%c%c%-*s\n", 1, 0, length, 0, length - 1, fields);
+    return fm_sink_write(file, header, HEADER_BYTES, error);
 }
 
 static bool write_column(const FmJob *job, const char *name, const int64_t *values, GError **error)
 {
     g_autofree char *path = g_build_filename(job->path, name, NULL);
     g_autofree char *shape = g_strdup_printf("%zu,", job->count);
-    FILE *file = fm_file_create(path, error);
-    return file &&
-           fm_file_close(file, path,
-                         write_header(file, path, "<i8", shape, error) &&
-                             fm_file_write(file, path, values, job->count * sizeof *values, error),
-                         error);
+    FmSink file;
+    if (!fm_sink_open(&file, path, error))
+        return false;
+    const bool written = write_header(file, "<i8", shape, error) &&
+                         fm_sink_write(file, values, job->count * sizeof *values, error);
+    return fm_sink_close(file, written, error);
 }
 
-static size_t image_bytes(const FmImage *form)
+static size_t image_bytes(const FmImage *image)
 {
-    return form->width * form->height * form->bands * fm_sample_size(form->sample);
-}
-
-static float value_at(const FmImage *image, size_t index)
-{
-    switch (image->sample) {
-    case FM_SAMPLE_U8:
-        return ((const uint8_t *)image->data)[index];
-    case FM_SAMPLE_U16:
-        return ((const uint16_t *)image->data)[index];
-    case FM_SAMPLE_I16:
-        return ((const int16_t *)image->data)[index];
-    default:
-        return ((const float *)image->data)[index];
-    }
+    return image->width * image->height * fm_image_pixel_size(image);
 }
 
 /* A grey image among coloured ones is repeated in each band. */
 static void copy_image(const FmImage *image, const FmImage *form, char *out)
 {
-    if (image->bands == form->bands && image->sample == form->sample) {
-        memcpy(out, image->data, image_bytes(form));
-        return;
-    }
+    const size_t count = image->width * image->height * image->bands;
     const size_t size = fm_sample_size(form->sample);
-    for (size_t i = 0; i < form->width * form->height * form->bands; i++) {
-        const size_t from = image->bands == form->bands ? i : i / form->bands;
-        const float value = value_at(image, from);
-        const void *own = (const char *)image->data + from * fm_sample_size(image->sample);
-        memcpy(out + i * size, image->sample == form->sample ? own : &value, size);
-    }
+    g_autofree float *floats = image->sample != form->sample ? g_new(float, count) : NULL;
+    if (floats)
+        fm_image_floats(image, 0, 1, count, floats);
+    const char *values = floats ? (const void *)floats : image->data;
+    if (image->bands == form->bands)
+        memcpy(out, values, count * size);
+    else
+        for (size_t i = 0; i < count * form->bands; i++)
+            memcpy(out + i * size, values + i / form->bands * size, size);
 }
 
-static bool write_at(const Images *images, const char *bytes, size_t size, size_t offset,
-                     GError **error)
+static bool write_at(FmSink file, const char *bytes, size_t size, size_t offset, GError **error)
 {
     for (size_t done = 0; done < size;) {
         const ssize_t part =
-            pwrite(images->descriptor, bytes + done, size - done, (off_t)(offset + done));
+            pwrite(fileno(file.stream), bytes + done, size - done, (off_t)(offset + done));
         if (part < 0)
-            return fm_fail_errno(error, images->path);
+            return fm_fail_errno(error, file.name);
         done += (size_t)part;
     }
     return true;
+}
+
+static bool write_block(void *data, size_t begin, size_t end, FmReader *reader, GError **error)
+{
+    const Images *images = data;
+    const size_t size = image_bytes(&images->form);
+    g_autofree char *block = g_malloc_n(end - begin, size);
+    for (size_t i = begin; i < end; i++) {
+        g_auto(FmImage) image = {0};
+        if (!fm_reader_image(reader, images->job->ids[i], &image, error))
+            return false;
+        copy_image(&image, &images->form, block + (i - begin) * size);
+    }
+    return write_at(images->file, block, (end - begin) * size, HEADER_BYTES + begin * size, error);
+}
+
+static FmImage form_of(const FmPool *pool, uint32_t id)
+{
+    const size_t source = fm_pool_item(pool, id)->source;
+    const FmRect rect = fm_pool_item_rect(pool, id);
+    return (FmImage){
+        .width = rect.width,
+        .height = rect.height,
+        .bands = fm_pool_source(pool, source)->bands,
+        .sample = fm_pool_source_sample(pool, source),
+    };
 }
 
 static bool refuse_shape(const FmJob *job, uint32_t id, GError **error)
 {
     g_autoptr(GString) names = g_string_new(NULL);
     fm_pool_append_name(job->pool, job->ids[0], names);
-    g_string_append(names, " and ");
-    fm_pool_append_name(job->pool, id, names);
+    fm_pool_append_name(job->pool, id, g_string_append(names, " and "));
     return fm_fail(error, FM_ERROR_INPUT,
                    "%s differ in size or bands, and an array has one shape; use --format folders",
                    names->str);
 }
 
-static bool write_block(void *data, size_t begin, size_t end, FmReader *reader, GError **error)
-{
-    Images *images = data;
-    const FmImage *form = &images->form;
-    const size_t size = image_bytes(form);
-    g_autofree char *block = g_malloc_n(end - begin, size);
-    for (size_t i = begin; i < end; i++) {
-        g_auto(FmImage) image = {0};
-        if (images->mixed)
-            return true;
-        if (!fm_reader_image(reader, images->job->ids[i], &image, error))
-            return false;
-        if (image.width != form->width || image.height != form->height ||
-            (image.bands != form->bands && image.bands != 1))
-            return refuse_shape(images->job, images->job->ids[i], error);
-        if (image.sample != form->sample && form->sample != FM_SAMPLE_F32) {
-            images->mixed = true;
-            return true;
-        }
-        copy_image(&image, form, block + (i - begin) * size);
-    }
-    return write_at(images, block, (end - begin) * size, HEADER_BYTES + begin * size, error);
-}
-
-static bool write_images(Images *images, GError **error)
-{
-    const FmImage *form = &images->form;
-    g_autoptr(GString) shape = g_string_new(NULL);
-    g_string_printf(shape, "%zu, %zu, %zu", images->job->count, form->height, form->width);
-    if (form->bands > 1)
-        g_string_append_printf(shape, ", %zu", form->bands);
-    FILE *file = fm_file_create(images->path, error);
-    if (!file)
-        return false;
-    images->descriptor = fileno(file);
-    images->mixed = false;
-    const size_t block = MAX(BLOCK_BYTES / image_bytes(form), 1);
-    const bool written =
-        write_header(file, images->path, sample_names[form->sample], shape->str, error) &&
-        fm_job_run(images->job, images->job->count, block, write_block, images, error);
-    return fm_file_close(file, images->path, written, error);
-}
-
-/* That of the first image, with the most bands that any has. */
+/* One that holds every image: floats where the samples differ. */
 static bool find_form(const FmJob *job, FmImage *form, GError **error)
 {
-    g_autoptr(FmReader) reader = fm_reader_new(job->pool, 0);
-    g_auto(FmImage) first = {0};
-    if (!fm_reader_image(reader, job->ids[0], &first, error))
-        return false;
-    *form = (FmImage){
-        .width = first.width, .height = first.height, .bands = first.bands, .sample = first.sample};
-    for (size_t i = 0; i < job->count; i++) {
-        const FmItem *item = fm_pool_item(job->pool, job->ids[i]);
-        form->bands = MAX(form->bands, fm_pool_source(job->pool, item->source)->bands);
+    *form = form_of(job->pool, job->ids[0]);
+    for (size_t i = 1; i < job->count; i++) {
+        const FmImage next = form_of(job->pool, job->ids[i]);
+        if (next.width != form->width || next.height != form->height ||
+            (next.bands != form->bands && MIN(next.bands, form->bands) > 1))
+            return refuse_shape(job, job->ids[i], error);
+        form->bands = MAX(form->bands, next.bands);
+        if (next.sample != form->sample)
+            form->sample = FM_SAMPLE_F32;
     }
     return true;
 }
 
-bool fm_npy_write(const FmJob *job, GError **error)
+static bool write_images(const FmJob *job, GError **error)
 {
     g_autofree char *path = g_build_filename(job->path, "images.npy", NULL);
-    Images images = {.job = job, .path = path};
-    if (!find_form(job, &images.form, error) || !write_images(&images, error))
+    Images images = {.job = job};
+    const FmImage *form = &images.form;
+    if (!find_form(job->whole, &images.form, error) || !fm_sink_open(&images.file, path, error))
         return false;
-    if (images.mixed) {
-        images.form.sample = FM_SAMPLE_F32;
-        if (!write_images(&images, error))
-            return false;
-    }
 
+    g_autoptr(GString) shape = g_string_new(NULL);
+    g_string_printf(shape, "%zu, %zu, %zu", job->count, form->height, form->width);
+    if (form->bands > 1)
+        g_string_append_printf(shape, ", %zu", form->bands);
+    const size_t block = MAX(BLOCK_BYTES / image_bytes(form), 1);
+    const bool written = write_header(images.file, sample_names[form->sample], shape->str, error) &&
+                         fm_job_run(job, job->count, block, write_block, &images, error);
+    return fm_sink_close(images.file, written, error);
+}
+
+bool fm_npy_write(const FmJob *job, GError **error)
+{
     g_autofree int64_t *ids = g_new(int64_t, job->count);
     g_autofree int64_t *labels = g_new(int64_t, job->count);
     for (size_t i = 0; i < job->count; i++) {
         ids[i] = job->ids[i];
         labels[i] = job->verdicts[job->ids[i]].class_id;
     }
-    return write_column(job, "labels.npy", labels, error) &&
+    return write_images(job, error) && write_column(job, "labels.npy", labels, error) &&
            write_column(job, "ids.npy", ids, error);
 }

@@ -7,12 +7,17 @@
 
 static void locate_corners(const FmPool *pool, uint32_t id, FmPoint *corners)
 {
-    const FmGeo *geo = fm_geo_of_item(pool, id);
     const FmRect rect = fm_pool_item_rect(pool, id);
-    corners[0] = fm_geo_locate(geo, rect.x, rect.y);
-    corners[1] = fm_geo_locate(geo, rect.x, rect.y + rect.height);
-    corners[2] = fm_geo_locate(geo, rect.x + rect.width, rect.y + rect.height);
-    corners[3] = fm_geo_locate(geo, rect.x + rect.width, rect.y);
+    const FmBox pixels = {rect.x, rect.x + rect.width, rect.y, rect.y + rect.height};
+    fm_geo_locate_corners(fm_geo_of_item(pool, id), pixels, corners);
+}
+
+/* A patch across the antimeridian goes on past 180 degrees, not back around the world. */
+static void unwrap_longitudes(FmPoint *corners)
+{
+    for (size_t i = 1; i < FM_CORNERS; i++)
+        if (fabs(corners[i].x - corners[0].x) > 270)
+            corners[i].x -= copysign(360, corners[i].x - corners[0].x);
 }
 
 /* The cross product of the diagonals is twice the area, and positive when anticlockwise. */
@@ -44,6 +49,8 @@ static bool outline_system(const FmJob *job, const char *from, const char *to, c
             return false;
     }
     for (size_t i = 0; i < places->len; i++) {
+        if (*from && !to)
+            unwrap_longitudes(corners + i * FM_CORNERS);
         orient(corners + i * FM_CORNERS);
         memcpy(outlines + g_array_index(places, size_t, i) * FM_CORNERS, corners + i * FM_CORNERS,
                FM_CORNERS * sizeof *corners);

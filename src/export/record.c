@@ -6,27 +6,31 @@
 #include <math.h>
 #include <time.h>
 
+enum {
+    CONFIDENCE_DECIMALS = 4,
+    CONFIDENCE_ONE = 10000,
+};
+
 static const struct {
     const char *name;
     FmFieldType type;
-    bool is_plain; /* text of our own, which never needs escaping */
 } columns[FM_COLUMNS] = {
-    [FM_COLUMN_ID] = {"id", FM_FIELD_INTEGER, false},
-    [FM_COLUMN_ITEM] = {"item", FM_FIELD_TEXT, false},
-    [FM_COLUMN_CLASS] = {"class", FM_FIELD_TEXT, false},
-    [FM_COLUMN_ORIGIN] = {"origin", FM_FIELD_TEXT, true},
-    [FM_COLUMN_CONFIDENCE] = {"confidence", FM_FIELD_REAL, false},
-    [FM_COLUMN_CLASS_ID] = {"class_id", FM_FIELD_INTEGER, false},
-    [FM_COLUMN_ANNOTATOR] = {"annotator", FM_FIELD_TEXT, false},
-    [FM_COLUMN_TIME] = {"time", FM_FIELD_TEXT, true},
-    [FM_COLUMN_X] = {"x", FM_FIELD_INTEGER, false},
-    [FM_COLUMN_Y] = {"y", FM_FIELD_INTEGER, false},
-    [FM_COLUMN_WIDTH] = {"width", FM_FIELD_INTEGER, false},
-    [FM_COLUMN_HEIGHT] = {"height", FM_FIELD_INTEGER, false},
-    [FM_COLUMN_MAP_X] = {"map_x", FM_FIELD_REAL, false},
-    [FM_COLUMN_MAP_Y] = {"map_y", FM_FIELD_REAL, false},
-    [FM_COLUMN_CRS] = {"crs", FM_FIELD_TEXT, false},
-    [FM_COLUMN_SPLIT] = {"split", FM_FIELD_TEXT, true},
+    [FM_COLUMN_ID] = {"id", FM_FIELD_INTEGER},
+    [FM_COLUMN_ITEM] = {"item", FM_FIELD_TEXT},
+    [FM_COLUMN_CLASS] = {"class", FM_FIELD_TEXT},
+    [FM_COLUMN_ORIGIN] = {"origin", FM_FIELD_TEXT},
+    [FM_COLUMN_CONFIDENCE] = {"confidence", FM_FIELD_REAL},
+    [FM_COLUMN_CLASS_ID] = {"class_id", FM_FIELD_INTEGER},
+    [FM_COLUMN_ANNOTATOR] = {"annotator", FM_FIELD_TEXT},
+    [FM_COLUMN_TIME] = {"time", FM_FIELD_TEXT},
+    [FM_COLUMN_X] = {"x", FM_FIELD_INTEGER},
+    [FM_COLUMN_Y] = {"y", FM_FIELD_INTEGER},
+    [FM_COLUMN_WIDTH] = {"width", FM_FIELD_INTEGER},
+    [FM_COLUMN_HEIGHT] = {"height", FM_FIELD_INTEGER},
+    [FM_COLUMN_MAP_X] = {"map_x", FM_FIELD_REAL},
+    [FM_COLUMN_MAP_Y] = {"map_y", FM_FIELD_REAL},
+    [FM_COLUMN_CRS] = {"crs", FM_FIELD_TEXT},
+    [FM_COLUMN_SPLIT] = {"split", FM_FIELD_TEXT},
 };
 
 static const char *const origin_names[] = {
@@ -51,29 +55,29 @@ size_t fm_column_count(const FmJob *job)
     return job->sides ? FM_COLUMNS : FM_COLUMN_SPLIT;
 }
 
-uint32_t fm_confidence_round(float confidence)
+static int64_t confidence_units(float confidence)
 {
-    return (uint32_t)lround(fmin(fmax(confidence, 0), 1) * FM_CONFIDENCE_ONE);
+    return llround(fmin(fmax(confidence, 0), 1) * CONFIDENCE_ONE);
 }
 
-/* By hand, since printf would take most of an export's time. Returns the first digit. */
-static char *set_integer(FmRecord *record, FmColumn column, uint32_t value)
+double fm_confidence_round(float confidence)
 {
-    char *at = record->digits[column] + sizeof record->digits[column];
-    *--at = '\0';
-    do
-        *--at = (char)('0' + value % 10);
-    while (value /= 10);
-    record->cells[column] = at;
-    return at;
+    return (double)confidence_units(confidence) / CONFIDENCE_ONE;
 }
 
-static void set_confidence(FmRecord *record, float confidence)
+static void set_fixed(FmRecord *record, FmColumn column, int64_t units, int decimals)
 {
-    const uint32_t units = fm_confidence_round(confidence);
-    char *text = set_integer(record, FM_COLUMN_CONFIDENCE, 10 * FM_CONFIDENCE_ONE + units);
-    text[0] = text[1]; /* "109250" becomes "0.9250" */
-    text[1] = '.';
+    record->cells[column] = fm_decimal_fixed(&record->numbers[column], units, decimals);
+}
+
+static void set_integer(FmRecord *record, FmColumn column, int64_t value)
+{
+    set_fixed(record, column, value, 0);
+}
+
+static void set_real(FmRecord *record, FmColumn column, double value)
+{
+    record->cells[column] = fm_decimal_real(&record->numbers[column], value);
 }
 
 static void set_time(FmRecord *record, int64_t milliseconds)
@@ -82,11 +86,10 @@ static void set_time(FmRecord *record, int64_t milliseconds)
     struct tm utc;
     if (milliseconds < 0 || !gmtime_r(&seconds, &utc))
         return;
-    char *text = record->digits[FM_COLUMN_TIME];
-    const size_t room = sizeof record->digits[FM_COLUMN_TIME];
-    const size_t length = strftime(text, room, "%Y-%m-%dT%H:%M:%S", &utc);
-    snprintf(text + length, room - length, ".%03dZ", (int)(milliseconds % 1000));
-    record->cells[FM_COLUMN_TIME] = text;
+    const size_t length = strftime(record->time, sizeof record->time, "%Y-%m-%dT%H:%M:%S", &utc);
+    snprintf(record->time + length, sizeof record->time - length, ".%03dZ",
+             (int)(milliseconds % 1000));
+    record->cells[FM_COLUMN_TIME] = record->time;
 }
 
 static void set_verdict(FmRecord *record, const FmLedger *ledger, const FmVerdict *verdict)
@@ -94,8 +97,9 @@ static void set_verdict(FmRecord *record, const FmLedger *ledger, const FmVerdic
     record->cells[FM_COLUMN_ORIGIN] = origin_names[verdict->origin];
     if (verdict->class_id != FM_NO_CLASS) {
         record->cells[FM_COLUMN_CLASS] = fm_ledger_class(ledger, verdict->class_id)->name;
-        set_integer(record, FM_COLUMN_CLASS_ID, (uint32_t)verdict->class_id);
-        set_confidence(record, verdict->confidence);
+        set_integer(record, FM_COLUMN_CLASS_ID, verdict->class_id);
+        set_fixed(record, FM_COLUMN_CONFIDENCE, confidence_units(verdict->confidence),
+                  CONFIDENCE_DECIMALS);
     }
     if (verdict->who) {
         record->cells[FM_COLUMN_ANNOTATOR] = verdict->who;
@@ -105,12 +109,11 @@ static void set_verdict(FmRecord *record, const FmLedger *ledger, const FmVerdic
 
 static void set_centre(FmRecord *record, const FmGeo *geo, FmRect rect)
 {
-    const FmPoint centre =
-        fm_geo_locate(geo, rect.x + rect.width / 2.0, rect.y + rect.height / 2.0);
+    const FmPoint centre = fm_geo_locate(geo, fm_rect_centre(rect));
     if (!isfinite(centre.x) || !isfinite(centre.y))
         return;
-    record->cells[FM_COLUMN_MAP_X] = fm_geo_format(record->digits[FM_COLUMN_MAP_X], centre.x);
-    record->cells[FM_COLUMN_MAP_Y] = fm_geo_format(record->digits[FM_COLUMN_MAP_Y], centre.y);
+    set_real(record, FM_COLUMN_MAP_X, centre.x);
+    set_real(record, FM_COLUMN_MAP_Y, centre.y);
     if (record->geo != geo) {
         record->geo = geo;
         g_free(record->crs);
@@ -150,18 +153,13 @@ void fm_record_clear(FmRecord *record)
     *record = (FmRecord){0};
 }
 
-static bool is_users_text(size_t column)
-{
-    return columns[column].type == FM_FIELD_TEXT && !columns[column].is_plain;
-}
-
 void fm_record_append_csv(const FmRecord *record, GString *out)
 {
     for (size_t column = 0; column < record->count; column++) {
         const char *cell = record->cells[column];
         if (column > 0)
             g_string_append_c(out, ',');
-        if (cell && is_users_text(column))
+        if (cell && columns[column].type == FM_FIELD_TEXT)
             fm_text_append_cell(out, cell);
         else if (cell)
             g_string_append(out, cell);
@@ -175,19 +173,33 @@ static void append_word(GString *out, const char *word)
     g_string_append_c(out, '"');
 }
 
-void fm_record_append_json(FmRecord *record, GString *out)
+static bool needs_escapes(const char *text)
 {
+    while (g_ascii_isprint(*text) && *text != '"' && *text != '\\')
+        text++;
+    return *text != '\0';
+}
+
+static void append_string(FmRecord *record, GString *out, const char *text)
+{
+    if (!needs_escapes(text)) {
+        append_word(out, text);
+        return;
+    }
     if (!record->json)
         record->json = fm_json_new();
+    fm_json_append_string(record->json, out, text);
+}
+
+void fm_record_append_json(FmRecord *record, GString *out)
+{
     for (size_t column = 0; column < record->count; column++) {
         const char *cell = record->cells[column];
         g_string_append_c(out, column ? ',' : '{');
         append_word(out, columns[column].name);
         g_string_append_c(out, ':');
-        if (cell && is_users_text(column))
-            fm_json_append_string(record->json, out, cell);
-        else if (cell && columns[column].is_plain)
-            append_word(out, cell);
+        if (cell && columns[column].type == FM_FIELD_TEXT)
+            append_string(record, out, cell);
         else
             g_string_append(out, cell ? cell : "null");
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/json.h"
+#include "export/decimal.h"
 #include "export/job.h"
 #include "gdal/maps.h"
 
@@ -29,18 +30,16 @@ const char *fm_column_name(FmColumn column);
 FmFieldType fm_column_type(FmColumn column);
 size_t fm_column_count(const FmJob *job);
 
-/* A confidence as it is written, in ten-thousandths. */
-enum {
-    FM_CONFIDENCE_ONE = 10000
-};
-uint32_t fm_confidence_round(float confidence);
+/* A confidence as it is written: to four decimals. */
+double fm_confidence_round(float confidence);
 
 /* Start with `g_auto(FmRecord) record = {0};`, and fill it any number of times, on one thread. */
 typedef struct {
     const char *cells[FM_COLUMNS]; /* as text; NULL where there is no value */
     size_t count;
 
-    char digits[FM_COLUMNS][G_ASCII_DTOSTR_BUF_SIZE];
+    FmDecimal numbers[FM_COLUMNS];
+    char time[sizeof "+10000-01-01T00:00:00.000Z"];
     GString *item;
     const FmGeo *geo; /* the one that `crs` names */
     char *crs;

@@ -1,42 +1,76 @@
 #include "export/replace.h"
 
-#include "export/job.h"
-#include "export/tree.h"
+#include "export/sink.h"
 #include "pool/file.h"
 #include "session/intake.h"
 
 #include <errno.h>
+#include <fts.h>
 #include <sys/stat.h>
 
 #define LIST_NAME ".fieldmark-export"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FTS, fts_close)
 
 /* A file, whatever name it is reached by. */
 typedef struct {
     uint64_t device, inode;
 } FileId;
 
-typedef struct {
-    const char *path;
-    GHashTable *listed; /* the names in its list */
-    GArray *files;      /* of FileId: those that would go */
-} Target;
-
-static bool append_name(void *data, G_GNUC_UNUSED const char *path, const char *inside,
-                        G_GNUC_UNUSED bool is_folder, G_GNUC_UNUSED GError **error)
+/* The paths of all that is below `folder`, from there. Links are not followed. */
+static GPtrArray *list_tree(const char *folder, GError **error)
 {
-    g_string_append_len(data, inside, (gssize)strlen(inside) + 1);
-    return true;
+    g_autofree char *top = g_build_filename(folder, ".", NULL);
+    g_autoptr(FTS) walk =
+        fts_open((char *[]){top, NULL}, FTS_PHYSICAL | FTS_NOCHDIR | FTS_NOSTAT, NULL);
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    for (const FTSENT *entry; walk && (entry = fts_read(walk));) {
+        if (entry->fts_errno) {
+            errno = entry->fts_errno;
+            break;
+        }
+        if (entry->fts_level > FTS_ROOTLEVEL && entry->fts_info != FTS_DP)
+            g_ptr_array_add(names, g_strdup(entry->fts_path + strlen(top) + 1));
+        else if (entry->fts_level == FTS_ROOTLEVEL && entry->fts_info == FTS_DP)
+            return g_steal_pointer(&names);
+    }
+    fm_error_set_from_errno(error, folder);
+    return NULL;
 }
 
 bool fm_replace_mark(const char *folder, GError **error)
 {
-    g_autoptr(GString) names = g_string_new(NULL);
-    if (!fm_tree_walk(folder, append_name, names, error))
-        return false;
     g_autofree char *path = g_build_filename(folder, LIST_NAME, NULL);
-    FILE *file = fm_file_create(path, error);
-    return file && fm_file_close(file, path,
-                                 fm_file_write(file, path, names->str, names->len, error), error);
+    FmSink list;
+    if (!fm_sink_open(&list, path, error))
+        return false;
+    g_autoptr(GPtrArray) names = list_tree(folder, error);
+    bool written = names != NULL;
+    for (size_t i = 0; written && i < names->len; i++)
+        written = fm_sink_write(list, names->pdata[i], strlen(names->pdata[i]) + 1, error);
+    return fm_sink_close(list, written, error);
+}
+
+/* Also takes what file managers and GIS leave in a folder that they have shown. */
+static bool is_exports_own(const char *folder, const GPtrArray *names, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, LIST_NAME, NULL);
+    g_autofree char *list = NULL;
+    size_t size = 0;
+    if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        g_file_get_contents(path, &list, &size, NULL);
+    g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t at = 0; at < size; at += strlen(list + at) + 1)
+        g_hash_table_add(listed, list + at);
+
+    for (size_t i = 0; i < names->len; i++)
+        if (!g_hash_table_contains(listed, names->pdata[i]) &&
+            !fm_path_ends_in(names->pdata[i], ".ds_store thumbs.db .aux.xml"))
+            return fm_fail(error, FM_ERROR_INPUT,
+                           "%s: it holds %s, which no export wrote, so it is not replaced; choose "
+                           "another name",
+                           folder, (const char *)names->pdata[i]);
+    return true;
 }
 
 static bool identify(const char *path, FileId *id)
@@ -53,84 +87,81 @@ static int compare_ids(const void *a, const void *b)
     return memcmp(a, b, sizeof(FileId));
 }
 
-static void add_file(Target *target, const char *path)
+/* `path` and the `names` below it, as a sorted GArray of FileId. */
+static GArray *identify_all(const char *path, const GPtrArray *names)
+{
+    GArray *ids = g_array_new(false, false, sizeof(FileId));
+    for (size_t i = 0; i <= names->len; i++) {
+        g_autofree char *file =
+            g_build_filename(path, i < names->len ? names->pdata[i] : NULL, NULL);
+        FileId id;
+        if (identify(file, &id))
+            g_array_append_val(ids, id);
+    }
+    g_array_sort(ids, compare_ids);
+    return ids;
+}
+
+static bool is_among(GArray *ids, const char *path)
 {
     FileId id;
-    if (identify(path, &id))
-        g_array_append_val(target->files, id);
+    return identify(path, &id) && g_array_binary_search(ids, &id, compare_ids, NULL);
 }
 
-static bool would_go(const Target *target, const char *path)
-{
-    FileId id;
-    return identify(path, &id) && g_array_binary_search(target->files, &id, compare_ids, NULL);
-}
-
-/* What file managers and GIS leave in a folder that they have shown. */
-static bool is_clutter(const char *path)
-{
-    return fm_path_ends_in(path, "/.ds_store /thumbs.db .aux.xml");
-}
-
-static bool check_entry(void *data, const char *path, const char *inside, bool is_folder,
-                        GError **error)
-{
-    Target *target = data;
-    if (!g_hash_table_contains(target->listed, inside) && !is_clutter(path))
-        return fm_fail(error, FM_ERROR_INPUT,
-                       "%s: it holds %s, which no export wrote, so it is not replaced; choose "
-                       "another name",
-                       target->path, inside);
-    if (!is_folder)
-        add_file(target, path);
-    return true;
-}
-
-static bool check_folder(Target *target, GError **error)
-{
-    g_autofree char *list_path = g_build_filename(target->path, LIST_NAME, NULL);
-    g_autofree char *list = NULL;
-    size_t size = 0;
-    g_autoptr(GHashTable) listed = g_hash_table_new(g_str_hash, g_str_equal);
-    if (g_file_test(list_path, G_FILE_TEST_IS_REGULAR) &&
-        g_file_get_contents(list_path, &list, &size, NULL))
-        g_hash_table_add(listed, strrchr(list_path, '/') + 1);
-    for (size_t at = 0; at < size; at += strlen(list + at) + 1)
-        g_hash_table_add(listed, list + at);
-    target->listed = listed;
-    return fm_tree_walk(target->path, check_entry, target, error);
-}
-
-static bool spares_sources(const Target *target, const FmPool *pool, GError **error)
+static bool spares_sources(const char *path, GArray *doomed, const FmPool *pool, GError **error)
 {
     for (size_t s = 0; s < fm_pool_source_count(pool); s++) {
         const FmSource *source = fm_pool_source(pool, s);
         for (size_t f = 0; f < source->file_count; f++) {
-            const char *name = source->files[f].path;
-            g_autofree char *path = fm_pool_file_path(pool, &source->files[f]);
-            if (would_go(target, path))
+            g_autofree char *file = fm_pool_file_path(pool, &source->files[f]);
+            if (is_among(doomed, file))
                 return fm_fail(error, FM_ERROR_INPUT,
-                               "%s: that would replace the source %s; choose another name",
-                               target->path, name);
+                               "%s: that would replace the source %s; choose another name", path,
+                               source->files[f].path);
         }
     }
     return true;
 }
 
-static bool is_some_session(const char *path)
+static bool spares_input(const char *path, const GPtrArray *names, const FmExportInput *input,
+                         GError **error)
 {
-    return !fm_path_ends_in(path, ".gpkg") && fm_intake_is_session(path);
+    g_autoptr(GArray) doomed = identify_all(path, names);
+    if (is_among(doomed, input->session_path) || fm_intake_is_session(path))
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "%s: that would replace a session; choose another name", path);
+    const FmPool *own = fm_session_pool(input->session);
+    return spares_sources(path, doomed, own, error) &&
+           (input->pool == own || spares_sources(path, doomed, input->pool, error));
 }
 
-static bool spares_input(const Target *target, const FmExportInput *input, GError **error)
+/* A shell would be left in a folder that is gone, and a mount point cannot be renamed over. */
+static bool can_be_swapped(const char *folder, GError **error)
 {
-    g_array_sort(target->files, compare_ids);
-    if (would_go(target, input->session_path) || is_some_session(target->path))
-        return fm_fail(error, FM_ERROR_INPUT,
-                       "%s: that would replace a session; choose another name", target->path);
-    const FmPool *own = fm_session_pool(input->session);
-    return spares_sources(target, own, error) &&
-           (input->pool == own || spares_sources(target, input->pool, error));
+    g_autofree char *above = g_build_filename(folder, "..", NULL);
+    FileId own, parent, current;
+    if (!identify(folder, &own) || !identify(above, &parent))
+        return fm_fail_errno(error, folder);
+    const bool is_current = identify(".", &current) && compare_ids(&own, &current) == 0;
+    return (!is_current && own.device == parent.device) ||
+           fm_fail(error, FM_ERROR_INPUT,
+                   "%s: it is %s, which cannot be replaced whole; name a new folder inside it",
+                   folder, is_current ? "the current folder" : "a mount point");
+}
+
+/* A GIS would take the old file's overviews, or its log of changes, for the new one's. */
+static bool has_no_sidecar(const char *path, GError **error)
+{
+    static const char *const endings[] = {".ovr", "-wal"};
+    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
+        g_autofree char *sidecar = g_strconcat(path, endings[i], NULL);
+        if (g_file_test(sidecar, G_FILE_TEST_EXISTS))
+            return fm_fail(error, FM_ERROR_INPUT,
+                           "%s: %s belongs to the old file; close the program that made it, and "
+                           "delete it if it stays",
+                           path, sidecar);
+    }
+    return true;
 }
 
 bool fm_replace_check(const char *path, bool with_folder, bool force, const FmExportInput *input,
@@ -143,16 +174,15 @@ bool fm_replace_check(const char *path, bool with_folder, bool force, const FmEx
         return fm_fail(error, FM_ERROR_INPUT, "%s: it is %s; choose another name", path,
                        with_folder ? "a file, and this format makes a folder"
                                    : "a folder, and this format makes a file");
-
-    g_autoptr(GArray) files = g_array_new(false, false, sizeof(FileId));
-    Target target = {.path = path, .files = files};
-    if (!with_folder)
-        add_file(&target, path);
-    else if (!check_folder(&target, error))
+    if (with_folder && !can_be_swapped(path, error))
         return false;
-    if (with_folder && files->len == 0)
+
+    g_autoptr(GPtrArray) names = with_folder ? list_tree(path, error) : g_ptr_array_new();
+    if (!names || !(with_folder ? is_exports_own(path, names, error) : has_no_sidecar(path, error)))
+        return false;
+    if (with_folder && names->len == 0)
         return true;
     if (!force)
         return fm_fail(error, FM_ERROR_INPUT, "%s: it exists; add --force to replace it", path);
-    return !input || spares_input(&target, input, error);
+    return !input || spares_input(path, names, input, error);
 }

@@ -41,17 +41,13 @@ bool fm_rows_write(const FmJob *job, FmRowMaker *make, const void *data, GError 
         fm_parallel_for(rows, BLOCK_ROWS, make_block, &round);
         for (size_t i = 0; written && i < ROUND_BLOCKS; i++) {
             GString *text = round.texts[i];
-            written = fm_file_write(job->stream, job->path, text->str, text->len, error);
+            written = fm_sink_write(job->text, text->str, text->len, error);
             g_string_truncate(text, 0);
         }
+        fm_report_progress(job->reporter, "Writing", round.first + rows, job->count);
     }
 
     for (size_t i = 0; i < ROUND_BLOCKS; i++)
         g_string_free(round.texts[i], true);
     return written;
-}
-
-bool fm_rows_write_text(const FmJob *job, const char *text, GError **error)
-{
-    return fm_file_write(job->stream, job->path, text, strlen(text), error);
 }

@@ -7,7 +7,5 @@
 typedef void FmRowMaker(const void *data, const FmJob *job, size_t index, FmRecord *record,
                         GString *out);
 
-/* Writes the job's lines to its stream. */
+/* Writes the job's lines to its text. */
 bool fm_rows_write(const FmJob *job, FmRowMaker *make, const void *data, GError **error);
-
-bool fm_rows_write_text(const FmJob *job, const char *text, GError **error);

@@ -27,17 +27,19 @@ static bool holds(const FmFormat *format, const FmExportInput *input, size_t id)
     }
 }
 
-static bool passes(const FmExportOptions *options, const FmVerdict *verdict)
+static bool passes(const FmExportOptions *options, const FmFormat *format, const FmVerdict *verdict)
 {
+    const bool is_filtered = options->only_human || options->min_confidence > 0;
     switch (verdict->origin) {
     case FM_ORIGIN_HUMAN:
         return true;
     case FM_ORIGIN_PREDICTED:
         return !options->only_human &&
-               (double)fm_confidence_round(verdict->confidence) / FM_CONFIDENCE_ONE >=
-                   options->min_confidence;
+               fm_confidence_round(verdict->confidence) >= options->min_confidence;
+    case FM_ORIGIN_UNUSABLE: /* in a class map, it keeps its neighbours from painting over it */
+        return !is_filtered || format->is_class_map;
     default:
-        return !options->only_human && options->min_confidence <= 0;
+        return !is_filtered;
     }
 }
 
@@ -50,7 +52,7 @@ GArray *fm_selection_make(const FmExportInput *input, const FmExportOptions *opt
     size_t dropped = 0;
     for (uint32_t id = 0; id < size; id++) {
         const bool is_held = holds(format, input, id);
-        const bool is_wanted = passes(options, &input->verdicts[id]);
+        const bool is_wanted = passes(options, format, &input->verdicts[id]);
         held += is_held;
         dropped += is_wanted && !is_held;
         if (is_held && is_wanted)
@@ -95,11 +97,11 @@ static char *describe(const FmVerdict *verdicts, const uint32_t *ids, size_t cou
     return g_string_free(text, false);
 }
 
-void fm_selection_report(const FmJob *job, const char *output)
+void fm_selection_report(const FmJob *job)
 {
     g_autofree char *whole = describe(job->verdicts, job->ids, job->count);
     fm_report_note(job->reporter, "Wrote %s item%s to %s%s: %s", fm_text_count(job->count).text,
-                   fm_text_plural(job->count), job->into_folder ? "the folder " : "", output,
+                   fm_text_plural(job->count), job->into_folder ? "the folder " : "", job->path,
                    whole);
     for (FmSide side = 0; job->sides && side < FM_SIDES; side++) {
         g_autoptr(GArray) ids = fm_selection_side(job, side);

@@ -12,4 +12,4 @@ GArray *fm_selection_make(const FmExportInput *input, const FmExportOptions *opt
 GArray *fm_selection_side(const FmJob *job, FmSide side);
 
 /* Reports how many of the job's labels are human and how many predicted, for each side too. */
-void fm_selection_report(const FmJob *job, const char *output);
+void fm_selection_report(const FmJob *job);

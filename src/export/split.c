@@ -1,11 +1,12 @@
-/* Groups of items (groups.h) are dealt to the sides, those with the most human labels first. With
- * n[c] labels of class c in all, of which side s has h[s][c] and should have t[s][c], each goes
+/* Groups of items (groups.h) are dealt to the sides, those with the most human labels first.
+ * Where side s has h[s][c] labels of class c, and by its share should have t[s][c], each goes
  * where it adds least to
  *
- *     sum over s and c of (h[s][c] - t[s][c])^2 / n[c],
+ *     sum over s and c of (h[s][c] - t[s][c])^2 / t[s][c],
  *
- * where all labels together count as one more class. The largest groups that give a fair split are
- * used. A group without a human label goes to training. */
+ * where all labels together count as one more class. A side that lacks a class then takes a small
+ * group that has it. The largest groups that give a fair split are used. A group without a human
+ * label goes to training. */
 #include "export/split.h"
 
 #include "base/limits.h"
@@ -19,7 +20,7 @@
 
 enum {
     ANY_CLASS = FM_MAX_CLASSES,
-    TOLERATED_SHORTFALL = 3, /* a side may have as little as a third of its share */
+    TOLERANCE = 3, /* a side may have from a third of its share to three times it */
 };
 
 typedef struct {
@@ -72,11 +73,11 @@ static size_t sort_labels(Deal *deal, const uint32_t *groups, size_t pool_size)
     return count;
 }
 
+/* Less a term that is the same on every side. */
 static double cost_of_adding(const Deal *deal, FmSide side, int32_t class_id, size_t count)
 {
-    const double total = (double)deal->total[class_id];
-    const double excess = (double)deal->held[side][class_id] - deal->shares[side] * total;
-    return (double)count * (2 * excess + (double)count) / total;
+    const double target = deal->shares[side] * (double)deal->total[class_id];
+    return (double)(count * (2 * deal->held[side][class_id] + count)) / target;
 }
 
 static double cost_of_group(const Deal *deal, FmSide side, const Label *group)
@@ -114,6 +115,50 @@ static FmSide choose_side(const Deal *deal, const Label *group, size_t groups_le
     return best;
 }
 
+static void put_group(Deal *deal, FmSide side, const Label *group, uint8_t *sides)
+{
+    sides[group->group] = (uint8_t)side;
+    deal->held[side][ANY_CLASS] += group->group_size;
+    for (size_t k = 0; k < group->group_size; k++)
+        deal->held[side][group[k].class_id]++;
+}
+
+static void take_group(Deal *deal, FmSide side, const Label *group)
+{
+    deal->held[side][ANY_CLASS] -= group->group_size;
+    for (size_t k = 0; k < group->group_size; k++)
+        deal->held[side][group[k].class_id]--;
+}
+
+static bool lacks_a_class_of(const Deal *deal, FmSide side, const Label *group)
+{
+    for (size_t k = 0; k < group->group_size; k++)
+        if (deal->held[side][group[k].class_id] == 0)
+            return true;
+    return false;
+}
+
+static bool has_room_for(const Deal *deal, FmSide side, const Label *group)
+{
+    const double share = deal->shares[side] * (double)deal->total[ANY_CLASS];
+    const size_t after = deal->held[side][ANY_CLASS] + group->group_size;
+    return share > 0 && (group->group_size == 1 || (double)after <= TOLERANCE * share);
+}
+
+/* From the smallest group up, and only from a side that keeps all its classes. */
+static void complete_classes(Deal *deal, FmSide side, uint8_t *sides)
+{
+    const Label *labels = (const Label *)deal->labels->data;
+    for (size_t end = deal->labels->len; end > 0; end -= labels[end - 1].group_size) {
+        const Label *group = labels + end - labels[end - 1].group_size;
+        if (!lacks_a_class_of(deal, side, group) || !has_room_for(deal, side, group))
+            continue;
+        const FmSide from = sides[group->group];
+        take_group(deal, from, group);
+        put_group(deal, lacks_a_class_of(deal, from, group) ? from : side, group, sides);
+    }
+}
+
 static void deal_groups(Deal *deal, const FmPool *pool, FmKeep keep, uint8_t *sides)
 {
     const size_t size = fm_pool_size(pool);
@@ -123,13 +168,11 @@ static void deal_groups(Deal *deal, const FmPool *pool, FmKeep keep, uint8_t *si
     memset(sides, FM_SIDE_TRAIN, size);
     for (size_t i = 0; i < deal->labels->len;) {
         const Label *group = &g_array_index(deal->labels, Label, i);
-        const FmSide side = choose_side(deal, group, groups_left--);
-        sides[group->group] = (uint8_t)side;
-        deal->held[side][ANY_CLASS] += group->group_size;
-        for (size_t k = 0; k < group->group_size; k++)
-            deal->held[side][group[k].class_id]++;
+        put_group(deal, choose_side(deal, group, groups_left--), group, sides);
         i += group->group_size;
     }
+    for (FmSide side = 0; side < FM_SIDES; side++)
+        complete_classes(deal, side, sides);
     for (size_t id = 0; id < size; id++)
         sides[id] = sides[groups[id]];
 }
@@ -138,7 +181,7 @@ static void deal_groups(Deal *deal, const FmPool *pool, FmKeep keep, uint8_t *si
 static bool is_fair(const Deal *deal, FmKeep keep)
 {
     for (FmSide side = 0; side < FM_SIDES; side++)
-        if ((double)(deal->held[side][ANY_CLASS] * TOLERATED_SHORTFALL) <
+        if ((double)(deal->held[side][ANY_CLASS] * TOLERANCE) <
             deal->shares[side] * (double)deal->total[ANY_CLASS])
             return false;
     for (size_t c = 0; keep < FM_KEEP_SCENES && c < ANY_CLASS; c++)
@@ -202,8 +245,8 @@ uint8_t *fm_split(const FmExportInput *input, const double shares[FM_SIDES], GAr
     fm_leaks_remove(input->pool, sides, ids);
     if (!fills_every_side(shares, sides, ids)) {
         fm_fail(error, FM_ERROR_INPUT,
-                "%u human label%s cannot fill the split, since validation and test hold no "
-                "predictions; label more",
+                "%u human label%s cannot fill the split, whose sides share no ground and whose "
+                "validation and test hold no predictions; label more",
                 labels->len, fm_text_plural(labels->len));
         return NULL;
     }

@@ -41,10 +41,6 @@ typedef enum {
     FM_FIELD_TEXT,
 } FmFieldType;
 
-enum {
-    FM_CORNERS = 4
-};
-
 /* Quadrilaterals with fields. */
 typedef struct {
     const char *crs;

@@ -2,33 +2,6 @@
 
 #include <math.h>
 
-static FmPoint centre_of(FmRect rect)
-{
-    return (FmPoint){rect.x + rect.width / 2.0, rect.y + rect.height / 2.0};
-}
-
-/* The first of the items in [low, high), which are in reading order, whose centre is at or after a
- * point. */
-static size_t seek(const FmPool *pool, size_t low, size_t high, FmPoint point)
-{
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        const FmPoint centre = centre_of(fm_pool_item_rect(pool, middle));
-        if (centre.y != point.y ? centre.y < point.y : centre.x < point.x)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-static int compare_doubles(const void *left, const void *right)
-{
-    const double a = *(const double *)left;
-    const double b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 /* Where the path crosses the line at `y`, ascending: each pair bounds a stretch of its inside. */
 static GArray *crossings_at(const FmPoint *path, size_t count, double y)
 {
@@ -41,61 +14,61 @@ static GArray *crossings_at(const FmPoint *path, size_t count, double y)
             g_array_append_val(crossings, x);
         }
     }
-    g_array_sort(crossings, compare_doubles);
+    g_array_sort(crossings, fm_compare_doubles);
     return crossings;
 }
 
 void fm_cover_centres(const FmPool *pool, size_t source, const FmPoint *path, size_t count,
                       GArray *ids)
 {
-    g_autofree FmPoint *pixels = g_new(FmPoint, count);
-    for (size_t i = 0; i < count; i++)
-        pixels[i] = fm_geo_to_pixels(fm_pool_source(pool, source)->geo, path[i]);
-    const FmBox box = fm_box_around(pixels, count);
     size_t at, end;
     fm_pool_source_items(pool, source, &at, &end);
-    at = seek(pool, at, end, (FmPoint){-INFINITY, box.low});
-    end = seek(pool, at, end, (FmPoint){INFINITY, box.high});
+    if (at == end)
+        return;
+    /* Moved by half an item, the polygon holds the top left corners of the items wanted. */
+    const FmRect size = fm_pool_item_rect(pool, at);
+    g_autofree FmPoint *moved = g_new(FmPoint, count);
+    for (size_t i = 0; i < count; i++) {
+        const FmPoint pixel = fm_geo_to_pixels(fm_pool_source(pool, source)->geo, path[i]);
+        moved[i] = (FmPoint){pixel.x - size.width / 2.0, pixel.y - size.height / 2.0};
+    }
+    const FmBox box = fm_box_around(moved, count);
+    at = fm_atlas_seek(pool, at, end, (FmPoint){-INFINITY, box.low});
+    end = fm_atlas_seek(pool, at, end, (FmPoint){INFINITY, box.high});
 
     while (at < end) {
-        const double y = centre_of(fm_pool_item_rect(pool, at)).y;
-        g_autoptr(GArray) crossings = crossings_at(pixels, count, y);
+        const double y = fm_pool_item(pool, at)->y;
+        g_autoptr(GArray) crossings = crossings_at(moved, count, y);
         const double *xs = (const double *)crossings->data;
         for (size_t i = 1; i < crossings->len; i += 2) {
-            const size_t stop = seek(pool, at, end, (FmPoint){xs[i], y});
-            for (uint32_t id = (uint32_t)seek(pool, at, end, (FmPoint){xs[i - 1], y}); id < stop;
-                 id++)
+            const size_t first = fm_atlas_seek(pool, at, end, (FmPoint){xs[i - 1], y});
+            const size_t stop = fm_atlas_seek(pool, first, end, (FmPoint){xs[i], y});
+            for (uint32_t id = (uint32_t)first; id < stop; id++)
                 g_array_append_val(ids, id);
         }
-        at = seek(pool, at, end, (FmPoint){INFINITY, y});
+        at = fm_atlas_seek(pool, at, end, (FmPoint){INFINITY, y});
     }
 }
 
 void fm_cover_point(const FmPool *pool, size_t source, FmPoint point, GArray *ids)
 {
-    size_t at, end;
-    fm_pool_source_items(pool, source, &at, &end);
-    if (at == end)
-        return;
     const FmPoint pixel = fm_geo_to_pixels(fm_pool_source(pool, source)->geo, point);
-    const FmPoint reach = {fm_pool_item_rect(pool, at).width / 2.0,
-                           fm_pool_item_rect(pool, at).height / 2.0};
-    at = seek(pool, at, end, (FmPoint){-INFINITY, pixel.y - reach.y});
-    end = seek(pool, at, end, (FmPoint){INFINITY, pixel.y + reach.y});
+    g_autoptr(GArray) under = g_array_new(false, false, sizeof(uint32_t));
+    fm_atlas_items_in(pool, source, fm_box_around(&pixel, 1), under);
 
-    uint32_t nearest = 0;
+    const uint32_t *nearest = NULL;
     double least = INFINITY;
-    for (; at < end; at++) {
-        const FmPoint centre = centre_of(fm_pool_item_rect(pool, at));
-        const FmPoint offset = {pixel.x - centre.x, pixel.y - centre.y};
-        const bool is_under = offset.x >= -reach.x && offset.x < reach.x && offset.y < reach.y;
-        if (is_under && hypot(offset.x, offset.y) < least) {
-            least = hypot(offset.x, offset.y);
-            nearest = (uint32_t)at;
+    for (size_t i = 0; i < under->len; i++) {
+        const uint32_t *id = &g_array_index(under, uint32_t, i);
+        const FmPoint centre = fm_rect_centre(fm_pool_item_rect(pool, *id));
+        const double distance = hypot(pixel.x - centre.x, pixel.y - centre.y);
+        if (distance < least) {
+            least = distance;
+            nearest = id;
         }
     }
-    if (isfinite(least))
-        g_array_append_val(ids, nearest);
+    if (nearest)
+        g_array_append_vals(ids, nearest, 1);
 }
 
 FmPoint fm_cover_middle(const FmPoint *path, size_t count)

@@ -4,67 +4,26 @@
 #include "import/cover.h"
 #include "import/readers.h"
 
-/* The scenes that have one coordinate system. */
-typedef struct {
-    const char *crs;
-    GArray *scenes;  /* of Scene */
-    FmPoint *points; /* the current layer's, in this system */
-} System;
-
-typedef struct {
-    size_t source;
-    FmBox box;
-} Scene;
-
 typedef struct {
     const FmPool *pool;
     const char *path;
     const FmGdal *gdal;
-    GArray *systems; /* of System */
+    const GArray *atlases;
+    GPtrArray *points; /* for each atlas, the current layer's in its system */
     FmCollector *collector;
 } Import;
-
-static void clear_system(void *data)
-{
-    System *system = data;
-    g_array_unref(system->scenes);
-    g_free(system->points);
-}
-
-static System *system_named(GArray *systems, const char *crs)
-{
-    for (size_t i = 0; i < systems->len; i++)
-        if (g_str_equal(g_array_index(systems, System, i).crs, crs))
-            return &g_array_index(systems, System, i);
-    const System system = {.crs = crs, .scenes = g_array_new(false, false, sizeof(Scene))};
-    g_array_append_val(systems, system);
-    return &g_array_index(systems, System, systems->len - 1);
-}
-
-static GArray *list_systems(const FmPool *pool)
-{
-    GArray *systems = g_array_new(false, false, sizeof(System));
-    g_array_set_clear_func(systems, clear_system);
-    for (size_t s = 0; s < fm_pool_source_count(pool); s++) {
-        const FmSource *source = fm_pool_source(pool, s);
-        if (!source->geo)
-            continue;
-        const Scene scene = {s, fm_geo_box(source, 0)};
-        g_array_append_val(system_named(systems, source->geo->crs)->scenes, scene);
-    }
-    return systems;
-}
 
 /* Where either side names no system, the coordinates are taken as they are. */
 static bool reproject_layer(const Import *import, const FmLayer *layer, GError **error)
 {
-    for (size_t i = 0; i < import->systems->len; i++) {
-        System *system = &g_array_index(import->systems, System, i);
-        g_free(system->points);
-        system->points = g_memdup2(layer->points->data, layer->points->len * sizeof(FmPoint));
-        if (*layer->crs && *system->crs &&
-            !import->gdal->reproject(import->path, layer->crs, system->crs, system->points,
-                                     layer->points->len, error))
+    g_ptr_array_set_size(import->points, 0);
+    for (size_t i = 0; i < import->atlases->len; i++) {
+        const char *crs = g_array_index(import->atlases, FmAtlas, i).crs;
+        FmPoint *points = g_memdup2(layer->points->data, layer->points->len * sizeof *points);
+        g_ptr_array_add(import->points, points);
+        if (*layer->crs && *crs &&
+            !import->gdal->reproject(import->path, layer->crs, crs, points, layer->points->len,
+                                     error))
             return false;
     }
     return true;
@@ -74,18 +33,17 @@ static bool reproject_layer(const Import *import, const FmLayer *layer, GError *
 static void cover_scenes(const Import *import, const FmShape *shape, bool by_centres, GArray *ids)
 {
     const size_t count = shape->end - shape->first;
-    for (size_t i = 0; i < import->systems->len; i++) {
-        const System *system = &g_array_index(import->systems, System, i);
-        const FmPoint *path = system->points + shape->first;
-        const FmBox box = fm_box_around(path, count);
-        for (size_t k = 0; k < system->scenes->len; k++) {
-            const Scene *scene = &g_array_index(system->scenes, Scene, k);
-            if (!fm_boxes_meet(box, scene->box))
-                continue;
+    g_autoptr(GArray) sources = g_array_new(false, false, sizeof(size_t));
+    for (size_t i = 0; i < import->atlases->len; i++) {
+        const FmPoint *path = (const FmPoint *)import->points->pdata[i] + shape->first;
+        fm_atlas_sources_in(&g_array_index(import->atlases, FmAtlas, i), fm_box_around(path, count),
+                            sources);
+        for (size_t k = 0; k < sources->len; k++) {
+            const size_t source = g_array_index(sources, size_t, k);
             if (by_centres)
-                fm_cover_centres(import->pool, scene->source, path, count, ids);
+                fm_cover_centres(import->pool, source, path, count, ids);
             else
-                fm_cover_point(import->pool, scene->source, fm_cover_middle(path, count), ids);
+                fm_cover_point(import->pool, source, fm_cover_middle(path, count), ids);
         }
     }
 }
@@ -149,15 +107,16 @@ static bool read_layers(const Import *import, const GArray *layers, GError **err
 
 bool fm_labels_from_shapes(const FmPool *pool, const char *path, FmLabels *labels, GError **error)
 {
-    g_autoptr(GArray) systems = list_systems(pool);
-    if (systems->len == 0)
+    g_autoptr(GArray) atlases = fm_atlases_make(pool);
+    if (atlases->len == 0)
         return fm_fail(
             error, FM_ERROR_INPUT,
             "%s: the imagery has no map coordinates to match it by; name the items in CSV", path);
     const FmGdal *gdal = fm_gdal_load(path, error);
     g_autoptr(GArray) layers = gdal ? gdal->read_layers(path, error) : NULL;
     g_autoptr(FmCollector) collector = fm_collector_new(pool, path, "feature", labels);
-    const Import import = {pool, path, gdal, systems, collector};
+    g_autoptr(GPtrArray) points = g_ptr_array_new_with_free_func(g_free);
+    const Import import = {pool, path, gdal, atlases, points, collector};
     if (!layers || !read_layers(&import, layers, error))
         return false;
     return labels->rows->len > 0 || labels->outside == 0 ||

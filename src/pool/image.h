@@ -1,4 +1,4 @@
-/* Work on an FmImage's own values. Private to the pool and the GDAL module. */
+/* Work on an FmImage's own values. */
 #pragma once
 
 #include "pool/pixels.h"

@@ -10,10 +10,22 @@ FmBox fm_box_around(const FmPoint *points, size_t count)
     for (size_t i = 0; i < count; i++) {
         if (!isfinite(points[i].x) || !isfinite(points[i].y))
             return empty;
-        box = (FmBox){fmin(box.left, points[i].x), fmax(box.right, points[i].x),
-                      fmin(box.low, points[i].y), fmax(box.high, points[i].y)};
+        box = fm_boxes_join(box, (FmBox){points[i].x, points[i].x, points[i].y, points[i].y});
     }
     return box;
+}
+
+FmBox fm_box_of_centres(FmRect rect)
+{
+    return (FmBox){rect.x + 0.5, rect.x + rect.width - 0.5, rect.y + 0.5,
+                   rect.y + rect.height - 0.5};
+}
+
+int fm_compare_doubles(const void *left, const void *right)
+{
+    const double a = *(const double *)left;
+    const double b = *(const double *)right;
+    return (a > b) - (a < b);
 }
 
 const FmGeo *fm_geo_of_item(const FmPool *pool, size_t id)
@@ -21,10 +33,11 @@ const FmGeo *fm_geo_of_item(const FmPool *pool, size_t id)
     return fm_pool_source(pool, fm_pool_item(pool, id)->source)->geo;
 }
 
-FmPoint fm_geo_locate(const FmGeo *geo, double x, double y)
+FmPoint fm_geo_locate(const FmGeo *geo, FmPoint pixel)
 {
     const double *t = geo->transform;
-    return (FmPoint){t[0] + x * t[1] + y * t[2], t[3] + x * t[4] + y * t[5]};
+    return (FmPoint){t[0] + pixel.x * t[1] + pixel.y * t[2],
+                     t[3] + pixel.x * t[4] + pixel.y * t[5]};
 }
 
 FmPoint fm_geo_to_pixels(const FmGeo *geo, FmPoint point)
@@ -36,22 +49,28 @@ FmPoint fm_geo_to_pixels(const FmGeo *geo, FmPoint point)
     return (FmPoint){(x * t[5] - y * t[2]) / determinant, (y * t[1] - x * t[4]) / determinant};
 }
 
-FmBox fm_geo_box(const FmSource *source, double inset)
+void fm_geo_locate_corners(const FmGeo *geo, FmBox pixels, FmPoint corners[FM_CORNERS])
 {
-    const double right = source->width - inset;
-    const double bottom = source->height - inset;
-    const FmPoint corners[] = {
-        fm_geo_locate(source->geo, inset, inset),
-        fm_geo_locate(source->geo, right, inset),
-        fm_geo_locate(source->geo, inset, bottom),
-        fm_geo_locate(source->geo, right, bottom),
-    };
-    return fm_box_around(corners, G_N_ELEMENTS(corners));
+    corners[0] = fm_geo_locate(geo, (FmPoint){pixels.left, pixels.low});
+    corners[1] = fm_geo_locate(geo, (FmPoint){pixels.left, pixels.high});
+    corners[2] = fm_geo_locate(geo, (FmPoint){pixels.right, pixels.high});
+    corners[3] = fm_geo_locate(geo, (FmPoint){pixels.right, pixels.low});
 }
 
-const char *fm_geo_format(char text[G_ASCII_DTOSTR_BUF_SIZE], double value)
+FmBox fm_geo_locate_box(const FmGeo *geo, FmBox pixels)
 {
-    return g_ascii_formatd(text, G_ASCII_DTOSTR_BUF_SIZE, "%.15g", value);
+    FmPoint corners[FM_CORNERS];
+    fm_geo_locate_corners(geo, pixels, corners);
+    return fm_box_around(corners, FM_CORNERS);
+}
+
+FmBox fm_geo_carry_box(const FmGeo *from, const FmGeo *to, FmBox pixels)
+{
+    FmPoint corners[FM_CORNERS];
+    fm_geo_locate_corners(from, pixels, corners);
+    for (size_t i = 0; i < FM_CORNERS; i++)
+        corners[i] = fm_geo_to_pixels(to, corners[i]);
+    return fm_box_around(corners, FM_CORNERS);
 }
 
 /* WKT starts with the system's name, and ends with its code if it has one:

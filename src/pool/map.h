@@ -3,6 +3,10 @@
 
 #include "pool/pool.h"
 
+enum {
+    FM_CORNERS = 4
+};
+
 /* On a map, easting or longitude comes first. */
 typedef struct {
     double x, y;
@@ -15,23 +19,41 @@ typedef struct {
 /* The least box around some points. It meets no other if one of them is not finite. */
 FmBox fm_box_around(const FmPoint *points, size_t count);
 
+/* The box around the centres of a rectangle's pixels. Those of two that only touch do not meet. */
+FmBox fm_box_of_centres(FmRect rect);
+
 static inline bool fm_boxes_meet(FmBox a, FmBox b)
 {
     return a.left <= b.right && b.left <= a.right && a.low <= b.high && b.low <= a.high;
 }
 
+static inline FmBox fm_boxes_join(FmBox a, FmBox b)
+{
+    return (FmBox){MIN(a.left, b.left), MAX(a.right, b.right), MIN(a.low, b.low),
+                   MAX(a.high, b.high)};
+}
+
+static inline FmPoint fm_rect_centre(FmRect rect)
+{
+    return (FmPoint){rect.x + rect.width / 2.0, rect.y + rect.height / 2.0};
+}
+
+/* For sorting coordinates. */
+int fm_compare_doubles(const void *left, const void *right);
+
 /* NULL if the item's source is not georeferenced. */
 const FmGeo *fm_geo_of_item(const FmPool *pool, size_t id);
 
 /* From pixels to the map, and back. */
-FmPoint fm_geo_locate(const FmGeo *geo, double x, double y);
+FmPoint fm_geo_locate(const FmGeo *geo, FmPoint pixel);
 FmPoint fm_geo_to_pixels(const FmGeo *geo, FmPoint point);
 
-/* The box around a georeferenced source, without `inset` pixels along its edges. */
-FmBox fm_geo_box(const FmSource *source, double inset);
+/* The corners of a box of pixels on the map, from the top left one downwards and around. */
+void fm_geo_locate_corners(const FmGeo *geo, FmBox pixels, FmPoint corners[FM_CORNERS]);
 
-/* Writes a coordinate with 15 digits, and returns `text`. */
-const char *fm_geo_format(char text[G_ASCII_DTOSTR_BUF_SIZE], double value);
+/* Where a box of pixels lies: on the map, and in the pixels of another scene in the same system. */
+FmBox fm_geo_locate_box(const FmGeo *geo, FmBox pixels);
+FmBox fm_geo_carry_box(const FmGeo *from, const FmGeo *to, FmBox pixels);
 
 /* "EPSG:32618" where the system has such a code, else its name; NULL if there is no system. */
 char *fm_geo_crs_name(const FmGeo *geo);

@@ -4,6 +4,7 @@ src_files += files(
   'area.c',
   'array.c',
   'array_images.c',
+  'atlas.c',
   'band_name.c',
   'bands.c',
   'border.c',

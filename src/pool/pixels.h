@@ -44,6 +44,7 @@ typedef struct {
 } FmImage;
 
 size_t fm_sample_size(FmSample sample);
+FmSample fm_pool_source_sample(const FmPool *pool, size_t source);
 void fm_image_clear(FmImage *image);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FmImage, fm_image_clear)
 
@@ -56,6 +57,9 @@ void fm_reader_free(FmReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmReader, fm_reader_free)
 
 bool fm_reader_image(FmReader *reader, size_t id, FmImage *image, GError **error);
+
+/* The same for any window inside the image that item `id` is part of. */
+bool fm_reader_window(FmReader *reader, size_t id, FmRect window, FmImage *image, GError **error);
 
 /* A window of the image that item `id` is part of, as it is shown, at `width` by `height` pixels.
  * The window lies inside the image; fm_pool_item_rect gives the item itself. The cost follows the

@@ -64,10 +64,15 @@ static FmRaster *get_raster(FmReader *reader, uint32_t source, GError **error)
 
 bool fm_reader_image(FmReader *reader, size_t id, FmImage *image, GError **error)
 {
+    return fm_reader_window(reader, id, fm_pool_item_rect(reader->pool, id), image, error);
+}
+
+bool fm_reader_window(FmReader *reader, size_t id, FmRect window, FmImage *image, GError **error)
+{
     const FmItem *item = fm_pool_item(reader->pool, id);
     FmRaster *raster = get_raster(reader, item->source, error);
     return raster && fm_source_read(raster, fm_pool_detail(reader->pool, item->source), item->row,
-                                    fm_pool_item_rect(reader->pool, id), image, error);
+                                    window, image, error);
 }
 
 /* Shows an image of a source in `tile`, which has its size. Fill is all zeros. */

@@ -45,7 +45,7 @@ def write_shapes(path, shapes, field="class"):
     for name, wkt in shapes:
         geometry = json.loads(ogr.CreateGeometryFromWkt(wkt).ExportToJson())
         geometry["coordinates"] = place(geometry["coordinates"])
-        features.append({"type": "Feature", "properties": {"id": 900, field: name}, "geometry": geometry})
+        features.append({"type": "Feature", "properties": {"id": 900 + len(features), field: name}, "geometry": geometry})
     Path(path).write_text(json.dumps({"type": "FeatureCollection", "features": features}))
 
 
