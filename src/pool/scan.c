@@ -35,7 +35,8 @@ static bool settle_rules(const FmPool *pool, const FmScanOptions *options, FmSur
                                                   : rules->patch;
     rules->shown = options->bands ? options->bands : pool->shown;
     if (rules->stride && !rules->patch)
-        return fm_fail(error, FM_ERROR_USAGE, "--stride needs --patch");
+        return fm_fail(error, FM_ERROR_USAGE,
+                       "--stride needs --patch, as in --patch 64 --stride 32");
     return fm_bands_check(rules->shown, error) &&
            fm_nodata_parse(options->nodata ? options->nodata : pool->nodata, &rules->nodata, error);
 }

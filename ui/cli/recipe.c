@@ -60,9 +60,6 @@ static bool read_scan(const CliRecipe *options, FmScanOptions *scan, GError **er
     if (!cli_parse_count("--patch", options->patch, 2, LARGEST_PATCH, &patch, error) ||
         !cli_parse_count("--stride", options->stride, 1, LARGEST_PATCH, &stride, error))
         return false;
-    if (stride && !patch)
-        return fm_fail(error, FM_ERROR_USAGE,
-                       "--stride needs --patch, as in --patch 64 --stride 32");
     *scan = (FmScanOptions){
         .patch = (uint32_t)patch,
         .stride = (uint32_t)stride,
