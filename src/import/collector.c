@@ -1,23 +1,14 @@
 #include "import/collector.h"
 
 #include "base/text.h"
+#include "import/names.h"
+#include "import/numbers.h"
 
 enum {
     CHUNK_BYTES = 4096
 };
 
-/* Of two headings for one cell, the earlier here wins. */
-static const struct {
-    const char *heading;
-    FmCell cell;
-} known_headings[] = {
-    {"id", FM_CELL_ID},         {"item", FM_CELL_ITEM},
-    {"path", FM_CELL_ITEM},     {"file", FM_CELL_ITEM},
-    {"filename", FM_CELL_ITEM}, {"image", FM_CELL_ITEM},
-    {"class", FM_CELL_CLASS},   {"label", FM_CELL_CLASS},
-    {"origin", FM_CELL_ORIGIN}, {"annotator", FM_CELL_ANNOTATOR},
-    {"time", FM_CELL_TIME},
-};
+static const char *const formula_errors[] = {"#N/A", "#NAME?", "#REF!", "#VALUE!", NULL};
 
 /* Where an item's label came from, to name both places if another differs. */
 typedef struct {
@@ -32,44 +23,6 @@ struct FmCollector {
     FmNames *names;
     Claim *claims; /* one an item */
 };
-
-static bool is_word(const char *cell, const char *word)
-{
-    return g_ascii_strcasecmp(cell, word) == 0;
-}
-
-FmLayout fm_layout_find(const char *const *headings, size_t count)
-{
-    FmLayout layout = {0};
-    for (size_t cell = 0; cell < FM_CELLS; cell++)
-        layout.index[cell] = SIZE_MAX;
-    for (size_t k = 0; k < G_N_ELEMENTS(known_headings); k++) {
-        const FmCell cell = known_headings[k].cell;
-        if (fm_layout_has(&layout, cell))
-            continue;
-        for (size_t i = 0; i < count; i++) {
-            g_autofree char *heading = fm_text_clean_name(headings[i], "column", NULL);
-            if (!heading || !is_word(heading, known_headings[k].heading))
-                continue;
-            if (fm_layout_has(&layout, cell))
-                layout.repeated = known_headings[k].heading;
-            layout.index[cell] = i;
-        }
-    }
-    /* Without a person beside it, a time may as well be a photograph's. */
-    if (!fm_layout_has(&layout, FM_CELL_ANNOTATOR))
-        layout.index[FM_CELL_TIME] = SIZE_MAX;
-    return layout;
-}
-
-FmEntry fm_layout_entry(const FmLayout *layout, const char *const *cells, size_t count,
-                        size_t number)
-{
-    FmEntry entry = {.number = number};
-    for (size_t cell = 0; cell < FM_CELLS; cell++)
-        entry.cells[cell] = layout->index[cell] < count ? cells[layout->index[cell]] : "";
-    return entry;
-}
 
 FmCollector *fm_collector_new(const FmPool *pool, const char *file, const char *unit,
                               FmLabels *labels)
@@ -112,7 +65,7 @@ static bool origin_is(const FmEntry *entry, const char *word)
 {
     const char *cell = entry->cells[FM_CELL_ORIGIN];
     g_autofree char *origin = *cell ? fm_text_clean_name(cell, "origin", NULL) : NULL;
-    return origin && is_word(origin, word);
+    return origin && g_ascii_strcasecmp(origin, word) == 0;
 }
 
 /* Counts an entry that holds no answer of a person's. */
@@ -163,6 +116,10 @@ static bool read_answer(FmCollector *collector, const FmEntry *entry, FmIntakeRo
     if (!read_name(collector, entry->cells[FM_CELL_CLASS], "class", &row->class_name, error) ||
         !read_name(collector, entry->cells[FM_CELL_ANNOTATOR], "annotator", &row->who, error))
         return false;
+    if (row->class_name && g_strv_contains(formula_errors, row->class_name))
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "the class %s is a formula's error; mend or clear the cell",
+                       row->class_name);
     if (row->class_name && origin_is(entry, "unusable"))
         return fm_fail(error, FM_ERROR_INPUT,
                        "it is marked unusable, yet has the class '%s'; clear one of the two",
@@ -206,15 +163,11 @@ static bool add_rows(FmCollector *collector, const FmEntry *entry, const uint32_
     return true;
 }
 
-/* Takes "7.0" too, which is what a data frame makes of a column with a gap. */
 static bool read_id(const FmPool *pool, const char *cell, uint32_t *id, GError **error)
 {
     g_autofree char *digits = fm_text_clean_name(cell, "id", NULL);
-    char *dot = digits ? strchr(digits, '.') : NULL;
-    if (dot && (g_str_equal(dot, ".0") || g_str_equal(dot, ".00")))
-        *dot = '\0';
     uint64_t value;
-    if (!digits || !g_ascii_string_to_unsigned(digits, 10, 0, UINT64_MAX, &value, NULL))
+    if (!digits || !fm_numbers_read(digits, &value))
         return fm_fail(error, FM_ERROR_INPUT,
                        "the id '%.40s' is not a whole number from 0; a column of file names must "
                        "be headed item",

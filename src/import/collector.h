@@ -2,40 +2,7 @@
 #pragma once
 
 #include "import/labels.h"
-#include "import/names.h"
-
-typedef enum {
-    FM_CELL_ID,
-    FM_CELL_ITEM,
-    FM_CELL_CLASS,
-    FM_CELL_ORIGIN,
-    FM_CELL_ANNOTATOR,
-    FM_CELL_TIME,
-    FM_CELLS,
-} FmCell;
-
-/* Where a file has each cell. */
-typedef struct {
-    size_t index[FM_CELLS]; /* SIZE_MAX if it has none */
-    const char *repeated;   /* a heading that it has twice, or NULL */
-} FmLayout;
-
-/* Headings are matched in any letter case, and may be the usual others: label, file, path. */
-FmLayout fm_layout_find(const char *const *headings, size_t count);
-
-static inline bool fm_layout_has(const FmLayout *layout, FmCell cell)
-{
-    return layout->index[cell] != SIZE_MAX;
-}
-
-/* A row or a feature. */
-typedef struct {
-    const char *cells[FM_CELLS]; /* empty where there is none */
-    size_t number;               /* of its line or feature, from 1 */
-} FmEntry;
-
-FmEntry fm_layout_entry(const FmLayout *layout, const char *const *cells, size_t count,
-                        size_t number);
+#include "import/layout.h"
 
 typedef struct FmCollector FmCollector;
 

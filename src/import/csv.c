@@ -4,7 +4,7 @@
  * that also settles the separator. libcsv is fed a line at a time, so that errors can name theirs.
  */
 #include "base/text.h"
-#include "import/collector.h"
+#include "import/readers.h"
 
 #include <csv.h>
 
@@ -15,17 +15,14 @@ enum {
 };
 
 typedef struct {
-    const char *next, *end;
-    const char *start; /* of the current line */
-    size_t number;
-} Lines;
-
-typedef struct {
     const char *name;
-    Lines lines;
+    FmLines lines;
     GPtrArray *cells; /* of the row so far */
     size_t row_line;  /* where that row began */
     bool inside_row;
+
+    const char *lacking; /* the column that the first near miss of a header lacks, or NULL */
+    size_t lacking_line;
 
     unsigned char separator;
     GPtrArray *headings;
@@ -34,25 +31,11 @@ typedef struct {
     GError *error;
 } Table;
 
-/* A line includes its LF, CRLF or CR. */
-static bool next_line(Lines *lines)
-{
-    if (lines->next == lines->end)
-        return false;
-    const char *at = lines->start = lines->next;
-    while (at + 1 < lines->end && *at != '\n' && (*at != '\r' || at[1] == '\n'))
-        at++;
-    lines->next = at + 1;
-    lines->number++;
-    return true;
-}
-
-static bool feed_line(struct csv_parser *parser, const Lines *lines,
+static bool feed_line(struct csv_parser *parser, const FmLines *lines,
                       void (*on_cell)(void *, size_t, void *), void (*on_row)(int, void *),
                       void *data)
 {
-    const size_t size = (size_t)(lines->next - lines->start);
-    return csv_parse(parser, lines->start, size, on_cell, on_row, data) == size;
+    return csv_parse(parser, lines->start, lines->size, on_cell, on_row, data) == lines->size;
 }
 
 static void append_cell(void *text, size_t size, void *cells)
@@ -74,14 +57,18 @@ static bool try_header(Table *table, unsigned char separator)
     table->separator = separator;
     table->layout =
         fm_layout_find((const char *const *)table->headings->pdata, table->headings->len);
-    return fm_layout_has(&table->layout, FM_CELL_CLASS) &&
-           (fm_layout_has(&table->layout, FM_CELL_ID) ||
-            fm_layout_has(&table->layout, FM_CELL_ITEM));
+    const bool has_class = fm_layout_has(&table->layout, FM_CELL_CLASS);
+    const bool has_item = fm_layout_names_items(&table->layout);
+    if (has_class != has_item && !table->lacking) {
+        table->lacking = has_class ? "id or item" : "class";
+        table->lacking_line = table->lines.number;
+    }
+    return has_class && has_item;
 }
 
 static bool find_header(Table *table, GError **error)
 {
-    while (table->lines.number <= MAX_TITLE_LINES && next_line(&table->lines)) {
+    while (table->lines.number <= MAX_TITLE_LINES && fm_lines_next(&table->lines)) {
         if (!try_header(table, ',') && !try_header(table, ';') && !try_header(table, '\t'))
             continue;
         if (table->layout.repeated)
@@ -90,9 +77,13 @@ static bool find_header(Table *table, GError **error)
                            table->lines.number, table->layout.repeated);
         return true;
     }
-    return fm_fail(error, FM_ERROR_INPUT,
-                   "%s, line 1: no header names the columns; start with id,class or item,class",
-                   table->name);
+    if (table->lacking)
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "%s, line %zu: no column is headed %s; rename the one that has it",
+                       table->name, table->lacking_line, table->lacking);
+    return fm_fail(error, FM_ERROR_INPUT, "%s, line 1: %s; start with id,class or item,class",
+                   table->name,
+                   table->lines.number ? "no header names the columns" : "it is empty");
 }
 
 static size_t filled_cells(const GPtrArray *cells)
@@ -114,26 +105,52 @@ static bool repeats_header(const Table *table, size_t filled)
     return true;
 }
 
+/* Such a row would pass for one without a class. */
+static bool has_other_separator(const Table *table)
+{
+    const char *found = table->cells->len == 1 ? strpbrk(table->cells->pdata[0], ",;\t") : NULL;
+    return found && *found != (char)table->separator;
+}
+
+/* A row that was cut short may have lost all or some of the word that says it is a prediction. */
+static bool may_have_lost_origin(const Table *table, const FmEntry *entry)
+{
+    if (!fm_layout_has(&table->layout, FM_CELL_ORIGIN) || !*entry->cells[FM_CELL_CLASS])
+        return false;
+    const size_t place = table->layout.index[FM_CELL_ORIGIN];
+    const char *origin = entry->cells[FM_CELL_ORIGIN];
+    const bool is_begun = *origin && g_str_has_prefix("predicte", origin);
+    const bool is_short = table->cells->len < table->headings->len;
+    return table->cells->len <= place + 1 && (is_begun || (is_short && !*origin));
+}
+
+static bool check_row(const Table *table, size_t filled, const FmEntry *entry, GError **error)
+{
+    if (filled > table->headings->len)
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "%zu cells under %u headings; put quotes around a name that has a %s",
+                       filled, table->headings->len,
+                       table->separator == ',' ? "comma" : "separator");
+    if (has_other_separator(table))
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "its separator is not the header's; use one throughout");
+    if (may_have_lost_origin(table, entry))
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "the row ends before its origin; if it is whole, add human");
+    return true;
+}
+
 static bool take_row(Table *table, GError **error)
 {
     const size_t filled = filled_cells(table->cells);
     if (filled == 0 || repeats_header(table, filled))
         return true;
-    if (filled > table->headings->len)
-        return fm_fail(error, FM_ERROR_INPUT,
-                       "%s, line %zu: %zu cells under %u headings; put quotes around a name that "
-                       "has a %s",
-                       table->name, table->row_line, filled, table->headings->len,
-                       table->separator == ',' ? "comma" : "separator");
-
     FmEntry entry = fm_layout_entry(&table->layout, (const char *const *)table->cells->pdata,
                                     filled, table->row_line);
-    /* A row that was cut short may have lost the word that says it is a prediction. */
-    if (fm_layout_has(&table->layout, FM_CELL_ORIGIN) && *entry.cells[FM_CELL_CLASS] &&
-        table->layout.index[FM_CELL_ORIGIN] >= table->cells->len)
-        return fm_fail(error, FM_ERROR_INPUT,
-                       "%s, line %zu: the row ends before its origin; if it is whole, add human",
-                       table->name, table->row_line);
+    if (!check_row(table, filled, &entry, error)) {
+        g_prefix_error(error, "%s, line %zu: ", table->name, table->row_line);
+        return false;
+    }
     for (size_t cell = 0; cell < FM_CELLS; cell++)
         entry.cells[cell] = fm_text_unguard_cell(entry.cells[cell]);
     return fm_collector_add(table->collector, &entry, error);
@@ -160,7 +177,7 @@ static bool read_rows(Table *table, GError **error)
     csv_init(&parser, STRICT | CSV_REPALL_NL);
     csv_set_delim(&parser, table->separator);
     bool well_formed = true;
-    while (well_formed && !table->error && next_line(&table->lines)) {
+    while (well_formed && !table->error && fm_lines_next(&table->lines)) {
         if (!table->inside_row)
             table->row_line = table->lines.number;
         table->inside_row = true;
@@ -180,29 +197,13 @@ static bool read_rows(Table *table, GError **error)
                    table->name, table->row_line);
 }
 
-static bool starts_with(const char *bytes, size_t size, const char *mark)
+bool fm_read_csv(FmCollector *collector, const char *name, FmLines lines, GError **error)
 {
-    return size >= strlen(mark) && memcmp(bytes, mark, strlen(mark)) == 0;
-}
-
-bool fm_labels_parse(const FmPool *pool, const char *name, const char *bytes, size_t size,
-                     FmLabels *labels, GError **error)
-{
-    g_autofree char *converted = NULL;
-    if (starts_with(bytes, size, "\xff\xfe") || starts_with(bytes, size, "\xfe\xff"))
-        bytes = converted = g_convert(bytes, (gssize)size, "UTF-8", "UTF-16", NULL, &size, NULL);
-    if (!bytes || memchr(bytes, '\0', size))
-        return fm_fail(error, FM_ERROR_INPUT, "%s: this is not text; save it as CSV in UTF-8",
-                       name);
-
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    const size_t skipped = starts_with(bytes, size, byte_order_mark) ? strlen(byte_order_mark) : 0;
     g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) headings = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(FmCollector) collector = fm_collector_new(pool, name, "line", labels);
     Table table = {
         .name = name,
-        .lines = {.next = bytes + skipped, .end = bytes + size},
+        .lines = lines,
         .cells = cells,
         .headings = headings,
         .collector = collector,

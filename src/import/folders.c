@@ -1,5 +1,4 @@
 /* Labels from the names of the folders that the pool's files lie in. */
-#include "import/collector.h"
 #include "import/readers.h"
 
 #include <stdlib.h>
@@ -30,19 +29,15 @@ static bool label_source(FmCollector *collector, const FmPool *pool, size_t sour
     return true;
 }
 
-bool fm_labels_from_folders(const FmPool *pool, const char *folder, FmLabels *labels,
-                            GError **error)
+bool fm_read_folders(FmCollector *collector, const FmPool *pool, const char *folder, GError **error)
 {
     g_autofree char *top = realpath(folder, NULL);
-    g_autofree char *base = realpath(fm_pool_base(pool), NULL);
-    if (!top || !base)
+    if (!top)
         return fm_fail_errno(error, folder);
-    g_autoptr(FmCollector) collector = fm_collector_new(pool, folder, "file", labels);
     g_autoptr(GHashTable) classes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     for (size_t s = 0; s < fm_pool_source_count(pool); s++) {
         /* A link to a file counts where the link is. */
-        g_autofree char *path =
-            g_canonicalize_filename(fm_pool_source(pool, s)->files[0].path, base);
+        g_autofree char *path = fm_pool_file_path(pool, fm_pool_source(pool, s)->files);
         g_autofree char *parent = g_path_get_dirname(path);
         if (!g_hash_table_contains(classes, parent))
             g_hash_table_insert(classes, g_strdup(parent), class_of(parent, top));
@@ -50,9 +45,5 @@ bool fm_labels_from_folders(const FmPool *pool, const char *folder, FmLabels *la
         if (class_name && !label_source(collector, pool, s, class_name, error))
             return false;
     }
-    return labels->rows->len > 0 ||
-           fm_fail(error, FM_ERROR_INPUT,
-                   "%s: none of the pool's files lies in a folder inside it; name the folder that "
-                   "holds the class folders",
-                   folder);
+    return true;
 }

@@ -17,13 +17,10 @@ typedef struct {
 void fm_labels_clear(FmLabels *labels);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FmLabels, fm_labels_clear)
 
-/* Reads the bytes of a CSV file with the columns id or item, and class. `name` is for messages. */
+/* Reads CSV or JSON Lines with the columns id or item, and class. `name` is for messages. */
 bool fm_labels_parse(const FmPool *pool, const char *name, const char *bytes, size_t size,
                      FmLabels *labels, GError **error);
 
-/* Reads CSV ("-" is standard input), points and polygons in GeoJSON or a GeoPackage, or a folder
- * that has the pool's files in one folder a class. */
+/* Reads such a file ("-" is standard input); points and polygons in GeoJSON, a GeoPackage or a
+ * shapefile; or a folder that has the pool's files in one folder a class. */
 bool fm_labels_read(const FmPool *pool, const char *path, FmLabels *labels, GError **error);
-
-/* Whether the name is that of a file of points and polygons. */
-bool fm_labels_are_shapes(const char *path);

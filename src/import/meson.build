@@ -4,7 +4,10 @@ src_files += files(
   'cover.c',
   'csv.c',
   'folders.c',
+  'jsonl.c',
   'labels.c',
+  'layout.c',
   'names.c',
+  'numbers.c',
   'shapes.c',
 )

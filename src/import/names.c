@@ -14,7 +14,6 @@ enum {
 /* Both tables give a source's index. */
 struct FmNames {
     const FmPool *pool;
-    char *base;         /* the pool's, absolute */
     GHashTable *exact;  /* by its path in the pool */
     GHashTable *loose;  /* by each ending of its keys */
     GStringChunk *keys; /* what `loose` points into */
@@ -25,8 +24,6 @@ FmNames *fm_names_new(const FmPool *pool)
 {
     FmNames *names = g_new0(FmNames, 1);
     names->pool = pool;
-    g_autofree char *real = realpath(fm_pool_base(pool), NULL);
-    names->base = g_canonicalize_filename(real ? real : fm_pool_base(pool), NULL);
     names->keys = g_string_chunk_new(CHUNK_BYTES);
     names->scratch = g_string_new(NULL);
     return names;
@@ -40,7 +37,6 @@ void fm_names_free(FmNames *names)
     g_clear_pointer(&names->loose, g_hash_table_unref);
     g_string_chunk_free(names->keys);
     g_string_free(names->scratch, true);
-    g_free(names->base);
     g_free(names);
 }
 
@@ -80,7 +76,7 @@ static void cut_extension(char *key)
 
 static char *key_of_source(const FmNames *names, size_t source)
 {
-    return key_of(fm_pool_source(names->pool, source)->files[0].path, names->base);
+    return key_of(fm_pool_source(names->pool, source)->files[0].path, fm_pool_base(names->pool));
 }
 
 static void insert_endings(FmNames *names, const char *key, size_t source)
@@ -122,7 +118,7 @@ static size_t find_loosely(FmNames *names, const char *path, uint32_t expected)
     }
     if (!names->loose)
         index_endings(names);
-    g_autofree char *whole = key_of(path, names->base);
+    g_autofree char *whole = key_of(path, fm_pool_base(names->pool));
     const size_t source = look_up(names->loose, whole);
     return source != NO_SOURCE ? source : look_up(names->loose, ending);
 }
@@ -163,24 +159,16 @@ static int compare_places(const void *left, const void *right)
 /* `place` is what follows the #, or NULL. */
 static uint32_t find_in_source(const FmPool *pool, size_t source, const char *place)
 {
-    size_t low, high;
-    fm_pool_source_items(pool, source, &low, &high);
+    size_t first, end;
+    fm_pool_source_items(pool, source, &first, &end);
     if (!place)
-        return high - low == 1 ? (uint32_t)low : FM_NO_ITEM;
+        return end - first == 1 ? (uint32_t)first : FM_NO_ITEM;
     FmItem wanted;
-    if (!read_place(fm_pool_source(pool, source), place, &wanted))
-        return FM_NO_ITEM;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        const int order = compare_places(fm_pool_item(pool, middle), &wanted);
-        if (order == 0)
-            return (uint32_t)middle;
-        if (order < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return FM_NO_ITEM;
+    const FmItem *item = read_place(fm_pool_source(pool, source), place, &wanted) && first < end
+                             ? bsearch(&wanted, fm_pool_item(pool, first), end - first,
+                                       sizeof wanted, compare_places)
+                             : NULL;
+    return item ? (uint32_t)(item - fm_pool_item(pool, 0)) : FM_NO_ITEM;
 }
 
 static const char *name_of(FmNames *names, size_t id)
@@ -189,8 +177,17 @@ static const char *name_of(FmNames *names, size_t id)
     return names->scratch->str;
 }
 
-static bool refuse_unknown(FmNames *names, const char *name, size_t source, GError **error)
+static bool refuse_unknown(FmNames *names, const char *name, size_t source, uint32_t expected,
+                           GError **error)
 {
+    if (!g_utf8_validate(name, -1, NULL))
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "the item '%.300s' is not UTF-8 text; save the file as UTF-8", name);
+    if (expected != FM_NO_ITEM && source == NO_SOURCE)
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "there is no item '%.300s', and the id %u is '%s'; if the file has only "
+                       "moved, remove the item column",
+                       name, expected, name_of(names, expected));
     size_t first = 0;
     size_t end = 0;
     if (source != NO_SOURCE)
@@ -224,5 +221,5 @@ bool fm_names_find(FmNames *names, const char *name, uint32_t expected, uint32_t
         return fm_fail(error, FM_ERROR_INPUT,
                        "'%.300s' fits more than one file; give more of its path", name);
     *id = source == NO_SOURCE ? FM_NO_ITEM : find_in_source(names->pool, source, place);
-    return *id != FM_NO_ITEM || refuse_unknown(names, name, source, error);
+    return *id != FM_NO_ITEM || refuse_unknown(names, name, source, expected, error);
 }

@@ -1,12 +1,16 @@
-/* The readers behind fm_labels_read, other than that of CSV. */
+/* The readers behind fm_labels_read. Each gives its entries to the collector. */
 #pragma once
 
-#include "import/labels.h"
+#include "import/collector.h"
+#include "import/lines.h"
+
+bool fm_read_csv(FmCollector *collector, const char *name, FmLines lines, GError **error);
+bool fm_read_jsonl(FmCollector *collector, const char *name, FmLines lines, GError **error);
 
 /* Each of the pool's files below `folder` gets the name of the first folder on its way down. */
-bool fm_labels_from_folders(const FmPool *pool, const char *folder, FmLabels *labels,
-                            GError **error);
+bool fm_read_folders(FmCollector *collector, const FmPool *pool, const char *folder,
+                     GError **error);
 
 /* A polygon labels the patches whose centres it holds. A point labels the patch under it whose
  * centre is nearest, and so does the middle of a polygon that is too small to hold one. */
-bool fm_labels_from_shapes(const FmPool *pool, const char *path, FmLabels *labels, GError **error);
+bool fm_read_shapes(FmCollector *collector, const FmPool *pool, const char *path, GError **error);

@@ -1,6 +1,5 @@
 /* Labels from points and polygons. */
 #include "gdal/module.h"
-#include "import/collector.h"
 #include "import/cover.h"
 #include "import/readers.h"
 
@@ -105,7 +104,7 @@ static bool read_layers(const Import *import, const GArray *layers, GError **err
                    path);
 }
 
-bool fm_labels_from_shapes(const FmPool *pool, const char *path, FmLabels *labels, GError **error)
+bool fm_read_shapes(FmCollector *collector, const FmPool *pool, const char *path, GError **error)
 {
     g_autoptr(GArray) atlases = fm_atlases_make(pool);
     if (atlases->len == 0)
@@ -114,12 +113,7 @@ bool fm_labels_from_shapes(const FmPool *pool, const char *path, FmLabels *label
             "%s: the imagery has no map coordinates to match it by; name the items in CSV", path);
     const FmGdal *gdal = fm_gdal_load(path, error);
     g_autoptr(GArray) layers = gdal ? gdal->read_layers(path, error) : NULL;
-    g_autoptr(FmCollector) collector = fm_collector_new(pool, path, "feature", labels);
     g_autoptr(GPtrArray) points = g_ptr_array_new_with_free_func(g_free);
     const Import import = {pool, path, gdal, atlases, points, collector};
-    if (!layers || !read_layers(&import, layers, error))
-        return false;
-    return labels->rows->len > 0 || labels->outside == 0 ||
-           fm_fail(error, FM_ERROR_INPUT,
-                   "%s: no feature meets the imagery; check the file's coordinate system", path);
+    return layers && read_layers(&import, layers, error);
 }

@@ -24,12 +24,13 @@ typedef struct {
 bool fm_intake_is_session(const char *path)
 {
     static const char magic[] = "SQLite format 3";
-    char start[sizeof magic];
+    char start[72]; /* the last four are its application_id, which for a GeoPackage starts GP */
     const int file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? open(path, O_RDONLY) : -1;
     if (file < 0)
         return false;
-    const bool matches =
-        read(file, start, sizeof start) == sizeof start && memcmp(start, magic, sizeof magic) == 0;
+    const bool matches = read(file, start, sizeof start) == sizeof start &&
+                         memcmp(start, magic, sizeof magic) == 0 &&
+                         memcmp(start + 68, "GP", 2) != 0;
     close(file);
     return matches;
 }

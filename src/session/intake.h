@@ -24,8 +24,8 @@ typedef struct {
 bool fm_intake_rows(FmSession *session, const FmIntakeRow *rows, size_t count, FmIntake *intake,
                     GError **error);
 
-/* Whether the file starts as an SQLite database does. Ask before any session is open: closing a
- * descriptor of a database drops the process's locks on it. */
+/* Whether the file starts as an SQLite database does, and is no GeoPackage. Ask before any session
+ * is open: closing a descriptor of a database drops the process's locks on it. */
 bool fm_intake_is_session(const char *path);
 
 /* Logs the answers in a colleague's session file, matching items by content and classes by name,

@@ -5,6 +5,7 @@ import os
 import resource
 import signal
 import subprocess
+import time
 from datetime import datetime, timezone
 from pathlib import Path
 
@@ -60,14 +61,60 @@ def test_wrong_usage(session):
     assert sorted(os.listdir()) == ["patches", "s.fm"]
 
 
-def test_many_rows_keep_their_order_and_a_closed_pipe_is_quiet():
-    write_scene("scene.png")
-    fieldmark("new", "s.fm", "scene.png", "--patch", 8, "--stride", 4, "--features", "pixels")
+def test_items_that_no_label_reaches_have_no_class():
+    rng = np.random.default_rng(0)
+    np.save("images.npy", rng.integers(0, 255, (120, 8, 8), np.uint8))
+    np.save("vectors.npy", np.eye(8, dtype=np.float32)[:2].repeat(60, 0) + rng.normal(0, 0.01, (120, 8)))
+    fieldmark("new", "s.fm", "images.npy", "--embeddings", "vectors.npy")
+    import_labels("s.fm", {0: "a", 1: "b"})
     rows = table("export", "s.fm")
-    assert [row["item"] for row in rows] == [f"scene.png#{x},{y}" for y in range(0, 185, 4) for x in range(0, 249, 4)]
-    with subprocess.Popen([PROGRAM, "export", "s.fm"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as export:
+    assert {row["origin"] for row in rows[2:60]} == {"predicted"}
+    assert {(row["class"], row["origin"], row["confidence"]) for row in rows[60:]} == {("", "none", "")}
+    assert "Left out 60 items" in fieldmark("export", "s.fm", "--format", "npy", "-o", "out").stderr
+    assert np.load("out/ids.npy").tolist() == list(range(60))
+
+
+@pytest.fixture(scope="module")
+def large_session(tmp_path_factory):
+    """Its table overfills a pipe, and its folders take a while to write."""
+    folder = tmp_path_factory.mktemp("large")
+    write_scene(folder / "scene.png")
+    fieldmark("new", folder / "s.fm", folder / "scene.png", "--patch", 4, "--stride", 2, "--features", "pixels")
+    import_labels(folder / "s.fm", {0: "sky", 6000: "rock", 12000: "grass"})
+    return folder / "s.fm"
+
+
+def start_export(*arguments):
+    return subprocess.Popen([PROGRAM, "export", *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE)
+
+
+def test_many_rows_keep_their_order(large_session):
+    names = [f"scene.png#{x},{y}" for y in range(0, 189, 2) for x in range(0, 253, 2)]
+    assert [row["item"] for row in table("export", large_session)] == names
+
+
+def test_a_pager_blocks_nobody_and_may_quit(large_session):
+    with start_export(large_session) as export:
+        assert export.stdout.readline().startswith(b"id,item,")
+        assert "1 new" in import_labels(large_session, {1: "sky"}).stderr and export.poll() is None
         export.stdout.close()
         assert export.stderr.read() == b"" and export.wait() == -signal.SIGPIPE
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+def test_an_interrupted_export_leaves_the_earlier_one(large_session, number):
+    options = (large_session, "--format", "folders", "-o", "out", "--force")
+    fieldmark("export", *options, "--only", "human")
+    before = files_in("out")
+    with start_export(*options) as export:
+        while export.poll() is None and not any(Path().glob(".*/out/00_sky")):
+            time.sleep(0.001)
+        export.send_signal(number)
+        assert export.wait() == -number
+    assert files_in("out") == before
+    if number == signal.SIGKILL:  # the next export clears away what that left
+        fieldmark("export", *options, "--only", "human")
+    assert os.listdir() == ["out"]
 
 
 def test_a_file_is_replaced_only_by_force_and_never_a_session_or_source(session):
@@ -86,6 +133,7 @@ def test_a_file_is_replaced_only_by_force_and_never_a_session_or_source(session)
 def test_a_folder_is_replaced_only_if_an_export_wrote_all_of_it(session):
     label_patches(session)
     os.mkdir("out")
+    assert "current folder" in refusal("export", "../s.fm", "--format", "folders", "-o", ".", cwd="out")
     fieldmark("export", session, "--format", "folders", "-o", "out/")
     assert "--force" in refusal("export", session, "--format", "npy", "-o", "out")
 
@@ -96,6 +144,7 @@ def test_a_folder_is_replaced_only_if_an_export_wrote_all_of_it(session):
     assert files_in(".") == before
 
     os.remove("out/00_grass/notes.txt")
+    Path("out/.DS_Store").touch()
     fieldmark("new", "second.fm", "out")
     fieldmark("import", "second.fm", "out")
     assert "source" in refusal("export", "second.fm", "--format", "npy", "-o", "out", "--force")
@@ -121,6 +170,7 @@ def test_a_pipe_is_written_to_and_not_replaced(session):
     fieldmark("export", session, "-o", "pipe")
     assert os.read(reader, 1 << 16).count(b"\n") == 61 and Path("pipe").is_fifo()
     os.close(reader)
+    assert "No space left" in refusal("export", session, "-o", "/dev/full")
 
 
 def test_apply_classifies_other_imagery_and_changes_nothing(session):

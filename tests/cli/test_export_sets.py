@@ -118,6 +118,27 @@ def test_overlaps_in_a_mask_go_by_vote():
     assert not tinted[indices == 255].any() and tinted[indices != 255].mean() > 0.99
 
 
+def test_no_filter_lets_predictions_paint_over_an_unusable_patch():
+    write_scene("hill.png")
+    fieldmark("new", "s.fm", "hill.png", "--patch", 32, "--stride", 16)
+    label_bands("s.fm", step=7)
+    fieldmark("import", "s.fm", "-", input='item,class,origin\n"hill.png#48,16",,unusable\n')
+    fieldmark("export", "s.fm", "--format", "mask", "-o", "out", "--min-confidence", 0.01)
+    unknown = pixels_of("out/masks/hill.png")[:48, 32:96] == 255
+    assert unknown[16:, 16:48].all() and unknown.sum() == 32 * 32
+
+
+def test_apply_draws_a_finer_mask_of_another_scene():
+    write_scene("hill.png")
+    write_scene("other.png", classes=("grass", "sky"), width=100, seed=1)
+    fieldmark("new", "s.fm", "hill.png", "--patch", 32)
+    label_bands("s.fm")
+    done = fieldmark("apply", "s.fm", "other.png", "--stride", 8, "--format", "mask", "-o", "out")
+    mask = pixels_of("out/masks/other.png")
+    assert "0 human, 130 predicted" in done.stderr and mask.shape == (128, 100)
+    assert (mask[:32] == 2).all() and (mask[96:] == 0).all()
+
+
 def test_exports_of_a_turned_photograph_are_upright():
     exif = Image.Exif()
     exif[0x0112] = 6
@@ -184,6 +205,33 @@ def test_a_split_of_one_scene_shares_no_pixel():
         covered[row["split"]][window(row)] = True
     assert sum(covered.values()).max() == 1 and covered["train"].mean() > 0.6
     assert covered["val"].any() and covered["test"].any()
+
+
+def test_a_split_shares_no_ground_between_two_dates():
+    write_geotiff("in/june.tif")
+    write_geotiff("in/october.tif", (500000 + 50, 10, 0, 4600000 - 30, 0, -10), seed=1)
+    fieldmark("new", "s.fm", "in", "--patch", 16)
+    label_bands("s.fm")
+    covered = {side: np.zeros((200, 270), bool) for side in ("train", "val", "test")}
+    for row in split("s.fm"):
+        x, y = round((float(row["map_x"]) - 500000) / 10), round((4600000 - float(row["map_y"])) / 10)
+        covered[row["split"]][y - 8 : y + 8, x - 8 : x + 8] = True
+    assert sum(covered.values()).max() == 1 and covered["train"].mean() > 0.6
+    assert covered["val"].any() and covered["test"].any()
+
+
+def test_a_loader_numbers_the_classes_alike_on_every_side(session):
+    def export(path):
+        done = fieldmark("export", session, "--split", "80,10,10", "--format", "folders", "-o", path)
+        sides = [sorted(Path(path, side).iterdir()) for side in ("train", "val", "test")]
+        assert [[folder.name for folder in side] for side in sides] == [["00_grass", "01_rock", "02_sky"]] * 3
+        return done.stderr, [folder.name for side in sides for folder in side if not os.listdir(folder)]
+
+    import_labels(session, {0: "grass", 20: "rock", 26: "rock", 32: "rock"} | {id: "sky" for id in range(40, 60, 2)})
+    notes, empty = export("few")
+    assert empty == ["00_grass"] * 2 and "allow_empty" in notes
+    import_labels(session, {6: "grass", 12: "grass"})
+    assert export("enough")[1] == []
 
 
 def test_a_split_of_class_folders_has_each_class_on_each_side_and_no_twins_across():

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support.exports import human_labels, label_patches, read_csv
+from support.exports import human_labels, label_patches
 from support.pools import write_patches, write_scene
 from support.program import fieldmark, import_labels, refusal, table
 
@@ -25,12 +25,15 @@ SAVED = {
     "ids from a data frame": b"id,class\n1.0,grass\n21.0,rock\n",
     "two files joined": b"id,class\n1,grass\nid,class\n21,rock\n",
     "Windows paths": b"item,class\n.\\patches\\Grass\\001.PNG,grass\nrock\\001,rock\n",
+    "JSON Lines": b'{"id":1,"class":"gr\\u0061ss"}\r\n\n{"item":"rock/001.png","class":"rock"}\n{"id":2,"class":null}',
     "id settles a bare name": b"id,item,class\n1,001.png,grass\n,patches/rock/001.png,rock\n",
 }
 
 REFUSED = {
     b"1,grass\n": "line 1: no header",
-    b"": "line 1: no header",
+    b"": "line 1: it is empty",
+    b"Plots\nid,cover\n1,grass\n": "line 2: no column is headed class",
+    b"name;class\na;grass\n": "line 1: no column is headed id or item",
     b"id,class,class\n1,a,b\n": "line 1: two columns are headed class",
     b"id,class\n1,grass\n60,rock\n": "line 3: there is no id 60",
     b"id,class\r\n1,grass\r\n\r\n-2,rock\r\n": "line 4: the id '-2'",
@@ -46,6 +49,12 @@ REFUSED = {
     b"item,class\n001.png,grass\n": "line 2: '001.png' fits more than one file",
     b"id,item,class\n2,patches/grass/001.png,grass\n": "line 2: 'patches/grass/001.png' has the id 1 here, not 2",
     b"id,class,origin\n1,grass,human\n2,gra": "line 3: the row ends before its origin",
+    b"id,class,origin,confidence\n2,grass,predic": "line 2: the row ends before its origin",
+    b"id,class\n1,grass\n21;rock\n": "line 3: its separator is not the header's",
+    b"id,class\n1,#N/A\n": "line 2: the class #N/A is a formula's error",
+    b"item,class\ncaf\xe9.png,grass\n": "line 2: the item 'caf\\xe9.png' is not UTF-8",
+    b"id,item,class\n1,old/001.png,grass\n": "and the id 1 is 'patches/grass/001.png'",
+    b'{"id":1,"class":"grass"}\n{"id":2,"class":"gr': "line 2: this is not an object",
     b"id,class,origin\n1,grass,unusable\n": "line 2: it is marked unusable",
     b"PK\3\4\0\0": "not text",
 }
@@ -65,6 +74,9 @@ def test_a_bad_file_names_its_line_and_changes_nothing(session):
         Path("labels.csv").write_bytes(content)
         message = refusal("import", session, "labels.csv")
         assert "labels.csv" in message and cause in message
+    with open("huge.csv", "wb") as file:
+        file.truncate(5 << 30)
+    assert "over 4 GiB" in refusal("import", session, "huge.csv")
     assert "missing.csv: No such file" in refusal("import", session, "missing.csv")
     assert Path(session).read_bytes() == before
 
@@ -77,17 +89,24 @@ def test_new_classes_are_listed_and_a_second_import_doubles_nothing(session):
     assert table("export", session) == first and first[1]["annotator"] == "ana"
 
 
-def test_an_export_round_trips_without_its_predictions(session):
+@pytest.mark.parametrize("path", ["all.csv", "all.jsonl"])
+def test_an_export_round_trips_without_its_predictions(session, path):
     shutil.copy(session, "copy.fm")
     rows = "id,class,origin,annotator,time\n1,grass,,ana,2020-02-03T04:05:06.007Z\n21,rock,,bo,\n41,,unusable,ana,\n"
     fieldmark("import", session, "-", input=rows)
-    fieldmark("export", session, "-o", "all.csv")
-    exported = read_csv("all.csv")
+    fieldmark("export", session, "-o", path)
+    exported = table("export", session)
     assert exported[1]["time"] == "2020-02-03T04:05:06.007Z" and exported[41]["origin"] == "unusable"
     predicted = sum(row["origin"] == "predicted" for row in exported)
 
-    assert f"{predicted} predicted rows passed over" in fieldmark("import", "copy.fm", "all.csv").stderr
+    assert f"{predicted} predicted rows passed over" in fieldmark("import", "copy.fm", path).stderr
     assert predicted > 30 and table("export", "copy.fm") == exported
+
+
+def test_numbered_classes_survive_a_data_frame_and_a_spreadsheet(session):
+    fieldmark("classes", session, "add", "7", "03", "1.1", "0", "00")
+    import_labels(session, dict(enumerate(["7.0", "3", "1.10", "00", "8.0"])))
+    assert list(human_labels(session).values()) == ["7", "03", "1.10", "00", "8.0"]
 
 
 def test_awkward_names_round_trip_and_stay_text():

@@ -71,6 +71,20 @@ def test_coordinates_and_polygons_match_gdal(transform):
             np.testing.assert_allclose(feature.GetGeometryRef().GetGeometryRef(0).GetPoints(), ring, rtol=1e-12)
 
 
+def test_coordinates_near_zero_keep_their_digits_and_sign():
+    start((-0.0128, 1e-4 / 3, 0, 0.0016, 0, -1e-4), epsg=4326)
+    rows = table("export", "s.fm")
+    centres = on_map([(int(row["x"]) + 16, int(row["y"]) + 16) for row in rows], 4326)
+    np.testing.assert_allclose([(float(row["map_x"]), float(row["map_y"])) for row in rows], centres, atol=1e-14)
+
+
+def test_a_polygon_across_the_antimeridian_stays_small():
+    start((833000, 10, 0, 2000, 0, -10), epsg=32660)
+    features = json.loads(fieldmark("export", "s.fm", "--format", "geojson").stdout)["features"]
+    longitudes = np.array([feature["geometry"]["coordinates"][0] for feature in features])[..., 0]
+    assert longitudes.min() < -179 and longitudes.max() > 180 and np.ptp(longitudes, 1).max() < 0.01
+
+
 def test_a_class_map_has_the_scenes_grid_colours_and_fill():
     start(fill_columns=5)
     label_bands("s.fm", step=1)
@@ -88,6 +102,8 @@ def test_a_class_map_has_the_scenes_grid_colours_and_fill():
     assert band.GetColorTable().GetColorEntry(2) == mask.GetRasterBand(1).GetColorTable().GetColorEntry(2)
     assert sorted(os.listdir()) == ["classes.tif", "masks", "s.fm", "scene.tif"]
     assert "source" in refusal("export", "s.fm", "-o", "scene.tif", "--force")
+    Path("classes.tif.ovr").touch()
+    assert "classes.tif.ovr" in refusal("export", "s.fm", "-o", "classes.tif", "--force")
 
 
 def test_class_ids_past_254_need_sixteen_bits():
@@ -152,6 +168,26 @@ def test_points_and_polygons_become_labels_in_any_system():
     assert human_labels("copy.fm") == human_labels("s.fm")
 
 
+def test_points_in_a_shapefile_find_their_tiles():
+    write_geotiff("whole.tif")
+    os.mkdir("tiles")
+    shapes = ogr.GetDriverByName("ESRI Shapefile").CreateDataSource("plots.shp")
+    layer = shapes.CreateLayer("plots", reference_system(32631), ogr.wkbPoint)
+    layer.CreateField(ogr.FieldDefn("class"))
+    for x in range(0, 256, 32):
+        for y in range(0, 192, 32):
+            gdal.Translate(f"tiles/{x}-{y}.tif", "whole.tif", srcWin=(x, y, 32, 32))
+            feature = ogr.Feature(layer.GetLayerDefn())
+            feature["class"] = f"{x}-{y}"
+            feature.SetGeometry(ogr.CreateGeometryFromWkt("POINT (%f %f)" % tuple(gdal.ApplyGeoTransform(NORTH_UP, x, y + 31))))
+            layer.CreateFeature(feature)
+    del feature, layer, shapes
+    fieldmark("new", "s.fm", "tiles")
+    fieldmark("import", "s.fm", "plots.shp")
+    rows = table("export", "s.fm", "--only", "human")
+    assert len(rows) == 48 and all(row["item"] == f"tiles/{row['class']}.tif" for row in rows)
+
+
 def test_shapes_that_cannot_be_used():
     start()
     for shapes, field, cause in [
@@ -173,5 +209,6 @@ def test_exported_polygons_round_trip_without_predictions_or_neighbours(path):
     shutil.copy("s.fm", "copy.fm")
     label_bands("s.fm", step=50)
     fieldmark("export", "s.fm", "-o", path)
+    fieldmark("export", "s.fm", "-o", path, "--force")
     fieldmark("import", "copy.fm", path, "--as", "someone else")
     assert table("export", "copy.fm", "--only", "human") == table("export", "s.fm", "--only", "human")

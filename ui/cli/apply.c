@@ -50,7 +50,7 @@ const CliCommand cli_apply = {
     .operands = "SESSION SOURCE...",
     .summary = "Classify imagery outside the session, and export the result",
     .details =
-        "The imagery is read and cut as the session's was, and the session does not change.\n"
+        "The imagery is read and cut as the session's was; the session does not change.\n"
         "fieldmark export --help describes the formats.\n\n"
         "Examples:\n"
         "  fieldmark apply hills.fm autumn/ -o autumn.csv\n"

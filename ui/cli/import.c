@@ -1,7 +1,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "import/labels.h"
+#include "import/numbers.h"
 
 enum {
     MAX_CLASSES_LISTED = 100
@@ -42,8 +42,10 @@ static bool import_labels(FmSession *session, const char *path, GError **error)
 {
     g_auto(FmLabels) labels = {0};
     FmIntake intake = {0};
-    if (!fm_labels_read(fm_session_pool(session), path, &labels, error) ||
-        !fm_intake_rows(session, (const FmIntakeRow *)labels.rows->data, labels.rows->len, &intake,
+    if (!fm_labels_read(fm_session_pool(session), path, &labels, error))
+        return false;
+    fm_numbers_restore_classes(&labels, fm_session_ledger(session));
+    if (!fm_intake_rows(session, (const FmIntakeRow *)labels.rows->data, labels.rows->len, &intake,
                         error))
         return false;
     say_intake(session, &intake);
@@ -78,8 +80,7 @@ static bool run(const CliCommand *command, char **argv, GError **error)
         return false;
 
     const char *path = operands[1];
-    /* A GeoPackage is an SQLite file too. */
-    const bool from_colleague = !fm_labels_are_shapes(path) && fm_intake_is_session(path);
+    const bool from_colleague = fm_intake_is_session(path);
     g_autoptr(FmSession) session = fm_session_open(operands[0], who, FM_OPEN_WRITE, error);
     if (!session || !fm_session_verify(session, cli_reporter(), error))
         return false;
@@ -91,14 +92,14 @@ const CliCommand cli_import = {
     .name = "import",
     .operands = "SESSION FILE|FOLDER|-",
     .summary = "Take labels from a table, a map, class folders or another session",
-    .details =
-        "FILE is CSV with the columns id or item, and class; points or polygons with a class\n"
-        "field, in GeoJSON or a GeoPackage; or a colleague's session. FOLDER holds the session's\n"
-        "images in one folder a class. An import is all or nothing, and one undo.\n\n"
-        "Examples:\n"
-        "  fieldmark import hills.fm labels.csv\n"
-        "  printf 'id,class\\n17,grass\\n' | fieldmark import hills.fm - --as ana\n"
-        "  fieldmark import hills.fm survey.gpkg\n"
-        "  fieldmark import hills.fm sorted/\n",
+    .details = "FILE is CSV or JSON Lines with the columns id or item, and class; points or\n"
+               "polygons with a class field, in GeoJSON, a GeoPackage or a shapefile; or a\n"
+               "colleague's session. FOLDER holds the session's images in one folder a class.\n"
+               "An import is all or nothing, and one undo. Predicted rows are passed over.\n\n"
+               "Examples:\n"
+               "  fieldmark import hills.fm labels.csv\n"
+               "  printf 'id,class\\n17,grass\\n' | fieldmark import hills.fm - --as ana\n"
+               "  fieldmark import hills.fm survey.gpkg\n"
+               "  fieldmark import hills.fm sorted/\n",
     .run = run,
 };

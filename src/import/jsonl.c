@@ -1,0 +1,54 @@
+/* Label files in JSON Lines: an object a line, whose keys are the headings. SQLite parses them. */
+#include "import/readers.h"
+
+#include <sqlite3.h>
+
+static void append_column(GPtrArray *texts, sqlite3_stmt *row, int column)
+{
+    const char *text = (const char *)sqlite3_column_text(row, column);
+    g_ptr_array_add(texts, g_strdup(text ? text : ""));
+}
+
+static bool read_line(FmCollector *collector, const char *name, const FmLines *lines,
+                      sqlite3_stmt *members, GError **error)
+{
+    g_autoptr(GPtrArray) keys = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
+    sqlite3_bind_text64(members, 1, lines->start, lines->size, SQLITE_STATIC, SQLITE_UTF8);
+    while (sqlite3_step(members) == SQLITE_ROW) {
+        append_column(keys, members, 0);
+        append_column(values, members, 1);
+    }
+    const FmLayout layout = fm_layout_find((const char *const *)keys->pdata, keys->len);
+    if (sqlite3_reset(members) != SQLITE_OK || layout.repeated ||
+        !fm_layout_has(&layout, FM_CELL_CLASS))
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "%s, line %zu: this is not an object like {\"id\": 7, \"class\": \"grass\"}",
+                       name, lines->number);
+    const FmEntry entry =
+        fm_layout_entry(&layout, (const char *const *)values->pdata, values->len, lines->number);
+    return fm_collector_add(collector, &entry, error);
+}
+
+static bool is_empty(const FmLines *lines)
+{
+    for (size_t i = 0; i < lines->size; i++)
+        if (!g_ascii_isspace(lines->start[i]))
+            return false;
+    return true;
+}
+
+bool fm_read_jsonl(FmCollector *collector, const char *name, FmLines lines, GError **error)
+{
+    static const char sql[] = "SELECT key, atom FROM json_each(?)";
+    sqlite3 *db = NULL;
+    sqlite3_stmt *members = NULL;
+    bool read = (sqlite3_open(":memory:", &db) == SQLITE_OK &&
+                 sqlite3_prepare_v2(db, sql, -1, &members, NULL) == SQLITE_OK) ||
+                fm_fail(error, FM_ERROR_IO, "%s: %s", name, sqlite3_errmsg(db));
+    while (read && fm_lines_next(&lines))
+        read = is_empty(&lines) || read_line(collector, name, &lines, members, error);
+    sqlite3_finalize(members);
+    sqlite3_close(db);
+    return read;
+}
