@@ -1,6 +1,7 @@
 #include "features/algebra.h"
 
 #include "base/parallel.h"
+#include "features/sums.h"
 
 #include <cblas.h>
 #include <lapacke.h>
@@ -8,6 +9,9 @@
 enum {
     ROWS_A_BLOCK = 128
 };
+
+/* An eigenvalue below this share of the largest may be rounding alone. */
+static const float NEGLIGIBLE = 1e-5F;
 
 void fm_axes_clear(FmAxes *axes)
 {
@@ -30,46 +34,54 @@ float *fm_algebra_centre(const FmMatrix *rows)
     return mean;
 }
 
+typedef struct {
+    const FmMatrix *a, *b;
+    CBLAS_TRANSPOSE turn_b;
+    FmMatrix result;
+} Product;
+
+/* Some rows of the lower triangle of a' a / n. */
+static void moments_block(void *data, size_t begin, size_t end, size_t worker G_GNUC_UNUSED)
+{
+    const Product *job = data;
+    const int size = (int)job->a->columns;
+    cblas_sgemm(CblasRowMajor, CblasTrans, CblasNoTrans, (int)(end - begin), (int)end,
+                (int)job->a->rows, 1 / (float)job->a->rows, job->a->data + begin, size,
+                job->a->data, size, 0, fm_matrix_row(&job->result, begin), size);
+}
+
 FmMatrix fm_algebra_moments(const FmMatrix *rows)
 {
     const size_t size = rows->columns;
-    const FmMatrix moments = fm_matrix_new(size, size);
-    cblas_ssyrk(CblasRowMajor, CblasLower, CblasTrans, (int)size, (int)rows->rows,
-                1 / (float)rows->rows, rows->data, (int)size, 0, moments.data, (int)size);
+    Product job = {.a = rows, .result = fm_matrix_new(size, size)};
+    fm_parallel_for(size, ROWS_A_BLOCK, moments_block, &job);
     for (size_t i = 0; i < size; i++)
         for (size_t j = 0; j < i; j++)
-            moments.data[j * size + i] = moments.data[i * size + j];
-    return moments;
+            job.result.data[j * size + i] = job.result.data[i * size + j];
+    return job.result;
 }
 
-typedef struct {
-    const FmMatrix *a, *b;
-    FmMatrix product;
-} Product;
-
-static void multiply_block(void *data, size_t begin, size_t end, size_t worker G_GNUC_UNUSED)
+static void product_block(void *data, size_t begin, size_t end, size_t worker G_GNUC_UNUSED)
 {
     const Product *job = data;
-    const int depth = (int)job->a->columns, columns = (int)job->b->rows;
-    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)(end - begin), columns, depth, 1,
-                fm_matrix_row(job->a, begin), depth, job->b->data, depth, 0,
-                fm_matrix_row(&job->product, begin), columns);
+    const int depth = (int)job->a->columns, columns = (int)job->result.columns;
+    cblas_sgemm(CblasRowMajor, CblasNoTrans, job->turn_b, (int)(end - begin), columns, depth, 1,
+                fm_matrix_row(job->a, begin), depth, job->b->data, (int)job->b->columns, 0,
+                fm_matrix_row(&job->result, begin), columns);
 }
 
 FmMatrix fm_algebra_inner(const FmMatrix *a, const FmMatrix *b)
 {
-    Product job = {a, b, fm_matrix_new(a->rows, b->rows)};
-    fm_parallel_for(a->rows, ROWS_A_BLOCK, multiply_block, &job);
-    return job.product;
+    Product job = {a, b, CblasTrans, fm_matrix_new(a->rows, b->rows)};
+    fm_parallel_for(a->rows, ROWS_A_BLOCK, product_block, &job);
+    return job.result;
 }
 
-FmMatrix fm_algebra_transpose(const FmMatrix *matrix)
+FmMatrix fm_algebra_product(const FmMatrix *a, const FmMatrix *b)
 {
-    const FmMatrix turned = fm_matrix_new(matrix->columns, matrix->rows);
-    for (size_t i = 0; i < matrix->rows; i++)
-        for (size_t j = 0; j < matrix->columns; j++)
-            fm_matrix_row(&turned, j)[i] = fm_matrix_row(matrix, i)[j];
-    return turned;
+    Product job = {a, b, CblasNoTrans, fm_matrix_new(a->rows, b->columns)};
+    fm_parallel_for(a->rows, ROWS_A_BLOCK, product_block, &job);
+    return job.result;
 }
 
 float fm_algebra_trace(const FmMatrix *square)
@@ -99,5 +111,36 @@ FmAxes fm_algebra_axes(const FmMatrix *a, const FmMatrix *b, size_t count)
         memcpy(fm_matrix_row(&axes.vectors, i), vectors + from * size, size * sizeof(float));
         axes.values[i] = MAX(values[from], 0);
     }
+    return axes;
+}
+
+/* With fewer rows than columns, X X' is smaller than X' X. If u is an axis of it, X' u is theirs.
+ */
+static FmAxes axes_of_few(const FmMatrix *rows, size_t count)
+{
+    g_auto(FmMatrix) products = fm_algebra_inner(rows, rows);
+    FmAxes axes = fm_algebra_axes(&products, NULL, count);
+    g_auto(FmMatrix) blends = axes.vectors;
+    axes.vectors = fm_algebra_product(&blends, rows);
+    for (size_t i = 0; i < count; i++) {
+        fm_normalise(fm_matrix_row(&axes.vectors, i), rows->columns);
+        axes.values[i] /= (float)rows->rows;
+    }
+    return axes;
+}
+
+static FmAxes axes_of_many(const FmMatrix *rows, size_t count)
+{
+    g_auto(FmMatrix) moments = fm_algebra_moments(rows);
+    return fm_algebra_axes(&moments, NULL, count);
+}
+
+FmAxes fm_algebra_principal_axes(const FmMatrix *rows, size_t most)
+{
+    FmAxes axes = rows->rows < rows->columns ? axes_of_few(rows, MIN(most, rows->rows))
+                                             : axes_of_many(rows, MIN(most, rows->columns));
+    size_t *count = &axes.vectors.rows;
+    while (*count > 0 && axes.values[*count - 1] <= NEGLIGIBLE * axes.values[0])
+        (*count)--;
     return axes;
 }

@@ -21,9 +21,14 @@ FmMatrix fm_algebra_moments(const FmMatrix *rows);
 /* The inner products of the rows of `a` with the rows of `b`: a b'. */
 FmMatrix fm_algebra_inner(const FmMatrix *a, const FmMatrix *b);
 
-FmMatrix fm_algebra_transpose(const FmMatrix *matrix);
 float fm_algebra_trace(const FmMatrix *square);
+
+/* a b */
+FmMatrix fm_algebra_product(const FmMatrix *a, const FmMatrix *b);
 
 /* The `count` leading solutions of A v = value B v with v' B v = 1, for a symmetric A and a
  * positive definite B. A NULL B is the identity. */
 FmAxes fm_algebra_axes(const FmMatrix *a, const FmMatrix *b, size_t count);
+
+/* Up to `most` leading axes of the rows' moments, without those that hold only rounding noise. */
+FmAxes fm_algebra_principal_axes(const FmMatrix *rows, size_t most);

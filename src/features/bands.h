@@ -5,8 +5,8 @@
 #include "features/kind.h"
 
 enum {
-    FM_CHANNELS = 3, /* the components whose texture is described */
-    FM_MAX_COMPONENTS = 8,
+    FM_CHANNELS = 3, /* components whose texture is described together */
+    FM_MAX_COMPONENTS = 5 * FM_CHANNELS,
 };
 
 /* Grey is itself. Three bands become brightness, red - green and yellow - blue. Other numbers of

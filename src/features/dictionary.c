@@ -8,7 +8,7 @@
 #include <math.h>
 
 enum {
-    FORMS = 8,
+    FORMS = FM_FILTER_FORMS,
     ROUNDS = 8,
     /* The bits of a form. */
     MIRROR_X = 1,
@@ -124,7 +124,10 @@ void fm_filters_learn(const FmMatrix *windows, FmRandom *random, float *dictiona
     const float variance =
         fm_mean_product(responses.data, responses.data, responses.rows * responses.columns);
     cblas_sscal(FM_FILTERS * FM_WINDOW_SIZE, 1 / sqrtf(variance + TINY_VARIANCE), direct.data, 1);
-    for (size_t row = 0; row < FM_DICTIONARY_ROWS; row++)
-        apply_form(&forms[row % 2 ? TRANSPOSE : 0], fm_matrix_row(&direct, row / 2),
-                   dictionary + row * FM_WINDOW_SIZE);
+    for (size_t column = 0; column < FM_DICTIONARY_COLUMNS; column++) {
+        float filter[FM_WINDOW_SIZE];
+        apply_form(&forms[column < FM_FILTERS ? 0 : TRANSPOSE],
+                   fm_matrix_row(&direct, column % FM_FILTERS), filter);
+        cblas_scopy(FM_WINDOW_SIZE, filter, 1, dictionary + column, FM_DICTIONARY_COLUMNS);
+    }
 }

@@ -9,7 +9,8 @@
 #include "pool/embeddings.h"
 
 enum {
-    SAMPLE_SIZE = 4096
+    SAMPLE_SIZE = 4096, /* items that the projection is fitted to */
+    MOST_VARIED = 1024, /* of them also give a pair of variants */
 };
 
 const FmKind *fm_kind_find(const char *name)
@@ -36,7 +37,7 @@ bool fm_features_check(const FmFeatureOptions *options, GError **error)
 
 static void make_vector(const FmFeatures *features, const float *description, float *vector)
 {
-    if (features->kind->dimensions > 0)
+    if (features->kind->vary)
         fm_projection_apply(&features->projection, description, vector);
     else
         memcpy(vector, description, features->dimensions * sizeof(float));
@@ -49,32 +50,52 @@ typedef struct {
     const FmFeatures *features;
     const GArray *ids;
     const FmMatrix *rows;
+    const FmMatrix *differences; /* between variants, for items evenly spread over the list */
     size_t first, description_size;
     FmScratch **scratches; /* one a worker */
 } Pass;
 
-static const float *describe(const Pass *pass, const FmPatch *patch, size_t worker)
+/* Starts a worker on a patch: gives its scratch, and the patch as the kinds see it. */
+static FmScratch *begin(const Pass *pass, size_t worker, const FmPatch *patch, FmPatch *shrunk)
 {
     FmScratch *scratch = pass->scratches[worker];
     fm_scratch_reset(scratch);
+    *shrunk = fm_sample_shrink(patch, scratch);
+    return scratch;
+}
+
+static const float *describe(const Pass *pass, const FmPatch *patch, FmScratch *scratch)
+{
     float *description = fm_scratch_take(scratch, pass->description_size);
-    const FmPatch shrunk = fm_sample_shrink(patch, scratch);
-    pass->features->kind->describe(&pass->features->basis, &shrunk, scratch, description);
+    pass->features->kind->describe(&pass->features->basis, patch, scratch, description);
     return description;
 }
 
 static void keep_description(void *data, size_t index, const FmPatch *patch, size_t worker)
 {
     const Pass *pass = data;
-    memcpy(fm_matrix_row(pass->rows, index), describe(pass, patch, worker),
+    FmPatch shrunk;
+    FmScratch *scratch = begin(pass, worker, patch, &shrunk);
+    memcpy(fm_matrix_row(pass->rows, index), describe(pass, &shrunk, scratch),
            pass->description_size * sizeof(float));
+
+    const size_t pairs = pass->differences->rows, pair = index * pairs / pass->ids->len;
+    if (pair == (index + 1) * pairs / pass->ids->len)
+        return;
+    for (size_t side = 0; side < 2; side++) {
+        const FmPatch variant = pass->features->kind->vary(&shrunk, 2 * pair + side, scratch);
+        fm_add_scaled(fm_matrix_row(pass->differences, pair), describe(pass, &variant, scratch),
+                      side ? -1 : 1, pass->description_size);
+    }
 }
 
 static void keep_vector(void *data, size_t index, const FmPatch *patch, size_t worker)
 {
     const Pass *pass = data;
+    FmPatch shrunk;
+    FmScratch *scratch = begin(pass, worker, patch, &shrunk);
     const size_t row = g_array_index(pass->ids, uint32_t, index) - pass->first;
-    make_vector(pass->features, describe(pass, patch, worker), fm_matrix_row(pass->rows, row));
+    make_vector(pass->features, describe(pass, &shrunk, scratch), fm_matrix_row(pass->rows, row));
 }
 
 static bool run(Pass pass, FmPatchVisitor *keep, const FmPool *pool, const FmReporter *reporter,
@@ -146,16 +167,17 @@ static bool fit_to_pixels(FmFeatures *features, const FmPool *pool, const FmFeat
         return false;
 
     const FmLayout layout = features->kind->layout(&features->basis);
+    if (!features->kind->vary) {
+        features->dimensions = layout.size;
+        return compute_vectors(features, pool, 0, NULL, NULL, vectors, reporter, error);
+    }
     g_auto(FmMatrix) descriptions = fm_matrix_new(sample->len, layout.size);
-    const Pass pass = {features, sample, .rows = &descriptions};
+    g_auto(FmMatrix) differences = fm_matrix_new(MIN(sample->len, MOST_VARIED), layout.size);
+    const Pass pass = {features, sample, &descriptions, .differences = &differences};
     if (!run(pass, keep_description, pool, reporter, "fitting features", error))
         return false;
-    features->dimensions = layout.size;
-    if (features->kind->dimensions > 0) {
-        features->projection =
-            fm_projection_fit(&descriptions, &layout, features->kind->dimensions);
-        features->dimensions = features->projection.columns - 1;
-    }
+    features->dimensions = FM_PROJECTED_SIZE;
+    features->projection = fm_projection_fit(&descriptions, &differences, &layout);
     return compute_vectors(features, pool, 0, sample, &descriptions, vectors, reporter, error);
 }
 

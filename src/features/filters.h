@@ -1,4 +1,4 @@
-/* A dictionary of small colour filters, learned from the pool, and how much of each a patch holds.
+/* A dictionary of small filters, learned from the pool, and how much of each a patch holds.
  *
  * Terrain has no up or left, so a filter stands for its 8 turned and mirrored forms. Trying all 8
  * costs the work of two, because windows and filters are kept folded. Four pixels a b / c d that
@@ -22,21 +22,25 @@ enum {
     /* A folded window or filter is [part][channel][y][x], with y and x in the top left quarter. */
     FM_WINDOW_SIZE = FM_WINDOW_PARTS * FM_WINDOW_TAPS,
     FM_FILTERS = 32,
-    /* A dictionary has FM_WINDOW_SIZE columns. Each filter's row is followed by its transpose's. */
-    FM_DICTIONARY_ROWS = 2 * FM_FILTERS,
+    FM_FILTER_FORMS = 8,
+    /* A dictionary has FM_WINDOW_SIZE rows. Its columns are the filters, then their transposes. */
+    FM_DICTIONARY_COLUMNS = 2 * FM_FILTERS,
     FM_FILTER_FEATURES = 4 * FM_FILTERS,
 };
 
-/* Writes `count` folded windows from random places in the channels, each less its mean colour and
- * with its contrast evened out. The channels are at least FM_WINDOW_SIDE wide and high. */
+/* In all of these the channels have one size and stride, and room for a window. Every window has
+ * its mean colour taken off and its contrast evened out. */
+
+/* Writes `count` folded windows from random places. */
 void fm_filters_draw_windows(const FmPlane channels[FM_CHANNELS], size_t count, FmRandom *random,
-                             FmScratch *scratch, float *windows);
+                             float *windows);
 
 /* Learns a dictionary from such windows, one a row. */
 void fm_filters_learn(const FmMatrix *windows, FmRandom *random, float *dictionary);
 
-/* Applies a dictionary to a window at every `step` pixels. For each filter, and for its negative,
- * gives the mean strength of the 8 forms and their spread, which is large if one direction leads.
- */
-void fm_filters_describe(const float *dictionary, const FmPlane channels[FM_CHANNELS], size_t step,
-                         FmScratch *scratch, float out[FM_FILTER_FEATURES]);
+/* Applies a dictionary to a grid of windows. A form's strength is the root of the mean amount by
+ * which its response exceeds a threshold. Gives each filter's mean strength over the 8 forms; then
+ * each filter's deviation over them, which is large if one direction leads; then the same two for
+ * the filters' negatives. */
+void fm_filters_describe(const float *dictionary, const FmPlane channels[FM_CHANNELS],
+                         float out[FM_FILTER_FEATURES]);

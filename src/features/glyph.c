@@ -18,12 +18,12 @@ enum {
     SIZE = GRID * GRID * DIRECTIONS,
 };
 
-static const float SPAN = 4.2F;     /* the canvas, in standard deviations of the ink */
-static const float WIDENING = 0.4F; /* 0 keeps a shape's proportions, and 1 makes it square */
-static const float SMUDGE =
-    0.1F; /* ink below this share of the darkest does not count in moments */
-static const float PIXEL_VARIANCE = 0.1F;
-static const float LONGEST_STEP = 1.5F; /* in pixels; a longer one could miss a thin stroke */
+static const float SPAN = 4.2F;           /* the canvas, in standard deviations of the ink */
+static const float WIDENING = 0.55F;      /* 0 keeps a shape's proportions, and 1 makes it square */
+static const float SMUDGE = 0.1F;         /* ink below this share of the darkest has no moments */
+static const float PIXEL_VARIANCE = 0.1F; /* the spread of ink inside one pixel */
+static const float TILT = 0.12F;          /* the slope of a line written carelessly */
+static const float LONGEST_STEP = 1.5F;   /* in pixels; a longer one could miss a thin stroke */
 
 /* Canvas point (u, v), from its centre, is at (x + u step_x + v step_y slant, y + v step_y). */
 typedef struct {
@@ -167,6 +167,26 @@ static void describe(const FmBasis *basis, const FmPatch *patch, FmScratch *scra
     fm_normalise(out, SIZE);
 }
 
+/* The patch on a rising or a falling line. Once the slant is removed, that is a slight turn. */
+static FmPatch tilt(const FmPatch *patch, size_t variant, FmScratch *scratch)
+{
+    const FmPatch tilted = fm_patch_new(scratch, patch->width, patch->height, patch->bands);
+    const float slope = variant % 2 ? TILT : -TILT, middle = ((float)patch->width - 1) / 2;
+    const size_t bottom = patch->height - 1;
+    for (size_t band = 0; band < patch->bands; band++) {
+        const FmPlane from = fm_plane_of_band(patch, band), to = fm_plane_of_band(&tilted, band);
+        for (size_t y = 0; y <= bottom; y++)
+            for (size_t x = 0; x < patch->width; x++) {
+                const float at = CLAMP((float)y + slope * ((float)x - middle), 0, (float)bottom);
+                const size_t row = (size_t)at;
+                const float upper = fm_plane_row(&from, row)[x];
+                const float lower = fm_plane_row(&from, MIN(row + 1, bottom))[x];
+                fm_plane_row(&to, y)[x] = upper + (at - (float)row) * (lower - upper);
+            }
+    }
+    return tilted;
+}
+
 static FmLayout layout(const FmBasis *basis G_GNUC_UNUSED)
 {
     static const FmGroup outline = {1, false};
@@ -176,4 +196,4 @@ static FmLayout layout(const FmBasis *basis G_GNUC_UNUSED)
 }
 
 const FmKind fm_kind_glyph = {
-    .name = "glyph", .dimensions = 48, .layout = layout, .describe = describe};
+    .name = "glyph", .layout = layout, .describe = describe, .vary = tilt};

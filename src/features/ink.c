@@ -80,7 +80,7 @@ FM_VECTORIZED FmPlane fm_ink_of(const FmMatrix *mix, const FmPatch *patch, FmScr
 
 bool fm_ink_is_all_there_is(const FmMatrix *mix, const FmSpecimens *specimens)
 {
-    FmScratch *scratch = fm_scratch_new();
+    g_autoptr(FmScratch) scratch = fm_scratch_new();
     size_t judged = 0, marks = 0;
     for (size_t i = 0; i < specimens->count; i++) {
         fm_scratch_reset(scratch);
@@ -97,6 +97,5 @@ bool fm_ink_is_all_there_is(const FmMatrix *mix, const FmSpecimens *specimens)
         marks += MIN(relief.width, relief.height) >= SMALLEST_MARK && peak >= FAINTEST_MARK &&
                  fm_mean(border, count) < QUIET_BORDER * fm_mean(relief.origin, area);
     }
-    fm_scratch_free(scratch);
     return (float)marks > SHARE_OF_MARKS * (float)judged && fm_bands_have_one_hue(specimens);
 }

@@ -48,13 +48,14 @@ static inline void fm_layout_add(FmLayout *layout, const FmGroup *group, size_t 
 
 typedef struct {
     const char *name;
-    /* The length of the projected vectors, or 0 if the description is the vector. */
-    size_t dimensions;
+    FmLayout (*layout)(const FmBasis *basis);
+    void (*describe)(const FmBasis *basis, const FmPatch *patch, FmScratch *scratch, float *out);
+    /* A patch of the same class. Variants 2k and 2k + 1 differ as a class's members do by chance,
+     * which the projection learns to overlook. NULL if the description itself is the vector. */
+    FmPatch (*vary)(const FmPatch *patch, size_t variant, FmScratch *scratch);
     /* Both NULL if the kind has no filters. */
     FmMatrix (*learn_filters)(const FmBasis *basis, const FmSpecimens *specimens, uint64_t seed);
     bool (*filters_fit)(const FmBasis *basis);
-    FmLayout (*layout)(const FmBasis *basis);
-    void (*describe)(const FmBasis *basis, const FmPatch *patch, FmScratch *scratch, float *out);
 } FmKind;
 
 extern const FmKind fm_kind_terrain, fm_kind_glyph, fm_kind_color_lbp, fm_kind_pixels;

@@ -22,8 +22,7 @@ static FmPatch colours_of(const FmBasis *basis, const FmPatch *patch, FmScratch 
     if (patch->bands <= FM_CHANNELS)
         return *patch;
     const size_t area = patch->width * patch->height;
-    const FmPatch colours = {patch->width, patch->height, FM_CHANNELS,
-                             fm_scratch_take(scratch, FM_CHANNELS * area)};
+    const FmPatch colours = fm_patch_new(scratch, patch->width, patch->height, FM_CHANNELS);
     for (size_t c = 0; c < FM_CHANNELS; c++) {
         const FmPlane component = fm_bands_component(&basis->mix, c, patch, scratch);
         for (size_t i = 0; i < area; i++)

@@ -5,6 +5,11 @@
 
 #include <math.h>
 
+FmPatch fm_patch_new(FmScratch *scratch, size_t width, size_t height, size_t bands)
+{
+    return (FmPatch){width, height, bands, fm_scratch_take(scratch, width * height * bands)};
+}
+
 FmPlane fm_plane_of_band(const FmPatch *patch, size_t band)
 {
     return (FmPlane){patch->width, patch->height, patch->width,
@@ -80,8 +85,7 @@ FmPatch fm_patch_resize(FmScratch *scratch, const FmPatch *patch, size_t width, 
 {
     if (width == patch->width && height == patch->height)
         return *patch;
-    const FmPatch resized = {width, height, patch->bands,
-                             fm_scratch_take(scratch, width * height * patch->bands)};
+    const FmPatch resized = fm_patch_new(scratch, width, height, patch->bands);
     const FmPlane turned = fm_plane_new(scratch, height, patch->width);
     float *line = fm_scratch_take(scratch, MAX(patch->width, height));
     for (size_t band = 0; band < patch->bands; band++) {

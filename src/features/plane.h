@@ -23,6 +23,9 @@ static inline size_t fm_plane_area(const FmPlane *plane)
     return plane->width * plane->height;
 }
 
+/* A patch of any values. */
+FmPatch fm_patch_new(FmScratch *scratch, size_t width, size_t height, size_t bands);
+
 /* A view of one band. */
 FmPlane fm_plane_of_band(const FmPatch *patch, size_t band);
 

@@ -1,36 +1,46 @@
-/* Distances between vectors should tell classes apart, and there are no labels yet. But an item and
- * its nearest neighbours mostly share a class, so the differences between neighbours show how a
- * class varies within itself. That allows a discriminant analysis without labels:
+/* Distances between vectors should tell classes apart, and there are no labels yet. But two things
+ * show how a class varies within itself: an item mostly shares its class with its nearest
+ * neighbours, and always with its own variants (see kind.h). That allows a discriminant analysis
+ * without labels:
  *
- *   1. Scale each group of numbers to its weight. Let T be the covariance of the n items.
+ *   1. Scale each group of numbers to its weight, and keep the leading principal components. Let T
+ *      be their covariance over the n items, and V the mean of d d' over the differences d between
+ *      variants.
  *   2. Start from the leading axes of T.
  *   3. Find neighbours along the axes. Let N be the mean of d d' over their differences d.
- *   4. The new axes are the leading solutions of T v = value (N + r I) v: the directions in which
- *      the pool varies much and neighbours vary little. Go back to 3 once.
+ *   4. The new axes are the leading solutions of T a = value (N + v V + r I) a: the directions in
+ *      which the pool varies much and a class little. The weakest are faded out, so that it matters
+ *      little how many are kept. Go back to 3 once.
+ *   5. Add a constant coordinate. Without it, items near the mean would be flung far apart when
+ *      they are scaled to unit length.
  *
- * The ridge r is proportional to trace(N) / n. So a small sample, which cannot pin N down, gets
- * little more than its principal components. */
+ * The ridge r is proportional to trace(N) / n. So a small sample, which cannot pin N down, stays
+ * closer to its principal components. */
 #include "features/projection.h"
 
 #include "base/parallel.h"
 #include "features/algebra.h"
 #include "features/sums.h"
+#include "graph/neighbours.h"
 
 #include <cblas.h>
 #include <math.h>
 
 enum {
-    NEIGHBOURS = 2,
+    COMPONENTS = 384, /* kept in step 1 */
+    AXES = FM_PROJECTED_SIZE - 1,
+    NEIGHBOURS = 4,
     ROUNDS = 2,
-    ROWS_A_BLOCK = 128,
 };
 
 /* Descriptions are logarithms and ratios near 1. A variance far below this is noise, and is not
  * magnified to match the others. */
 static const float FAINT_VARIANCE = 1e-4F;
-static const float FIRST_WHITENING = 0.2F;   /* the power of an eigenvalue that divides its axis */
-static const float EIGENVALUE_FLOOR = 0.02F; /* as a share of the mean eigenvalue */
-static const float RIDGE = 0.5F;
+static const float FIRST_WHITENING = 0.2F; /* the power of an eigenvalue that divides its axis */
+static const float VARIANT_WEIGHT = 0.5F;  /* v */
+static const float RIDGE = 0.35F;          /* r, in units of trace(N) / n */
+static const float FADING = 0.25F;         /* the power of 1 - (first value left out) / value */
+static const float LIFT = 0.7F; /* the constant, in root mean square lengths of the rest */
 
 /* Step 1: the factor for each number of a centred sample. */
 static float *balance(const FmMatrix *sample, const FmLayout *layout)
@@ -60,110 +70,131 @@ static float *balance(const FmMatrix *sample, const FmLayout *layout)
     return scale;
 }
 
-/* Step 2: the leading axes of T, partly whitened. */
-static FmAxes principal_axes(const FmMatrix *total, size_t dimensions)
+static void scale_columns(const FmMatrix *matrix, const float *scale)
 {
-    const float least = EIGENVALUE_FLOOR * fm_algebra_trace(total) / (float)total->rows + FLT_MIN;
-    const FmAxes axes = fm_algebra_axes(total, NULL, dimensions);
-    for (size_t i = 0; i < dimensions; i++)
-        cblas_sscal((int)total->rows, powf(axes.values[i] + least, -FIRST_WHITENING),
-                    fm_matrix_row(&axes.vectors, i), 1);
-    return axes;
+    for (size_t i = 0; i < matrix->rows; i++)
+        for (size_t j = 0; j < matrix->columns; j++)
+            fm_matrix_row(matrix, i)[j] *= scale[j];
 }
 
+/* The sample and its variants' differences, as principal components. */
 typedef struct {
-    const FmMatrix *sample;
-    FmMatrix points;      /* the sample along the axes, at unit length */
-    FmMatrix differences; /* NEIGHBOURS rows for each item */
-} Search;
+    FmMatrix points, total, variation; /* one item a row; T; V */
+} Reduced;
 
-static void subtract_neighbours(void *data, size_t begin, size_t end, size_t worker G_GNUC_UNUSED)
+/* Step 2. */
+static FmMatrix first_axes(const FmMatrix *total)
 {
-    const float used = -2; /* below any cosine */
-    const Search *search = data;
-    const FmMatrix block = {end - begin, search->points.columns,
-                            fm_matrix_row(&search->points, begin)};
-    g_auto(FmMatrix) cosines = fm_algebra_inner(&block, &search->points);
-    for (size_t i = begin; i < end; i++) {
-        float *cosine = fm_matrix_row(&cosines, i - begin);
-        cosine[i] = used;
-        for (size_t k = 0; k < NEIGHBOURS; k++) {
-            const size_t nearest = fm_place_of_largest(cosine, cosines.columns);
-            cosine[nearest] = used;
-            const float *own = fm_matrix_row(search->sample, i);
-            const float *other = fm_matrix_row(search->sample, nearest);
-            float *difference = fm_matrix_row(&search->differences, i * NEIGHBOURS + k);
-            for (size_t j = 0; j < search->sample->columns; j++)
-                difference[j] = own[j] - other[j];
-        }
-    }
-}
-
-/* Step 3: N + r I. */
-static FmMatrix spread_of_neighbours(const FmMatrix *sample, const FmAxes *axes)
-{
-    const size_t size = sample->columns;
-    Search search = {sample, fm_algebra_inner(sample, &axes->vectors),
-                     fm_matrix_new(sample->rows * NEIGHBOURS, size)};
-    for (size_t i = 0; i < sample->rows; i++)
-        fm_normalise(fm_matrix_row(&search.points, i), search.points.columns);
-    fm_parallel_for(sample->rows, ROWS_A_BLOCK, subtract_neighbours, &search);
-    const FmMatrix spread = fm_algebra_moments(&search.differences);
-    fm_matrix_clear(&search.points);
-    fm_matrix_clear(&search.differences);
-
-    const float ridge = RIDGE * (fm_algebra_trace(&spread) + FAINT_VARIANCE) / (float)sample->rows;
-    for (size_t j = 0; j < size; j++)
-        fm_matrix_row(&spread, j)[j] += ridge;
-    return spread;
-}
-
-static FmAxes discriminating_axes(const FmMatrix *sample, size_t dimensions)
-{
-    g_auto(FmMatrix) total = fm_algebra_moments(sample);
-    FmAxes axes = principal_axes(&total, dimensions);
-    for (size_t round = 0; round < ROUNDS; round++) {
-        g_auto(FmMatrix) within = spread_of_neighbours(sample, &axes);
-        fm_axes_clear(&axes);
-        axes = fm_algebra_axes(&total, &within, dimensions);
-    }
+    const FmMatrix axes = fm_matrix_new(MIN(AXES, total->rows), total->rows);
+    for (size_t i = 0; i < axes.rows; i++)
+        fm_matrix_row(&axes, i)[i] = powf(fm_matrix_row(total, i)[i], -FIRST_WHITENING);
     return axes;
 }
 
-FmMatrix fm_projection_fit(const FmMatrix *sample, const FmLayout *layout, size_t dimensions)
+/* Step 3: N. */
+static FmMatrix spread_of_neighbours(const FmMatrix *points, const FmMatrix *axes)
+{
+    g_auto(FmMatrix) directions = fm_algebra_inner(points, axes);
+    for (size_t i = 0; i < directions.rows; i++)
+        fm_normalise(fm_matrix_row(&directions, i), directions.columns);
+    g_auto(FmLinks) links = fm_neighbours_within(&directions, NEIGHBOURS);
+    g_auto(FmMatrix) differences = fm_matrix_gather(points, links.index, links.rows * links.width);
+    for (size_t i = 0; i < differences.rows; i++)
+        fm_add_scaled(fm_matrix_row(&differences, i), fm_matrix_row(points, i / links.width), -1,
+                      points->columns);
+    return fm_algebra_moments(&differences);
+}
+
+/* Steps 3 and 4. */
+static FmMatrix better_axes(const Reduced *reduced, const FmMatrix *axes)
+{
+    const size_t size = reduced->total.rows;
+    g_auto(FmMatrix) within = spread_of_neighbours(&reduced->points, axes);
+    const float spread = fm_algebra_trace(&within) + FAINT_VARIANCE;
+    fm_add_scaled(within.data, reduced->variation.data, VARIANT_WEIGHT, size * size);
+    /* Rounding in the sum must not outweigh the ridge, even where neighbours hardly differ. */
+    const float ridge = MAX(RIDGE * spread / (float)reduced->points.rows,
+                            FLT_EPSILON * (float)size * fm_algebra_trace(&within));
+    for (size_t j = 0; j < size; j++)
+        fm_matrix_row(&within, j)[j] += ridge;
+
+    g_auto(FmAxes) solutions = fm_algebra_axes(&reduced->total, &within, MIN(AXES + 1, size));
+    const float left_out = size > AXES ? solutions.values[AXES] : 0;
+    const FmMatrix better = fm_matrix_new(axes->rows, size);
+    for (size_t i = 0; i < better.rows; i++)
+        fm_add_scaled(fm_matrix_row(&better, i), fm_matrix_row(&solutions.vectors, i),
+                      powf(1 - left_out / (solutions.values[i] + FLT_MIN), FADING), size);
+    return better;
+}
+
+/* The axes, one a row, of a centred and scaled sample. There are none if its items are all alike.
+ */
+static FmMatrix discriminating_axes(const FmMatrix *sample, const FmMatrix *differences)
+{
+    g_auto(FmAxes) principal = fm_algebra_principal_axes(sample, COMPONENTS);
+    const size_t size = principal.vectors.rows;
+    if (size == 0 || principal.values[0] < FAINT_VARIANCE * FAINT_VARIANCE)
+        return (FmMatrix){0};
+    g_auto(FmMatrix) points = fm_algebra_inner(sample, &principal.vectors);
+    g_auto(FmMatrix) steps = fm_algebra_inner(differences, &principal.vectors);
+    g_auto(FmMatrix) variation = fm_algebra_moments(&steps);
+    g_auto(FmMatrix) total = fm_matrix_new(size, size);
+    cblas_scopy((int)size, principal.values, 1, total.data, (int)size + 1);
+
+    g_auto(FmMatrix) axes = first_axes(&total);
+    for (size_t round = 0; round < ROUNDS; round++) {
+        g_auto(FmMatrix) previous = axes;
+        axes = better_axes(&(Reduced){points, total, variation}, &previous);
+    }
+    return fm_algebra_product(&axes, &principal.vectors);
+}
+
+/* Step 5. */
+static float lift_of(const FmMatrix *sample, const FmMatrix *axes)
+{
+    if (axes->rows == 0)
+        return 1;
+    g_auto(FmMatrix) points = fm_algebra_inner(sample, axes);
+    const float square = fm_mean_product(points.data, points.data, points.rows * points.columns);
+    return LIFT * sqrtf(square * (float)points.columns);
+}
+
+FmMatrix fm_projection_fit(const FmMatrix *descriptions, const FmMatrix *differences,
+                           const FmLayout *layout)
 {
     const size_t size = layout->size;
-    dimensions = MIN(dimensions, size);
-    g_auto(FmMatrix) scaled = {0, size, NULL};
-    fm_matrix_append(&scaled, sample);
-    g_autofree float *mean = fm_algebra_centre(&scaled);
-    g_autofree float *scale = balance(&scaled, layout);
-    for (size_t i = 0; i < scaled.rows; i++)
-        for (size_t j = 0; j < size; j++)
-            fm_matrix_row(&scaled, i)[j] *= scale[j];
+    g_auto(FmMatrix) sample = {.columns = size};
+    g_auto(FmMatrix) steps = {.columns = size};
+    fm_matrix_append(&sample, descriptions);
+    fm_matrix_append(&steps, differences);
+    g_autofree float *mean = fm_algebra_centre(&sample);
+    g_autofree float *scale = balance(&sample, layout);
+    scale_columns(&sample, scale);
+    scale_columns(&steps, scale);
+    g_auto(FmMatrix) axes = discriminating_axes(&sample, &steps);
 
-    g_auto(FmAxes) axes = discriminating_axes(&scaled, dimensions);
-    const FmMatrix projection = fm_matrix_new(size, 1 + dimensions);
+    const FmMatrix projection = fm_matrix_new(size + 1, FM_PROJECTED_SIZE);
+    float *offset = fm_matrix_row(&projection, size);
     for (size_t j = 0; j < size; j++) {
         float *row = fm_matrix_row(&projection, j);
-        row[0] = mean[j];
-        for (size_t axis = 0; axis < dimensions; axis++)
-            row[1 + axis] = scale[j] * fm_matrix_row(&axes.vectors, axis)[j];
+        for (size_t axis = 0; axis < axes.rows; axis++)
+            row[axis] = scale[j] * fm_matrix_row(&axes, axis)[j];
+        fm_add_scaled(offset, row, -mean[j], AXES);
     }
+    offset[AXES] = lift_of(&sample, &axes);
     return projection;
 }
 
 /* Not sgemm, whose rounding depends on where in a batch a row falls. */
 FM_VECTORIZED void fm_projection_apply(const FmMatrix *projection, const float *description,
-                                       float *vector)
+                                       float vector[FM_PROJECTED_SIZE])
 {
-    const size_t dimensions = projection->columns - 1;
-    memset(vector, 0, dimensions * sizeof(float));
-    for (size_t j = 0; j < projection->rows; j++) {
-        const float *row = fm_matrix_row(projection, j);
-        const float centred = description[j] - row[0];
-#pragma omp simd
-        for (size_t axis = 0; axis < dimensions; axis++)
-            vector[axis] += centred * row[1 + axis];
-    }
+    const size_t size = projection->rows - 1;
+    float sums[FM_PROJECTED_SIZE] = {0};
+    for (size_t j = 0; j < size; j++)
+#pragma GCC unroll 64
+        for (size_t axis = 0; axis < FM_PROJECTED_SIZE; axis++)
+            sums[axis] += description[j] * projection->data[j * FM_PROJECTED_SIZE + axis];
+    for (size_t axis = 0; axis < FM_PROJECTED_SIZE; axis++)
+        vector[axis] = sums[axis] + fm_matrix_row(projection, size)[axis];
 }

@@ -1,10 +1,16 @@
-/* From a long description to a short vector: y = (x - mean) A, to be scaled to unit length. */
+/* From a long description x to a short vector: y = x A + b, to be scaled to unit length. */
 #pragma once
 
 #include "features/kind.h"
 
-/* Fits the mean and A to a sample of descriptions, one a row. The result has the mean in its first
- * column and A in the others, min(dimensions, layout->size) of them. */
-FmMatrix fm_projection_fit(const FmMatrix *sample, const FmLayout *layout, size_t dimensions);
+enum {
+    FM_PROJECTED_SIZE = 64
+};
 
-void fm_projection_apply(const FmMatrix *projection, const float *description, float *vector);
+/* Fits a projection to a sample of descriptions, one a row, and to the differences between those of
+ * some pairs of variants. The result is A, with b as one more row. */
+FmMatrix fm_projection_fit(const FmMatrix *descriptions, const FmMatrix *differences,
+                           const FmLayout *layout);
+
+void fm_projection_apply(const FmMatrix *projection, const float *description,
+                         float vector[FM_PROJECTED_SIZE]);

@@ -95,11 +95,10 @@ FmPatch fm_sample_shrink(const FmPatch *patch, FmScratch *scratch)
 static void keep_specimen(void *data, size_t index, const FmPatch *patch,
                           size_t worker G_GNUC_UNUSED)
 {
-    FmScratch *scratch = fm_scratch_new();
+    g_autoptr(FmScratch) scratch = fm_scratch_new();
     FmPatch copy = fm_sample_shrink(patch, scratch);
     copy.planes = g_memdup2(copy.planes, copy.width * copy.height * copy.bands * sizeof(float));
     ((FmSpecimens *)data)->patches[index] = copy;
-    fm_scratch_free(scratch);
 }
 
 bool fm_specimens_read(const FmPool *pool, const GArray *ids, FmSpecimens *specimens,

@@ -2,12 +2,7 @@
  * handed out again as the nth array of the next, and only grows. */
 #include "features/scratch.h"
 
-#include <glib.h>
 #include <stdlib.h>
-
-enum {
-    ALIGNMENT = 64
-};
 
 typedef struct {
     float *data;
@@ -44,9 +39,10 @@ float *fm_scratch_take(FmScratch *scratch, size_t count)
         g_array_set_size(scratch->slots, scratch->taken + 1);
     Slot *slot = &g_array_index(scratch->slots, Slot, scratch->taken++);
     if (slot->capacity < count) {
-        const size_t size = (count * sizeof(float) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+        const size_t size =
+            (count * sizeof(float) + FM_ALIGNMENT - 1) / FM_ALIGNMENT * FM_ALIGNMENT;
         clear_slot(slot);
-        *slot = (Slot){aligned_alloc(ALIGNMENT, size), count};
+        *slot = (Slot){aligned_alloc(FM_ALIGNMENT, size), count};
         if (!slot->data)
             g_error("failed to allocate %zu bytes", size);
     }

@@ -7,6 +7,10 @@
 
 /* In grey levels: what rounding to 8 bits leaves on flat ground. It keeps logarithms finite. */
 static const float NOISE = 0.3F;
+/* Brings an envelope to about the contrast that a picture has in grey levels. */
+static const float ENVELOPE_GAIN = 25;
+/* Added to an agreement before its logarithm is taken. */
+static const float LEAST_AGREEMENT = 0.01F;
 
 FM_VECTORIZED static void differentiate(const FmPlane *plane, const FmSlopes *slopes, size_t c)
 {
@@ -57,6 +61,21 @@ FmSlopes fm_slopes_of(const FmPlane channels[FM_CHANNELS], FmScratch *scratch)
     }
     find_saddles(channels, slopes.saddle);
     return slopes;
+}
+
+FM_VECTORIZED FmPlane fm_slopes_envelope(const FmSlopes *slopes, size_t which, FmScratch *scratch)
+{
+    const float *const maps[FM_CHANNELS] = {slopes->steepness[0], slopes->laplacian[0],
+                                            slopes->value[0]};
+    const float *map = maps[which];
+    const FmPlane sizes = fm_plane_new(scratch, slopes->width, slopes->height);
+    for (size_t i = 0; i < fm_plane_area(&sizes); i++)
+        sizes.origin[i] = fabsf(map[i]);
+    /* A fourth root makes ratios count, as a logarithm would, at a fraction of the cost. */
+    const FmPlane envelope = fm_plane_halve(scratch, &sizes);
+    for (size_t i = 0; i < fm_plane_area(&envelope); i++)
+        envelope.origin[i] = ENVELOPE_GAIN * sqrtf(sqrtf(envelope.origin[i] + 1));
+    return envelope;
 }
 
 FM_VECTORIZED void fm_slopes_energies(const FmSlopes *slopes, float out[FM_SLOPE_ENERGIES])
@@ -176,7 +195,7 @@ FM_VECTORIZED void fm_slopes_order(const FmSlopes *slopes, size_t sizes, FmScrat
         }
         fm_centre(root, count);
         *out++ = fm_mean(agreement, count);
-        *out++ = logf(fm_largest(agreement, count) + 0.01F);
+        *out++ = logf(fm_largest(agreement, count) + LEAST_AGREEMENT);
         *out++ = sqrtf(fm_mean_product(root, root, count));
     }
 }

@@ -24,6 +24,10 @@ typedef struct {
 /* The channels have a margin. */
 FmSlopes fm_slopes_of(const FmPlane channels[FM_CHANNELS], FmScratch *scratch);
 
+/* A plane of half the size, which shows where channel 0 is steep (0), where it is curved (1) and
+ * where it is bright (2). Its texture is the arrangement of the patch's texture. */
+FmPlane fm_slopes_envelope(const FmSlopes *slopes, size_t which, FmScratch *scratch);
+
 /* How rough each channel is. */
 void fm_slopes_energies(const FmSlopes *slopes, float out[FM_SLOPE_ENERGIES]);
 

@@ -2,13 +2,14 @@
  *
  *   features.sizes       uint64: a vector's length, and the typical patch's width and height
  *   features.mix         components x bands, unless the vectors are embeddings
- *   features.filters     the dictionaries, finest scale first, for a kind that has them
+ *   features.filters     the dictionaries, one below the other, for a kind that has them
  *   features.projection  for a kind that has one: see projection.h
  *
  * A stored kind must describe a patch the same way for ever. Other numbers need another name. */
 #include "base/limits.h"
 #include "features/bands.h"
 #include "features/fitted.h"
+#include "features/projection.h"
 
 static const char SIZES[] = "features.sizes", MIX[] = "features.mix";
 static const char FILTERS[] = "features.filters", PROJECTION[] = "features.projection";
@@ -25,7 +26,7 @@ void fm_features_save(const FmFeatures *features, FmBundle *bundle)
     fm_bundle_lend_matrix(bundle, MIX, &features->basis.mix);
     if (features->kind->learn_filters)
         fm_bundle_lend_matrix(bundle, FILTERS, &features->basis.filters);
-    if (features->kind->dimensions > 0)
+    if (features->kind->vary)
         fm_bundle_lend_matrix(bundle, PROJECTION, &features->projection);
 }
 
@@ -53,12 +54,13 @@ static bool load_basis(const FmKind *kind, FmBundle *bundle, FmBasis *basis, GEr
 static bool load_projection(FmFeatures *features, FmBundle *bundle, GError **error)
 {
     const size_t size = features->kind->layout(&features->basis).size;
-    if (features->kind->dimensions == 0)
+    if (!features->kind->vary)
         return features->dimensions == size || fm_bundle_damaged(error, SIZES);
     if (!take(bundle, PROJECTION, LARGEST_FACTOR, &features->projection, error))
         return false;
-    return (features->projection.rows == size && features->dimensions <= size &&
-            features->projection.columns == features->dimensions + 1) ||
+    return (features->projection.rows == size + 1 &&
+            features->projection.columns == FM_PROJECTED_SIZE &&
+            features->dimensions == FM_PROJECTED_SIZE) ||
            fm_bundle_damaged(error, PROJECTION);
 }
 

@@ -56,18 +56,6 @@ FM_VECTORIZED float fm_largest(const float *values, size_t count)
     return largest;
 }
 
-FM_VECTORIZED size_t fm_place_of_largest(const float *values, size_t count)
-{
-    const float largest = fm_largest(values, count);
-    const int last = (int)count - 1;
-    int first = last;
-    for (int i = 0; i < last; i++) {
-        const int place = values[i] == largest ? i : last;
-        first = MIN(first, place);
-    }
-    return (size_t)first;
-}
-
 FM_VECTORIZED void fm_add_scaled(float *to, const float *from, float scale, size_t count)
 {
 #pragma omp simd

@@ -8,7 +8,6 @@
 float fm_mean(const float *values, size_t count);
 float fm_mean_product(const float *a, const float *b, size_t count);
 float fm_largest(const float *values, size_t count);
-size_t fm_place_of_largest(const float *values, size_t count); /* the first, if there are several */
 
 /* to += scale * from */
 void fm_add_scaled(float *to, const float *from, float scale, size_t count);

@@ -2,7 +2,11 @@
  *
  * A patch is described by its tone, and then at up to four scales, each half the size of the one
  * before, by its slopes, its local binary patterns and its responses to learned filters. The pool's
- * typical patch decides how many scales there are. */
+ * typical patch decides how many scales there are. One more dictionary is applied to the envelope
+ * of the finest slopes, and sees how rough and calm places are arranged.
+ *
+ * All that is done for the three leading components of the bands. The others give their tone, and
+ * their roughness at each scale. */
 #include "base/parallel.h"
 #include "features/filters.h"
 #include "features/lbp.h"
@@ -14,16 +18,19 @@
 enum {
     MAX_SCALES = 4,
     FINE_SCALES = 3, /* the coarsest has too few pixels for more than its energies */
-    WINDOWS = 8192,  /* that one dictionary is learned from */
+    MAX_DICTIONARIES = FINE_SCALES + 1,
+    WINDOWS_A_SPECIMEN = 32, /* that a dictionary is learned from */
 };
 
 /* By the number of scales: the smaller a patch, the more of its texture is chance. */
 static const FmGroup TONE[MAX_SCALES] = {{10, true}, {5, true}, {2, true}, {0.9F, true}};
-static const FmGroup ENERGIES = {1, true}, ORDER = {1, true};
+static const FmGroup ENERGIES = {1, true}, OTHER_ENERGIES = {1, true}, ORDER = {1, true};
 static const FmGroup COLOURS = {0.5F, false}, RELATIONS = {1.3F, false}, PATTERNS = {0.7F, false};
-static const FmGroup FILTERS[FINE_SCALES] = {{1, false}, {1, false}, {0.7F, false}};
+/* The envelope's, then those of the scales. */
+static const FmGroup FILTERS[MAX_DICTIONARIES] = {
+    {1, false}, {1, false}, {1, false}, {0.7F, false}};
 
-/* The coarsest scale has at least 4 pixels a side. */
+/* The coarsest scale has room for a window. */
 static size_t scale_count(const FmBasis *basis)
 {
     size_t scales = 1;
@@ -32,54 +39,85 @@ static size_t scale_count(const FmBasis *basis)
     return scales;
 }
 
-static size_t fine_scale_count(const FmBasis *basis)
+static size_t dictionary_count(const FmBasis *basis)
 {
-    return MIN(scale_count(basis), FINE_SCALES);
+    return MIN(1 + scale_count(basis), MAX_DICTIONARIES);
 }
 
+/* The sizes of cell, for fm_slopes_order, that fit the smallest plane a scale can have. */
 static size_t cell_size_count(const FmBasis *basis, size_t scale)
 {
     return scale_count(basis) - scale + 1;
 }
 
-static float *dictionary_at(const FmMatrix *filters, size_t scale)
+static float *dictionary_at(const FmMatrix *filters, size_t index)
 {
-    return fm_matrix_row(filters, scale * FM_DICTIONARY_ROWS);
+    return fm_matrix_row(filters, index * FM_WINDOW_SIZE);
 }
 
+/* In the order of `describe`. */
 static FmLayout layout(const FmBasis *basis)
 {
+    const size_t scales = scale_count(basis);
     FmLayout result = {0};
-    fm_layout_add(&result, &TONE[scale_count(basis) - 1], basis->mix.rows * FM_TONE_QUANTILES);
-    for (size_t scale = 0; scale < scale_count(basis); scale++) {
+    fm_layout_add(&result, &TONE[scales - 1], basis->mix.rows * FM_TONE_QUANTILES);
+    for (size_t scale = 0; scale < scales; scale++)
         fm_layout_add(&result, &ENERGIES, FM_SLOPE_ENERGIES);
-        if (scale == FINE_SCALES)
-            break;
+    for (size_t first = FM_CHANNELS; first < basis->mix.rows; first += FM_CHANNELS)
+        fm_layout_add(&result, &OTHER_ENERGIES, scales * FM_SLOPE_ENERGIES);
+    for (size_t i = 0; i < dictionary_count(basis); i++)
+        fm_layout_add(&result, &FILTERS[i], FM_FILTER_FEATURES);
+    for (size_t scale = 0; scale < MIN(scales, FINE_SCALES); scale++) {
         fm_layout_add(&result, &ORDER, fm_slopes_order_count(cell_size_count(basis, scale)));
         fm_layout_add(&result, &COLOURS, FM_SLOPE_COLOURS);
         fm_layout_add(&result, &RELATIONS, FM_SLOPE_RELATIONS);
         fm_layout_add(&result, &PATTERNS, (size_t)FM_PLANE_MARGIN * FM_LBP_BINS);
-        fm_layout_add(&result, &FILTERS[scale], FM_FILTER_FEATURES);
     }
     return result;
 }
 
+/* Three components at every scale. A patch that is too small for the coarsest is mirrored. */
 typedef struct {
-    FmPlane at[MAX_SCALES][FM_CHANNELS];
+    size_t scales;
+    FmPlane channels[MAX_SCALES][FM_CHANNELS];
+    FmSlopes slopes[MAX_SCALES];
 } Pyramid;
 
-static Pyramid pyramid_of(const FmBasis *basis, const FmPatch *patch, FmScratch *scratch)
+static Pyramid pyramid_of(const FmBasis *basis, const FmPatch *patch, size_t first_component,
+                          FmScratch *scratch)
 {
-    const size_t scales = scale_count(basis);
-    Pyramid pyramid = {0};
-    for (size_t c = 0; c < FM_CHANNELS; c++)
-        for (size_t scale = 0; scale < scales; scale++) {
-            const FmPlane plane = scale == 0 ? fm_bands_component(&basis->mix, c, patch, scratch)
-                                             : fm_plane_halve(scratch, &pyramid.at[scale - 1][c]);
-            pyramid.at[scale][c] =
-                fm_plane_mirror(scratch, &plane, (size_t)FM_WINDOW_SIDE << (scales - 1 - scale));
+    Pyramid pyramid = {.scales = scale_count(basis)};
+    for (size_t scale = 0; scale < pyramid.scales; scale++) {
+        const size_t least_side = (size_t)FM_WINDOW_SIDE << (pyramid.scales - 1 - scale);
+        for (size_t c = 0; c < FM_CHANNELS; c++) {
+            const FmPlane plane =
+                scale == 0 ? fm_bands_component(&basis->mix, first_component + c, patch, scratch)
+                           : fm_plane_halve(scratch, &pyramid.channels[scale - 1][c]);
+            pyramid.channels[scale][c] = fm_plane_mirror(scratch, &plane, least_side);
         }
+        pyramid.slopes[scale] = fm_slopes_of(pyramid.channels[scale], scratch);
+    }
     return pyramid;
+}
+
+/* What dictionary `index` is applied to. */
+static void input_of(const Pyramid *pyramid, size_t index, FmScratch *scratch,
+                     FmPlane channels[FM_CHANNELS])
+{
+    for (size_t c = 0; c < FM_CHANNELS; c++)
+        if (index > 0) {
+            channels[c] = pyramid->channels[index - 1][c];
+        } else {
+            const FmPlane envelope = fm_slopes_envelope(pyramid->slopes, c, scratch);
+            channels[c] = fm_plane_mirror(scratch, &envelope, FM_WINDOW_SIDE);
+        }
+}
+
+static float *describe_energies(const Pyramid *pyramid, float *out)
+{
+    for (size_t scale = 0; scale < pyramid->scales; scale++, out += FM_SLOPE_ENERGIES)
+        fm_slopes_energies(&pyramid->slopes[scale], out);
+    return out;
 }
 
 static float *describe_patterns(const FmPlane *brightness, FmScratch *scratch, float *out)
@@ -95,64 +133,95 @@ static float *describe_patterns(const FmPlane *brightness, FmScratch *scratch, f
 static void describe(const FmBasis *basis, const FmPatch *patch, FmScratch *scratch, float *out)
 {
     fm_tone_describe(&basis->mix, patch, scratch, out);
-    out += basis->mix.rows * FM_TONE_QUANTILES;
-
-    const Pyramid pyramid = pyramid_of(basis, patch, scratch);
-    for (size_t scale = 0; scale < scale_count(basis); scale++) {
-        const FmPlane *channels = pyramid.at[scale];
-        const FmSlopes slopes = fm_slopes_of(channels, scratch);
-        fm_slopes_energies(&slopes, out);
-        out += FM_SLOPE_ENERGIES;
-        if (scale == FINE_SCALES)
-            break;
-        fm_slopes_order(&slopes, cell_size_count(basis, scale), scratch, out);
+    const Pyramid pyramid = pyramid_of(basis, patch, 0, scratch);
+    out = describe_energies(&pyramid, out + basis->mix.rows * FM_TONE_QUANTILES);
+    for (size_t first = FM_CHANNELS; first < basis->mix.rows; first += FM_CHANNELS) {
+        const Pyramid others = pyramid_of(basis, patch, first, scratch);
+        out = describe_energies(&others, out);
+    }
+    for (size_t i = 0; i < dictionary_count(basis); i++, out += FM_FILTER_FEATURES) {
+        FmPlane channels[FM_CHANNELS];
+        input_of(&pyramid, i, scratch, channels);
+        fm_filters_describe(dictionary_at(&basis->filters, i), channels, out);
+    }
+    for (size_t scale = 0; scale < MIN(pyramid.scales, FINE_SCALES); scale++) {
+        const FmSlopes *slopes = &pyramid.slopes[scale];
+        fm_slopes_order(slopes, cell_size_count(basis, scale), scratch, out);
         out += fm_slopes_order_count(cell_size_count(basis, scale));
-        fm_slopes_colours(&slopes, out);
+        fm_slopes_colours(slopes, out);
         out += FM_SLOPE_COLOURS;
-        fm_slopes_relations(&slopes, scratch, out);
-        out = describe_patterns(channels, scratch, out + FM_SLOPE_RELATIONS);
-        /* Only the last of these scales has no windows to spare. */
-        const size_t step = scale + 1 < fine_scale_count(basis) ? 2 : 1;
-        fm_filters_describe(dictionary_at(&basis->filters, scale), channels, step, scratch, out);
-        out += FM_FILTER_FEATURES;
+        fm_slopes_relations(slopes, scratch, out);
+        out = describe_patterns(pyramid.channels[scale], scratch, out + FM_SLOPE_RELATIONS);
+    }
+}
+
+/* The left or right half, then the top or bottom half: two samples of the same ground. */
+static FmPatch half_of(const FmPatch *patch, size_t variant, FmScratch *scratch)
+{
+    const bool second = variant % 2, across = variant / 2 % 2;
+    const size_t width = across ? patch->width : (patch->width + 1) / 2;
+    const size_t height = across ? (patch->height + 1) / 2 : patch->height;
+    const size_t left = second ? patch->width - width : 0,
+                 top = second ? patch->height - height : 0;
+    const FmPatch half = fm_patch_new(scratch, width, height, patch->bands);
+    for (size_t band = 0; band < patch->bands; band++) {
+        const FmPlane from = fm_plane_of_band(patch, band), to = fm_plane_of_band(&half, band);
+        for (size_t y = 0; y < height; y++)
+            memcpy(fm_plane_row(&to, y), fm_plane_row(&from, top + y) + left,
+                   width * sizeof(float));
+    }
+    return half;
+}
+
+typedef struct {
+    FmMatrix windows[MAX_DICTIONARIES], filters;
+    uint64_t seed;
+} Lesson;
+
+static void learn_dictionaries(void *data, size_t begin, size_t end, size_t worker G_GNUC_UNUSED)
+{
+    Lesson *lesson = data;
+    for (size_t i = begin; i < end; i++) {
+        FmRandom random = {fm_random_hash(lesson->seed, i)};
+        fm_filters_learn(&lesson->windows[i], &random, dictionary_at(&lesson->filters, i));
+        fm_matrix_clear(&lesson->windows[i]);
     }
 }
 
 static FmMatrix learn_filters(const FmBasis *basis, const FmSpecimens *specimens, uint64_t seed)
 {
-    const size_t scales = fine_scale_count(basis), each = WINDOWS / specimens->count;
+    const size_t count = dictionary_count(basis);
+    Lesson lesson = {.filters = fm_matrix_new(count * FM_WINDOW_SIZE, FM_DICTIONARY_COLUMNS),
+                     .seed = seed};
+    for (size_t i = 0; i < count; i++)
+        lesson.windows[i] = fm_matrix_new(specimens->count * WINDOWS_A_SPECIMEN, FM_WINDOW_SIZE);
+
     FmRandom random = {seed};
-    FmMatrix windows[FINE_SCALES] = {0};
-    for (size_t scale = 0; scale < scales; scale++)
-        windows[scale] = fm_matrix_new(each * specimens->count, FM_WINDOW_SIZE);
-
-    FmScratch *scratch = fm_scratch_new();
-    for (size_t i = 0; i < specimens->count; i++) {
+    g_autoptr(FmScratch) scratch = fm_scratch_new();
+    for (size_t specimen = 0; specimen < specimens->count; specimen++) {
         fm_scratch_reset(scratch);
-        const Pyramid pyramid = pyramid_of(basis, &specimens->patches[i], scratch);
-        for (size_t scale = 0; scale < scales; scale++)
-            fm_filters_draw_windows(pyramid.at[scale], each, &random, scratch,
-                                    fm_matrix_row(&windows[scale], i * each));
+        const Pyramid pyramid = pyramid_of(basis, &specimens->patches[specimen], 0, scratch);
+        for (size_t i = 0; i < count; i++) {
+            FmPlane channels[FM_CHANNELS];
+            input_of(&pyramid, i, scratch, channels);
+            fm_filters_draw_windows(
+                channels, WINDOWS_A_SPECIMEN, &random,
+                fm_matrix_row(&lesson.windows[i], specimen * WINDOWS_A_SPECIMEN));
+        }
     }
-    fm_scratch_free(scratch);
-
-    const FmMatrix filters = fm_matrix_new(scales * FM_DICTIONARY_ROWS, FM_WINDOW_SIZE);
-    for (size_t scale = 0; scale < scales; scale++) {
-        fm_filters_learn(&windows[scale], &random, dictionary_at(&filters, scale));
-        fm_matrix_clear(&windows[scale]);
-    }
-    return filters;
+    fm_parallel_for(count, 1, learn_dictionaries, &lesson);
+    return lesson.filters;
 }
 
 static bool filters_fit(const FmBasis *basis)
 {
-    return basis->filters.rows == fine_scale_count(basis) * FM_DICTIONARY_ROWS &&
-           basis->filters.columns == FM_WINDOW_SIZE;
+    return basis->filters.rows == dictionary_count(basis) * FM_WINDOW_SIZE &&
+           basis->filters.columns == FM_DICTIONARY_COLUMNS;
 }
 
 const FmKind fm_kind_terrain = {.name = "terrain",
-                                .dimensions = 64,
-                                .learn_filters = learn_filters,
-                                .filters_fit = filters_fit,
                                 .layout = layout,
-                                .describe = describe};
+                                .describe = describe,
+                                .vary = half_of,
+                                .learn_filters = learn_filters,
+                                .filters_fit = filters_fit};

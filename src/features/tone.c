@@ -22,8 +22,7 @@ static FmPatch logarithms_of(const FmPatch *patch, FmScratch *scratch)
             plane = fm_plane_halve(scratch, &plane);
         const size_t area = fm_plane_area(&plane);
         if (band == 0)
-            logarithms = (FmPatch){plane.width, plane.height, patch->bands,
-                                   fm_scratch_take(scratch, area * patch->bands)};
+            logarithms = fm_patch_new(scratch, plane.width, plane.height, patch->bands);
         for (size_t i = 0; i < area; i++)
             logarithms.planes[band * area + i] = logf(MAX(plane.origin[i], 0) + GLARE);
     }
