@@ -2,7 +2,13 @@
  *
  * Each node is joined to its k nearest with weight exp(-b d^2 / d_k^2), so that the scale of the
  * vectors never matters. Where items are blends, as much weight again comes from Z'Z, which joins
- * nodes that have items between them and so follows the density of the whole pool. */
+ * nodes that have items between them and so follows the density of the whole pool. Then
+ *
+ *     S = D^-1/2 W D^-1/2      Q = (I - alpha S)^-1
+ *
+ * with D the sums of W's rows, as in the paper. spread.c scales Q to a unit diagonal, so that a
+ * label counts the same at its own node wherever it is. */
+#include "graph/cholesky.h"
 #include "graph/gaussian.h"
 #include "graph/neighbours.h"
 #include "graph/nodes.h"
@@ -16,8 +22,7 @@ enum {
     NODES_PER_NEIGHBOUR = 10, /* in a tiny pool, lest everything be joined to everything */
 };
 
-static const float EDGE_SHARPNESS = 3.0F;
-static const float SHARED_ITEM_WEIGHT = 1.0F;
+static const float EDGE_SHARPNESS = 3.0F; /* b */
 
 /* Stands for a missing edge while Q is computed. It is far below what Q keeps, and it stops the
  * entries between distant nodes from becoming denormal, which is very slow. */
@@ -79,8 +84,7 @@ static bool propagate(float *w, size_t n, float alpha)
             row[j] = -alpha * row[j] * scale[i] * scale[j] - FAINT_EDGE;
         row[i] = 1;
     }
-    return LAPACKE_spotrf_work(LAPACK_COL_MAJOR, 'U', (int)n, w, (int)n) == 0 &&
-           LAPACKE_spotri_work(LAPACK_COL_MAJOR, 'U', (int)n, w, (int)n) == 0;
+    return fm_cholesky(w, n) && LAPACKE_spotri_work(LAPACK_COL_MAJOR, 'U', (int)n, w, (int)n) == 0;
 }
 
 static FmGraph *build_neighbour_graph(const FmMatrix *vectors, const FmGraphOptions *options,
@@ -93,7 +97,7 @@ static FmGraph *build_neighbour_graph(const FmMatrix *vectors, const FmGraphOpti
     const size_t n = graph->nodes;
     g_autofree float *w = g_new0(float, n *n);
     const double total = join_neighbours(graph, w);
-    join_by_items(graph, first, SHARED_ITEM_WEIGHT * total, w);
+    join_by_items(graph, first, total, w);
     graph->weights = fm_sparse_from_dense(w, n);
     if (!propagate(w, n, (float)options->alpha))
         return NULL;

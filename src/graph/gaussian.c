@@ -74,10 +74,12 @@ FmGraph *fm_gaussian_graph(const FmMatrix *vectors, double sigma, double *exact)
     graph->exact = exact;
     graph->blend = (FmBlend){1, g_new(uint16_t, n), g_new(uint8_t, n)};
     graph->members = g_new(uint32_t, n);
+    graph->distinct = g_new(uint32_t, n);
     for (size_t i = 0; i < n; i++) {
         graph->blend.node[i] = (uint16_t)i;
         graph->blend.part[i] = FM_BLEND_UNIT;
         graph->members[i] = (uint32_t)i;
+        graph->distinct[i] = 1;
     }
     fm_graph_count_members(graph);
     graph->centres = fm_matrix_gather(vectors, graph->members, n);

@@ -10,6 +10,7 @@ void fm_graph_free(FmGraph *graph)
     g_free(graph->blend.part);
     g_free(graph->members);
     g_free(graph->member_start);
+    g_free(graph->distinct);
     fm_spread_clear(&graph->spread);
     fm_sparse_clear(&graph->weights);
     g_free(graph->exact);

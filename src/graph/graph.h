@@ -44,7 +44,8 @@ const FmMatrix *fm_graph_centres(const FmGraph *graph);
 /* The node that an item belongs to: the first and largest part of its blend. */
 size_t fm_graph_node_of(const FmGraph *graph, size_t item);
 
-/* The items that belong to a node, the most typical first. Rarely, a k-means centre has none. */
+/* The items that belong to a node, the most typical first and copies last. Rarely, a k-means
+ * centre has none. */
 const uint32_t *fm_graph_members(const FmGraph *graph, size_t node, size_t *count);
 
 /* The rows of Z for items of the pool, and for vectors outside it. Each row sums to 1. */

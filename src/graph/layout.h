@@ -22,6 +22,7 @@ struct FmGraph {
     FmBlend blend;
     uint32_t *members;      /* the items, node by node */
     uint32_t *member_start; /* nodes + 1 */
+    uint32_t *distinct;     /* by node: its members after so many are copies of earlier items */
     FmSpread spread;
 
     FmSparse weights; /* of the neighbour graph */

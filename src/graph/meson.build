@@ -1,5 +1,6 @@
 src_files += files(
   'build.c',
+  'cholesky.c',
   'distance.c',
   'flow.c',
   'gaussian.c',

@@ -1,3 +1,6 @@
+/* Equal vectors count once, so a thousand blank patches are one node and not an island. A small
+ * pool has a node for each vector. A larger one has k-means centres, and an item is a blend of its
+ * nearest, in proportion to exp(-b (d^2 - d_first^2) / d_last^2). */
 #include "graph/nodes.h"
 
 #include "base/random.h"
@@ -6,6 +9,7 @@
 #include "graph/neighbours.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <xxhash.h>
 
 enum {
@@ -14,7 +18,7 @@ enum {
     CHUNK = 32768,       /* items placed between two reports */
 };
 
-static const float BLEND_SHARPNESS = 5.0F;
+static const float BLEND_SHARPNESS = 5.0F; /* b */
 
 static uint32_t *find_first_equal(const FmMatrix *vectors, size_t *distinct)
 {
@@ -98,29 +102,46 @@ static void give_each_a_node(FmGraph *graph, const uint32_t *first)
     }
 }
 
-static int compare_by_distance(const void *a, const void *b, void *data)
+/* For each item its squared distance from its node, over the number of items that it stands for.
+ * A copy of an earlier item is infinitely far. */
+static float *measure_oddness(const FmGraph *graph, const FmMatrix *vectors, const uint32_t *first)
 {
-    const float *squared = data;
-    const float x = squared[*(const uint32_t *)a], y = squared[*(const uint32_t *)b];
-    return (x > y) - (x < y);
+    g_autofree uint32_t *equals = g_new0(uint32_t, graph->items);
+    for (size_t item = 0; item < graph->items; item++)
+        equals[first[item]]++;
+    float *oddness = g_new(float, graph->items);
+    for (size_t item = 0; item < graph->items; item++) {
+        const float *centre = fm_matrix_row(&graph->centres, fm_graph_node_of(graph, item));
+        const float squared =
+            fm_distance_squared(fm_matrix_row(vectors, item), centre, vectors->columns);
+        oddness[item] = equals[item] ? squared / (float)equals[item] : INFINITY;
+    }
+    return oddness;
 }
 
-/* Lists each node's items from the nearest to the farthest. The sort is stable. */
-static void list_members(FmGraph *graph, const FmMatrix *vectors)
+static int compare_oddness(const void *a, const void *b, void *data)
+{
+    const float *oddness = data;
+    const uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
+    const int order = (oddness[x] > oddness[y]) - (oddness[x] < oddness[y]);
+    return order ? order : (x > y) - (x < y);
+}
+
+static void list_members(FmGraph *graph, const FmMatrix *vectors, const uint32_t *first)
 {
     fm_graph_count_members(graph);
     graph->members = g_new(uint32_t, graph->items);
+    graph->distinct = g_new0(uint32_t, graph->nodes);
     g_autofree uint32_t *filled = g_new0(uint32_t, graph->nodes);
-    g_autofree float *squared = g_new(float, graph->items);
     for (uint32_t item = 0; item < graph->items; item++) {
         const size_t node = fm_graph_node_of(graph, item);
         graph->members[graph->member_start[node] + filled[node]++] = item;
-        squared[item] = fm_distance_squared(fm_matrix_row(vectors, item),
-                                            fm_matrix_row(&graph->centres, node), vectors->columns);
+        graph->distinct[node] += first[item] == item;
     }
+    g_autofree float *oddness = measure_oddness(graph, vectors, first);
     for (size_t node = 0; node < graph->nodes; node++)
-        g_qsort_with_data(graph->members + graph->member_start[node], (int)filled[node],
-                          sizeof *graph->members, compare_by_distance, squared);
+        qsort_r(graph->members + graph->member_start[node], filled[node], sizeof *graph->members,
+                compare_oddness, oddness);
 }
 
 uint32_t *fm_nodes_build(FmGraph *graph, const FmMatrix *vectors, uint64_t seed,
@@ -144,6 +165,6 @@ uint32_t *fm_nodes_build(FmGraph *graph, const FmMatrix *vectors, uint64_t seed,
         blend_all(graph, vectors, reporter);
     }
     graph->nodes = graph->centres.rows;
-    list_members(graph, vectors);
+    list_members(graph, vectors, first);
     return first;
 }

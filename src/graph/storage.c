@@ -7,6 +7,7 @@
 
 static const char SIGMA[] = "graph.sigma", EXACT[] = "graph.q.exact";
 static const char CENTRES[] = "graph.centres", MEMBERS[] = "graph.members";
+static const char DISTINCT[] = "graph.distinct";
 static const char Z_NODE[] = "graph.z.node", Z_PART[] = "graph.z.part";
 static const char W_START[] = "graph.w.start", W_COLUMN[] = "graph.w.column";
 static const char W_VALUE[] = "graph.w.value";
@@ -34,6 +35,7 @@ void fm_graph_save(const FmGraph *graph, FmBundle *bundle)
     fm_bundle_lend(bundle, Z_NODE, graph->blend.node, parts * sizeof(uint16_t));
     fm_bundle_lend(bundle, Z_PART, graph->blend.part, parts);
     fm_bundle_lend(bundle, MEMBERS, graph->members, graph->items * sizeof(uint32_t));
+    fm_bundle_lend(bundle, DISTINCT, graph->distinct, n * sizeof(uint32_t));
     fm_bundle_lend(bundle, W_START, graph->weights.start, (n + 1) * sizeof(uint32_t));
     fm_bundle_lend(bundle, W_COLUMN, graph->weights.column, edges * sizeof(uint32_t));
     fm_bundle_lend(bundle, W_VALUE, graph->weights.value, edges * sizeof(float));
@@ -88,11 +90,15 @@ static bool load_blend(FmGraph *graph, FmBundle *bundle, GError **error)
 static bool load_members(FmGraph *graph, FmBundle *bundle, GError **error)
 {
     graph->members = fm_bundle_take(bundle, MEMBERS, graph->items, sizeof(uint32_t), error);
-    if (!graph->members)
+    if (graph->members)
+        graph->distinct = fm_bundle_take(bundle, DISTINCT, graph->nodes, sizeof(uint32_t), error);
+    if (!graph->distinct)
         return false;
     fm_graph_count_members(graph);
     g_autofree bool *listed = g_new0(bool, graph->items);
     for (size_t node = 0; node < graph->nodes; node++) {
+        if (graph->distinct[node] > graph->member_start[node + 1] - graph->member_start[node])
+            return fm_bundle_damaged(error, DISTINCT);
         for (size_t at = graph->member_start[node]; at < graph->member_start[node + 1]; at++) {
             const size_t item = graph->members[at];
             if (item >= graph->items || listed[item] || fm_graph_node_of(graph, item) != node)

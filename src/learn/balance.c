@@ -13,7 +13,7 @@ static int compare_counts(const void *a, const void *b)
 void fm_balance_from_counts(FmBalance *balance, const uint32_t *counts, size_t ids)
 {
     uint32_t sorted[FM_MAX_CLASSES];
-    balance->count = 0;
+    *balance = (FmBalance){0};
     for (size_t id = 0; id < ids; id++) {
         if (counts[id] == 0)
             continue;
@@ -36,4 +36,17 @@ void fm_balance_from_labels(FmBalance *balance, const FmObservation *labels, siz
     for (size_t i = 0; i < count; i++)
         counts[labels[i].label]++;
     fm_balance_from_counts(balance, counts, FM_MAX_CLASSES);
+}
+
+bool fm_balance_has(const FmBalance *balance, int32_t id)
+{
+    return balance->count > 0 && balance->id[balance->slot[id]] == id;
+}
+
+uint32_t *fm_labels_items(const FmObservation *labels, size_t count)
+{
+    uint32_t *items = g_new(uint32_t, count);
+    for (size_t i = 0; i < count; i++)
+        items[i] = labels[i].item;
+    return items;
 }

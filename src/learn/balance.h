@@ -18,3 +18,9 @@ typedef struct {
 /* From the number of labels of each class id below `ids`. */
 void fm_balance_from_counts(FmBalance *balance, const uint32_t *counts, size_t ids);
 void fm_balance_from_labels(FmBalance *balance, const FmObservation *labels, size_t count);
+
+/* Whether a class has a label, and so a slot. */
+bool fm_balance_has(const FmBalance *balance, int32_t id);
+
+/* The items of some labels, for the caller to free. */
+uint32_t *fm_labels_items(const FmObservation *labels, size_t count);

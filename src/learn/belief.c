@@ -1,16 +1,18 @@
+/* For a row of F, with n_j the number of labels of class j and f = fresh / s:
+ *
+ *     share_j = (F_j / n_j) / sum over t of (F_t / n_t)
+ *     score_j = (1 + f) share_j + (1 - f) ridge_j
+ *     P_j     = softmax(T score)_j  s / (s + eps)
+ *
+ * Dividing by n_j keeps a class from winning by its number of labels. Where the ridge lags behind,
+ * the graph stands in for it. T is the sharpness of leave_out.h. eps stands for a class that has
+ * not been seen: it takes what is left of the chance, which far from all labels is everything. */
 #include "learn/belief.h"
 
 #include "base/parallel.h"
-#include "learn/decay.h"
 
+#include <float.h>
 #include <math.h>
-
-static const float SHARPNESS = 1.5F; /* T / ln(labels) */
-static const float VOTE_POWER = 0.5F;
-static const float SURPLUS_POWER = 0.5F;
-static const float RIDGE_WEIGHT = 1.0F;
-static const float FRESH_WEIGHT = 1.0F;
-static const float EPS_CONF = 1.0F;
 
 FmBelief fm_belief_new(size_t classes, size_t count)
 {
@@ -34,8 +36,7 @@ FM_VECTORIZED void fm_belief_score(FmBelief *belief, const FmBalance *balance,
     float *total = belief->total;
     for (size_t j = 0; j < balance->count; j++) {
         float *row = fm_matrix_row(&belief->values, j);
-        const float vote = powf((float)balance->labels[j], -VOTE_POWER) *
-                           powf(balance->surplus[j], -SURPLUS_POWER);
+        const float vote = 1 / (float)balance->labels[j];
         for (size_t i = 0; i < count; i++) {
             total[i] += row[i];
             row[i] *= vote;
@@ -43,9 +44,9 @@ FM_VECTORIZED void fm_belief_score(FmBelief *belief, const FmBalance *balance,
         }
     }
     for (size_t i = 0; i < count; i++) {
-        const float fresh = total[i] > 0 ? FRESH_WEIGHT * belief->fresh[i] / total[i] : 0;
-        graph_weight[i] = total[i] > 0 ? (2 - RIDGE_WEIGHT * (1 - fresh)) / graph_weight[i] : 0;
-        ridge_weight[i] = RIDGE_WEIGHT * (1 - fresh);
+        const float fresh = total[i] > 0 ? belief->fresh[i] / total[i] : 0;
+        graph_weight[i] = total[i] > 0 ? (1 + fresh) / graph_weight[i] : 0;
+        ridge_weight[i] = 1 - fresh;
     }
     for (size_t j = 0; j < balance->count; j++) {
         float *row = fm_matrix_row(&belief->values, j);
@@ -60,40 +61,62 @@ FM_VECTORIZED void fm_belief_score(FmBelief *belief, const FmBalance *balance,
     }
 }
 
-static float temperature(const FmBalance *balance)
+/* exp(-x) for x >= 0 as a power of its series at x / 256, which unlike the C library's can be
+ * vectorised. It is good to 3 parts in 1,000 up to x = 10, and stops falling at 1e-13, so that
+ * no product of two is denormal. Floats without a sign are ordered as their bits are, and
+ * comparing those needs no branch. */
+static inline float decay(float x)
 {
-    float labels = 0;
-    for (size_t j = 0; j < balance->count; j++)
-        labels += (float)balance->labels[j] / balance->surplus[j];
-    return SHARPNESS * logf(labels);
+    enum {
+        SQUARINGS = 8
+    };
+    union {
+        float value;
+        uint32_t bits;
+    } number = {fabsf(x)}, limit = {30};
+    number.bits = MIN(number.bits, limit.bits);
+
+    const float t = number.value / (1 << SQUARINGS);
+    float power = 1 - t + t * t / 2;
+    for (int i = 0; i < SQUARINGS; i++)
+        power *= power;
+    return power;
 }
 
-FM_VECTORIZED void fm_belief_calibrate(FmBelief *belief, const FmBalance *balance, float eps)
+FM_VECTORIZED void fm_belief_calibrate(FmBelief *belief, float sharpness, float eps)
 {
     const size_t count = belief->values.columns;
-    const float sharpness = temperature(balance);
     g_autofree float *best = g_new0(float, count);
     g_autofree float *sum = g_new(float, count);
-    for (size_t j = 0; j < balance->count; j++) {
+    for (size_t j = 0; j < belief->values.rows; j++) {
         const float *row = fm_matrix_row(&belief->values, j);
         for (size_t i = 0; i < count; i++)
             best[i] = row[i] > best[i] ? row[i] : best[i];
     }
     /* The unseen class competes too, with a score of 0: one class alone is no certainty. */
     for (size_t i = 0; i < count; i++)
-        sum[i] = fm_decay(sharpness * best[i]);
-    for (size_t j = 0; j < balance->count; j++) {
+        sum[i] = decay(sharpness * best[i]);
+    for (size_t j = 0; j < belief->values.rows; j++) {
         float *row = fm_matrix_row(&belief->values, j);
         for (size_t i = 0; i < count; i++) {
-            row[i] = fm_decay(sharpness * (best[i] - row[i]));
+            row[i] = decay(sharpness * (best[i] - row[i]));
             sum[i] += row[i];
         }
     }
     for (size_t i = 0; i < count; i++)
-        sum[i] = belief->total[i] / ((belief->total[i] + eps * EPS_CONF) * sum[i]);
-    for (size_t j = 0; j < balance->count; j++) {
+        sum[i] = belief->total[i] / ((belief->total[i] + eps) * sum[i]);
+    for (size_t j = 0; j < belief->values.rows; j++) {
         float *row = fm_matrix_row(&belief->values, j);
         for (size_t i = 0; i < count; i++)
             row[i] *= sum[i];
     }
+}
+
+float fm_scores_lead(const FmMatrix *scores, size_t i, size_t slot)
+{
+    float rival = scores->rows > 1 ? -FLT_MAX : 0;
+    for (size_t j = 0; j < scores->rows; j++)
+        if (j != slot)
+            rival = MAX(rival, fm_matrix_row(scores, j)[i]);
+    return fm_matrix_row(scores, slot)[i] - rival;
 }

@@ -86,7 +86,7 @@ static void offer(Shortlist *list, uint32_t node, double key)
 static double dissimilarity(const CdLnp *self, double squared, bool same_class)
 {
     const double x = squared / self->beta;
-    return same_class ? sqrt(-expm1(-x)) : exp(x / 2) - ACROSS_OFFSET;
+    return same_class ? sqrt(-expm1(-MAX(x, 0))) : exp(x / 2) - ACROSS_OFFSET;
 }
 
 /* Both formulas rise with d, so only the nearest within the class and outside it can win. */

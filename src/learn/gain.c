@@ -1,3 +1,22 @@
+/* The paper's risk is the sum over the items of 1 - m_i / s_i, where m_i is the largest entry of
+ * row i of F and s_i its sum. The answer j at node k adds Q[i,k] to F[i,j], and the row's risk
+ * becomes
+ *
+ *     1 - max(m_i, F[i,j] + Q[i,k]) / (s_i + Q[i,k])
+ *
+ * Its eq. (9) takes the fall from the one to the other. That rewards confidence, right or wrong,
+ * and so keeps feeding the class that leads. Here the fall is taken from the risk that the present
+ * decision would have after the answer. That is 0 unless the decision changes:
+ *
+ *     gain(k) = sum over j of P(j|k) sum over i not now predicted j of
+ *               weight_i max(0, F[i,j] + Q[i,k] - m_i) / (s_i + eps + Q[i,k])
+ *
+ * j runs over the likeliest classes, and over one not seen yet, whose F is 0 and whose chance is
+ * eps / (s_k + eps), with eps the mean of Q. So work starts from no labels, and a part of the graph
+ * that no label reaches is asked about early.
+ *
+ * A term is 0 unless Q[i,k] exceeds row i's margin. Q is symmetric, so each row i is paired with
+ * the k of its own strongest entries, until they fall to that margin. */
 #include "learn/gain.h"
 
 #include "base/limits.h"
@@ -8,19 +27,42 @@
 enum {
     RUN = 64 /* rows of F that are summarised together */
 };
-static const float EPS_GAIN = 1.0F;
-static const float REACH = 96;
 
 typedef struct {
     float best[RUN], second[RUN], sum[RUN];
 } Rows;
+
+static inline void rank_answer(FmOdds *odds, size_t slot, float chance)
+{
+    size_t at = FM_LIKELY_ANSWERS - 1;
+    for (; at > 0 && chance > odds->chance[at - 1]; at--) {
+        odds->chance[at] = odds->chance[at - 1];
+        odds->slot[at] = odds->slot[at - 1];
+    }
+    odds->chance[at] = chance;
+    odds->slot[at] = (uint16_t)slot;
+}
+
+void fm_odds_find(const FmBelief *belief, float eps, FmOdds *odds)
+{
+    const size_t count = belief->values.columns;
+    for (size_t i = 0; i < count; i++)
+        odds[i] = (FmOdds){.unseen = eps / (belief->total[i] + eps)};
+    for (size_t j = 0; j < belief->values.rows; j++) {
+        const float *chances = fm_matrix_row(&belief->values, j);
+        for (size_t i = 0; i < count; i++)
+            if (chances[i] > odds[i].chance[FM_LIKELY_ANSWERS - 1])
+                rank_answer(&odds[i], j, chances[i]);
+    }
+}
 
 static inline float above_zero(float x)
 {
     return x > 0 ? x : 0;
 }
 
-FM_VECTORIZED static void summarize(const FmField *f, size_t first, size_t count, Rows *rows)
+FM_VECTORIZED static void summarize(const FmScaledColumns *f, size_t first, size_t count,
+                                    Rows *rows)
 {
     *rows = (Rows){0};
     for (size_t j = 0; j < f->classes; j++) {
@@ -35,11 +77,11 @@ FM_VECTORIZED static void summarize(const FmField *f, size_t first, size_t count
     }
 }
 
-FM_VECTORIZED static void add_row(const FmSpread *q, const FmField *f, const FmOdds *odds, size_t i,
-                                  const Rows *rows, float weight, float *gains)
+FM_VECTORIZED static void add_row(const FmSpread *q, const FmScaledColumns *f, const FmOdds *odds,
+                                  size_t i, const Rows *rows, float weight, float *gains)
 {
     const float best = rows->best[i % RUN], margin = best - rows->second[i % RUN];
-    const float total = rows->sum[i % RUN] + EPS_GAIN * q->mean;
+    const float total = rows->sum[i % RUN] + q->mean;
     const float *strength = q->strength + i * q->reach;
     const uint16_t *strongest = q->strongest + i * q->reach;
     if (!(strength[0] > margin))
@@ -51,7 +93,7 @@ FM_VECTORIZED static void add_row(const FmSpread *q, const FmField *f, const FmO
         const float value = f->scales[j] * f->columns[j][i];
         gaps[j] = value == best && best > 0 ? FLT_MAX : best - value;
     }
-    for (size_t at = 0; at < q->reach && at < REACH && strength[at] > margin; at++) {
+    for (size_t at = 0; at < q->reach && strength[at] > margin; at++) {
         const FmOdds *answer = &odds[strongest[at]];
         float removed = answer->unseen * above_zero(strength[at] - best);
         for (size_t a = 0; a < FM_LIKELY_ANSWERS; a++)
@@ -60,8 +102,8 @@ FM_VECTORIZED static void add_row(const FmSpread *q, const FmField *f, const FmO
     }
 }
 
-void fm_gain_compute(const FmSpread *q, const FmField *f, const FmOdds *odds, const float *weights,
-                     float *gains)
+void fm_gain_compute(const FmSpread *q, const FmScaledColumns *f, const FmOdds *odds,
+                     const float *weights, float *gains)
 {
     memset(gains, 0, q->nodes * sizeof *gains);
     for (size_t first = 0; first < q->nodes; first += RUN) {

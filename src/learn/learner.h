@@ -41,7 +41,8 @@ typedef struct {
      * share of those above zero. */
     float (*confidence)(const void *self, const double *scores, size_t best);
 
-    /* As fm_model_support, for state->labels. Without this the model cross-validates. */
+    /* As fm_model_support, for state->labels, with no fit before it. Without this the model
+     * cross-validates. */
     void (*support)(void *self, float *margins);
 } FmLearnerType;
 

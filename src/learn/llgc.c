@@ -1,16 +1,20 @@
+/* LLGC's closed form is F = QY, where Q = (I - alpha S)^-1 and Y has a 1 for each label. So a label
+ * adds its item's column of Q to its class's column of F, in place, and nothing is solved again.
+ *
+ * The ridge has no such update. With live effort it is the survey's, which lags a few labels
+ * behind; with final effort it is fitted to all. belief.c joins the two. */
 #include "learn/llgc.h"
 
 #include "graph/layout.h"
+#include "learn/basis.h"
 #include "learn/column.h"
+#include "learn/leave_out.h"
 #include "learn/memo.h"
 #include "learn/surveyor.h"
 
 enum {
     MOST_FINAL_LABELS = 4096 /* in the ridge, whose cost is cubic. F has them all. */
 };
-
-/* Below this part of what a label adds to F at its own item, the rest is rounding error. */
-static const float ROUNDING = 1e-5F;
 
 struct FmLlgc {
     const FmState *state;
@@ -24,17 +28,21 @@ struct FmLlgc {
     FmBalance balance;
     const float *values[FM_MAX_CLASSES]; /* by slot */
     const FmRidge *ridge;                /* the survey's, or the final one */
+    float sharpness;                     /* likewise */
     const float *fresh_values;           /* NULL with the final one */
+
     const FmSurvey *survey;
-    FmMemo *memo;   /* of the survey's ridge */
-    FmRidge *final; /* of all labels, or NULL */
+    FmMemo *memo; /* of the survey's ridge */
+
+    FmRidge *final; /* NULL once the labels have changed */
+    float final_sharpness;
 };
 
 static void *create(const FmState *state)
 {
     FmLlgc *llgc = g_new0(FmLlgc, 1);
     llgc->state = state;
-    llgc->kernel = (FmKernel){state->vectors, fm_ridge_scale(&state->graph->centres), NULL};
+    llgc->kernel = fm_kernel_new(state->vectors, &state->graph->centres);
     llgc->surveyor = fm_surveyor_new(state, &llgc->kernel);
     llgc->fresh = fm_column_new(state->graph);
     return llgc;
@@ -78,6 +86,7 @@ static void fit_live(FmLlgc *llgc)
     bool changed;
     llgc->survey = fm_surveyor_current(llgc->surveyor, &changed);
     llgc->ridge = llgc->survey->ridge;
+    llgc->sharpness = llgc->survey->sharpness;
     if (changed) {
         fm_memo_free(llgc->memo);
         llgc->memo = fm_memo_new(llgc->ridge);
@@ -90,23 +99,30 @@ static void fit_live(FmLlgc *llgc)
     llgc->fresh_values = fm_column_values(llgc->fresh);
 }
 
+static void fit_final(FmLlgc *llgc)
+{
+    const FmState *state = llgc->state;
+    if (!llgc->final) {
+        llgc->final =
+            fm_basis_fit(&llgc->kernel, state->labels, state->label_count, MOST_FINAL_LABELS);
+        llgc->final_sharpness =
+            fm_leave_out_sharpness(state->graph, &llgc->kernel, state->labels, state->label_count);
+    }
+    llgc->ridge = llgc->final;
+    llgc->sharpness = llgc->final_sharpness;
+    llgc->fresh_values = NULL;
+}
+
 static void fit(void *self, FmEffort effort)
 {
     FmLlgc *llgc = self;
-    const FmState *state = llgc->state;
-    fm_balance_from_counts(&llgc->balance, state->class_counts, state->classes);
+    fm_balance_from_counts(&llgc->balance, llgc->state->class_counts, llgc->state->classes);
     for (size_t j = 0; j < llgc->balance.count; j++)
         llgc->values[j] = fm_column_values(llgc->columns[llgc->balance.id[j]]);
-
-    if (effort == FM_EFFORT_LIVE) {
+    if (effort == FM_EFFORT_LIVE)
         fit_live(llgc);
-        return;
-    }
-    if (!llgc->final)
-        llgc->final =
-            fm_ridge_fit(&llgc->kernel, state->labels, state->label_count, MOST_FINAL_LABELS);
-    llgc->ridge = llgc->final;
-    llgc->fresh_values = NULL;
+    else
+        fit_final(llgc);
 }
 
 static void expect(void *self, const uint32_t *items, size_t count)
@@ -137,7 +153,7 @@ FmBelief fm_llgc_believe(const FmLlgc *llgc, const FmLinks *blend, const FmMatri
 {
     FmBelief belief = read_rows(llgc, blend);
     fm_belief_score(&belief, &llgc->balance, outputs, &llgc->ridge->balance);
-    fm_belief_calibrate(&belief, &llgc->balance, llgc->state->graph->spread.mean);
+    fm_belief_calibrate(&belief, llgc->sharpness, llgc->state->graph->spread.mean);
     return belief;
 }
 
@@ -163,27 +179,11 @@ static float confidence(G_GNUC_UNUSED const void *self, const double *scores, si
     return (float)scores[best];
 }
 
-/* Leave-one-out in closed form. F is linear in the labels, so a label's part comes straight out. */
 static void support(void *self, float *margins)
 {
     const FmLlgc *llgc = self;
     const FmState *state = llgc->state;
-    g_autofree uint32_t *items = g_new(uint32_t, state->label_count);
-    for (size_t i = 0; i < state->label_count; i++)
-        items[i] = state->labels[i].item;
-    g_auto(FmLinks) blend = fm_graph_blend(state->graph, items, state->label_count);
-    g_auto(FmBelief) belief = read_rows(llgc, &blend);
-    for (size_t i = 0; i < state->label_count; i++) {
-        float *entry =
-            fm_matrix_row(&belief.values, llgc->balance.slot[state->labels[i].label]) + i;
-        const float own = fm_column_own_part(state->graph, items[i]);
-        *entry = *entry - own > ROUNDING * own ? *entry - own : 0;
-    }
-
-    g_auto(FmMatrix) outputs = fm_ridge_leave_out(llgc->ridge, state->labels, state->label_count);
-    fm_belief_score(&belief, &llgc->balance, &outputs, &llgc->ridge->balance);
-    for (size_t i = 0; i < state->label_count; i++)
-        margins[i] = fm_scores_lead(&belief.values, i, llgc->balance.slot[state->labels[i].label]);
+    fm_leave_out_leads(state->graph, &llgc->kernel, state->labels, state->label_count, margins);
 }
 
 const FmLearnerType fm_llgc = {

@@ -1,5 +1,5 @@
 /* The default learner: LLGC's F = QY, updated in place, together with a ridge fit. Its scores are
- * the chances of belief.h. */
+ * the chances of belief.c. */
 #pragma once
 
 #include "learn/belief.h"

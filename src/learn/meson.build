@@ -1,5 +1,6 @@
 src_files += files(
   'balance.c',
+  'basis.c',
   'belief.c',
   'cd_lnp.c',
   'column.c',
@@ -7,6 +8,7 @@ src_files += files(
   'gain.c',
   'gfhf.c',
   'learner.c',
+  'leave_out.c',
   'llgc.c',
   'llgc_plain.c',
   'lnp.c',

@@ -161,12 +161,10 @@ static void cross_validate(FmModel *model, float *margins)
 void fm_model_support(FmModel *model, float *margins)
 {
     const FmState *state = &model->state;
-    if (state->label_count > 0 && model->learner.type->support) {
-        fm_model_fit(model, FM_EFFORT_FINAL);
+    if (state->label_count > 0 && model->learner.type->support)
         model->learner.type->support(model->learner.self, margins);
-    } else if (state->label_count > 0) {
+    else if (state->label_count > 0)
         cross_validate(model, margins);
-    }
     /* From one a label to one an observation, backwards so that nothing is overwritten. */
     for (size_t i = state->observation_count, label = state->label_count; i-- > 0;)
         margins[i] = state->observations[i].label >= 0 ? margins[--label] : INFINITY;

@@ -1,9 +1,5 @@
-/* Kernel ridge regression of the labels, as indicator vectors, on the items' own vectors.
- *
- *     r(x) = mean(Y) + k(x)' (K + L)^-1 (Y - mean(Y)),     k(x, x') = exp(-|x - x'| / scale)
- *
- * It sees what the graph cannot: where in a node an item lies, and which directions tell the
- * classes apart. The diagonal L is larger for a class with a surplus of labels. */
+/* Kernel ridge regression of the labels, as indicator vectors, on the items' own vectors. It sees
+ * what the graph cannot: where in a node an item lies, and which directions tell classes apart. */
 #pragma once
 
 #include "graph/distance.h"
@@ -14,25 +10,24 @@
 /* What every fit on one pool has in common. */
 typedef struct {
     const FmMatrix *vectors;
-    float scale;
+    float squared_width;
     const atomic_bool *cancelled; /* or NULL. Once it is set, results are quick and worthless. */
 } FmKernel;
 
+/* Borrows the vectors. The width is the usual distance between two of the centres. */
+FmKernel fm_kernel_new(const FmMatrix *vectors, const FmMatrix *centres);
+
 typedef struct {
     FmKernel kernel;
-    FmBalance balance;     /* of all the labels; its slots are the rows of the outputs */
-    uint32_t *basis;       /* which of the labels the fit is made from */
+    FmObservation *labels; /* a copy */
+    size_t count;
+    FmBalance balance;     /* of those labels; its slots are the rows of all outputs */
     FmTargets targets;     /* their vectors */
-    FmMatrix coefficients; /* classes x basis */
-    float mean[FM_MAX_CLASSES];
+    FmMatrix coefficients; /* A, classes x count */
 } FmRidge;
 
-/* The usual distance between two of these vectors. */
-float fm_ridge_scale(const FmMatrix *vectors);
-
-/* Fits at least one label. Of more than `most`, it uses the `most` that tell it most. */
-FmRidge *fm_ridge_fit(const FmKernel *kernel, const FmObservation *labels, size_t count,
-                      size_t most);
+/* Fits at least one label. The cost is cubic in their number: see basis.h. */
+FmRidge *fm_ridge_fit(const FmKernel *kernel, const FmObservation *labels, size_t count);
 void fm_ridge_free(FmRidge *ridge);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmRidge, fm_ridge_free)
 
@@ -40,8 +35,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmRidge, fm_ridge_free)
 FmMatrix fm_ridge_apply(const FmRidge *ridge, const FmMatrix *vectors);
 FmMatrix fm_ridge_apply_items(const FmRidge *ridge, const uint32_t *items, size_t count);
 
-/* The outputs for the labels that were fitted, each as if it had been left out. */
+/* The outputs at each of `labels` of a fit without that one. The ridge's own labels are among them,
+ * in the same order. */
 FmMatrix fm_ridge_leave_out(const FmRidge *ridge, const FmObservation *labels, size_t count);
-
-/* In column i of any classes x count scores, the lead of one class over the best of the others. */
-float fm_scores_lead(const FmMatrix *scores, size_t i, size_t slot);

@@ -2,12 +2,15 @@
 
 #include "base/random.h"
 #include "graph/neighbours.h"
+#include "learn/basis.h"
+#include "learn/belief.h"
+#include "learn/leave_out.h"
 
 #include <math.h>
 
 enum {
     MOST_LABELS = 2048,     /* in the ridge: a resumed session waits for one survey */
-    MOST_SAMPLED = 16384,   /* items searched for hard ones, a new sample each time */
+    MOST_SAMPLED = 8192,    /* items searched for hard ones, a new sample each time */
     SAMPLED_PER_LABEL = 16, /* early on there is little time, and whole nodes matter more */
     MOST_HARD_ITEMS = 512,
 };
@@ -120,7 +123,9 @@ void fm_survey_make(FmSurvey *survey)
     g_autofree bool *labeled = g_new0(bool, fm_graph_items(survey->graph));
     for (size_t i = 0; i < survey->label_count; i++)
         labeled[survey->labels[i].item] = true;
-    survey->ridge = fm_ridge_fit(&survey->kernel, survey->labels, survey->label_count, MOST_LABELS);
+    survey->ridge = fm_basis_fit(&survey->kernel, survey->labels, survey->label_count, MOST_LABELS);
+    survey->sharpness =
+        fm_leave_out_sharpness(survey->graph, &survey->kernel, survey->labels, survey->label_count);
     survey_nodes(survey, labeled);
     find_hard_items(survey, labeled);
 }

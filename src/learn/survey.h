@@ -14,6 +14,7 @@ typedef struct {
     atomic_bool cancelled;
 
     FmRidge *ridge;
+    float sharpness;   /* T */
     FmMatrix at_nodes; /* outputs at each node's most typical item without a label */
 
     /* The items that the ridge is least sure of, at most one a node. */

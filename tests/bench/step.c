@@ -40,7 +40,8 @@ static void answer(Annotator *annotator, const uint32_t *items, size_t count)
     g_auto(FmMatrix) vectors = fm_matrix_gather(annotator->vectors, items, count);
     g_auto(FmLinks) nearest = fm_neighbours_find(&vectors, &annotator->prototypes, 1);
     for (size_t i = 0; i < count; i++)
-        annotator->answers[annotator->count++] = (FmObservation){items[i], (int32_t)nearest.index[i]};
+        annotator->answers[annotator->count++] =
+            (FmObservation){items[i], (int32_t)nearest.index[i]};
 }
 
 static uint32_t step(FmModel *model, const Annotator *annotator)
