@@ -1,19 +1,20 @@
-"""Times every reader and writer, on a small and a large input that it makes itself.
+"""Times every reader and writer, on a scene that is laid together from EuroSAT's patches.
 
-    python3 tests/bench/formats.py [PROGRAM]
+    python3 tests/bench/formats.py DATA [small|large|million]...
+
+DATA holds eurosat/. Times are of whole commands. A reader stands beside the library's own decoding
+of the same files, and a writer beside a copy of what it wrote.
 """
 
 import csv
 import gzip
-import json
 import os
 import shutil
 import struct
-import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,183 +22,172 @@ import numpy as np
 from numpy.typing import NDArray
 from osgeo import gdal, osr
 from PIL import Image
+from timing import PROGRAM, Cost, print_table, timed
 
-PATCH = 32
-SIDES = {"small": 512, "large": 8192}  # of the scene: 256 and 65,536 patches
-MAX_FILES = 10_000  # in a folder of patches
+TILE = 64  # the side of EuroSAT's patches
+MOST_FILES = 10_000  # in a folder that is read
+MOST_FOLDER_ITEMS = 100_000  # in an export with a file an item
 LABELS = 200
+FEATURES = ("--features", "color-lbp")  # the cheapest
 ORIGIN = (500_000, 4_600_000)  # in UTM zone 31 north, with pixels of one metre
-COLOURS = np.array([(70, 140, 50), (140, 125, 110), (110, 160, 230), (215, 190, 130)], np.uint8)
+TILED_DEFLATE = ["TILED=YES", "COMPRESS=DEFLATE", "ZLEVEL=1"]
 WRITERS = ("csv", "jsonl", "folders", "npy", "mask", "geotiff", "geojson", "gpkg")
+COLUMNS = ("format", "MB", "seconds", "CPU seconds", "peak MB")
 
 Pixels = NDArray[np.uint8]
+Row = tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Figure:
-    """One whole command, from its start to its exit."""
+class Size:
+    side: int
+    patch: int
 
-    command: str  # new, import or export
-    format: str
-    size: str  # a key of SIDES
-    items: int
-    file_megabytes: float  # read or written
-    seconds: float
-    cpu_seconds: float
+    @property
+    def items(self) -> int:
+        return (self.side // self.patch) ** 2
 
 
-def megabytes(path: Path) -> float:
-    return sum(file.stat().st_size for file in (path, *path.rglob("*")) if file.is_file()) / 1e6
+SIZES = {"small": Size(1024, 32), "large": Size(8192, 32), "million": Size(8192, 8)}
 
 
-def run_timed(*command: str | Path) -> tuple[float, float]:
-    """Seconds on the clock, and of CPU."""
-    start, before = time.perf_counter(), os.times()
-    subprocess.run(command, check=True, capture_output=True)
-    seconds, after = time.perf_counter() - start, os.times()
-    return seconds, after.children_user + after.children_system - before.children_user - before.children_system
+@dataclass(frozen=True)
+class Scene:
+    pixels: Pixels
+    classes: list[list[str]]  # of its tiles, by row and column
+
+    def class_at(self, x: int, y: int) -> str:
+        return self.classes[y // TILE][x // TILE]
 
 
-def class_at(y: int, side: int) -> int:
-    return y * len(COLOURS) // side
+def lay_scene(eurosat: Path, side: int) -> Scene:
+    paths = sorted(eurosat.glob("*/*"))
+    picks = np.random.default_rng(0).choice(len(paths), (side // TILE, side // TILE))
+    pixels = np.vstack([np.hstack([np.asarray(Image.open(paths[pick])) for pick in row]) for row in picks])
+    return Scene(pixels, [[paths[pick].parent.name for pick in row] for row in picks])
 
 
-def make_scene(side: int) -> Pixels:
-    """A grainy horizontal band a class."""
-    pixels: Pixels = np.random.default_rng(0).integers(0, 24, (side, side, 3), np.uint8)
-    pixels += COLOURS.repeat(side // len(COLOURS), 0)[:, None]
-    return pixels
-
-
-def cut(scene: Pixels) -> Pixels:
-    across = len(scene) // PATCH
-    return scene.reshape(across, PATCH, across, PATCH, 3).swapaxes(1, 2).reshape(-1, PATCH, PATCH, 3)
-
-
-def write_geotiff(path: Path, scene: Pixels, bits: int, options: list[str]) -> None:
+def write_geotiff(path: Path, pixels: Pixels, bits: int, options: list[str]) -> Path:
     sample, gain = (gdal.GDT_Byte, 1) if bits == 8 else (gdal.GDT_UInt16, 40)
-    raster = gdal.GetDriverByName("GTiff").Create(str(path), len(scene), len(scene), 3, sample, options)
+    raster = gdal.GetDriverByName("GTiff").Create(str(path), len(pixels), len(pixels), 3, sample, options)
     raster.SetGeoTransform((ORIGIN[0], 1, 0, ORIGIN[1], 0, -1))
     raster.SetProjection(osr.GetUserInputAsWKT("EPSG:32631"))
     for band in range(3):
-        raster.GetRasterBand(band + 1).WriteArray(scene[..., band].astype(np.uint16) * gain)
+        raster.GetRasterBand(band + 1).WriteArray(pixels[..., band].astype(np.uint16) * gain)
+    return path
 
 
-def write_imagery(folder: Path, side: int) -> Iterator[tuple[str, Path, int]]:
-    """Writes the scene in each format in turn, and yields the format, the path and its items."""
-    scene = make_scene(side)
-    patches = cut(scene)
-    some = patches[:: -(-len(patches) // MAX_FILES)]
+def files_of(path: Path) -> list[Path]:
+    return [file for file in (path, *path.rglob("*")) if file.is_file()]
+
+
+def row_of(format: str, path: Path, cost: Cost) -> Row:
+    megabytes = sum(file.stat().st_size for file in files_of(path)) / 1e6
+    return format, f"{megabytes:.1f}", f"{cost.seconds:.2f}", f"{cost.cpu_seconds:.2f}", f"{cost.megabytes:.0f}"
+
+
+def write_imagery(folder: Path, pixels: Pixels, patch: int) -> Iterator[tuple[str, Path, Callable[[Path], object]]]:
+    """Writes the scene in each format in turn, and yields the format, the path and a decoder."""
+    across = len(pixels) // patch
+    patches = pixels.reshape(across, patch, across, patch, 3).swapaxes(1, 2).reshape(-1, patch, patch, 3)
     for kind in ("png", "jpg"):
         (folder / kind).mkdir()
-        for number, patch in enumerate(some):
-            Image.fromarray(patch).save(folder / kind / f"{number}.{kind}")
-        yield f"{kind} files", folder / kind, len(some)
-        Image.fromarray(scene).save(folder / f"scene.{kind}", compress_level=1)
-        yield f"{kind} scene", folder / f"scene.{kind}", len(patches)
+        for number, image in enumerate(patches[:MOST_FILES]):
+            Image.fromarray(image).save(folder / kind / f"{number}.{kind}")
+        yield f"{kind}, {len(patches[:MOST_FILES]):,} files", folder / kind, lambda path: Image.open(path).load()
+        Image.fromarray(pixels).save(folder / f"scene.{kind}", compress_level=1)
+        yield f"{kind} scene", folder / f"scene.{kind}", lambda path: Image.open(path).load()
 
     np.save(folder / "images.npy", patches)
-    yield "npy", folder / "images.npy", len(patches)
-    idx = struct.pack(">4I", 0x803, len(patches), PATCH, PATCH) + patches[..., 1].tobytes()
+    yield "npy", folder / "images.npy", np.load
+    idx = struct.pack(">4I", 0x803, len(patches), patch, patch) + patches[..., 1].tobytes()
     (folder / "images-idx3-ubyte").write_bytes(idx)
-    yield "idx", folder / "images-idx3-ubyte", len(patches)
+    yield "idx", folder / "images-idx3-ubyte", Path.read_bytes
     (folder / "images-idx3-ubyte.gz").write_bytes(gzip.compress(idx, 1))
-    yield "idx.gz", folder / "images-idx3-ubyte.gz", len(patches)
+    yield "idx.gz", folder / "images-idx3-ubyte.gz", lambda path: gzip.decompress(path.read_bytes())
 
-    write_geotiff(folder / "deep.tif", scene, 16, ["TILED=YES", "COMPRESS=DEFLATE", "ZLEVEL=1"])
-    yield "16-bit deflate geotiff scene", folder / "deep.tif", len(patches)
-    write_geotiff(folder / "plain.tif", scene, 8, [])
-    yield "geotiff scene", folder / "plain.tif", len(patches)
-
-
-def time_imagery(program: Path, folder: Path, size: str) -> list[Figure]:
-    """`new` on each format, with the cheapest features."""
-    figures = []
-    for number, (format, path, items) in enumerate(write_imagery(folder, SIDES[size])):
-        cutting = ["--patch", str(PATCH)] if format.endswith("scene") else []
-        times = run_timed(program, "new", folder / f"{number}.fm", path, "--features", "pixels", *cutting)
-        figures.append(Figure("new", format, size, items, megabytes(path), *times))
-    return figures
+    for format, path in (
+        ("geotiff scene", write_geotiff(folder / "plain.tif", pixels, 8, [])),
+        ("16-bit deflate geotiff scene", write_geotiff(folder / "deep.tif", pixels, 16, TILED_DEFLATE)),
+    ):
+        yield format, path, lambda path: gdal.Open(str(path)).ReadAsArray()
 
 
-def write_labels(folder: Path, side: int) -> Iterator[tuple[str, Path]]:
+def time_imagery(folder: Path, scene: Scene, size: Size) -> Iterator[Row]:
+    for number, (format, path, decode) in enumerate(write_imagery(folder, scene.pixels, size.patch)):
+        cutting = ("--patch", str(size.patch)) if format.endswith("scene") else ()
+        cost = timed(PROGRAM, "new", folder / f"{number}.fm", path, *FEATURES, *cutting)
+        files, start = files_of(path), time.process_time()
+        for file in files:
+            decode(file)
+        yield *row_of(format, path, cost), f"{time.process_time() - start:.2f}"
+
+
+def write_table(path: Path, column: str, rows: Iterable[tuple[object, str]]) -> Path:
+    with open(path, "w", newline="") as file:
+        csv.writer(file).writerows([(column, "class"), *rows])
+    return path
+
+
+def write_labels(folder: Path, scene: Scene, size: Size) -> Iterator[tuple[str, Path]]:
     """Writes a label for every patch of map.tif in each format in turn."""
-    places = [(x, y) for y in range(0, side, PATCH) for x in range(0, side, PATCH)]
-    for column in ("id", "item"):
-        with open(folder / f"{column}.csv", "w", newline="") as file:
-            writer = csv.writer(file)
-            writer.writerow((column, "class"))
-            for id, (x, y) in enumerate(places):
-                writer.writerow((id if column == "id" else f"map.tif#{x},{y}", class_at(y, side)))
-        yield f"csv by {column}", folder / f"{column}.csv"
+    steps = range(0, size.side, size.patch)
+    labels = [(x, y, scene.class_at(x, y)) for y in steps for x in steps]
+    yield "csv, one row", write_table(folder / "one.csv", "id", [(0, labels[0][2])])
+    yield "csv by id", write_table(folder / "id.csv", "id", enumerate(name for _, _, name in labels))
+    yield "csv by item", write_table(folder / "item.csv", "item", ((f"map.tif#{x},{y}", name) for x, y, name in labels))
+    lines = (f'{{"id":{id},"class":"{name}"}}\n' for id, (_, _, name) in enumerate(labels))
+    (folder / "id.jsonl").write_text("".join(lines))
+    yield "jsonl", folder / "id.jsonl"
 
-    points = [
-        {
-            "type": "Feature",
-            "properties": {"class": class_at(y, side)},
-            "geometry": {"type": "Point", "coordinates": (ORIGIN[0] + x + 9, ORIGIN[1] - y - 9)},
-        }
-        for x, y in places
-    ]
-    text = json.dumps({"type": "FeatureCollection", "features": points})
-    for name in ("points.geojson", "points.gpkg"):
-        gdal.VectorTranslate(str(folder / name), text, srcSRS="EPSG:32631", dstSRS="EPSG:4326")
-        yield f"{name.split('.')[1]} points", folder / name
+    points = ((f"POINT ({ORIGIN[0] + x + 1} {ORIGIN[1] - y - 1})", name) for x, y, name in labels)
+    source = str(write_table(folder / "points.csv", "WKT", points))
+    for kind in ("geojson", "gpkg"):
+        path = folder / f"points.{kind}"
+        gdal.VectorTranslate(str(path), source, srcSRS="EPSG:32631", dstSRS="EPSG:4326", selectFields=["class"])
+        yield f"{kind} points", path
 
 
-def make_session(program: Path, folder: Path, side: int) -> Path:
-    write_geotiff(folder / "map.tif", make_scene(side), 8, ["TILED=YES"])
-    run_timed(program, "new", folder / "map.fm", folder / "map.tif", "--patch", str(PATCH), "--features", "pixels")
-    return folder / "map.fm"
+def time_imports(session: Path, scene: Scene, size: Size) -> Iterator[Row]:
+    for format, path in write_labels(session.parent, scene, size):
+        copy = shutil.copy(session, session.with_name("copy.fm"))
+        os.sync()  # or the command would wait for what was written before it
+        yield row_of(format, path, timed(PROGRAM, "import", copy, path))
 
 
-def time_imports(program: Path, session: Path, size: str) -> list[Figure]:
-    """`import` of a label for every item, into a fresh copy of the session."""
-    figures = []
-    for format, path in write_labels(session.parent, SIDES[size]):
-        times = run_timed(program, "import", shutil.copy(session, session.with_name("copy.fm")), path)
-        figures.append(Figure("import", format, size, (SIDES[size] // PATCH) ** 2, megabytes(path), *times))
-    return figures
+def time_exports(session: Path, scene: Scene, size: Size) -> Iterator[Row]:
+    across = size.side // size.patch
+    ids = np.random.default_rng(0).choice(size.items, LABELS, replace=False)
+    labels = ((id, scene.class_at(id % across * size.patch, id // across * size.patch)) for id in ids)
+    timed(PROGRAM, "import", session, write_table(session.with_name("few.csv"), "id", labels))
+
+    for format, *options in (*((format,) for format in WRITERS), ("csv", "--split", "80,10,10")):
+        if format == "folders" and size.items > MOST_FOLDER_ITEMS:
+            continue
+        output = session.with_name(f"out{len(options)}.{format}")
+        os.sync()
+        cost = timed(PROGRAM, "export", session, "--format", format, "-o", output, *options)
+        copying = timed("sh", "-c", 'cp -r --reflink=never "$0" "$0.copy" && sync -f "$0"', output)
+        yield *row_of(" ".join((format, *options)), output, cost), f"{copying.seconds:.2f}"
 
 
-def time_exports(program: Path, session: Path, size: str) -> list[Figure]:
-    """`export` in each format, predictions included."""
-    across = SIDES[size] // PATCH
-    ids = np.random.default_rng(0).choice(across**2, LABELS, replace=False)
-    labels = session.with_name("few.csv")
-    labels.write_text("id,class\n" + "".join(f"{id},{class_at(id // across, across)}\n" for id in ids))
-    run_timed(program, "import", session, labels)
-
-    figures = []
-    for format in WRITERS:
-        output = session.with_name(f"out.{format}")
-        os.sync()  # or the export would wait for what others have written
-        times = run_timed(program, "export", session, "--format", format, "-o", output)
-        figures.append(Figure("export", format, size, across**2, megabytes(output), *times))
-    return figures
-
-
-def measure(program: Path, size: str) -> list[Figure]:
-    """All figures for one key of SIDES. The large input takes 3 GB of temporary files."""
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        session = make_session(program, folder, SIDES[size])
-        figures = time_imagery(program, folder, size) + time_imports(program, session, size)
-        return figures + time_exports(program, session, size)
-
-
-def describe(figure: Figure) -> str:
-    return (
-        f"{figure.command:7}{figure.format:29}{figure.items:7,} items{figure.file_megabytes:8.1f} MB"
-        f"{figure.seconds:7.2f} s{figure.cpu_seconds:7.2f} s of CPU"
-    )
-
-
-def main() -> None:
-    program = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parents[2] / "build/ui/fieldmark"
-    for size in SIDES:
-        print(*map(describe, measure(program, size)), sep="\n", flush=True)
+def report(data: Path, sizes: Iterable[str] = SIZES) -> None:
+    """Prints tables for each of the keys of SIZES. The larger take 4 GB of temporary files."""
+    for size in map(SIZES.__getitem__, sizes):
+        with tempfile.TemporaryDirectory() as name:
+            folder, items = Path(name), f"{size.items:,} items"
+            scene = lay_scene(data / "eurosat", size.side)
+            if size.items <= MOST_FOLDER_ITEMS:
+                rows = time_imagery(folder, scene, size)
+                print_table(f"new, {items}, graph included", [(*COLUMNS, "decoding alone"), *rows])
+            session, raster = folder / "map.fm", write_geotiff(folder / "map.tif", scene.pixels, 8, ["TILED=YES"])
+            timed(PROGRAM, "new", session, raster, "--patch", size.patch, *FEATURES)
+            print_table(f"import, {items}", [COLUMNS, *time_imports(session, scene, size)])
+            rows = time_exports(session, scene, size)
+            print_table(f"export, {items}, {LABELS} labels", [(*COLUMNS, "copying alone"), *rows])
 
 
 if __name__ == "__main__":
-    main()
+    if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(SIZES):
+        sys.exit(__doc__)
+    report(Path(sys.argv[1]), sys.argv[2:] or SIZES)

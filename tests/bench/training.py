@@ -1,6 +1,8 @@
 """Is an export good to train on? An SVC learns from one, and is scored on patches kept out of it.
 
-    python3 tests/bench/training.py FOLDER_OF_CLASS_FOLDERS [PROGRAM]
+    python3 tests/bench/training.py DATA
+
+DATA holds eurosat/.
 """
 
 import csv
@@ -16,7 +18,9 @@ from skimage.feature import local_binary_pattern
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
+from timing import PROGRAM, print_table, timed
 
+ANSWERS = 100
 KEPT_OUT = 0.2
 COLOUR_BINS = 32
 LBP_SCALES = ((8, 1), (16, 2), (24, 3))  # points, radius
@@ -34,40 +38,44 @@ def describe(path: Path) -> NDArray[np.float64]:
     return histograms
 
 
-def answer_truthfully(program: Path, session: Path, answers: int) -> None:
+def answer_truthfully(session: Path) -> None:
     """Gives each item that is asked the name of its folder."""
-    for _ in range(answers):
-        (query,) = csv.DictReader(subprocess.check_output([program, "next", session], text=True).splitlines())
-        row = f"id,class\n{query['id']},{Path(query['item']).parent.name}\n"
-        subprocess.run([program, "import", session, "-"], input=row.encode(), check=True, capture_output=True)
+    for _ in range(ANSWERS):
+        (query,) = csv.DictReader(subprocess.check_output([PROGRAM, "next", session], text=True).splitlines())
+        timed(PROGRAM, "import", session, "-", input=f"id,class\n{query['id']},{Path(query['item']).parent.name}\n")
 
 
-def accuracy_after_export(program: Path, pool: Path, answers: int = 100, seed: int = 0) -> float:
-    """The SVC's accuracy on a random fifth of `pool`, a folder of class folders, after it was trained
-    on the `folders` export of a session that held the rest and was given `answers` answers."""
+def export_after_answers(offered: list[Path], folder: Path) -> list[Path]:
+    """The images in the `folders` export of a session on `offered`."""
+    patches, session, export = (folder / name for name in ("patches", "s.fm", "export"))
+    for path in offered:
+        (patches / path.parent.name).mkdir(parents=True, exist_ok=True)
+        (patches / path.parent.name / path.name).symlink_to(path)
+    timed(PROGRAM, "new", session, patches)
+    answer_truthfully(session)
+    timed(PROGRAM, "export", session, "--format", "folders", "-o", export)
+    return sorted(export.glob("*/*.png"))
+
+
+def score(pool: Path, seed: int) -> float:
+    """The accuracy on a random part of `pool`, a folder of class folders, that no session has seen."""
     paths = sorted(pool.resolve().glob("*/*"))
     order = np.random.default_rng(seed).permutation(len(paths))
     kept_out, offered = ([paths[i] for i in part] for part in np.split(order, [int(KEPT_OUT * len(paths))]))
-
-    with tempfile.TemporaryDirectory() as name:
-        patches, session, export = (Path(name, part) for part in ("patches", "s.fm", "export"))
-        for path in offered:
-            (patches / path.parent.name).mkdir(parents=True, exist_ok=True)
-            (patches / path.parent.name / path.name).symlink_to(path)
-        subprocess.run([program, "new", session, patches], check=True, capture_output=True)
-        answer_truthfully(program, session, answers)
-        subprocess.run([program, "export", session, "--format", "folders", "-o", export], check=True, capture_output=True)
-
-        training = sorted(export.glob("*/*.png"))
+    with tempfile.TemporaryDirectory() as folder:
+        training = export_after_answers(offered, Path(folder))
         model = make_pipeline(StandardScaler(), SVC())
         model.fit([describe(path) for path in training], [path.parent.name.split("_", 1)[1] for path in training])
     return float(model.score([describe(path) for path in kept_out], [path.parent.name for path in kept_out]))
 
 
-def main() -> None:
-    program = Path(sys.argv[2]) if sys.argv[2:] else Path(__file__).parents[2] / "build/ui/fieldmark"
-    print(f"{accuracy_after_export(program, Path(sys.argv[1])):.1%}")
+def report(data: Path, seeds: int = 3) -> None:
+    rows = [(seed, f"{score(data / 'eurosat', seed):.1%}", "82%") for seed in range(seeds)]
+    title = f"SVC trained on the export after {ANSWERS} eurosat answers, on the {KEPT_OUT:.0%} kept out"
+    print_table(title, [("draw", "accuracy", "target"), *rows])
 
 
 if __name__ == "__main__":
-    main()
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    report(Path(sys.argv[1]))
