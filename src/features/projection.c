@@ -18,10 +18,10 @@
  * closer to its principal components. */
 #include "features/projection.h"
 
+#include "base/neighbours.h"
 #include "base/parallel.h"
 #include "features/algebra.h"
 #include "features/sums.h"
-#include "graph/neighbours.h"
 
 #include <cblas.h>
 #include <math.h>

@@ -8,9 +8,9 @@
  *
  * with D the sums of W's rows, as in the paper. spread.c scales Q to a unit diagonal, so that a
  * label counts the same at its own node wherever it is. */
+#include "base/neighbours.h"
 #include "graph/cholesky.h"
 #include "graph/gaussian.h"
-#include "graph/neighbours.h"
 #include "graph/nodes.h"
 
 #include <lapacke.h>

@@ -6,8 +6,8 @@
 #pragma once
 
 #include "base/bundle.h"
+#include "base/links.h"
 #include "base/report.h"
-#include "graph/links.h"
 #include "graph/sparse.h"
 
 enum {

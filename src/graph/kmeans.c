@@ -1,6 +1,6 @@
 #include "graph/kmeans.h"
 
-#include "graph/neighbours.h"
+#include "base/neighbours.h"
 
 enum {
     ROUNDS = 3 /* the centres need only be spread like the points, not converge */

@@ -1,13 +1,10 @@
 src_files += files(
   'build.c',
   'cholesky.c',
-  'distance.c',
   'flow.c',
   'gaussian.c',
   'graph.c',
   'kmeans.c',
-  'links.c',
-  'neighbours.c',
   'nodes.c',
   'rebuild.c',
   'sparse.c',

@@ -3,10 +3,10 @@
  * nearest, in proportion to exp(-b (d^2 - d_first^2) / d_last^2). */
 #include "graph/nodes.h"
 
+#include "base/distance.h"
+#include "base/neighbours.h"
 #include "base/random.h"
-#include "graph/distance.h"
 #include "graph/kmeans.h"
-#include "graph/neighbours.h"
 
 #include <math.h>
 #include <stdlib.h>

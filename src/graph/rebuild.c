@@ -3,8 +3,8 @@
  * optimality conditions. Lawson and Hanson's active set method finds v. */
 #include "graph/rebuild.h"
 
+#include "base/neighbours.h"
 #include "base/parallel.h"
-#include "graph/neighbours.h"
 
 #include <lapacke.h>
 #include <math.h>

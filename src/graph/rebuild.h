@@ -1,7 +1,7 @@
 /* The weights of Linear Neighborhood Propagation: each point as a mixture of its neighbours. */
 #pragma once
 
-#include "graph/links.h"
+#include "base/links.h"
 
 enum {
     FM_REBUILD_NEIGHBOURS = 10

@@ -1,7 +1,7 @@
 #include "graph/spread.h"
 
+#include "base/neighbours.h"
 #include "base/parallel.h"
-#include "graph/neighbours.h"
 #include "graph/triangle.h"
 
 #include <math.h>

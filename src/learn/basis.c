@@ -3,8 +3,8 @@
  * labels, they are mostly the wrong ones. */
 #include "learn/basis.h"
 
+#include "base/neighbours.h"
 #include "base/random.h"
-#include "graph/neighbours.h"
 #include "learn/belief.h"
 
 #include <math.h>

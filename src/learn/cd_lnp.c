@@ -8,8 +8,8 @@
  *
  * with a = 0.5 and beta the mean of d^2. A node without a label counts as the class that plain LNP
  * gives it, and one that LNP does not reach as being of every class. */
+#include "base/distance.h"
 #include "base/parallel.h"
-#include "graph/distance.h"
 #include "graph/rebuild.h"
 #include "learn/field.h"
 #include "learn/papers.h"

@@ -2,7 +2,7 @@
  * what the graph cannot: where in a node an item lies, and which directions tell classes apart. */
 #pragma once
 
-#include "graph/distance.h"
+#include "base/distance.h"
 #include "learn/balance.h"
 
 #include <stdatomic.h>

@@ -1,7 +1,7 @@
 #include "learn/survey.h"
 
+#include "base/neighbours.h"
 #include "base/random.h"
-#include "graph/neighbours.h"
 #include "learn/basis.h"
 #include "learn/belief.h"
 #include "learn/leave_out.h"

@@ -3,7 +3,7 @@
  *
  * The first paper gives no settings. Here gamma is 1 over the mean squared distance of the pool's
  * vectors from their centre, so that their scale does not matter, and C is 100. */
-#include "graph/distance.h"
+#include "base/distance.h"
 #include "learn/papers.h"
 
 #include <cblas.h>

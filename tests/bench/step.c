@@ -6,9 +6,9 @@
  * brought to LABELS answers, and then answers more of its own queries, with a pause after each that
  * is a tenth of the quickest annotator's. Prints one figure a line, in milliseconds. */
 #include "base/limits.h"
+#include "base/neighbours.h"
 #include "base/parallel.h"
 #include "base/random.h"
-#include "graph/neighbours.h"
 #include "session/session.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "graph/links.h"
+#include "base/links.h"
 
 FmLinks fm_links_new(size_t rows, size_t width)
 {

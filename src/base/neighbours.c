@@ -1,7 +1,7 @@
-#include "graph/neighbours.h"
+#include "base/neighbours.h"
 
+#include "base/distance.h"
 #include "base/parallel.h"
-#include "graph/distance.h"
 
 #include <math.h>
 

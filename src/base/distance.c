@@ -1,4 +1,4 @@
-#include "graph/distance.h"
+#include "base/distance.h"
 
 #include "base/parallel.h"
 

@@ -1,7 +1,7 @@
 /* Exact nearest neighbours in Euclidean distance, on all cores. */
 #pragma once
 
-#include "graph/links.h"
+#include "base/links.h"
 
 /* For each point its min(k, targets) nearest targets, nearest first and ties to the lowest index.
  * The values are squared distances. */
