@@ -57,7 +57,7 @@ void tui_put_guess(TuiPen *pen, TuiApp *app)
         tui_put(pen, TUI_QUIET, " guess: none yet ");
         return;
     }
-    tui_put(pen, TUI_QUIET, " guess:");
+    tui_put(pen, TUI_QUIET, " guess: ");
     tui_put_label(pen, app->ledger, guess.label);
     tui_putf(pen, TUI_PLAIN, " %.0f%% ", 100 * guess.confidence);
 }
@@ -107,10 +107,20 @@ static void put_doubt_scale(TuiPen *pen)
     tui_put(pen, TUI_QUIET, " in doubt ");
 }
 
+static TuiTint tint_of(const TuiApp *app, TuiDesk desk)
+{
+    return desk.blind ? TUI_TINT_NONE : app->looks.tint;
+}
+
+static bool is_discreet(const TuiApp *app, TuiDesk desk)
+{
+    return !desk.map && !desk.answered && !app->looks.guess;
+}
+
 static void draw_scene(TuiApp *app, TuiBox frame, TuiDesk desk)
 {
     static const char *const titles[TUI_TINTS] = {"in its scene", "map by class", "map by doubt"};
-    const TuiTint tint = desk.blind ? TUI_TINT_NONE : app->looks.tint;
+    const TuiTint tint = tint_of(app, desk);
     tui_paint_frame(frame, TUI_FAINT, false);
     TuiPen title = tui_frame_title(frame), caption = tui_frame_caption(frame);
     tui_putf(&title, TUI_QUIET, " %s ", titles[tint]);
@@ -119,11 +129,11 @@ static void draw_scene(TuiApp *app, TuiBox frame, TuiDesk desk)
 
     const TuiBox box = tui_box_inside(frame);
     const TuiShot shot = tui_frame_scene(app, app->item, box, app->looks.zoom);
-    const bool discreet = !desk.map && !desk.answered && !app->looks.guess;
     if (tint == TUI_TINT_NONE)
         tui_place_shot(app, box, &shot, TUI_ROLE_CONTEXT);
     else
-        tui_canvas_place(app->canvas, box, tui_tinted_order(app, shot, tint, discreet),
+        tui_canvas_place(app->canvas, box,
+                         tui_tinted_order(app, shot, tint, is_discreet(app, desk)),
                          TUI_ROLE_CONTEXT);
 }
 
@@ -174,17 +184,26 @@ void tui_draw_desk(TuiApp *app, TuiDesk desk)
     tui_draw_legend(app, layout.legend);
 }
 
+/* The answer will change the tint, but little: most parts of the picture will be ready. */
+static void prepare_scene(TuiApp *app, TuiDesk desk, uint32_t item, TuiBox box)
+{
+    const TuiShot shot = tui_frame_scene(app, item, box, app->looks.zoom);
+    const TuiTint tint = tint_of(app, desk);
+    g_autoptr(GBytes) order = tint == TUI_TINT_NONE
+                                  ? tui_order_new(&shot, NULL)
+                                  : tui_tinted_order_new(app, shot, tint, is_discreet(app, desk));
+    tui_darkroom_order(app->darkroom, order, TUI_WANTED_SOON);
+}
+
 void tui_desk_prepare(TuiApp *app, TuiDesk desk, uint32_t item)
 {
     const TuiLayout layout = lay_out(app, desk, item);
-    TuiShot shot = tui_frame_patch(app, item, tui_box_inside(layout.patch));
+    const TuiShot shot = tui_frame_patch(app, item, tui_box_inside(layout.patch));
     tui_prepare_shot(app, &shot);
-    if (shows_scene(app, desk, item)) {
-        shot = tui_frame_scene(app, item, tui_box_inside(layout.side), app->looks.zoom);
-        tui_prepare_shot(app, &shot);
-    } else {
+    if (shows_scene(app, desk, item))
+        prepare_scene(app, desk, item, tui_box_inside(layout.side));
+    else
         tui_prepare_tile(app, gallery_in(app, layout.side), app->item);
-    }
 }
 
 static FmRect window_at(const TuiApp *app, TuiDesk desk, int zoom)

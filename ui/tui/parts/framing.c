@@ -3,7 +3,8 @@
 #include <math.h>
 
 static const double zoom_step = 1.6;
-static const double most_patches_across = 40; /* at zoom 0 */
+/* At zoom 0: so many patches across, or in a large picture as many as can be a cell and a half. */
+static const double usual_patches_across = 40, cells_a_patch = 1.5;
 static const double fewest_patches_across = 2.5;
 
 /* Symbols are laid out for the usual cell, so that they are the same on every terminal. */
@@ -43,7 +44,8 @@ static TuiShot fit(const TuiApp *app, uint32_t item, FmRect window, TuiBox box)
         .cells = cells,
         .cell = cell,
         .mode = app->graphics.mode,
-        .effects = app->looks.contrast ? TUI_SHOT_CONTRAST : 0,
+        .effects = (app->looks.contrast ? TUI_SHOT_CONTRAST : 0U) |
+                   (app->graphics.remote ? TUI_SHOT_FRUGAL : 0U),
     };
 }
 
@@ -73,7 +75,8 @@ TuiShot tui_frame_scene(const TuiApp *app, uint32_t item, TuiBox box, int zoom)
 
     /* In the scene's pixels for one of the terminal's. */
     const double covering = fmin(source->width / width, source->height / height);
-    const double usual = fmin(covering, most_patches_across * patch.width / width);
+    const double across = fmax(usual_patches_across, room.width / cells_a_patch);
+    const double usual = fmin(covering, across * patch.width / width);
     const double closest = fmin(usual, fewest_patches_across * patch.width / fmin(width, height));
     const double scale = fmax(usual * pow(zoom_step, -zoom), closest);
 

@@ -9,6 +9,8 @@ enum {
     MOST_TILES_IN_PIXELS = 4096,
     PREDICTED_ALPHA = 130,
     LABELED_ALPHA = 225,
+    SURE_ALPHA = 110,
+    DOUBT_STEPS = 8, /* so few that most of the map stays as it is after an answer */
     UNUSABLE_COLOUR = 0x303030,
 };
 
@@ -29,7 +31,16 @@ uint32_t tui_doubt_colour(double doubt)
     for (int shift = 16; shift >= 0; shift -= 8)
         colour = colour << 8 | (uint32_t)lround((ramp[below] >> shift & 0xff) * (1 - weight) +
                                                 (ramp[below + 1] >> shift & 0xff) * weight);
-    return with_alpha(colour, 170);
+    return with_alpha(
+        colour, (uint32_t)(SURE_ALPHA + position / (double)last * (LABELED_ALPHA - SURE_ALPHA)));
+}
+
+/* Full from where the prediction is more likely wrong than right. */
+static double doubt_of(FmPrediction prediction)
+{
+    return prediction.label < 0
+               ? 1
+               : round(2 * (1 - prediction.confidence) * DOUBT_STEPS) / DOUBT_STEPS;
 }
 
 static uint32_t colour_of(int32_t answer, FmPrediction prediction, TuiTint tint)
@@ -37,9 +48,7 @@ static uint32_t colour_of(int32_t answer, FmPrediction prediction, TuiTint tint)
     if (answer == FM_UNUSABLE)
         return with_alpha(UNUSABLE_COLOUR, LABELED_ALPHA);
     if (tint == TUI_TINT_DOUBT)
-        return tui_doubt_colour(answer >= 0            ? 0
-                                : prediction.label < 0 ? 1
-                                                       : 1 - prediction.confidence);
+        return tui_doubt_colour(answer >= 0 ? 0 : doubt_of(prediction));
     if (answer >= 0)
         return with_alpha(fm_class_colour(answer), LABELED_ALPHA);
     return prediction.label < 0 ? 0
@@ -100,7 +109,7 @@ static uint32_t *lay_tiles(const FmPool *pool, TuiShot *shot)
     return items;
 }
 
-static GBytes *make_order(TuiApp *app, TuiShot shot, TuiTint tint, bool discreet)
+GBytes *tui_tinted_order_new(TuiApp *app, TuiShot shot, TuiTint tint, bool discreet)
 {
     g_autofree uint32_t *items = lay_tiles(app->pool, &shot);
     const size_t count = (size_t)shot.tiles.columns * shot.tiles.rows;
@@ -130,7 +139,7 @@ GBytes *tui_tinted_order(TuiApp *app, TuiShot shot, TuiTint tint, bool discreet)
         g_clear_pointer(&app->tinted.request, g_bytes_unref);
         g_clear_pointer(&app->tinted.order, g_bytes_unref);
         app->tinted.request = g_bytes_ref(request);
-        app->tinted.order = make_order(app, shot, tint, discreet);
+        app->tinted.order = tui_tinted_order_new(app, shot, tint, discreet);
         app->tinted.revision = fm_session_revision(app->session);
     }
     return app->tinted.order;

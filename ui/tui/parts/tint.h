@@ -3,8 +3,11 @@
 
 #include "tui/app.h"
 
-/* The order for a shot of a scene under a tint. It is the app's, and lasts until the next call.
- * With `discreet`, the marked patch stays as it is, so as not to give the model's guess away. */
+/* The order for a shot of a scene under a tint. With `discreet`, the marked patch stays as it is,
+ * so as not to give the model's guess away. */
+GBytes *tui_tinted_order_new(TuiApp *app, TuiShot shot, TuiTint tint, bool discreet);
+
+/* The same for the scene on show. It is the app's, and lasts until the next call. */
 GBytes *tui_tinted_order(TuiApp *app, TuiShot shot, TuiTint tint, bool discreet);
 
 /* The colour for a doubt between 0 and 1, as 0xAARRGGBB. */

@@ -1,15 +1,19 @@
 #include "tui/picture/canvas.h"
 
+#include "tui/picture/kitty.h"
+#include "tui/picture/print.h"
+
 #define FRAME_BEGINS "\033[?2026h" /* synchronised output: no half-drawn frame is shown */
 #define FRAME_ENDS "\033[?2026l"
 #define SAVE_CURSOR "\0337"
 #define RESTORE_CURSOR "\033[m\0338"
 #define MOVE_TO "\033[%d;%dH"
-#define KITTY_DELETE_ALL "\033_Ga=d,d=A\033\\"
-#define KITTY_DELETE_AT "\033_Ga=d,d=P,x=%d,y=%d\033\\"
 
 enum {
-    PATIENCE = 60 * G_TIME_SPAN_MILLISECOND
+    PATIENCE = 60 * G_TIME_SPAN_MILLISECOND,
+    /* A scene that takes longer to make, or is longer to send, follows its patch. */
+    SCENE_PATIENCE = 5 * G_TIME_SPAN_MILLISECOND,
+    HEAVY_SCENE_BYTES = 100000,
 };
 
 typedef struct {
@@ -25,7 +29,9 @@ struct TuiCanvas {
     const FmPool *pool;
     GArray *wanted, *shown; /* of Placement */
     int64_t waiting_since;  /* for a picture; or 0 */
-    bool sent, invalid;
+    bool sent;              /* the frame, or a part of it */
+    bool behind;            /* more is ready than has been sent */
+    bool invalid;
 };
 
 static void clear_placement(void *data)
@@ -74,6 +80,7 @@ void tui_canvas_begin(TuiCanvas *canvas)
     tui_darkroom_cancel(canvas->room, TUI_WANTED_NOW);
     g_array_set_size(canvas->wanted, 0);
     canvas->sent = false;
+    canvas->behind = true;
     tui_paint_clear();
 }
 
@@ -94,47 +101,68 @@ void tui_canvas_place(TuiCanvas *canvas, TuiBox box, GBytes *order, TuiRole role
         tui_darkroom_order(canvas->room, order, TUI_WANTED_NOW);
 }
 
-/* Takes in the prints that have become ready. Returns how many are still to come. */
-static size_t collect(TuiCanvas *canvas, bool *news)
+static bool is_scene(const Placement *placement)
 {
-    size_t missing = 0;
+    return tui_shot_is_scene(tui_order_shot(placement->order));
+}
+
+/* What stands between the frame and the terminal. */
+typedef struct {
+    bool items_missing, scene_missing, scene_heavy;
+} Backlog;
+
+static void collect_print(TuiCanvas *canvas, Placement *placement)
+{
+    placement->print = tui_darkroom_print(canvas->room, placement->order);
+    g_autoptr(GBytes) failure = tui_darkroom_failure(canvas->room, placement->order);
+    placement->failed = failure && !placement->print;
+    if (placement->failed)
+        tui_paint_notice(placement->box, TUI_BAD, g_bytes_get_data(failure, NULL));
+    canvas->behind |= placement->print || placement->failed;
+}
+
+/* Takes in the prints that have become ready. */
+static Backlog collect(TuiCanvas *canvas)
+{
+    Backlog backlog = {0};
     for (guint i = 0; i < canvas->wanted->len; i++) {
         Placement *placement = placement_at(canvas->wanted, i);
-        if (placement->print || placement->failed)
+        if (!placement->print && !placement->failed)
+            collect_print(canvas, placement);
+        const bool missing = !placement->print && !placement->failed;
+        if (!is_scene(placement)) {
+            backlog.items_missing |= missing;
             continue;
-        placement->print = tui_darkroom_print(canvas->room, placement->order);
-        g_autoptr(GBytes) failure = tui_darkroom_failure(canvas->room, placement->order);
-        placement->failed = failure && !placement->print;
-        if (placement->failed)
-            tui_paint_notice(placement->box, TUI_BAD, g_bytes_get_data(failure, NULL));
-        if (placement->print || placement->failed)
-            *news = true;
-        else
-            missing++;
+        }
+        const Placement *old = find_box(canvas->shown, placement->box);
+        backlog.scene_missing = missing;
+        backlog.scene_heavy = placement->print && !(old && old->print == placement->print) &&
+                              g_bytes_get_size(placement->print) > HEAVY_SCENE_BYTES;
     }
-    return missing;
+    return backlog;
 }
 
 /* Another view of the same item, or of the same scene, may stay up until its successor is ready. */
 static bool can_stand_in(const TuiCanvas *canvas, const Placement *old, const Placement *wanted)
 {
     const TuiShot *a = tui_order_shot(old->order), *b = tui_order_shot(wanted->order);
-    if (a->mark.width > 0 && b->mark.width > 0)
+    if (is_scene(old) && is_scene(wanted))
         return fm_pool_item(canvas->pool, a->item)->source ==
                fm_pool_item(canvas->pool, b->item)->source;
     return a->item == b->item;
 }
 
-/* What can be shown now of what is wanted. */
-static GArray *compose(const TuiCanvas *canvas)
+/* What can be shown now of what is wanted. With `scene_follows`, its place stays as it is. */
+static GArray *compose(const TuiCanvas *canvas, bool scene_follows)
 {
     GArray *next = new_placements();
     for (guint i = 0; i < canvas->wanted->len; i++) {
         const Placement *wanted = placement_at(canvas->wanted, i), *best = wanted;
         const Placement *old = canvas->invalid ? NULL : find_box(canvas->shown, wanted->box);
-        if (!wanted->print && !wanted->failed && old && can_stand_in(canvas, old, wanted))
+        if ((scene_follows && is_scene(wanted)) ||
+            (!wanted->print && !wanted->failed && old && can_stand_in(canvas, old, wanted)))
             best = old;
-        if (best->print) {
+        if (best && best->print) {
             const Placement copy = {best->box, best->role, g_bytes_ref(best->order),
                                     g_bytes_ref(best->print), false};
             g_array_append_val(next, copy);
@@ -155,21 +183,31 @@ static bool needs_fresh_start(const TuiCanvas *canvas, const GArray *next)
 {
     for (guint i = 0; i < canvas->shown->len; i++) {
         const Placement *old = placement_at(canvas->shown, i);
-        if (tui_mode_has_pixels(mode_of(old)) && !find_box(next, old->box))
+        const Placement *heir = find_box(next, old->box);
+        if (tui_mode_has_pixels(mode_of(old)) && (!heir || is_scene(heir) != is_scene(old)))
             return true;
     }
     return canvas->invalid;
 }
 
-static void append_print(GString *out, const Placement *placement)
+static bool same_piece(const TuiPiece *a, const TuiPiece *b)
 {
-    size_t size;
-    const char *line = g_bytes_get_data(placement->print, &size), *const end = line + size;
-    for (int row = 0; line < end && row < placement->box.height; row++) {
-        const char *newline = memchr(line, '\n', (size_t)(end - line));
-        g_string_append_printf(out, MOVE_TO, placement->box.y + row + 1, placement->box.x + 1);
-        g_string_append_len(out, line, (newline ? newline : end) - line);
-        line = newline ? newline + 1 : end;
+    return a->column == b->column && a->row == b->row && a->size == b->size &&
+           memcmp(a->bytes, b->bytes, a->size) == 0;
+}
+
+/* The pieces that differ from those of `old`, which is in the same box or NULL. */
+static void append_changes(GString *out, const Placement *placement, const Placement *old)
+{
+    TuiPiece piece, before;
+    for (size_t at = 0, old_at = 0; tui_print_next(placement->print, &at, &piece);) {
+        if (old && tui_print_next(old->print, &old_at, &before) && same_piece(&piece, &before))
+            continue;
+        g_string_append_printf(out, MOVE_TO, placement->box.y + piece.row + 1,
+                               placement->box.x + piece.column + 1);
+        if (old && mode_of(old) == TUI_MODE_KITTY)
+            g_string_append(out, TUI_KITTY_DELETE_AT_CURSOR);
+        g_string_append_len(out, piece.bytes, (gssize)piece.size);
     }
 }
 
@@ -179,28 +217,25 @@ static void send_pictures(const TuiCanvas *canvas, const GArray *next)
     for (guint i = 0; i < next->len; i++) {
         const Placement *placement = placement_at(next, i);
         const Placement *old = find_box(canvas->shown, placement->box);
-        if (old && g_bytes_equal(old->order, placement->order))
+        if (old && old->print == placement->print)
             continue;
+        if (mode_of(placement) == TUI_MODE_KITTY)
+            tui_terminal_set_farewell(TUI_KITTY_DELETE_ALL);
         g_string_assign(out, SAVE_CURSOR);
-        if (mode_of(placement) == TUI_MODE_KITTY) {
-            tui_terminal_set_farewell(KITTY_DELETE_ALL);
-            if (old)
-                g_string_append_printf(out, KITTY_DELETE_AT, old->box.x + 1, old->box.y + 1);
-        }
-        append_print(out, placement);
+        append_changes(out, placement, old);
         g_string_append(out, RESTORE_CURSOR);
         tui_terminal_write(out->str, out->len);
     }
 }
 
-static void send_frame(TuiCanvas *canvas)
+static void send_frame(TuiCanvas *canvas, bool scene_follows)
 {
-    GArray *next = compose(canvas);
+    GArray *next = compose(canvas, scene_follows);
     const bool afresh = needs_fresh_start(canvas, next);
     tui_terminal_send(FRAME_BEGINS);
     if (afresh) {
         if (canvas->shown->len > 0 && mode_of(placement_at(canvas->shown, 0)) == TUI_MODE_KITTY)
-            tui_terminal_send(KITTY_DELETE_ALL);
+            tui_terminal_send(TUI_KITTY_DELETE_ALL);
         g_array_set_size(canvas->shown, 0);
     }
     tui_terminal_update(afresh);
@@ -209,22 +244,31 @@ static void send_frame(TuiCanvas *canvas)
     g_array_unref(canvas->shown);
     canvas->shown = next;
     canvas->sent = true;
+    canvas->behind = scene_follows;
     canvas->invalid = false;
 }
 
 int64_t tui_canvas_present(TuiCanvas *canvas)
 {
-    bool news = !canvas->sent;
-    const bool whole = collect(canvas, &news) == 0;
+    const Backlog backlog = collect(canvas);
+    const bool whole = !backlog.items_missing && !backlog.scene_missing;
     const int64_t now = g_get_monotonic_time();
     if (whole)
         canvas->waiting_since = 0;
     else if (!canvas->waiting_since)
         canvas->waiting_since = now;
-    if (!whole && now < canvas->waiting_since + PATIENCE)
+
+    const bool waiting = !whole && now < canvas->waiting_since + PATIENCE;
+    if (!canvas->sent && !backlog.items_missing && (waiting || backlog.scene_heavy)) {
+        if (waiting && now < canvas->waiting_since + SCENE_PATIENCE)
+            return canvas->waiting_since + SCENE_PATIENCE;
+        send_frame(canvas, true);
+        return now;
+    }
+    if (waiting)
         return canvas->waiting_since + PATIENCE;
-    if (news)
-        send_frame(canvas);
+    if (canvas->behind)
+        send_frame(canvas, false);
     return whole ? 0 : G_MAXINT64;
 }
 

@@ -1,10 +1,9 @@
 /* Puts a frame on the terminal: the text through curses, then those pictures that are not there
- * already. A frame waits a moment for its pictures, so that a name and its picture come together.
- */
+ * already. A frame waits a moment for its pictures, so that a name and its picture come together;
+ * but the item to be labeled does not wait for a slow scene. */
 #pragma once
 
 #include "tui/picture/darkroom.h"
-#include "tui/term/paint.h"
 
 typedef struct TuiCanvas TuiCanvas;
 

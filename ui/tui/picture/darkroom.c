@@ -1,7 +1,7 @@
 #include "tui/picture/darkroom.h"
 
-#include "tui/picture/cache.h"
 #include "tui/picture/encode.h"
+#include "tui/picture/print.h"
 #include "tui/picture/retouch.h"
 #include "tui/term/wake.h"
 
@@ -12,6 +12,7 @@ enum {
     MEGABYTE = 1 << 20,
     READER_BYTES = 384 * MEGABYTE,
     PIXEL_BYTES = 64 * MEGABYTE,
+    PART_BYTES = 48 * MEGABYTE,
     PRINT_BYTES = 96 * MEGABYTE,
     LOW_PRIORITY = 19,
 };
@@ -27,7 +28,7 @@ typedef struct {
 struct TuiDarkroom {
     const FmPool *pool;
     TuiCache *pixels; /* windows as they were read: a new tint or mark needs no decoding */
-    TuiCache *prints, *failures;
+    TuiCache *parts, *prints, *failures;
     Bench benches[TUI_URGENCIES];
 };
 
@@ -66,7 +67,7 @@ static void develop(Bench *bench, GBytes *order)
         return;
     if (read_window(bench, shot, &picture, &error)) {
         tui_retouch(&picture, order);
-        print = tui_encode(&picture, shot);
+        print = tui_print_new(&picture, shot, bench->room->parts);
         tui_cache_put(bench->room->prints, order, print);
     } else {
         g_autoptr(GBytes) reason = g_bytes_new(error->message, strlen(error->message) + 1);
@@ -94,6 +95,7 @@ TuiDarkroom *tui_darkroom_new(const FmPool *pool)
     TuiDarkroom *room = g_new0(TuiDarkroom, 1);
     room->pool = pool;
     room->pixels = tui_cache_new(PIXEL_BYTES);
+    room->parts = tui_cache_new(PART_BYTES);
     room->prints = tui_cache_new(PRINT_BYTES);
     room->failures = tui_cache_new(MEGABYTE);
     for (TuiUrgency urgency = 0; urgency < TUI_URGENCIES; urgency++) {
@@ -116,6 +118,7 @@ void tui_darkroom_free(TuiDarkroom *room)
         fm_reader_free(bench->reader);
     }
     tui_cache_free(room->pixels);
+    tui_cache_free(room->parts);
     tui_cache_free(room->prints);
     tui_cache_free(room->failures);
     g_free(room);

@@ -137,7 +137,7 @@ void tui_retouch(FmPicture *picture, GBytes *order)
     if (shot->tiles.columns > 0)
         tint(picture, shot, tui_order_colours(order));
     flatten(picture);
-    if (shot->mark.width > 0 && tui_mode_has_pixels(shot->mode))
+    if (tui_shot_is_scene(shot) && tui_mode_has_pixels(shot->mode))
         outline(picture, shot);
     if (shot->effects & TUI_SHOT_STRUCK)
         strike(picture);

@@ -3,10 +3,12 @@
 
 #include "pool/pixels.h"
 #include "tui/term/graphics.h"
+#include "tui/term/paint.h"
 
 typedef enum {
     TUI_SHOT_CONTRAST = 1 << 0,
     TUI_SHOT_STRUCK = 1 << 1, /* dimmed and crossed out */
+    TUI_SHOT_FRUGAL = 1 << 2, /* in fewer pixels, where the terminal can enlarge them */
 } TuiShotEffect;
 
 /* Square tiles of colour over a scene. The outer ones reach to the edge of the picture. */
@@ -33,6 +35,9 @@ GBytes *tui_order_new(const TuiShot *shot, const uint32_t *colours);
 const TuiShot *tui_order_shot(GBytes *order);
 const uint32_t *tui_order_colours(GBytes *order);
 
+/* Whether it shows an item marked in its surroundings. */
+bool tui_shot_is_scene(const TuiShot *shot);
+
 /* The pixels that the encoder makes of each cell. */
 TuiSize tui_shot_grain(const TuiShot *shot);
 
@@ -44,3 +49,7 @@ typedef struct {
     double left, top, right, bottom;
 } TuiEdges;
 TuiEdges tui_shot_mark_edges(const TuiShot *shot, TuiSize size);
+
+/* A line one pixel wide would not survive as symbols. There the mark is made of box characters, in
+ * the cells whose centres are just outside it. Empty in the other modes. */
+TuiBox tui_shot_mark_cells(const TuiShot *shot);

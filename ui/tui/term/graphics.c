@@ -60,6 +60,7 @@ bool tui_graphics_init(TuiGraphics *graphics, const char *name, GError **error)
 {
     *graphics = (TuiGraphics){
         .offered = {[TUI_MODE_SYMBOLS] = true, [TUI_MODE_DITHER] = true},
+        .remote = g_getenv("SSH_CONNECTION") != NULL,
         .cell = {8, 16},
     };
     if (!name || g_str_equal(name, "auto"))

@@ -19,6 +19,7 @@ typedef struct {
     TuiMode mode;
     bool chosen;             /* by the annotator, so replies leave the mode alone */
     bool offered[TUI_MODES]; /* by the terminal */
+    bool remote;             /* at the far end of SSH */
     bool few_sixel_colours;
     TuiSize cell;        /* in pixels */
     TuiSize sixel_limit; /* in pixels; 0 if there is none */

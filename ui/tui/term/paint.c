@@ -1,29 +1,18 @@
 #include "tui/term/paint.h"
 
 #include "base/text.h"
+#include "tui/term/palette.h"
 
 #include <curses.h>
 
-/* The palette has a cube of 6 x 6 x 6 colours from entry 16. */
 enum {
-    CUBE_START = 16,
-    CUBE_SIDE = 6,
     BLACK = 16,
     WHITE = 231,
 };
 
-static int cube_level(uint32_t value)
-{
-    /* The levels are 0, 95, 135, 175, 215 and 255. */
-    return value < 48 ? 0 : value < 115 ? 1 : (int)(value - 35) / 40;
-}
-
 TuiStyle tui_style_ink(uint32_t colour)
 {
-    int entry = 0;
-    for (int shift = 16; shift >= 0; shift -= 8)
-        entry = entry * CUBE_SIDE + cube_level(colour >> shift & 0xff);
-    return (TuiStyle){CUBE_START + entry, -1, false};
+    return (TuiStyle){tui_palette_cube(tui_rgb(colour)), -1, false};
 }
 
 TuiStyle tui_style_paper(uint32_t colour)
