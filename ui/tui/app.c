@@ -31,7 +31,8 @@ void tui_app_open(TuiApp *app, TuiViewId id)
 {
     if (views[id]->admits && !views[id]->admits(app))
         return;
-    const uint32_t focus = id == TUI_VIEW_MAP ? app->item : FM_NO_ITEM;
+    const uint32_t focus =
+        id == TUI_VIEW_MAP && app->view != &tui_audit_view ? app->item : FM_NO_ITEM;
     tui_app_close_view(app);
     app->view = views[id];
     app->state = g_malloc0(app->view->state_size);
@@ -66,6 +67,7 @@ void tui_app_update(TuiApp *app, uint32_t focus)
 void tui_app_hush(TuiApp *app)
 {
     g_clear_pointer(&app->message, g_free);
+    app->tone = TUI_TONE_PLAIN;
     app->on_consent = NULL;
 }
 

@@ -37,6 +37,8 @@ typedef struct {
     void (*draw)(TuiApp *app, TuiBox body);
     /* Whether it took the action. If not, the action has its usual effect. */
     bool (*act)(TuiApp *app, TuiAction action, TuiKey key);
+    /* An item was clicked on. */
+    void (*pick)(TuiApp *app, uint32_t item);
     /* For app->item, which has been seen. */
     void (*answer)(TuiApp *app, TuiAnswer answer);
     /* Orders the `rank`th likeliest next pictures, and returns whether there may be more. */

@@ -1,6 +1,7 @@
 #include "tui/dispatch.h"
 
 #include "base/text.h"
+#include "tui/parts/lattice.h"
 
 typedef struct {
     TuiKey key;
@@ -22,7 +23,10 @@ static bool is_informed(TuiApp *app, Keystroke key)
     if (key.stroke == TUI_STROKE_PRESS && app->shown_at && key.time >= up_since + TUI_GLANCE)
         return true;
     tui_prompt_reset(&app->prompt);
-    if (!app->message || app->tone != TUI_TONE_FAILURE)
+    if (tui_canvas_has_failed(app->canvas))
+        tui_app_say(app, TUI_TONE_NOTICE,
+                    "what cannot be shown cannot be answered; ^L tries again");
+    else if (app->tone != TUI_TONE_FAILURE)
         tui_app_say(app, TUI_TONE_NOTICE, "too soon: that key came before the picture was seen");
     return false;
 }
@@ -189,9 +193,12 @@ static TuiEffect route(TuiApp *app, Keystroke key)
     const TuiBinding *binding = tui_binding_find(app->view->id, key.key);
     if (app->helping) {
         app->helping = is_held(key);
-        const bool passes = binding && binding->topic >= TUI_TOPIC_GO &&
+        const bool leaves = binding && binding->topic >= TUI_TOPIC_GO &&
                             binding->action != TUI_DO_HELP && key.key != TUI_KEY_ESCAPE;
-        return passes ? act(app, binding, key) : TUI_EFFECT_NONE;
+        if (leaves)
+            return act(app, binding, key);
+        if (!tui_key_is_text(key.key) || !g_unichar_isalpha(key.key))
+            return TUI_EFFECT_NONE;
     }
     if (app->on_consent && answer_question(app, key))
         return TUI_EFFECT_NONE;
@@ -223,4 +230,19 @@ TuiEffect tui_dispatch(TuiDispatcher *dispatcher, TuiApp *app, TuiKey key, int64
     if (stroke == TUI_STROKE_PRESS)
         dispatcher->last_press_committed = app->steps > steps;
     return effect;
+}
+
+void tui_dispatch_click(TuiApp *app, TuiPoint cell)
+{
+    TuiPoint pixel;
+    const TuiShot *shot = tui_canvas_locate(app->canvas, cell, &pixel);
+    if (!shot || !app->view->pick)
+        return;
+    const uint32_t item =
+        tui_shot_is_scene(shot) ? tui_item_at_pixel(app->pool, shot->item, pixel) : shot->item;
+    if (item != FM_NO_ITEM) {
+        tui_app_hush(app);
+        tui_prompt_reset(&app->prompt);
+        app->view->pick(app, item);
+    }
 }

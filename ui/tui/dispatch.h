@@ -19,3 +19,6 @@ typedef enum {
 } TuiEffect;
 
 TuiEffect tui_dispatch(TuiDispatcher *dispatcher, TuiApp *app, TuiKey key, int64_t time);
+
+/* A click picks an item out, and never answers. */
+void tui_dispatch_click(TuiApp *app, TuiPoint cell);

@@ -1,7 +1,8 @@
 /* The one table of actions, their keys and their help.
  *
  * Letters and digits belong to class names. So what changes the picture is on punctuation, and the
- * views are on Ctrl keys that tmux, screen and browsers let through, and on F keys too. */
+ * views are on Ctrl keys that tmux, screen and browsers let through, and on F keys too.
+ * Nothing that answers is on Up or Down: terminals send those for the mouse wheel. */
 #pragma once
 
 #include "tui/term/input.h"

@@ -88,10 +88,16 @@ static void take_arrival(Loop *loop, const TuiArrival *arrival)
 {
     TuiApp *app = loop->app;
     TuiEffect effect = TUI_EFFECT_NONE;
-    if (tui_receipt_hear(&app->receipts, arrival))
+    const bool gave_receipts = app->receipts.given;
+    if (tui_receipt_hear(&app->receipts, arrival)) {
+        if (!gave_receipts)
+            app->shown_at = 0; /* so that one is asked for the picture on show */
         return;
+    }
     if (arrival->input.kind == TUI_INPUT_KEY)
         effect = tui_dispatch(&loop->dispatcher, app, arrival->input.key, arrival->time);
+    else if (arrival->input.kind == TUI_INPUT_CLICK)
+        tui_dispatch_click(app, arrival->input.cell);
     else if (arrival->input.kind == TUI_INPUT_PASTE)
         tui_app_say(app, TUI_TONE_NOTICE, "pasted text is ignored");
     else if (tui_graphics_hear(&app->graphics, &arrival->input))
@@ -118,6 +124,7 @@ static int64_t show_frame(Loop *loop)
 {
     TuiApp *app = loop->app;
     if (loop->dirty) {
+        tui_terminal_track_mouse(app->view->pick != NULL);
         tui_canvas_begin(app->canvas);
         tui_draw_screen(app);
         loop->dirty = false;

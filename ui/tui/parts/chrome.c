@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "tui/parts/help.h"
+#include "tui/parts/lattice.h"
 #include "tui/parts/legend.h"
 #include "tui/parts/trend.h"
 
@@ -99,15 +100,18 @@ static void put_hint(TuiPen *pen, const char *keys, const char *hint)
     pen->x += g_str_equal(hint, "or") ? 1 : HINT_GAP;
 }
 
-/* A wide screen has room to name the other views too. */
+/* The view's own keys; and while labeling, as many of the other views as there is room for. */
 static void put_view_hints(const TuiApp *app, TuiPen *pen)
 {
+    const bool mapped = tui_item_has_scene(app->pool, app->item);
     for (int pass = 0; pass < 2; pass++) {
         for (const TuiBinding *binding = tui_bindings; binding->name; binding++) {
-            const bool hinted = tui_views_include(binding->hinted, app->view->id);
-            const bool spare = !binding->hinted && binding->hint && app->view == &tui_label_view;
+            const bool own = tui_views_include(binding->hinted, app->view->id);
+            const bool other = binding->action == TUI_DO_OPEN && !binding->hinted &&
+                               app->view == &tui_label_view &&
+                               (mapped || binding->target != TUI_VIEW_MAP);
             g_auto(GStrv) names = g_strsplit(binding->name, "  ", 2);
-            if (pass == 0 ? hinted : spare)
+            if (pass == 0 ? own : other)
                 put_hint(pen, names[0], binding->hint);
         }
     }
@@ -145,8 +149,7 @@ void tui_draw_screen(TuiApp *app)
     draw_top(app, tui_pen(screen, 0));
     draw_hints(app, tui_pen(screen, screen.height - 1));
     /* The end of a long error says what to do, so it may take the prompt's line. */
-    if (app->message && app->tone == TUI_TONE_FAILURE &&
-        tui_text_width(app->message) > screen.width) {
+    if (app->tone == TUI_TONE_FAILURE && tui_text_width(app->message) > screen.width) {
         tui_paint_notice((TuiBox){0, screen.height - 3, app->size.width, 2}, TUI_ALARM,
                          app->message);
         return;

@@ -36,7 +36,7 @@ static TuiLayout lay_out(const TuiApp *app, TuiDesk desk, uint32_t item)
     const bool side_first =
         tui_item_has_scene(app->pool, item) && (desk.map || tui_layout_is_roomy(app, body));
     TuiLayout layout = side_first != app->looks.swapped ? tui_layout_for_side(app, body)
-                                                        : tui_layout_for_patch(app, body);
+                                                        : tui_layout_for_patch(app, body, item);
 
     /* Classes that lie under a gallery get the rows that it leaves. */
     if (!shows_scene(app, desk, item) && layout.legend.x == layout.side.x + 1) {
@@ -151,36 +151,57 @@ GArray *tui_latest_answers(const TuiApp *app, size_t wanted)
     return items;
 }
 
-static void draw_gallery(TuiApp *app, TuiBox side, TuiDesk desk)
+static void draw_gallery(TuiApp *app, TuiBox box, const char *heading, const GArray *items)
+{
+    const TuiSheet sheet = gallery_in(app, box);
+    TuiPen pen = tui_pen(box, 0);
+    pen.x = sheet.first.x + 1;
+    if (items->len > 0)
+        tui_put(&pen, TUI_QUIET, heading);
+    tui_draw_gallery(app, sheet, items);
+}
+
+/* Returns how many there are. */
+static size_t draw_latest(TuiApp *app, TuiBox box)
+{
+    g_autoptr(GArray) items = tui_latest_answers(app, tui_sheet_capacity(gallery_in(app, box)));
+    draw_gallery(app, box, "your latest answers", items);
+    return items->len;
+}
+
+static size_t draw_similar(TuiApp *app, TuiBox box)
+{
+    g_autoptr(GArray) items =
+        fm_review_similar(app->session, app->item, tui_sheet_capacity(gallery_in(app, box)));
+    draw_gallery(app, box, "most similar labeled", items);
+    return items->len;
+}
+
+static void draw_side(TuiApp *app, TuiBox side, TuiDesk desk)
 {
     const bool similar = shows_similar(app, desk);
-    const TuiSheet sheet = gallery_in(app, side);
-    const size_t wanted = tui_sheet_capacity(sheet);
-    g_autoptr(GArray) items = similar ? fm_review_similar(app->session, app->item, wanted)
-                                      : tui_latest_answers(app, wanted);
-    if (items->len == 0) {
+    if (shows_scene(app, desk, app->item)) {
+        draw_scene(app, side, desk);
+    } else if ((similar ? draw_similar : draw_latest)(app, side) == 0) {
         tui_paint_frame(side, TUI_FAINT, false);
         tui_paint_notice(tui_box_inside(side), TUI_QUIET,
                          similar ? "No labeled item to compare with yet."
                                  : "Your latest answers will show here.");
-        return;
     }
-    TuiPen title = tui_pen(side, 0);
-    title.x = sheet.first.x + 1;
-    tui_put(&title, TUI_QUIET, similar ? "most similar labeled" : "your latest answers");
-    if (!similar && !desk.blind)
-        tui_put_right(&title, TUI_FAINT, ". similar ");
-    tui_draw_gallery(app, sheet, items);
+}
+
+static bool uses_spare(const TuiApp *app, TuiDesk desk, const TuiLayout *layout, uint32_t item)
+{
+    return layout->spare.height > 0 && (shows_scene(app, desk, item) || shows_similar(app, desk));
 }
 
 void tui_draw_desk(TuiApp *app, TuiDesk desk)
 {
     const TuiLayout layout = lay_out(app, desk, app->item);
     draw_patch(app, layout.patch, desk);
-    if (shows_scene(app, desk, app->item))
-        draw_scene(app, layout.side, desk);
-    else
-        draw_gallery(app, layout.side, desk);
+    if (uses_spare(app, desk, &layout, app->item))
+        draw_latest(app, layout.spare);
+    draw_side(app, layout.side, desk);
     tui_draw_legend(app, layout.legend);
 }
 
@@ -200,6 +221,8 @@ void tui_desk_prepare(TuiApp *app, TuiDesk desk, uint32_t item)
     const TuiLayout layout = lay_out(app, desk, item);
     const TuiShot shot = tui_frame_patch(app, item, tui_box_inside(layout.patch));
     tui_prepare_shot(app, &shot);
+    if (uses_spare(app, desk, &layout, item))
+        tui_prepare_tile(app, gallery_in(app, layout.spare), app->item);
     if (shows_scene(app, desk, item))
         prepare_scene(app, desk, item, tui_box_inside(layout.side));
     else

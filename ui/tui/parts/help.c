@@ -1,8 +1,8 @@
 #include "tui/parts/help.h"
 
 enum {
-    COLUMN_WIDTH = 38,
-    KEYS_WIDTH = 11,
+    COLUMN_WIDTH = 42,
+    KEYS_WIDTH = 13,
     HEIGHT = 22,
 };
 

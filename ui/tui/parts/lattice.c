@@ -68,3 +68,21 @@ uint32_t tui_lattice_item(const TuiLattice *lattice, TuiPlace place)
     }
     return FM_NO_ITEM;
 }
+
+int tui_lattice_margin(const TuiLattice *lattice)
+{
+    return ((int)lattice->source->patch - (int)lattice->source->stride) / 2;
+}
+
+TuiPlace tui_lattice_place_at(const TuiLattice *lattice, TuiPoint pixel)
+{
+    const int margin = tui_lattice_margin(lattice), stride = (int)lattice->source->stride;
+    return (TuiPlace){CLAMP((pixel.x - margin) / stride, 0, lattice->columns - 1),
+                      CLAMP((pixel.y - margin) / stride, 0, lattice->rows - 1)};
+}
+
+uint32_t tui_item_at_pixel(const FmPool *pool, uint32_t item, TuiPoint pixel)
+{
+    const TuiLattice lattice = tui_lattice_of(pool, item);
+    return tui_lattice_item(&lattice, tui_lattice_place_at(&lattice, pixel));
+}

@@ -8,6 +8,8 @@ enum {
     CLEAR_ROWS = 18, /* terrain needs about this many to be recognised as symbols */
     USUAL_LEGEND_ROWS = 7,
     LEAST_SIDE_HEIGHT = 9,
+    LOWEST_SPARE = 7,
+    TALLEST_SPARE = 8,
     ROOMY_WIDTH = 110,
     LEGEND_COLUMN_WIDTH = 36,
 };
@@ -31,10 +33,12 @@ static TuiBox with_margins(TuiBox box)
     return (TuiBox){box.x + 1, box.y, box.width - 2, box.height};
 }
 
-TuiLayout tui_layout_for_patch(const TuiApp *app, TuiBox body)
+TuiLayout tui_layout_for_patch(const TuiApp *app, TuiBox body, uint32_t item)
 {
-    TuiLayout layout;
-    const TuiSize frame = square_frame(app, body, body.height - FRAME, 55);
+    const FmRect pixels = fm_pool_item_rect(app->pool, item);
+    const int most_rows = MAX((int)MAX(pixels.width, pixels.height), CLEAR_ROWS);
+    TuiLayout layout = {0};
+    const TuiSize frame = square_frame(app, body, MIN(body.height - FRAME, most_rows), 55);
     layout.patch = tui_box_take_left(&body, frame.width);
     layout.patch.height = frame.height;
     tui_box_take_left(&body, 1);
@@ -55,7 +59,7 @@ TuiLayout tui_layout_for_patch(const TuiApp *app, TuiBox body)
 
 TuiLayout tui_layout_for_side(const TuiApp *app, TuiBox body)
 {
-    TuiLayout layout;
+    TuiLayout layout = {0};
     const bool roomy = tui_layout_is_roomy(app, body);
     const int rows = roomy ? MAX(body.height * 3 / 5, CLEAR_ROWS) : body.height / 2;
     const TuiSize frame = square_frame(app, body, rows, roomy ? 35 : 30);
@@ -73,6 +77,10 @@ TuiLayout tui_layout_for_side(const TuiApp *app, TuiBox body)
     layout.patch = tui_box_take_top(&column, frame.height);
     if (column.height > USUAL_LEGEND_ROWS + 3)
         tui_box_take_top(&column, 1);
+    const int spare =
+        MIN(column.height - (int)fm_ledger_class_count(app->ledger) - 1, TALLEST_SPARE);
+    if (roomy && spare >= LOWEST_SPARE)
+        layout.spare = tui_box_take_bottom(&column, spare);
     layout.legend = with_margins(column);
     return layout;
 }

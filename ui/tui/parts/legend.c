@@ -5,7 +5,7 @@
 #include <math.h>
 
 enum {
-    NARROWEST_COLUMN = 12,
+    NAME_IN_A_CROWD = 14, /* columns are added only while this much of a name still shows */
     COLUMN_GAP = 1,
     SHARE_WIDTH = 5,
     SHORTEST_NAME = 6,
@@ -61,14 +61,15 @@ static void put_row(TuiPen *pen, const TuiApp *app, const FmClass *class, Ruler 
     tui_put_chip(pen, class);
     tui_put(pen, style, " ");
     const int room = pen->end - pen->x - ruler.count_width;
+    const int name = MIN(ruler.name_width, NAME_IN_A_CROWD);
     const double share = app->gauges.shares[class->id];
-    if (room - SHARE_WIDTH >= SHORTEST_NAME) {
-        g_autofree char *percent = g_strdup_printf("%*.0f%%", SHARE_WIDTH - 1, 100 * share);
-        tui_put_right(pen, TUI_QUIET, percent);
-    }
-    if (room < SHORTEST_NAME) {
+    if (room < name) {
         tui_put(pen, style, class->name);
         return;
+    }
+    if (room - SHARE_WIDTH >= name) {
+        g_autofree char *percent = g_strdup_printf("%*.0f%%", SHARE_WIDTH - 1, 100 * share);
+        tui_put_right(pen, TUI_QUIET, percent);
     }
     const int spare = pen->end - pen->x - ruler.count_width - ruler.name_width;
     const bool barred = spare >= SHORTEST_BAR + 2;
@@ -86,15 +87,16 @@ void tui_put_class_row(TuiPen *pen, const TuiApp *app, const FmClass *class, Tui
     put_row(pen, app, class, measure(app), style);
 }
 
-static int most_columns(int width)
+static int most_columns(Ruler ruler, int width)
 {
-    return MAX((width + COLUMN_GAP) / (NARROWEST_COLUMN + COLUMN_GAP), 1);
+    const int narrowest = TUI_CHIP_WIDTH + 1 + MIN(ruler.name_width, NAME_IN_A_CROWD);
+    return MAX((width + COLUMN_GAP) / (narrowest + COLUMN_GAP), 1);
 }
 
 int tui_legend_rows(const TuiApp *app, int width)
 {
-    return ((int)fm_ledger_class_count(app->ledger) + most_columns(width) - 1) /
-           most_columns(width);
+    const int columns = most_columns(measure(app), width);
+    return ((int)fm_ledger_class_count(app->ledger) + columns - 1) / columns;
 }
 
 void tui_draw_legend(const TuiApp *app, TuiBox box)
@@ -112,10 +114,11 @@ void tui_draw_legend(const TuiApp *app, TuiBox box)
         if (!crowded || tui_prompt_admits(&app->prompt, fm_ledger_class_at(app->ledger, i)))
             listed[total++] = fm_ledger_class_at(app->ledger, i);
 
-    const int columns = CLAMP((total + box.height - 1) / box.height, 1, most_columns(box.width));
+    const Ruler ruler = measure(app);
+    const int most = most_columns(ruler, box.width);
+    const int columns = CLAMP((total + box.height - 1) / box.height, 1, most);
     const int rows = MIN((total + columns - 1) / columns, box.height);
     const int pitch = (box.width + COLUMN_GAP) / columns;
-    const Ruler ruler = measure(app);
     for (int i = 0; i < MIN(total, columns * rows); i++) {
         const TuiBox column = {box.x + i / rows * pitch, box.y, pitch - COLUMN_GAP, rows};
         TuiPen pen = tui_pen(column, i % rows);
@@ -138,13 +141,16 @@ void tui_put_class_keys(TuiPen pen, const TuiApp *app)
             needed += TUI_CHIP_WIDTH + tui_text_width(class->name) + 3;
         }
     }
-    const int room = pen.end - pen.x;
+    const int start = pen.x, room = pen.end - pen.x;
     for (int i = 0; i < count; i++) {
-        const bool tight = needed > room;
-        TuiPen field = {pen.x, pen.y, tight ? pen.x + room / count : pen.end};
-        tui_put_chip(&field, keyed[i]);
-        field.x += !tight;
+        if (needed <= room) {
+            tui_put_chip(&pen, keyed[i]);
+            tui_putf(&pen, TUI_PLAIN, " %s  ", keyed[i]->name);
+            continue;
+        }
+        pen.x = start + i * (room + 1) / count;
+        TuiPen field = {pen.x, pen.y, start + (i + 1) * (room + 1) / count - 1};
+        tui_putf(&field, tui_style_paper(fm_class_colour(keyed[i]->id)), "%d", keyed[i]->key);
         tui_put(&field, TUI_PLAIN, keyed[i]->name);
-        pen.x = tight ? field.end : field.x + 2;
     }
 }

@@ -22,18 +22,21 @@ TuiSheet tui_sheet_in(const TuiApp *app, TuiBox box, int height, int least_colum
     return sheet;
 }
 
-TuiSheet tui_sheet_zoomed(const TuiApp *app, TuiBox box, int zoom)
+TuiSheet tui_sheet_zoomed(const TuiApp *app, int zoom)
 {
+    TuiBox box = tui_app_body(app);
+    tui_box_take_top(&box, 1);
+    tui_box_take_bottom(&box, 1);
     const int rows = MAX((box.height + USUAL_TILE / 2) / USUAL_TILE - zoom, 1);
     return tui_sheet_in(app, box, MAX(box.height / rows, LOWEST_TILE), 1);
 }
 
-void tui_sheet_zoom(const TuiApp *app, TuiBox box, TuiAction action, int *zoom)
+void tui_sheet_zoom(const TuiApp *app, TuiAction action, int *zoom)
 {
     const int step = action == TUI_DO_ZOOM_IN ? 1 : -1;
-    const int height = tui_sheet_zoomed(app, box, *zoom).first.height;
+    const int height = tui_sheet_zoomed(app, *zoom).first.height;
     for (int tried = *zoom + step; abs(tried - *zoom) <= 3; tried += step) {
-        if (tui_sheet_zoomed(app, box, tried).first.height != height) {
+        if (tui_sheet_zoomed(app, tried).first.height != height) {
             *zoom = tried;
             return;
         }

@@ -11,11 +11,12 @@ typedef struct {
 /* Tiles about `height` rows high, but small enough for `least_columns` side by side. */
 TuiSheet tui_sheet_in(const TuiApp *app, TuiBox box, int height, int least_columns);
 
-/* The sheet of a view that is all thumbnails, `zoom` rows fewer than usual. */
-TuiSheet tui_sheet_zoomed(const TuiApp *app, TuiBox box, int zoom);
+/* The sheet of a view that is all thumbnails, between the first and the last line of the body. It
+ * has `zoom` rows fewer than usual. */
+TuiSheet tui_sheet_zoomed(const TuiApp *app, int zoom);
 
 /* Changes *zoom for TUI_DO_ZOOM_IN or TUI_DO_ZOOM_OUT, if that makes a difference. */
-void tui_sheet_zoom(const TuiApp *app, TuiBox box, TuiAction action, int *zoom);
+void tui_sheet_zoom(const TuiApp *app, TuiAction action, int *zoom);
 
 static inline size_t tui_sheet_capacity(TuiSheet sheet)
 {

@@ -55,51 +55,36 @@ static uint32_t colour_of(int32_t answer, FmPrediction prediction, TuiTint tint)
                                 : with_alpha(fm_class_colour(prediction.label), PREDICTED_ALPHA);
 }
 
-/* The places that a window touches along one axis. A place owns the middle of its patch. */
-typedef struct {
-    int first, count;
-} Span;
-
-static int margin_of(const FmSource *source)
-{
-    return ((int)source->patch - (int)source->stride) / 2;
-}
-
-static Span span_of(const FmSource *source, uint32_t start, uint32_t length, int places)
-{
-    const int first = ((int)start - margin_of(source)) / (int)source->stride;
-    const int last = ((int)(start + length) - 1 - margin_of(source)) / (int)source->stride;
-    const int from = CLAMP(first, 0, places - 1);
-    return (Span){from, CLAMP(last, from, places - 1) - from + 1};
-}
-
 /* Sets the shot's tiles, and returns the item that speaks for each. Where there are more patches
  * than the picture can tell apart, a tile covers several. */
 static uint32_t *lay_tiles(const FmPool *pool, TuiShot *shot)
 {
     const TuiLattice lattice = tui_lattice_of(pool, shot->item);
     const FmSource *source = lattice.source;
-    const Span across = span_of(source, shot->window.x, shot->window.width, lattice.columns);
-    const Span down = span_of(source, shot->window.y, shot->window.height, lattice.rows);
+    const FmRect window = shot->window;
+    const TuiPlace first = tui_lattice_place_at(&lattice, (TuiPoint){(int)window.x, (int)window.y});
+    const TuiPlace last =
+        tui_lattice_place_at(&lattice, (TuiPoint){(int)(window.x + window.width) - 1,
+                                                  (int)(window.y + window.height) - 1});
+    const int across = last.column - first.column + 1, down = last.row - first.row + 1;
     const double most =
         tui_mode_has_pixels(shot->mode)
             ? MOST_TILES_IN_PIXELS
             : fmin(2.0 * shot->cells.width * shot->cells.height, MOST_TILES_IN_PIXELS);
-    const int step = (int)ceil(sqrt((double)across.count * down.count / most));
-    const int columns = (across.count + step - 1) / step, rows = (down.count + step - 1) / step;
+    const int step = (int)ceil(sqrt((double)across * down / most));
+    const int columns = (across + step - 1) / step, rows = (down + step - 1) / step;
     shot->tiles = (TuiTiles){
         .columns = (uint32_t)columns,
         .rows = (uint32_t)rows,
-        .x = across.first * (int)source->stride + margin_of(source),
-        .y = down.first * (int)source->stride + margin_of(source),
+        .x = first.column * (int)source->stride + tui_lattice_margin(&lattice),
+        .y = first.row * (int)source->stride + tui_lattice_margin(&lattice),
         .pitch = (uint32_t)step * source->stride,
     };
 
     const TuiPlace own = tui_lattice_place(&lattice, shot->item);
     uint32_t *items = g_new(uint32_t, (size_t)columns * (size_t)rows);
     for (int i = 0; i < columns * rows; i++) {
-        const TuiPlace corner = {across.first + i % columns * step,
-                                 down.first + i / columns * step};
+        const TuiPlace corner = {first.column + i % columns * step, first.row + i / columns * step};
         const TuiPlace middle = {MIN(corner.column + step / 2, lattice.columns - 1),
                                  MIN(corner.row + step / 2, lattice.rows - 1)};
         const bool marked = own.column >= corner.column && own.column < corner.column + step &&

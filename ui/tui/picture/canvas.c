@@ -276,15 +276,44 @@ bool tui_canvas_shows_subjects(const TuiCanvas *canvas)
 {
     size_t subjects = 0;
     for (guint i = 0; i < canvas->wanted->len; i++) {
-        const Placement *placement = placement_at(canvas->wanted, i);
-        if (placement->role == TUI_ROLE_SUBJECT && !placement->print)
+        const Placement *wanted = placement_at(canvas->wanted, i);
+        if (wanted->role != TUI_ROLE_SUBJECT)
+            continue;
+        const Placement *shown = find_box(canvas->shown, wanted->box);
+        if (!shown || !g_bytes_equal(shown->order, wanted->order))
             return false;
-        subjects += placement->role == TUI_ROLE_SUBJECT;
+        subjects++;
     }
-    return canvas->sent && subjects > 0;
+    return subjects > 0 && !canvas->invalid;
 }
 
 void tui_canvas_invalidate(TuiCanvas *canvas)
 {
     canvas->invalid = true;
+}
+
+bool tui_canvas_has_failed(const TuiCanvas *canvas)
+{
+    for (guint i = 0; i < canvas->wanted->len; i++) {
+        const Placement *placement = placement_at(canvas->wanted, i);
+        if (placement->role == TUI_ROLE_SUBJECT && placement->failed)
+            return true;
+    }
+    return false;
+}
+
+const TuiShot *tui_canvas_locate(const TuiCanvas *canvas, TuiPoint cell, TuiPoint *pixel)
+{
+    for (guint i = 0; i < canvas->shown->len; i++) {
+        const Placement *placement = placement_at(canvas->shown, i);
+        const double across = (cell.x - placement->box.x + 0.5) / placement->box.width;
+        const double down = (cell.y - placement->box.y + 0.5) / placement->box.height;
+        if (across > 0 && across < 1 && down > 0 && down < 1) {
+            const TuiShot *shot = tui_order_shot(placement->order);
+            *pixel = (TuiPoint){(int)(shot->window.x + across * shot->window.width),
+                                (int)(shot->window.y + down * shot->window.height)};
+            return shot;
+        }
+    }
+    return NULL;
 }

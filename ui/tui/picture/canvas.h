@@ -25,8 +25,14 @@ void tui_canvas_place(TuiCanvas *canvas, TuiBox box, GBytes *order, TuiRole role
  * woken; or 0 if the frame is whole. */
 int64_t tui_canvas_present(TuiCanvas *canvas);
 
-/* Whether the frame is on the terminal with all its subjects. */
+/* Whether the frame has subjects, and the terminal has been sent them all. */
 bool tui_canvas_shows_subjects(const TuiCanvas *canvas);
 
 /* The terminal can no longer be trusted to show what it was sent. */
 void tui_canvas_invalidate(TuiCanvas *canvas);
+
+/* Whether a subject could not be read. */
+bool tui_canvas_has_failed(const TuiCanvas *canvas);
+
+/* The shot that the terminal shows in a cell, or NULL; and the pixel of its image that is there. */
+const TuiShot *tui_canvas_locate(const TuiCanvas *canvas, TuiPoint cell, TuiPoint *pixel);

@@ -33,10 +33,11 @@ static ChafaCanvas *new_canvas(const TuiPart *part, ChafaCanvasMode colours)
     chafa_canvas_config_set_preprocessing_enabled(config, false);
     chafa_canvas_config_set_optimizations(config, CHAFA_OPTIMIZATION_REUSE_ATTRIBUTES);
 
-    /* Every common font has these. */
+    /* Every common font has these. A full block may leave gaps between lines; a space does not. */
     ChafaSymbolMap *symbols = chafa_symbol_map_new();
     chafa_symbol_map_add_by_tags(symbols, CHAFA_SYMBOL_TAG_SPACE | CHAFA_SYMBOL_TAG_BLOCK);
-    chafa_symbol_map_remove_by_tags(symbols, CHAFA_SYMBOL_TAG_LEGACY | CHAFA_SYMBOL_TAG_INVERTED);
+    chafa_symbol_map_remove_by_tags(symbols, CHAFA_SYMBOL_TAG_LEGACY | CHAFA_SYMBOL_TAG_INVERTED |
+                                                 CHAFA_SYMBOL_TAG_SOLID);
     chafa_canvas_config_set_symbol_map(config, symbols);
     chafa_symbol_map_unref(symbols);
 
@@ -45,13 +46,21 @@ static ChafaCanvas *new_canvas(const TuiPart *part, ChafaCanvasMode colours)
     return canvas;
 }
 
+static TuiCell cell_at(ChafaCanvas *canvas, int x, int y)
+{
+    TuiCell cell = {.symbol = chafa_canvas_get_char_at(canvas, x, y)};
+    chafa_canvas_get_colors_at(canvas, x, y, &cell.ink, &cell.paper);
+    if (cell.ink < 0) /* a space */
+        cell.ink = cell.paper;
+    return cell;
+}
+
 static void set_line(ChafaCanvas *canvas, int x, int y, gunichar line)
 {
-    int ink, paper;
-    chafa_canvas_get_colors_at(canvas, x, y, &ink, &paper);
-    const int shade = (ink >> 2 & 0x3f3f3f) + (paper >> 2 & 0x3f3f3f); /* half their mean */
+    const TuiCell cell = cell_at(canvas, x, y);
+    const int half_mean = (cell.ink >> 2 & 0x3f3f3f) + (cell.paper >> 2 & 0x3f3f3f);
     chafa_canvas_set_char_at(canvas, x, y, line);
-    chafa_canvas_set_colors_at(canvas, x, y, TUI_MARK_COLOUR, shade);
+    chafa_canvas_set_colors_at(canvas, x, y, TUI_MARK_COLOUR, half_mean);
 }
 
 static void outline(ChafaCanvas *canvas, const TuiPart *part)
@@ -77,9 +86,7 @@ static ChafaCanvas *dither(ChafaCanvas *canvas, const TuiPart *part)
     chafa_canvas_draw_all_pixels(indexed, CHAFA_PIXEL_RGB8, (const guint8[3]){0}, 1, 1, 3);
     for (int y = 0; y < part->cells.height; y++) {
         for (int x = 0; x < part->cells.width; x++) {
-            TuiCell cell = {.symbol = chafa_canvas_get_char_at(canvas, x, y)};
-            chafa_canvas_get_colors_at(canvas, x, y, &cell.ink, &cell.paper);
-            cell = tui_dither(cell);
+            const TuiCell cell = tui_dither(cell_at(canvas, x, y));
             chafa_canvas_set_char_at(indexed, x, y, cell.symbol);
             chafa_canvas_set_raw_colors_at(indexed, x, y, cell.ink, cell.paper);
         }

@@ -88,22 +88,10 @@ void tui_graphics_ask(TuiGraphics *graphics)
     tui_terminal_send(ASK_KITTY ASK_NAME ASK_CELL_SIZE ASK_SIXEL_LIMITS ASK_ATTRIBUTES);
 }
 
-/* The numbers in "?62;4;22c". */
-static size_t read_numbers(const char *text, int *numbers)
-{
-    g_auto(GStrv) fields = g_strsplit(text + (*text == '?'), ";", MOST_NUMBERS);
-    size_t count = 0;
-    for (; fields[count]; count++) {
-        const uint64_t number = g_ascii_strtoull(fields[count], NULL, 10);
-        numbers[count] = (int)MIN(number, G_MAXUINT16);
-    }
-    return count;
-}
-
 static void hear_control(TuiGraphics *graphics, const char *text)
 {
     int numbers[MOST_NUMBERS] = {0};
-    const size_t count = read_numbers(text, numbers);
+    const size_t count = tui_reply_numbers(text, numbers, MOST_NUMBERS);
     if (g_str_has_prefix(text, "6;") && g_str_has_suffix(text, "t")) {
         if (numbers[1] > 0 && numbers[2] > 0)
             graphics->cell =

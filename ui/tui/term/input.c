@@ -6,6 +6,11 @@ enum {
     ESC = TUI_KEY_ESCAPE,
     BELL = '\a',
     PASTE_BEGINS = 200,
+    LEFT_BUTTON = 0,
+    WHEEL_UP = 64,
+    WHEEL_DOWN = 65,
+    OLD_MOUSE_BYTES = 3,
+    OLD_MOUSE_OFFSET = 32,
 };
 
 static const char paste_end[] = "\033[201~";
@@ -126,6 +131,36 @@ static void on_shift(TuiParser *parser, uint8_t byte)
         emit_key(parser, key);
 }
 
+/* Columns and rows are counted from 1. */
+static void emit_mouse(TuiParser *parser, int button, int column, int row)
+{
+    if (button == LEFT_BUTTON)
+        parser->sink(parser->data,
+                     &(TuiInput){.kind = TUI_INPUT_CLICK, .cell = {column - 1, row - 1}});
+    else if (button == WHEEL_UP || button == WHEEL_DOWN)
+        emit_key(parser, button == WHEEL_UP ? TUI_KEY_UP : TUI_KEY_DOWN);
+}
+
+/* The three bytes may well be digits. */
+static void on_old_mouse(TuiParser *parser, uint8_t byte)
+{
+    keep(parser, (uint8_t)(byte - OLD_MOUSE_OFFSET));
+    if (parser->length < OLD_MOUSE_BYTES)
+        return;
+    const uint8_t *numbers = (const uint8_t *)parser->text;
+    parser->state = TUI_PARSE_GROUND;
+    emit_mouse(parser, numbers[0], numbers[1], numbers[2]);
+}
+
+static void finish_mouse(TuiParser *parser)
+{
+    int numbers[3] = {0};
+    if (parser->text[0] != '<')
+        begin(parser, TUI_PARSE_OLD_MOUSE);
+    else if (tui_reply_numbers(parser->text, numbers, 3) == 3)
+        emit_mouse(parser, numbers[0], numbers[1], numbers[2]);
+}
+
 static void finish_control(TuiParser *parser, uint8_t final)
 {
     parser->state = TUI_PARSE_GROUND;
@@ -138,6 +173,8 @@ static void finish_control(TuiParser *parser, uint8_t final)
     if (final == '~' && number == PASTE_BEGINS) {
         begin(parser, TUI_PARSE_PASTE);
         emit_text(parser, TUI_INPUT_PASTE);
+    } else if (final == 'M' && (parser->text[0] == '<' || parser->length == 1)) {
+        finish_mouse(parser);
     } else if (is_key && key) {
         emit_key(parser, modified ? key | TUI_MODIFIED : key);
     } else {
@@ -210,7 +247,7 @@ void tui_parser_feed(TuiParser *parser, const uint8_t *bytes, size_t count)
         [TUI_PARSE_ESCAPE] = on_escape,   [TUI_PARSE_SHIFT] = on_shift,
         [TUI_PARSE_CONTROL] = on_control, [TUI_PARSE_OPENER] = on_opener,
         [TUI_PARSE_STRING] = on_string,   [TUI_PARSE_STRING_ESCAPE] = on_string_escape,
-        [TUI_PARSE_PASTE] = on_paste,
+        [TUI_PARSE_PASTE] = on_paste,     [TUI_PARSE_OLD_MOUSE] = on_old_mouse,
     };
     for (size_t i = 0; i < count; i++) {
         steps[parser->state](parser, bytes[i]);
@@ -236,4 +273,15 @@ void tui_parser_pause(TuiParser *parser)
 bool tui_key_is_text(TuiKey key)
 {
     return g_unichar_validate(key) && !g_unichar_iscntrl(key);
+}
+
+size_t tui_reply_numbers(const char *text, int *numbers, size_t most)
+{
+    g_auto(GStrv) fields = g_strsplit(text + (*text == '?' || *text == '<'), ";", (int)most);
+    size_t count = 0;
+    for (; fields[count]; count++) {
+        const uint64_t number = g_ascii_strtoull(fields[count], NULL, 10);
+        numbers[count] = (int)MIN(number, G_MAXUINT16);
+    }
+    return count;
 }

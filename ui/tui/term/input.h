@@ -35,14 +35,21 @@ enum {
 
 typedef enum {
     TUI_INPUT_KEY,
+    TUI_INPUT_CLICK,   /* of the left button, on `cell` */
     TUI_INPUT_PASTE,   /* has begun; its text is dropped */
     TUI_INPUT_CONTROL, /* a reply: `text` is what follows ESC [ */
     TUI_INPUT_STRING,  /* a reply: `text` is what lies between ESC and the terminator */
 } TuiInputKind;
 
+/* From 0, at the top left. */
+typedef struct {
+    int x, y;
+} TuiPoint;
+
 typedef struct {
     TuiInputKind kind;
     TuiKey key;
+    TuiPoint cell;
     const char *text; /* lives during the call; cut short if it is very long */
 } TuiInput;
 
@@ -58,6 +65,7 @@ typedef enum {
     TUI_PARSE_STRING,
     TUI_PARSE_STRING_ESCAPE,
     TUI_PARSE_PASTE,
+    TUI_PARSE_OLD_MOUSE, /* after ESC [ M */
 } TuiParseState;
 
 /* Start with `TuiParser parser = {.sink = ..., .data = ...};`. */
@@ -80,3 +88,6 @@ void tui_parser_pause(TuiParser *parser);
 
 /* Whether the key is a character that could be part of a name. */
 bool tui_key_is_text(TuiKey key);
+
+/* Reads up to `most` of the numbers in a reply such as "?62;4;22c", and counts them. */
+size_t tui_reply_numbers(const char *text, int *numbers, size_t most);

@@ -23,13 +23,12 @@ void tui_receipt_ask(TuiReceipts *receipts)
 
 bool tui_receipt_hear(TuiReceipts *receipts, const TuiArrival *arrival)
 {
-    if (arrival->input.kind != TUI_INPUT_CONTROL || !g_str_equal(arrival->text, STATUS_GOOD))
+    if (receipts->owed == 0 || arrival->input.kind != TUI_INPUT_CONTROL ||
+        !g_str_equal(arrival->text, STATUS_GOOD))
         return false;
-    if (receipts->owed > 0) {
-        receipts->owed--;
-        receipts->given = true;
-        receipts->came_at = arrival->time;
-    }
+    receipts->owed--;
+    receipts->given = true;
+    receipts->came_at = arrival->time;
     return true;
 }
 

@@ -15,7 +15,7 @@ typedef struct {
 /* Asks for a receipt for all that has been written. */
 void tui_receipt_ask(TuiReceipts *receipts);
 
-/* Takes in the arrival, if it is a receipt. */
+/* Takes in the arrival, if it is a receipt that was owed. */
 bool tui_receipt_hear(TuiReceipts *receipts, const TuiArrival *arrival);
 
 /* When the terminal had all that receipts were asked for. While it owes one, this is the time at

@@ -12,13 +12,16 @@
 
 #define PASTE_BRACKETS_ON "\033[?2004h"
 #define PASTE_BRACKETS_OFF "\033[?2004l"
-/* Ends a picture and a frame that were under way; plain colours, a cursor, the main screen. */
-#define RESCUE "\033\\\033[?2026l\033[m\033[?25h\033[?1049l"
+#define MOUSE_ON "\033[?1000h\033[?1006h"
+#define MOUSE_OFF "\033[?1006l\033[?1000l"
+#define BREAK_OFF "\033\\\033[?2026l"       /* a picture and a frame that were under way */
+#define RESCUE "\033[m\033[?25h\033[?1049l" /* plain colours, a cursor, the main screen */
 
 /* It comes with curses itself, and asks only for what every emulator can do. */
 static const char common_terminal[] = "screen-256color";
 
 static SCREEN *screen;
+static bool mouse_tracked;
 static struct termios shell_modes;
 static const char *volatile farewell = "";
 
@@ -85,6 +88,7 @@ void tui_terminal_leave(void)
 {
     tui_terminal_send(farewell);
     tui_terminal_send(PASTE_BRACKETS_OFF);
+    tui_terminal_track_mouse(false);
     erase();
     tui_terminal_update(true);
     endwin();
@@ -95,9 +99,17 @@ void tui_terminal_rescue(void)
 {
     if (!screen)
         return;
+    tui_terminal_send(BREAK_OFF);
     tui_terminal_send(farewell);
-    tui_terminal_send(RESCUE PASTE_BRACKETS_OFF);
+    tui_terminal_send(RESCUE PASTE_BRACKETS_OFF MOUSE_OFF);
     tcsetattr(STDIN_FILENO, TCSANOW, &shell_modes);
+}
+
+void tui_terminal_track_mouse(bool tracked)
+{
+    if (tracked != mouse_tracked)
+        tui_terminal_send(tracked ? MOUSE_ON : MOUSE_OFF);
+    mouse_tracked = tracked;
 }
 
 void tui_terminal_set_farewell(const char *sequence)

@@ -20,6 +20,9 @@ void tui_terminal_enter(void);
 /* Gives it back from a signal handler. */
 void tui_terminal_rescue(void);
 
+/* While the mouse is tracked, it cannot select text. */
+void tui_terminal_track_mouse(bool tracked);
+
 /* What else to write whenever it is given back: a static string. */
 void tui_terminal_set_farewell(const char *sequence);
 

@@ -121,5 +121,6 @@ const TuiView tui_map_view = {
     .close = close_map,
     .draw = draw,
     .act = act,
+    .pick = tui_app_show,
     .answer = answer,
 };

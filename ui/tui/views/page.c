@@ -14,18 +14,10 @@ typedef struct {
     int zoom;
 } Page;
 
-static TuiBox sheet_box(const TuiApp *app)
-{
-    TuiBox box = tui_app_body(app);
-    tui_box_take_top(&box, 1);
-    tui_box_take_bottom(&box, 1);
-    return box;
-}
-
 static TuiSheet sheet_of(const TuiApp *app)
 {
     const Page *page = app->state;
-    return tui_sheet_zoomed(app, sheet_box(app), page->zoom);
+    return tui_sheet_zoomed(app, page->zoom);
 }
 
 static FmObservation *entry_at(const Page *page, size_t index)
@@ -142,6 +134,30 @@ static void answer(TuiApp *app, TuiAnswer given)
     entry_at(page, page->cursor)->label = given.label;
 }
 
+static void put_cursor(TuiApp *app, size_t cursor)
+{
+    Page *page = app->state;
+    page->cursor = cursor;
+    app->item = entry_at(page, cursor)->item;
+}
+
+static void strike(const Page *page)
+{
+    FmObservation *entry = entry_at(page, page->cursor);
+    entry->label = entry->label == page->class_id ? FM_NO_CLASS : page->class_id;
+}
+
+static void pick(TuiApp *app, uint32_t item)
+{
+    const Page *page = app->state;
+    for (size_t i = 0; i < page->entries->len; i++) {
+        if (entry_at(page, i)->item == item) {
+            put_cursor(app, i);
+            strike(page);
+        }
+    }
+}
+
 static bool act(TuiApp *app, TuiAction action, TuiKey key)
 {
     Page *page = app->state;
@@ -149,15 +165,13 @@ static bool act(TuiApp *app, TuiAction action, TuiKey key)
         const size_t step = key == TUI_KEY_TAB ? 1 : fm_ledger_class_count(app->ledger) - 1;
         turn_to_class(app, fm_ledger_class_index(app->ledger, page->class_id) + step);
     } else if (action == TUI_DO_ZOOM_IN || action == TUI_DO_ZOOM_OUT) {
-        tui_sheet_zoom(app, sheet_box(app), action, &page->zoom);
+        tui_sheet_zoom(app, action, &page->zoom);
     } else if (action == TUI_DO_ACCEPT) {
         propose(app);
     } else if (action == TUI_DO_MOVE && page->entries->len > 0) {
-        page->cursor = tui_sheet_move(sheet_of(app), page->cursor, page->entries->len, key);
-        app->item = entry_at(page, page->cursor)->item;
+        put_cursor(app, tui_sheet_move(sheet_of(app), page->cursor, page->entries->len, key));
     } else if (action == TUI_DO_STRIKE && page->entries->len > 0) {
-        FmObservation *entry = entry_at(page, page->cursor);
-        entry->label = entry->label == page->class_id ? FM_NO_CLASS : page->class_id;
+        strike(page);
     } else {
         return false;
     }
@@ -203,5 +217,6 @@ const TuiView tui_page_view = {
     .close = close_page,
     .draw = draw,
     .act = act,
+    .pick = pick,
     .answer = answer,
 };

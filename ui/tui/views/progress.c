@@ -38,17 +38,15 @@ static void update(TuiApp *app, G_GNUC_UNUSED uint32_t focus)
 static bool act(TuiApp *app, TuiAction action, TuiKey key)
 {
     Progress *progress = app->state;
-    if (action == TUI_DO_SUBMIT) {
-        tui_app_open(app, TUI_VIEW_AUDIT);
-    } else if (action == TUI_DO_MOVE) {
-        size_t *first = key == TUI_KEY_UP || key == TUI_KEY_DOWN ? &progress->first_row
-                                                                 : &progress->first_column;
-        if (key == TUI_KEY_UP || key == TUI_KEY_LEFT)
-            *first -= *first > 0;
-        else
-            *first += *first + 1 < progress->audit.classes;
-    }
-    return action == TUI_DO_SUBMIT || action == TUI_DO_MOVE;
+    if (action != TUI_DO_MOVE)
+        return false;
+    size_t *first =
+        key == TUI_KEY_UP || key == TUI_KEY_DOWN ? &progress->first_row : &progress->first_column;
+    if (key == TUI_KEY_UP || key == TUI_KEY_LEFT)
+        *first -= *first > 0;
+    else
+        *first += *first + 1 < progress->audit.classes;
+    return true;
 }
 
 /* Draws a titled frame, and returns the room inside its margins. */
@@ -150,13 +148,18 @@ static void draw_audit(const TuiApp *app, TuiBox frame)
     if (progress->audit.answered == 0) {
         tui_paint_notice(box, TUI_QUIET,
                          "How many predictions are right? Only a random sample can tell.\n"
-                         "Enter starts one: 50 answers give about ±10 points, 200 about ±5.");
+                         "% starts one: 50 answers give about ±10 points, 200 about ±5.");
         return;
     }
     TuiBox summary = tui_box_take_left(&box, SUMMARY_WIDTH);
     summary.width -= 4;
     draw_score(&progress->audit, summary);
     draw_confusion(app, box);
+    const int classes = (int)progress->audit.classes;
+    if (classes >= box.height || NAME_WIDTH + (classes + 1) * CELL_WIDTH > box.width) {
+        TuiPen caption = tui_frame_caption(frame);
+        tui_put_right(&caption, TUI_QUIET, " arrows show the rest ");
+    }
 }
 
 static void draw_annotators(const GArray *annotators, TuiBox frame)

@@ -6,6 +6,10 @@
 #include "tui/parts/legend.h"
 #include "tui/parts/sheet.h"
 
+enum {
+    ASIDE_COLUMN = 18
+};
+
 static const struct {
     const char *name, *if_empty;
 } orders[] = {
@@ -27,19 +31,10 @@ typedef struct {
 
 static const TuiDesk desk = {"close-up", .answered = true};
 
-/* Between the line of orders and the line of keys. */
-static TuiBox sheet_box(const TuiApp *app)
-{
-    TuiBox box = tui_app_body(app);
-    tui_box_take_top(&box, 1);
-    tui_box_take_bottom(&box, 1);
-    return box;
-}
-
 static TuiSheet sheet_of(const TuiApp *app)
 {
     const Review *review = app->state;
-    return tui_sheet_zoomed(app, sheet_box(app), review->zoom);
+    return tui_sheet_zoomed(app, review->zoom);
 }
 
 static uint32_t item_at(const Review *review, size_t index)
@@ -75,16 +70,22 @@ static void load(TuiApp *app)
     tui_app_show(app, item_at(review, 0));
 }
 
+static void pick(TuiApp *app, uint32_t item)
+{
+    const Review *review = app->state;
+    for (size_t i = 0; i < review->items->len; i++)
+        if (item_at(review, i) == item)
+            put_cursor(app, i);
+}
+
 static void update(TuiApp *app, uint32_t focus)
 {
     const Review *review = app->state;
     if (!review->items || review->items->len == 0)
         load(app);
-    for (size_t i = 0; focus != FM_NO_ITEM && i < review->items->len; i++) {
-        if (item_at(review, i) == focus) {
-            app->shown_at = 0;
-            put_cursor(app, i);
-        }
+    if (focus != FM_NO_ITEM) {
+        app->shown_at = 0;
+        pick(app, focus);
     }
 }
 
@@ -119,7 +120,7 @@ static bool act(TuiApp *app, TuiAction action, TuiKey key)
     } else if (action == TUI_DO_SIMILAR && !review->close_up) {
         review->close_up = app->looks.similar = app->item != FM_NO_ITEM;
     } else if (zooming && !review->close_up) {
-        tui_sheet_zoom(app, sheet_box(app), action, &review->zoom);
+        tui_sheet_zoom(app, action, &review->zoom);
         app->shown_at = 0;
     } else {
         return tui_desk_act(app, desk, action);
@@ -138,8 +139,8 @@ static void draw_heading(const Review *review, TuiPen pen)
     }
 }
 
-/* The keys of the classes, unless there is more to say about the item than its caption does. */
-static void draw_footing(TuiApp *app, TuiPen pen)
+/* Beside the prompt, while that is empty: the guess, or what the caption does not say. */
+static void draw_aside(TuiApp *app, TuiPen pen)
 {
     g_autoptr(GArray) opinions = fm_ledger_opinions(app->ledger, app->item);
     const char *who = fm_ledger_answer(app->ledger, app->item).who;
@@ -148,8 +149,6 @@ static void draw_footing(TuiApp *app, TuiPen pen)
     else if (opinions->len > 0 || fm_ledger_awaits_opinion(app->ledger, app->item) ||
              (who && !g_str_equal(who, fm_session_annotator(app->session))))
         tui_put_provenance(&pen, app, app->item);
-    else
-        tui_put_class_keys(pen, app);
 }
 
 static void draw(TuiApp *app, TuiBox body)
@@ -174,7 +173,9 @@ static void draw(TuiApp *app, TuiBox body)
         TuiPen caption = tui_draw_tile(app, sheet, i - first, tile);
         tui_put_label(&caption, app->ledger, fm_ledger_answer(app->ledger, tile.item).label);
     }
-    draw_footing(app, tui_pen(lines, lines.height - 1));
+    tui_put_class_keys(tui_pen(lines, lines.height - 1), app);
+    if (tui_prompt_is_idle(&app->prompt) && app->tone != TUI_TONE_FAILURE)
+        draw_aside(app, (TuiPen){ASIDE_COLUMN, app->size.height - 2, app->size.width - 1});
 }
 
 static bool look_ahead(TuiApp *app, G_GNUC_UNUSED size_t rank)
@@ -198,6 +199,7 @@ const TuiView tui_review_view = {
     .close = close_review,
     .draw = draw,
     .act = act,
+    .pick = pick,
     .answer = answer,
     .look_ahead = look_ahead,
 };
