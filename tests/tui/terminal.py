@@ -43,7 +43,7 @@ UNFINISHED = re.compile(rb"\033(?:[P_\]][^\033\a]*\033?|\[[\d;?>]*)?\Z")
 
 
 def environment(**changes):
-    unset = ("TMUX", "STY", "TERM_PROGRAM", "COLORTERM", "LC_ALL", "LC_CTYPE", "LINES", "COLUMNS")
+    unset = ("TMUX", "STY", "TERM_PROGRAM", "COLORTERM", "LC_ALL", "LC_CTYPE", "LINES", "COLUMNS", "SSH_CONNECTION")
     kept = {name: value for name, value in os.environ.items() if name not in unset}
     return kept | {"TERM": "xterm-256color", "LANG": "C.UTF-8"} | changes
 
@@ -160,7 +160,8 @@ class Terminal(Screen):
 
     def row(self, y):
         line = self.screen.buffer[y]
-        return [line[x] for x in range(self.screen.columns)]
+        cells = (line[x] for x in range(self.screen.columns))
+        return [cell._replace(fg=cell.bg, bg=cell.fg, reverse=False) if cell.reverse else cell for cell in cells]
 
     def find(self, text):
         """The column and row at which text starts."""
@@ -170,12 +171,6 @@ class Terminal(Screen):
     def drain(self):
         """Waits until the program has read all that was sent."""
         self.until(lambda: not select.select([self.slave], [], [], 0)[0])
-
-    def settle(self):
-        """Waits until the program has dealt with all that was sent, and has drawn the result."""
-        receipts = self.receipts
-        self.send(REDRAW)
-        self.until(lambda: self.receipts > receipts)
 
     def look(self, after=1):
         """Waits for a picture, the first after so many receipts, and gives it a glance."""
@@ -207,10 +202,10 @@ class Terminal(Screen):
         assert self.wait() == 0, self.text
 
     def is_restored(self):
-        alternate_screen, paste_brackets, frame = 1049, 2004, 2026
+        mouse, alternate_screen, paste_brackets, frame = 1000, 1049, 2004, 2026
         return (
             termios.tcgetattr(self.slave) == self.shell_modes
-            and not self.modes & {alternate_screen, paste_brackets, frame}
+            and not self.modes & {mouse, alternate_screen, paste_brackets, frame}
             and not self.screen.cursor.hidden
             and self.screen.cursor.attrs.bg == self.screen.cursor.attrs.fg == "default"
         )

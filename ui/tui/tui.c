@@ -214,7 +214,7 @@ static void meet_terminal(Loop *loop)
 {
     TuiApp *app = loop->app;
     const int64_t deadline = g_get_monotonic_time() + NEAR_REPLY_PATIENCE;
-    tui_graphics_ask(&app->graphics);
+    tui_terminal_send(tui_graphics_questions(&app->graphics));
     tui_receipt_ask(&app->receipts);
     start_afresh(loop);
     if (app->graphics.advice)

@@ -77,15 +77,15 @@ bool tui_graphics_init(TuiGraphics *graphics, const char *name, GError **error)
                    name);
 }
 
-void tui_graphics_ask(TuiGraphics *graphics)
+const char *tui_graphics_questions(TuiGraphics *graphics)
 {
     if (!graphics->chosen)
         judge_colours(graphics);
     /* A multiplexer answers for itself, and takes kitty's question for a window title. */
     if (g_getenv("TMUX") || variable_starts_with("TERM", "tmux") ||
         variable_starts_with("TERM", "screen") || graphics->advice)
-        return;
-    tui_terminal_send(ASK_KITTY ASK_NAME ASK_CELL_SIZE ASK_SIXEL_LIMITS ASK_ATTRIBUTES);
+        return "";
+    return ASK_KITTY ASK_NAME ASK_CELL_SIZE ASK_SIXEL_LIMITS ASK_ATTRIBUTES;
 }
 
 static void hear_control(TuiGraphics *graphics, const char *text)

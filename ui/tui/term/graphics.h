@@ -32,8 +32,8 @@ bool tui_mode_has_pixels(TuiMode mode);
 /* `name` is that of a mode, or "auto" or NULL. */
 bool tui_graphics_init(TuiGraphics *graphics, const char *name, GError **error);
 
-/* Sends the questions. */
-void tui_graphics_ask(TuiGraphics *graphics);
+/* Settles the mode to start in, and returns what to ask the terminal. */
+const char *tui_graphics_questions(TuiGraphics *graphics);
 
 /* Takes in a reply, and returns whether pictures must be drawn again. */
 bool tui_graphics_hear(TuiGraphics *graphics, const TuiInput *reply);

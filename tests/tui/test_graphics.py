@@ -1,0 +1,140 @@
+"""Each way to draw pictures: how it is chosen, and what its bytes decode to."""
+
+import base64
+import io
+import subprocess
+
+import numpy as np
+import pytest
+from PIL import Image
+from tui.desk import *
+from tui.terminal import *
+
+
+def decode_sixel(string):
+    return Image.open(io.BytesIO(subprocess.run(["sixel2png"], input=string, capture_output=True, check=True).stdout))
+
+
+def sixel_pictures(terminal):
+    latest = {(column, row): string for column, row, string in terminal.strings}
+    return {place: decode_sixel(string) for place, string in latest.items()}
+
+
+def iterm2_pictures(terminal):
+    shown = {}
+    for column, row, string in terminal.strings:
+        columns, rows, data = re.fullmatch(rb"\033\]1337;File=.*width=(\d+);height=(\d+).*:(.*)\a", string).groups()
+        size = int(columns) * CELL[0], int(rows) * CELL[1]
+        shown[column, row] = Image.open(io.BytesIO(base64.b64decode(data))).resize(size)
+    return shown
+
+
+def kitty_pictures(terminal):
+    shown = {}
+    for column, row, string in terminal.strings:
+        control, _, payload = string[3:-2].decode().partition(";")
+        keys = dict(pair.split("=") for pair in control.split(","))
+        assert len(payload) <= 4096
+        if keys.get("a") == "d":
+            shown = {} if keys["d"] == "A" else {place: image for place, image in shown.items() if place != (column, row)}
+            continue
+        if keys.get("a") == "T":
+            assert (column, row) not in shown and keys["f"] == "24"
+            first, data = keys, ""
+        data += payload
+        if keys["m"] == "0":
+            s, v, x, y, w, h, c, r = (int(first[key]) for key in "svxywhcr")
+            image = Image.frombytes("RGB", (s, v), base64.b64decode(data))
+            shown[column, row] = image.crop((x, y, x + w, y + h)).resize((c * CELL[0], r * CELL[1]))
+    return shown
+
+
+PROTOCOLS = {"sixel": (SIXEL, sixel_pictures), "kitty": (KITTY, kitty_pictures), "iterm2": (ITERM2, iterm2_pictures)}
+each_protocol = pytest.mark.parametrize("replies, decode", PROTOCOLS.values(), ids=PROTOCOLS)
+
+
+def pixels(pictures, box):
+    """What the pictures make of a box; black where there is none."""
+    window = Image.new("RGB", (80 * CELL[0], 24 * CELL[1]))
+    for (column, row), image in pictures.items():
+        window.paste(image.convert("RGB"), (column * CELL[0], row * CELL[1]))
+    return np.asarray(window.crop(tuple(np.multiply(box, CELL * 2))))
+
+
+@each_protocol
+def test_the_terminal_is_asked_and_gets_the_items_pixels(label, replies, decode):
+    terminal = label(replies=replies)
+    for _ in range(2):
+        original = np.asarray(Image.open(terminal.item), float)
+        seen = np.asarray(Image.fromarray(pixels(decode(terminal), PATCH)).resize((32, 32), Image.BOX), float)
+        assert np.abs(seen - original).mean() < 7
+        answer(terminal)
+
+
+@each_protocol
+def test_the_parts_of_a_scene_join_and_only_those_that_change_are_sent(label, replies, decode):
+    def mark():
+        """The middle of the yellow outline, and the picture."""
+        seen = pixels(decode(terminal), MAP_SCENE)
+        return np.argwhere(np.abs(seen - np.array([255, 230, 0])).max(axis=2) < 20).mean(axis=0), seen
+
+    terminal = label("scene.fm", replies=replies).go(MAP).go("\033[<0;8;7M")
+    terminal.press("r", "class> r")
+    before, seen = mark()
+    assert (seen.max(axis=2) > 0).mean() > 0.99
+    for row, name in (20, "sky"), (144, "rock"), (270, "grass"):
+        assert seen[row, 200:].mean(axis=0) == pytest.approx(TERRAIN[name][0], abs=20)
+    sent = len(terminal.strings)
+    terminal.go(BACKSPACE + RIGHT).until(lambda: mark()[0] - before == pytest.approx((0, 440 / 12), abs=3))
+    assert len({(x, y) for x, y, _ in terminal.strings[sent:] if x < MAP_SCENE[2]}) <= 2
+
+
+@each_protocol
+def test_no_pixels_stay_after_an_overlay_a_resize_or_quitting(label, replies, decode):
+    terminal = label(replies=replies)
+    terminal.press("?", "keys: labeling")
+    assert decode(terminal) == {}
+    terminal.go("?").resize(60, 16)
+    terminal.until(lambda: [image.width for image in decode(terminal).values()] == [160])
+    terminal.quit()
+    assert decode(terminal) == {}
+
+
+def test_a_late_reply_still_brings_pixels(label):
+    terminal = label(replies={ASK_RECEIPT: RECEIPT})
+    assert is_painted(terminal, PATCH)
+    terminal.go(SIXEL[b"\033[c"])
+    assert list(sixel_pictures(terminal)) == [PATCH[:2]]
+    assert all(cell.bg == "default" for cell in cells(terminal, PATCH))
+
+
+def test_sixel_with_few_colours_is_passed_over(label):
+    terminal = label(replies=SIXEL | {b"\033[?1;1;0S": b"\033[?1;0;16S"})
+    assert is_painted(terminal, PATCH) and not terminal.strings
+
+
+def test_a_flag_and_a_key_change_the_mode(label):
+    terminal = label("s.fm", "--graphics", "symbols", replies=KITTY)
+    assert is_painted(terminal, PATCH) and not kitty_pictures(terminal)
+    assert "pictures: dither" in terminal.go(GRAPHICS).text
+    assert "pictures: kitty" in terminal.go(GRAPHICS).text and kitty_pictures(terminal)
+    assert "pictures: symbols" in terminal.go(GRAPHICS).text and not kitty_pictures(terminal)
+
+
+def test_dithering_keeps_the_hue_in_256_colours(label):
+    terminal = label("s.fm", "--graphics", "dither")
+    for _ in range(3):
+        assert colour(terminal, PATCH) == pytest.approx(mean_of_file(terminal.item), abs=8)
+        answer(terminal)
+    assert not re.search(rb"[\[;][34]8;2;", terminal.output)
+
+
+def test_fewer_pixels_are_sent_over_ssh(label):
+    def sent(**variables):
+        terminal = label("scene.fm", size=(160, 45), replies=KITTY, **variables)
+        terminal.press("r", "class> r")
+        terminal.until(lambda: len(terminal.output) > 500_000)
+        terminal.quit()
+        return len(terminal.output)
+
+    assert sent(SSH_CONNECTION="a connection") < sent() / 2
