@@ -24,11 +24,13 @@ static const char *const remote_drivers[] = {
     "ODBC", "OGR_OGDI", "PLMOSAIC", "PLSCENES", NULL,
 };
 
-static void drop_remote_drivers(void)
+/* Unless sockets are refused, netCDF goes too. */
+static void drop_remote_drivers(bool sealed)
 {
     for (int i = GDALGetDriverCount() - 1; i >= 0; i--) {
         GDALDriverH driver = GDALGetDriver(i);
-        if (g_strv_contains(remote_drivers, GDALGetDriverShortName(driver)) ||
+        const char *name = GDALGetDriverShortName(driver);
+        if (g_strv_contains(remote_drivers, name) || (!sealed && g_str_equal(name, "netCDF")) ||
             GDALGetMetadataItem(driver, GDAL_DMD_CONNECTION_PREFIX, NULL)) {
             GDALDeregisterDriver(driver);
             GDALDestroyDriver(driver);
@@ -49,7 +51,8 @@ static CPLHTTPResult *refuse_fetch(G_GNUC_UNUSED const char *url,
     return result;
 }
 
-static void refuse_sockets(void)
+/* False under an emulator, which has no seccomp. */
+static bool refuse_sockets(void)
 {
     struct sock_filter filter[] = {
         BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
@@ -60,16 +63,14 @@ static void refuse_sockets(void)
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
     };
     const struct sock_fprog program = {G_N_ELEMENTS(filter), filter};
-    /* An emulator has no seccomp; there, GDAL's own doors are still shut. */
     prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
-    syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER,
-            SECCOMP_FILTER_FLAG_TSYNC | SECCOMP_FILTER_FLAG_SPEC_ALLOW, &program);
+    return syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER,
+                   SECCOMP_FILTER_FLAG_TSYNC | SECCOMP_FILTER_FLAG_SPEC_ALLOW, &program) == 0;
 }
 
 void fm_gdal_go_offline(void)
 {
-    refuse_sockets();
-    drop_remote_drivers();
+    drop_remote_drivers(refuse_sockets());
     CPLHTTPSetFetchCallback(refuse_fetch, NULL);
     /* /vsicurl/, /vsis3/ and the like open only the file of this name, which is none. */
     CPLSetConfigOption("CPL_VSIL_CURL_ALLOWED_FILENAME", "");

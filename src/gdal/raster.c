@@ -16,8 +16,9 @@ typedef struct {
     GAsyncQueue *idle; /* datasets: each serves one thread at a time */
     int *bands;        /* GDAL's numbers of those that are read: all but alpha */
     int band_count;
-    int alpha;           /* its number, or 0 */
-    bool masked;         /* whether the dataset has a mask of its own */
+    int alpha;   /* its number, or 0 */
+    bool masked; /* whether the dataset has a mask of its own */
+    bool signed_bytes;
     uint8_t (*table)[4]; /* red, green, blue and alpha of each value, if they are to be looked up */
 } Reader;
 
@@ -62,9 +63,18 @@ static void look_up_colours(const Reader *reader, FmImage *image)
     }
 }
 
-static bool read_scaled(FmRaster *raster, FmRect window, size_t width, size_t height,
-                        FmImage *image, GError **error)
+/* Before 3.7, GDAL has no type for signed bytes, and gives them as unsigned. */
+static void restore_signs(FmImage *image)
 {
+    int16_t *values = image->data;
+    for (size_t i = 0; i < image->width * image->height * image->bands; i++)
+        values[i] = (int8_t)values[i];
+}
+
+static bool read_window(FmRaster *raster, G_GNUC_UNUSED uint32_t row, FmRect window, FmImage *image,
+                        GError **error)
+{
+    const size_t width = window.width, height = window.height;
     const Reader *reader = (const Reader *)raster;
     GDALDatasetH dataset = g_async_queue_try_pop(reader->idle);
     if (!dataset && !(dataset = fm_gdal_open(reader->path, GDAL_OF_RASTER, error)))
@@ -86,13 +96,9 @@ static bool read_scaled(FmRaster *raster, FmRect window, size_t width, size_t he
         fm_image_clear(image);
     else if (reader->table)
         look_up_colours(reader, image);
+    else if (reader->signed_bytes)
+        restore_signs(image);
     return ok;
-}
-
-static bool read_window(FmRaster *raster, G_GNUC_UNUSED uint32_t row, FmRect window, FmImage *image,
-                        GError **error)
-{
-    return read_scaled(raster, window, window.width, window.height, image, error);
 }
 
 static void close_reader(FmRaster *raster)
@@ -131,6 +137,12 @@ static void find_bands(Reader *reader, GDALDatasetH dataset)
     raster->sample = FM_SAMPLE_U8;
     while (raster->sample != FM_SAMPLE_F32 && types[raster->sample] != type)
         raster->sample++;
+
+    const char *form =
+        GDALGetMetadataItem(GDALGetRasterBand(dataset, 1), "PIXELTYPE", "IMAGE_STRUCTURE");
+    reader->signed_bytes = type == GDT_Byte && g_strcmp0(form, "SIGNEDBYTE") == 0;
+    if (reader->signed_bytes)
+        raster->sample = FM_SAMPLE_I16;
 }
 
 /* An image with a palette is read as its colours, unless the values are classes. */
@@ -174,21 +186,21 @@ static FmGeo *find_geo(GDALDatasetH dataset)
 
 /* Adds the other files that a dataset's pixels depend on. Those that viewers write beside an image,
  * and rewrite, are left out; and a TIFF needs none, so the search is spared. */
-static void find_companions(GDALDatasetH dataset, int depth, GPtrArray *found)
+static void find_companions(GDALDatasetH dataset, int depth, GHashTable *seen, GPtrArray *found)
 {
     const char *driver = GDALGetDriverShortName(GDALGetDatasetDriver(dataset));
     char **files = strcmp(driver, "GTiff") == 0 ? NULL : GDALGetFileList(dataset);
     for (size_t i = 1; files && files[0] && files[i]; i++) {
-        if (fm_path_ends_in(files[i], ".aux.xml .aux .ovr .rrd .prj .sta .stx") ||
+        if (fm_path_ends_in(files[i], ".aux.xml .aux .ovr .msk .rrd .prj .sta .stx") ||
             !g_file_test(files[i], G_FILE_TEST_IS_REGULAR) ||
-            g_ptr_array_find_with_equal_func(found, files[i], g_str_equal, NULL))
+            !g_hash_table_add(seen, g_strdup(files[i])))
             continue;
         g_ptr_array_add(found, g_strdup(files[i]));
         GDALDatasetH inner = depth < MAX_NESTING && fm_path_ends_in(files[i], ".vrt")
                                  ? fm_gdal_open(files[i], GDAL_OF_RASTER, NULL)
                                  : NULL;
         if (inner) {
-            find_companions(inner, depth + 1, found);
+            find_companions(inner, depth + 1, seen, found);
             GDALClose(inner);
         }
     }
@@ -198,7 +210,8 @@ static void find_companions(GDALDatasetH dataset, int depth, GPtrArray *found)
 static char **list_companions(GDALDatasetH dataset)
 {
     GPtrArray *found = g_ptr_array_new();
-    find_companions(dataset, 0, found);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    find_companions(dataset, 0, seen, found);
     const bool none = found->len == 0;
     g_ptr_array_add(found, NULL);
     return (char **)g_ptr_array_free(found, none);
@@ -221,21 +234,23 @@ FmRaster *fm_gdal_open_raster(const FmOpening *opening, GError **error)
     Reader *reader = g_new0(Reader, 1);
     FmRaster *raster = &reader->raster;
     GDALRasterBandH first = GDALGetRasterBand(dataset, 1);
-    int has_nodata = 0;
+    int has_nodata = 0, block_width, block_height;
+    GDALGetBlockSize(first, &block_width, &block_height);
+    const bool placed = opening->need == FM_NEED_ALL, sized = opening->need == FM_NEED_SIZE;
     *raster = (FmRaster){
         .width = (uint32_t)GDALGetRasterXSize(dataset),
         .height = (uint32_t)GDALGetRasterYSize(dataset),
         .nodata = GDALGetRasterNoDataValue(first, &has_nodata),
-        .geo = find_geo(dataset),
-        .companions = list_companions(dataset),
+        .geo = placed ? find_geo(dataset) : NULL,
+        .companions = sized ? NULL : list_companions(dataset),
+        .in_lines = block_width == GDALGetRasterXSize(dataset),
         .read = read_window,
-        .read_reduced = GDALGetOverviewCount(first) > 0 ? read_scaled : NULL,
         .close = close_reader,
     };
     raster->has_nodata = has_nodata != 0;
     reader->masked = (GDALGetMaskFlags(first) & GMF_PER_DATASET) != 0;
     find_bands(reader, dataset);
-    find_palette(reader, first, opening->classes);
+    find_palette(reader, first, opening->need == FM_NEED_CLASSES);
     reader->path = g_strdup(opening->path);
     reader->idle = g_async_queue_new_full(close_dataset);
     g_async_queue_push(reader->idle, dataset);

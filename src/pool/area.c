@@ -53,7 +53,7 @@ static FmRaster *open_mask(const char *mask_path, const FmSource *source, const 
 {
     if (fm_format_known(mask_path)) {
         g_autoptr(FmRaster) mask =
-            fm_raster_open(&(FmOpening){mask_path, FM_ARRAY_IMAGE, false}, error);
+            fm_raster_open(&(FmOpening){mask_path, FM_ARRAY_IMAGE, FM_NEED_ALL}, error);
         if (!mask || same_grid(mask, source))
             return g_steal_pointer(&mask);
         if (!mask->geo || !source->geo) {

@@ -5,6 +5,7 @@
  */
 #include "base/limits.h"
 #include "pool/array.h"
+#include "pool/file.h"
 #include "pool/image.h"
 #include "pool/raster.h"
 
@@ -40,7 +41,7 @@ static bool lay_out_matrix(Axis first, Axis second, FmArrayHint hint, Layout *la
     const bool oblong =
         MAX(first.length, second.length) / MAX_ASPECT > MIN(first.length, second.length);
     const bool many = hint == FM_ARRAY_IMAGES || (hint != FM_ARRAY_IMAGE && oblong) ||
-                      (hint == FM_ARRAY_NAMED && first.length != second.length);
+                      (hint == FM_ARRAY_RATHER_IMAGES && first.length != second.length);
     if (many && flat) {
         *layout = (Layout){first, {side, side * second.step}, {side, second.step}, one_band};
         return true;
@@ -66,7 +67,7 @@ static bool is_one_image(const Axis *axes, FmArrayHint hint)
         return true;
     if (hint == FM_ARRAY_SCENE)
         return MIN(first, last) * 2 < middle && MIN(first, last) <= FM_MAX_BANDS;
-    return hint == FM_ARRAY_FOUND && first <= MAX_PHOTO_BANDS;
+    return hint == FM_ARRAY_RATHER_IMAGE && first <= MAX_USUAL_BANDS && first < middle;
 }
 
 static bool lay_out(const FmArray *array, FmArrayHint hint, Layout *layout)
@@ -163,7 +164,9 @@ FmRaster *fm_array_open(const FmOpening *opening, GBytes *bytes, GError **error)
         .bands = (uint32_t)MIN(layout.band.length, UINT32_MAX),
         .rows = (uint32_t)MIN(layout.row.length, UINT32_MAX),
         .sample = sample_for(&array),
-        .memory = array.bytes == bytes ? 0 : g_bytes_get_size(array.bytes),
+        .memory = g_bytes_get_size(bytes) < FM_HEAD_SIZE || array.bytes != bytes
+                      ? g_bytes_get_size(array.bytes)
+                      : 0,
         .read = read_images,
         .close = close_images,
     };

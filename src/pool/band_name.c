@@ -80,6 +80,17 @@ bool fm_band_name_find(const char *path, FmBandName *name)
     return false;
 }
 
+char *fm_band_name_product(const char *path)
+{
+    static const char pattern[] = "^(L[COTEM][0-9]{14}[A-Z]{3}[0-9]{2}"           /* a scene id */
+                                  "|L[COTEM]0[0-9]_[A-Z0-9]{4}_[0-9]{6}_[0-9]{8}" /* a product id */
+                                  "|T[0-9]{2}[A-Z]{3}_[0-9]{8}T[0-9]{6})";        /* a granule */
+    g_autofree char *name = g_path_get_basename(path);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(regex, name, 0, &match) ? g_match_info_fetch(match, 0) : NULL;
+}
+
 const char *const *fm_band_name_colours(const char *path)
 {
     static const char *const by_word[FM_COLOURS] = {"red", "green", "blue"};

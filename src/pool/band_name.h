@@ -12,5 +12,8 @@ typedef struct {
 /* Finds the last band in the name of the file at `path`. */
 bool fm_band_name_find(const char *path, FmBandName *name);
 
+/* The name of the Landsat or Sentinel-2 product that a file's name starts with, or NULL. */
+char *fm_band_name_product(const char *path);
+
 /* The labels of the red, green and blue bands of the sensor that a path names, or NULL. */
 const char *const *fm_band_name_colours(const char *path);

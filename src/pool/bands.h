@@ -10,7 +10,7 @@ bool fm_bands_check(const char *shown, GError **error);
 bool fm_bands_choose(const FmSource *source, const FmRaster *raster, const char *shown,
                      const char *path, FmDetail *detail, GError **error);
 
-/* Joins the pending FmSurveys of rasters with one footprint whose names differ by band. */
+/* Joins the FmSurveys of rasters with one footprint whose names differ by band. */
 void fm_bands_group(const FmPool *pool, GArray *surveys);
 
 /* A sentence on a scene that has a file a band. */

@@ -7,8 +7,7 @@
 #include <xxhash.h>
 
 enum {
-    SMALL_FILE = 1 << 18, /* below this, reading costs less than mapping */
-    HASH_CHUNK = 1 << 16,
+    HASH_CHUNK = 1 << 16
 };
 
 /* Never waits for a pipe or a device: a session may name any path. */
@@ -47,17 +46,28 @@ static GBytes *map_bytes(int descriptor)
     return mapped ? g_mapped_file_get_bytes(mapped) : NULL;
 }
 
-GBytes *fm_file_bytes(const char *path, GError **error)
+static GBytes *load(const char *path, bool whole, GError **error)
 {
     size_t size;
     const int descriptor = open_regular(path, &size, error);
     if (descriptor < 0)
         return NULL;
-    GBytes *bytes = size < SMALL_FILE ? read_bytes(descriptor, size) : map_bytes(descriptor);
+    GBytes *bytes = whole && size >= FM_HEAD_SIZE ? map_bytes(descriptor)
+                                                  : read_bytes(descriptor, MIN(size, FM_HEAD_SIZE));
     if (!bytes)
         fm_error_set_from_errno(error, path);
     close(descriptor);
     return bytes;
+}
+
+GBytes *fm_file_head(const char *path, GError **error)
+{
+    return load(path, false, error);
+}
+
+GBytes *fm_file_bytes(const char *path, GError **error)
+{
+    return load(path, true, error);
 }
 
 bool fm_file_hash(const char *path, uint64_t *hash, GError **error)

@@ -5,6 +5,13 @@
 
 #include <sys/stat.h>
 
+enum {
+    FM_HEAD_SIZE = 1 << 17 /* below this, reading costs less than mapping */
+};
+
+/* The first FM_HEAD_SIZE bytes of a regular file, or all that it has. */
+GBytes *fm_file_head(const char *path, GError **error);
+
 /* The content of a regular file. A large one is mapped, so only what is used is read. */
 GBytes *fm_file_bytes(const char *path, GError **error);
 

@@ -1,5 +1,6 @@
 #include "pool/fill.h"
 
+#include "base/parallel.h"
 #include "pool/image.h"
 
 #include <float.h>
@@ -30,10 +31,12 @@ bool fm_nodata_parse(const char *text, FmNodata *nodata, GError **error)
            fm_fail(error, FM_ERROR_USAGE, "--nodata takes a number or `none`, not `%s`", text);
 }
 
-static inline unsigned matches(Test test, float value)
+FM_VECTORIZED static void find_matches(Test test, const float *restrict line, size_t count,
+                                       uint8_t *restrict matches)
 {
-    return (unsigned)(value == test.values[0]) | (unsigned)(value == test.values[1]) |
-           (unsigned)!(fabsf(value) <= test.bound);
+    for (size_t i = 0; i < count; i++)
+        matches[i] = line[i] == test.values[0] || line[i] == test.values[1] ||
+                     !(fabsf(line[i]) <= test.bound);
 }
 
 static void mark(FmImage *image, Test test)
@@ -41,17 +44,21 @@ static void mark(FmImage *image, Test test)
     const size_t bands = image->bands, count = image->width * bands;
     const size_t needed = test.every_band ? bands : 1;
     g_autofree float *line = g_new(float, count);
+    g_autofree uint8_t *matches = g_malloc(count);
     for (size_t y = 0; y < image->height; y++) {
         fm_image_floats(image, y * count, 1, count, line);
-        unsigned any = 0;
-        for (size_t i = 0; i < count; i++)
-            any |= matches(test, line[i]);
-        for (size_t x = 0; any && x < image->width; x++) {
-            size_t found = 0;
-            for (size_t band = 0; band < bands; band++)
-                found += matches(test, line[x * bands + band]);
-            if (found >= needed)
-                fm_image_validity(image)[y * image->width + x] = 0;
+        find_matches(test, line, count, matches);
+        const uint8_t *next = memchr(matches, 1, count);
+        while (next) { /* from one stretch of matches to the next */
+            size_t x = (size_t)(next - matches) / bands;
+            for (size_t found = 1; found > 0 && x < image->width; x++) {
+                found = 0;
+                for (size_t band = 0; band < bands; band++)
+                    found += matches[x * bands + band];
+                if (found >= needed)
+                    fm_image_validity(image)[y * image->width + x] = 0;
+            }
+            next = memchr(matches + x * bands, 1, count - x * bands);
         }
     }
 }
@@ -89,16 +96,14 @@ static size_t first_run_from(const FmBorder *border, size_t y)
 void fm_fill_mark_border(FmImage *image, FmRect window, const FmBorder *border)
 {
     for (size_t y = 0; border->count > 0 && y < image->height; y++) {
-        const size_t line = window.y + y * window.height / image->height;
+        const size_t line = window.y + y;
         for (size_t i = first_run_from(border, line);
              i < border->count && border->runs[i].y == line; i++) {
             const size_t begin = MAX(border->runs[i].begin, window.x);
             const size_t end = MIN(border->runs[i].end, window.x + window.width);
-            if (begin >= end)
-                continue;
-            const size_t from = (begin - window.x) * image->width / window.width;
-            const size_t to = (end - window.x) * image->width / window.width;
-            memset(fm_image_validity(image) + y * image->width + from, 0, to - from);
+            if (begin < end)
+                memset(fm_image_validity(image) + y * image->width + begin - window.x, 0,
+                       end - begin);
         }
     }
 }

@@ -35,7 +35,7 @@ void fm_fill_mark_value(FmImage *image, double value);
 
 void fm_fill_mark_nodata(FmImage *image, FmNodata nodata);
 
-/* Marks the border in an image that shows `window`, maybe at a smaller size. */
+/* Marks the border in the image of `window`. */
 void fm_fill_mark_border(FmImage *image, FmRect window, const FmBorder *border);
 
 /* Finds the pixels that are zero in every band and joined, through such pixels or other fill, to

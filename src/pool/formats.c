@@ -71,14 +71,18 @@ bool fm_format_windowed(const char *name)
 
 FmRaster *fm_raster_open(const FmOpening *opening, GError **error)
 {
-    g_autoptr(GBytes) bytes = fm_file_bytes(opening->path, error);
-    if (!bytes)
+    g_autoptr(GBytes) head = fm_file_head(opening->path, error);
+    if (!head)
         return NULL;
-    if (g_bytes_get_size(bytes) == 0) {
+    if (g_bytes_get_size(head) == 0) {
         g_set_error(error, FM_ERROR, FM_ERROR_INPUT, "%s: the file is empty", opening->path);
         return NULL;
     }
-    return choose_format(opening->path, bytes)->open(opening, bytes, error);
+    const Format *format = choose_format(opening->path, head);
+    if (format == fallback || g_bytes_get_size(head) < FM_HEAD_SIZE)
+        return format->open(opening, head, error);
+    g_autoptr(GBytes) bytes = fm_file_bytes(opening->path, error);
+    return bytes ? format->open(opening, bytes, error) : NULL;
 }
 
 void fm_raster_free(FmRaster *raster)

@@ -41,7 +41,8 @@ static char *scene_key(const char *path, const FmBandName *name)
 static void measure(const FmPool *pool, Member *member)
 {
     g_autofree char *path = fm_pool_file_path(pool, &member->survey->source.files[0]);
-    g_autoptr(FmRaster) raster = fm_raster_open(&(FmOpening){path, FM_ARRAY_IMAGE, false}, NULL);
+    g_autoptr(FmRaster) raster =
+        fm_raster_open(&(FmOpening){path, FM_ARRAY_IMAGE, FM_NEED_ALL}, NULL);
     member->is_band = raster && raster->geo && raster->bands == 1;
     if (!member->is_band)
         return;
@@ -81,6 +82,8 @@ static void join(Member *members, size_t count)
         if (!members[i].is_band || !same_ground(&members[0], &members[i]))
             continue;
         members[i].is_band = false;
+        if (members[i].survey->outcome == FM_SURVEY_KNOWN)
+            members[0].survey->outcome = FM_SURVEY_KNOWN;
         members[i].survey->outcome = FM_SURVEY_PASSED;
         if (members[i].name.order == last)
             continue;
@@ -103,6 +106,26 @@ static void group_family(const FmPool *pool, GArray *family)
             join(members + i, family->len - i);
 }
 
+/* Quality masks and thumbnails come with a satellite's bands, under the same product name. */
+static void set_extras_aside(GArray *surveys)
+{
+    g_autoptr(GHashTable) products = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t i = 0; i < surveys->len; i++) {
+        const FmSource *source = &g_array_index(surveys, FmSurvey, i).source;
+        char *product = source->file_count > 1 ? fm_band_name_product(source->files[0].path) : NULL;
+        if (product)
+            g_hash_table_add(products, product);
+    }
+    for (size_t i = 0; g_hash_table_size(products) > 0 && i < surveys->len; i++) {
+        FmSurvey *survey = &g_array_index(surveys, FmSurvey, i);
+        if (survey->outcome != FM_SURVEY_PENDING || survey->source.file_count > 1)
+            continue;
+        g_autofree char *product = fm_band_name_product(survey->source.files[0].path);
+        if (product && g_hash_table_contains(products, product))
+            survey->outcome = FM_SURVEY_EXTRA;
+    }
+}
+
 void fm_bands_group(const FmPool *pool, GArray *surveys)
 {
     g_autoptr(GHashTable) families =
@@ -110,8 +133,7 @@ void fm_bands_group(const FmPool *pool, GArray *surveys)
     for (size_t i = 0; i < surveys->len; i++) {
         Member member = {.survey = &g_array_index(surveys, FmSurvey, i)};
         const char *path = member.survey->source.files[0].path;
-        if (member.survey->outcome != FM_SURVEY_PENDING || !fm_format_windowed(path) ||
-            !fm_band_name_find(path, &member.name))
+        if (!fm_format_windowed(path) || !fm_band_name_find(path, &member.name))
             continue;
         g_autofree char *key = scene_key(path, &member.name);
         GArray *family = g_hash_table_lookup(families, key);
@@ -127,4 +149,5 @@ void fm_bands_group(const FmPool *pool, GArray *surveys)
     for (void *family; g_hash_table_iter_next(&iterator, NULL, &family);)
         if (((GArray *)family)->len > 1)
             group_family(pool, family);
+    set_extras_aside(surveys);
 }

@@ -1,6 +1,7 @@
 #include "pool/image.h"
 
 #include "base/limits.h"
+#include "base/parallel.h"
 
 size_t fm_sample_size(FmSample sample)
 {
@@ -22,8 +23,18 @@ bool fm_image_allocate(FmImage *image, const char *path, GError **error)
                    path, image->width, image->height);
 }
 
+bool fm_image_check_sides(size_t width, size_t height, const char *path, GError **error)
+{
+    return MAX(width, height) <= FM_MAX_SIDE ||
+           fm_fail(error, FM_ERROR_LIMIT,
+                   "%s: %zu x %zu pixels is past the limit of %d a side; cut it into tiles", path,
+                   width, height, FM_MAX_SIDE);
+}
+
 bool fm_image_check_decodable(const FmImage *image, const char *path, GError **error)
 {
+    if (!fm_image_check_sides(image->width, image->height, path, error))
+        return false;
     if (image->width * image->height > FM_MAX_DECODED_PIXELS)
         return fm_fail(error, FM_ERROR_LIMIT,
                        "%s: %zu x %zu pixels is past the limit of %d megapixels for PNG and JPEG; "
@@ -71,7 +82,8 @@ size_t fm_image_count_valid(const FmImage *image, FmRect window)
     return count;
 }
 
-void fm_image_floats(const FmImage *image, size_t first, size_t step, size_t count, float *out)
+static inline void convert(const FmImage *image, size_t first, size_t step, size_t count,
+                           float *restrict out)
 {
     switch (image->sample) {
     case FM_SAMPLE_U8:
@@ -91,4 +103,17 @@ void fm_image_floats(const FmImage *image, size_t first, size_t step, size_t cou
             out[i] = ((const float *)image->data)[first + i * step];
         break;
     }
+}
+
+FM_VECTORIZED static void convert_run(const FmImage *image, size_t first, size_t count, float *out)
+{
+    convert(image, first, 1, count, out);
+}
+
+void fm_image_floats(const FmImage *image, size_t first, size_t step, size_t count, float *out)
+{
+    if (step == 1)
+        convert_run(image, first, count, out);
+    else
+        convert(image, first, step, count, out);
 }

@@ -15,6 +15,8 @@ typedef struct {
     uint32_t shown[FM_COLOURS];
     FmNodata nodata;
     FmBorder border;
+    GArray *preview; /* of FmPiece, or NULL */
+    FmRaster *kept;  /* as the scan decoded it, which saves doing so again for features; or NULL */
 } FmDetail;
 
 /* The values that become 0 and 255. Both are 0 until they are fitted. */
@@ -27,6 +29,7 @@ struct FmPool {
     GArray *sources, *details, *items;
     uint32_t bands; /* 0 until the first scan */
     uint32_t patch, stride;
+    bool stacked;         /* whether the first source was an array of images */
     char *shown, *nodata; /* as typed, or NULL */
     FmRange *stretch;     /* FM_SAMPLE_TYPES x bands: a range a plane, for each type of sample */
 };
@@ -49,15 +52,14 @@ FmRaster *fm_source_open(const FmPool *pool, size_t index, GError **error);
 
 /* Opens the files that hold a source's bands, as one raster on the finest grid among them. */
 FmRaster *fm_source_open_bands(const FmPool *pool, const FmFile *files, size_t count,
-                               FmArrayHint hint, GError **error);
+                               FmArrayHint hint, FmNeed need, GError **error);
 
 /* Reads a window, with every kind of fill marked. */
 bool fm_source_read(FmRaster *raster, const FmDetail *detail, uint32_t row, FmRect window,
                     FmImage *image, GError **error);
 
-/* The same at a smaller size, for a raster that has `read_reduced`. */
-bool fm_source_read_reduced(FmRaster *raster, const FmDetail *detail, FmRect window, size_t width,
-                            size_t height, FmImage *image, GError **error);
+/* The same without opening the source, if it is a JPEG file that allows it. */
+bool fm_source_glimpse(const FmPool *pool, size_t index, FmRect window, FmImage *image);
 
 /* One number for the content of all of a source's files; that of its file if it has just one. */
 uint64_t fm_source_content(const FmSource *source);

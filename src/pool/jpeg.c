@@ -1,6 +1,9 @@
 /* JPEG, through libjpeg-turbo: grey, colour and CMYK, turned upright. */
+#include "pool/jpeg.h"
+
 #include "pool/image.h"
 #include "pool/raster.h"
+#include "pool/turn.h"
 
 #include <setjmp.h>
 #include <stdio.h>
@@ -15,6 +18,7 @@ enum {
     MAX_MARKER_SIZE = 0xffff,
     MAX_SCANS = 500, /* real files have about ten; thousands would take minutes */
     LINES_AT_ONCE = 16,
+    MARGIN = 16, /* beside a window: colour is interpolated from the neighbours */
 };
 
 typedef struct {
@@ -82,65 +86,107 @@ static void inks_to_colours(FmImage *image)
     image->bands = FM_COLOURS;
 }
 
-static void read_lines(Decoder *decoder)
+static FmTurn find_turn(const Decoder *decoder)
 {
-    struct jpeg_decompress_struct *jpeg = &decoder->jpeg;
-    while (jpeg->output_scanline < jpeg->output_height) {
-        JSAMPROW lines[LINES_AT_ONCE];
-        const JDIMENSION count = MIN(LINES_AT_ONCE, jpeg->output_height - jpeg->output_scanline);
-        for (JDIMENSION i = 0; i < count; i++)
-            lines[i] = fm_image_pixel(&decoder->image, 0, jpeg->output_scanline + i);
-        jpeg_read_scanlines(jpeg, lines, count);
-    }
+    static const char tag[] = "Exif\0";
+    for (jpeg_saved_marker_ptr marker = decoder->jpeg.marker_list; marker; marker = marker->next)
+        if (marker->data_length > sizeof tag && memcmp(marker->data, tag, sizeof tag) == 0)
+            return fm_turn_from_exif(marker->data + sizeof tag, marker->data_length - sizeof tag);
+    return (FmTurn){0};
 }
 
-static bool decode(Decoder *decoder, GBytes *bytes)
+/* This and read_lines may leave through `escape`. */
+static void read_header(Decoder *decoder, GBytes *bytes)
 {
     struct jpeg_decompress_struct *jpeg = &decoder->jpeg;
-    if (setjmp(decoder->escape))
-        return false;
+    jpeg->err = jpeg_std_error(&decoder->errors);
+    jpeg->client_data = decoder;
+    decoder->errors.error_exit = on_error;
+    decoder->errors.emit_message = on_message;
+    decoder->progress.progress_monitor = on_progress;
     jpeg_create_decompress(jpeg);
     jpeg->progress = &decoder->progress;
     jpeg_mem_src(jpeg, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
     jpeg_save_markers(jpeg, EXIF_MARKER, MAX_MARKER_SIZE);
     jpeg_read_header(jpeg, TRUE);
+}
 
+static bool read_lines(Decoder *decoder, size_t height)
+{
+    struct jpeg_decompress_struct *jpeg = &decoder->jpeg;
     FmImage *image = &decoder->image;
-    image->width = jpeg->image_width;
-    image->height = jpeg->image_height;
-    image->bands = (size_t)jpeg->num_components;
-    if (!fm_image_check_decodable(image, decoder->path, decoder->error) ||
-        !fm_image_allocate(image, decoder->path, decoder->error))
+    *image = (FmImage){
+        .width = jpeg->output_width, .height = height, .bands = (size_t)jpeg->output_components};
+    if (!fm_image_allocate(image, decoder->path, decoder->error))
         return false;
-    jpeg_start_decompress(jpeg);
-    read_lines(decoder);
+    for (size_t y = 0; y < height;) {
+        JSAMPROW lines[LINES_AT_ONCE];
+        const size_t count = MIN(LINES_AT_ONCE, height - y);
+        for (size_t i = 0; i < count; i++)
+            lines[i] = fm_image_pixel(image, 0, y + i);
+        y += jpeg_read_scanlines(jpeg, lines, (JDIMENSION)count);
+    }
     if (jpeg->out_color_space == JCS_CMYK)
         inks_to_colours(image);
     return true;
 }
 
-static FmRaster *make_raster(Decoder *decoder)
+static bool decode_whole(Decoder *decoder, GBytes *bytes, FmNeed need)
 {
-    static const char tag[] = "Exif\0";
-    for (jpeg_saved_marker_ptr marker = decoder->jpeg.marker_list; marker; marker = marker->next)
-        if (marker->data_length > sizeof tag && memcmp(marker->data, tag, sizeof tag) == 0)
-            return fm_raster_from_image(&decoder->image, marker->data + sizeof tag,
-                                        marker->data_length - sizeof tag, decoder->path,
-                                        decoder->error);
-    return fm_raster_from_image(&decoder->image, NULL, 0, decoder->path, decoder->error);
+    struct jpeg_decompress_struct *jpeg = &decoder->jpeg;
+    if (setjmp(decoder->escape))
+        return false;
+    read_header(decoder, bytes);
+    decoder->image = (FmImage){.width = jpeg->image_width,
+                               .height = jpeg->image_height,
+                               .bands = (size_t)MIN(jpeg->num_components, FM_COLOURS)};
+    if (!fm_image_check_decodable(&decoder->image, decoder->path, decoder->error))
+        return false;
+    if (need == FM_NEED_SIZE)
+        return true;
+    jpeg_start_decompress(jpeg);
+    return read_lines(decoder, jpeg->output_height) &&
+           fm_turn_upright(find_turn(decoder), &decoder->image, decoder->path, decoder->error);
 }
 
 FmRaster *fm_jpeg_open(const FmOpening *opening, GBytes *bytes, GError **error)
 {
     Decoder decoder = {.path = opening->path, .error = error};
-    decoder.jpeg.err = jpeg_std_error(&decoder.errors);
-    decoder.jpeg.client_data = &decoder;
-    decoder.errors.error_exit = on_error;
-    decoder.errors.emit_message = on_message;
-    decoder.progress.progress_monitor = on_progress;
-
-    FmRaster *raster = decode(&decoder, bytes) ? make_raster(&decoder) : NULL;
+    const bool decoded = decode_whole(&decoder, bytes, opening->need);
+    FmRaster *raster = decoded ? fm_raster_from_image(&decoder.image) : NULL;
     jpeg_destroy_decompress(&decoder.jpeg);
     fm_image_clear(&decoder.image);
     return raster;
+}
+
+static bool decode_part(Decoder *decoder, GBytes *bytes, FmRect window, FmImage *image)
+{
+    struct jpeg_decompress_struct *jpeg = &decoder->jpeg;
+    if (setjmp(decoder->escape))
+        return false;
+    read_header(decoder, bytes);
+    const FmTurn turn = find_turn(decoder);
+    const FmRect stored = fm_turn_window(turn, window, jpeg->image_width, jpeg->image_height);
+    if (stored.width == 0 || jpeg_has_multiple_scans(jpeg))
+        return false;
+
+    JDIMENSION left = stored.x - MIN(stored.x, MARGIN);
+    JDIMENSION width = MIN(stored.x + stored.width + MARGIN, jpeg->image_width) - left;
+    jpeg_start_decompress(jpeg);
+    jpeg_crop_scanline(jpeg, &left, &width);
+    jpeg_skip_scanlines(jpeg, stored.y);
+    if (!read_lines(decoder, stored.height))
+        return false;
+    fm_image_crop(&decoder->image, (FmRect){stored.x - left, 0, stored.width, stored.height},
+                  image);
+    return fm_turn_upright(turn, image, decoder->path, NULL);
+}
+
+bool fm_jpeg_read_part(GBytes *bytes, FmRect window, FmImage *image)
+{
+    Decoder decoder = {.path = ""};
+    const bool decoded = decode_part(&decoder, bytes, window, image);
+    jpeg_destroy_decompress(&decoder.jpeg);
+    fm_image_clear(&decoder.image);
+    return decoded;
 }

@@ -10,6 +10,7 @@
  */
 #include "base/limits.h"
 #include "pool/bands.h"
+#include "pool/preview.h"
 
 #include <float.h>
 #include <math.h>
@@ -58,6 +59,7 @@ void fm_pool_save(const FmPool *pool, FmBundle *bundle)
     fm_bundle_give(bundle, "pool.fill", fill, count * sizeof *fill);
     const size_t run_bytes = runs->len * sizeof(FmRun);
     fm_bundle_give(bundle, "pool.borders", g_array_free(runs, FALSE), run_bytes);
+    fm_previews_save(pool, bundle);
 }
 
 static bool load_text(FmBundle *bundle, const char *name, char **text, GError **error)
@@ -183,6 +185,8 @@ FmPool *fm_pool_load(const char *base, GArray *sources, GArray *items, FmBundle 
     g_array_set_clear_func(sources, (GDestroyNotify)fm_source_clear);
 
     const bool loaded = load_settings(pool, bundle, error) && load_details(pool, bundle, error) &&
+                        fm_previews_load(pool, bundle, error) &&
                         (are_sound_items(pool) || fm_bundle_damaged(error, "items"));
+    pool->stacked = loaded && sources->len > 0 && fm_pool_source(pool, 0)->rows > 0;
     return loaded ? g_steal_pointer(&pool) : NULL;
 }

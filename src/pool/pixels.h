@@ -62,7 +62,7 @@ bool fm_reader_image(FmReader *reader, size_t id, FmImage *image, GError **error
 bool fm_reader_window(FmReader *reader, size_t id, FmRect window, FmImage *image, GError **error);
 
 /* A window of the image that item `id` is part of, as it is shown, at `width` by `height` pixels.
- * The window lies inside the image; fm_pool_item_rect gives the item itself. The cost follows the
- * size of the picture, not of the window. */
+ * The window lies inside the image; fm_pool_item_rect gives the item itself. A large window at a
+ * fifth of its size or less may come from a lossy preview. */
 bool fm_reader_picture(FmReader *reader, size_t id, FmRect window, size_t width, size_t height,
                        FmPicture *picture, GError **error);

@@ -2,6 +2,7 @@
  * background. Transparent pixels are fill. */
 #include "pool/image.h"
 #include "pool/raster.h"
+#include "pool/turn.h"
 
 #include <png.h>
 
@@ -53,7 +54,7 @@ static bool decode(Decoder *decoder)
     if (!fm_image_check_decodable(image, decoder->opening->path, decoder->error))
         return false;
 
-    if (decoder->opening->classes)
+    if (decoder->opening->need == FM_NEED_CLASSES)
         png_set_packing(png);
     else
         png_set_expand(png);
@@ -62,6 +63,10 @@ static bool decode(Decoder *decoder)
     png_read_update_info(png, info);
     image->bands = png_get_channels(png, info);
     image->sample = png_get_bit_depth(png, info) > CHAR_BIT ? FM_SAMPLE_U16 : FM_SAMPLE_U8;
+    if (decoder->opening->need == FM_NEED_SIZE) {
+        image->bands -= (png_get_color_type(png, info) & PNG_COLOR_MASK_ALPHA) != 0;
+        return true;
+    }
     if (!fm_image_allocate(image, decoder->opening->path, decoder->error))
         return false;
 
@@ -104,15 +109,19 @@ static uint32_t *copy_palette(const Decoder *decoder)
 static FmRaster *make_raster(Decoder *decoder)
 {
     const int type = png_get_color_type(decoder->png, decoder->info);
+    if (decoder->opening->need == FM_NEED_SIZE)
+        return fm_raster_from_image(&decoder->image);
     if (type & PNG_COLOR_MASK_ALPHA)
         split_alpha(&decoder->image);
 
     png_bytep exif = NULL;
     png_uint_32 exif_size = 0;
     png_get_eXIf_1(decoder->png, decoder->info, &exif_size, &exif);
-    FmRaster *raster = fm_raster_from_image(&decoder->image, exif, exif_size,
-                                            decoder->opening->path, decoder->error);
-    if (raster && type == PNG_COLOR_TYPE_PALETTE)
+    if (!fm_turn_upright(fm_turn_from_exif(exif, exif_size), &decoder->image,
+                         decoder->opening->path, decoder->error))
+        return NULL;
+    FmRaster *raster = fm_raster_from_image(&decoder->image);
+    if (type == PNG_COLOR_TYPE_PALETTE)
         raster->palette = copy_palette(decoder);
     return raster;
 }

@@ -19,6 +19,8 @@ void fm_source_clear(FmSource *source)
 void fm_detail_clear(FmDetail *detail)
 {
     g_clear_pointer(&detail->border.runs, g_free);
+    g_clear_pointer(&detail->preview, g_array_unref);
+    g_clear_pointer(&detail->kept, fm_raster_free);
 }
 
 FmPool *fm_pool_new(const char *base)
@@ -39,6 +41,7 @@ FmPool *fm_pool_new_like(const FmPool *model, const char *base)
     pool->bands = model->bands;
     pool->patch = model->patch;
     pool->stride = model->stride;
+    pool->stacked = model->stacked;
     pool->shown = g_strdup(model->shown);
     pool->nodata = g_strdup(model->nodata);
     pool->stretch = g_memdup2(model->stretch, sizeof(FmRange) * FM_SAMPLE_TYPES * model->bands);

@@ -105,7 +105,8 @@ bool fm_pool_verify(FmPool *pool, bool *restamped, const FmReporter *reporter, G
 bool fm_pool_relink(FmPool *pool, const char *folder, size_t *relinked, const FmReporter *reporter,
                     GError **error);
 
-/* Puts all but the sources and the items into arrays named "pool.*". */
+/* Puts all but the sources and the items into arrays named "pool.*" and "preview.*". Loading
+ * can do without the latter. */
 void fm_pool_save(const FmPool *pool, FmBundle *bundle);
 
 /* Rebuilds a pool from untrusted parts, touching no source file. Takes both arrays (of FmSource and

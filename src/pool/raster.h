@@ -21,30 +21,36 @@ struct FmRaster {
     FmGeo *geo;
     uint32_t *palette; /* FM_PALETTE_SIZE times 0xRRGGBB, if the values are its indices */
     char **companions; /* other files that the pixels come from; NULL-terminated, or NULL */
-    size_t memory;     /* about the bytes that it holds */
+    size_t memory;     /* the bytes of pixels that it holds; 0 if they are read when asked for */
+    bool in_lines;     /* reading part of a line costs as much as reading all of it */
 
     /* Any number of threads may read at once. */
     bool (*read)(FmRaster *raster, uint32_t row, FmRect window, FmImage *image, GError **error);
-    /* A window at a smaller size; NULL unless the file holds reduced copies. */
-    bool (*read_reduced)(FmRaster *raster, FmRect window, size_t width, size_t height,
-                         FmImage *image, GError **error);
     /* Frees what the reader added to this struct. */
     void (*close)(FmRaster *raster);
 };
 
 /* What to take an array for, where its shape leaves a doubt. */
 typedef enum {
-    FM_ARRAY_NAMED,  /* the user named it: rather many images */
-    FM_ARRAY_FOUND,  /* it lay in a folder: rather one image */
+    FM_ARRAY_RATHER_IMAGES,
+    FM_ARRAY_RATHER_IMAGE,
     FM_ARRAY_SCENE,  /* it is to be cut: one image if it can be */
     FM_ARRAY_IMAGES, /* known to be many */
     FM_ARRAY_IMAGE,  /* known to be one */
 } FmArrayHint;
 
+/* A reader may spare itself the work for what is not needed. */
+typedef enum {
+    FM_NEED_ALL,
+    FM_NEED_PIXELS,  /* not the place on the map */
+    FM_NEED_SIZE,    /* width, height and bands alone, and maybe not upright */
+    FM_NEED_CLASSES, /* the values are classes: no palette is applied, and nothing is scaled */
+} FmNeed;
+
 typedef struct {
     const char *path;
     FmArrayHint hint;
-    bool classes; /* the values are classes: no palette is applied, and nothing is scaled */
+    FmNeed need;
 } FmOpening;
 
 /* An array that holds no images (labels, say) fails with this domain. */
@@ -58,9 +64,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmRaster, fm_raster_free)
 /* Reads a window that lies inside the raster, with the fill that the file declares. */
 bool fm_raster_read(FmRaster *raster, uint32_t row, FmRect window, FmImage *image, GError **error);
 
-/* Takes a decoded image, and turns it upright by the EXIF block (from its TIFF header on). */
-FmRaster *fm_raster_from_image(FmImage *image, const uint8_t *exif, size_t exif_size,
-                               const char *path, GError **error);
+/* Takes the image's pixels. */
+FmRaster *fm_raster_from_image(FmImage *image);
 
 /* Whether a file in a folder is worth opening, by its name alone. */
 bool fm_format_known(const char *name);

@@ -1,33 +1,18 @@
-/* Single items and pictures.
- *
- * Pictures are drawn from tiles of a pyramid: level 0 is the source as it is shown, and each level
- * above has half the size of the one below. Tiles are made when they are first needed. A picture is
- * resampled from the coarsest level that has at least its resolution, so it reads at most four
- * pixels for each of its own. */
-#include "pool/cache.h"
+/* Single items and windows, from sources that stay open for a while. */
+#include "pool/reader.h"
+
+#include "base/parallel.h"
+#include "base/random.h"
+#include "pool/file.h"
 #include "pool/image.h"
+#include "pool/preview.h"
 #include "pool/resample.h"
-#include "pool/stretch.h"
 
 enum {
-    TILE = 256,
-    FIRST_KEPT_LEVEL = 2, /* finer tiles that are made only to be reduced would flood the cache */
     MAX_OPEN_FILES = 128, /* well below the usual limit on descriptors */
     MIN_TILE_BYTES = 4 << 20,
     TILE_SHARE = 4, /* tiles get a quarter of the cache */
 };
-
-struct FmReader {
-    const FmPool *pool;
-    FmCache *rasters, *tiles;
-    size_t file_cost;
-};
-
-static void free_tile(void *tile)
-{
-    fm_picture_clear(tile);
-    g_free(tile);
-}
 
 FmReader *fm_reader_new(const FmPool *pool, size_t cache_bytes)
 {
@@ -36,7 +21,7 @@ FmReader *fm_reader_new(const FmPool *pool, size_t cache_bytes)
     *reader = (FmReader){
         .pool = pool,
         .rasters = fm_cache_new(raster_bytes, (GDestroyNotify)fm_raster_free),
-        .tiles = fm_cache_new(MAX(tile_bytes, MIN_TILE_BYTES), free_tile),
+        .tiles = fm_cache_new(MAX(tile_bytes, MIN_TILE_BYTES), fm_picture_free),
         .file_cost = raster_bytes / MAX_OPEN_FILES + 1,
     };
     return reader;
@@ -51,9 +36,24 @@ void fm_reader_free(FmReader *reader)
     g_free(reader);
 }
 
-static FmRaster *get_raster(FmReader *reader, uint32_t source, GError **error)
+/* The key changes when a file of the source does, so that it is opened, and checked, again. */
+static FmCacheKey key_now(const FmPool *pool, uint32_t source)
 {
-    const FmCacheKey key = {.source = source};
+    uint64_t stamp = 0;
+    for (size_t i = 0; i < fm_pool_detail(pool, source)->band_files; i++) {
+        g_autofree char *path = fm_pool_file_path(pool, &fm_pool_source(pool, source)->files[i]);
+        struct stat status;
+        FmFile now = {0};
+        if (stat(path, &status) == 0)
+            fm_file_stamp(&now, &status);
+        stamp = fm_random_hash(stamp, now.stamp);
+    }
+    return (FmCacheKey){.source = source, .x = (uint32_t)stamp, .y = (uint32_t)(stamp >> 32)};
+}
+
+static FmRaster *get_raster(FmReader *reader, FmCacheKey key, GError **error)
+{
+    const uint32_t source = key.source;
     FmRaster *raster = fm_cache_get(reader->rasters, key);
     if (!raster && (raster = fm_source_open(reader->pool, source, error))) {
         const size_t files = fm_pool_detail(reader->pool, source)->band_files;
@@ -70,158 +70,93 @@ bool fm_reader_image(FmReader *reader, size_t id, FmImage *image, GError **error
 bool fm_reader_window(FmReader *reader, size_t id, FmRect window, FmImage *image, GError **error)
 {
     const FmItem *item = fm_pool_item(reader->pool, id);
-    FmRaster *raster = get_raster(reader, item->source, error);
+    FmRaster *raster = get_raster(reader, (FmCacheKey){.source = item->source}, error);
     return raster && fm_source_read(raster, fm_pool_detail(reader->pool, item->source), item->row,
                                     window, image, error);
 }
 
-/* Shows an image of a source in `tile`, which has its size. Fill is all zeros. */
-static void show(const FmPool *pool, size_t source, const FmImage *image, FmPicture *tile)
+/* The commonest case, in a form that the compiler can vectorise. */
+FM_VECTORIZED static void show_colour_bytes(const uint8_t *restrict rgb, size_t pixels,
+                                            uint8_t *restrict rgba)
+{
+    for (size_t i = 0; i < pixels; i++) {
+        for (size_t colour = 0; colour < FM_COLOURS; colour++)
+            rgba[i * FM_RGBA + colour] = rgb[i * FM_COLOURS + colour];
+        rgba[i * FM_RGBA + FM_COLOURS] = UINT8_MAX;
+    }
+}
+
+static void show_bands(const FmImage *image, const uint32_t *bands, const FmRange *ranges,
+                       uint8_t *restrict rgba)
 {
     const size_t pixels = image->width * image->height;
-    const uint32_t *shown = fm_pool_detail(pool, source)->shown;
-    uint8_t *restrict rgba = memset(tile->rgba, UINT8_MAX, pixels * FM_RGBA);
+    g_autofree float *values = g_new(float, pixels);
+    memset(rgba, UINT8_MAX, pixels * FM_RGBA);
     for (size_t colour = 0; colour < FM_COLOURS; colour++) {
-        const FmRange range = fm_stretch_range(pool, source, shown[colour]);
-        if (image->sample == FM_SAMPLE_U8 && range.low == 0 && range.high == UINT8_MAX) {
-            const uint8_t *band = (const uint8_t *)image->data + shown[colour];
-            for (size_t i = 0; i < pixels; i++)
-                rgba[i * FM_RGBA + colour] = band[i * image->bands];
-            continue;
-        }
-        g_autofree float *values = g_new(float, pixels);
-        fm_image_floats(image, shown[colour], image->bands, pixels, values);
-        fm_stretch_apply(range, values, pixels);
+        fm_image_floats(image, bands[colour], image->bands, pixels, values);
+        fm_stretch_apply(ranges[colour], values, pixels);
         for (size_t i = 0; i < pixels; i++)
             rgba[i * FM_RGBA + colour] = (uint8_t)(int)(values[i] + 0.5F);
     }
+}
+
+/* Shows an image of a source, whose `bands` are the shown ones, in a tile of its size. Fill is all
+ * zeros. */
+static void show(const FmPool *pool, size_t source, const FmImage *image, const uint32_t *bands,
+                 FmPicture *tile)
+{
+    const size_t pixels = image->width * image->height;
+    uint8_t *rgba = tile->rgba;
+    FmRange ranges[FM_COLOURS];
+    bool plain = image->sample == FM_SAMPLE_U8 && image->bands == FM_COLOURS;
+    for (size_t colour = 0; colour < FM_COLOURS; colour++) {
+        ranges[colour] =
+            fm_stretch_range(pool, source, fm_pool_detail(pool, source)->shown[colour]);
+        plain &= bands[colour] == colour && fm_stretch_is_none(ranges[colour]);
+    }
+    if (plain)
+        show_colour_bytes(image->data, pixels, rgba);
+    else
+        show_bands(image, bands, ranges, rgba);
     for (size_t i = 0; image->valid && i < pixels; i++)
         if (!image->valid[i])
             memset(rgba + i * FM_RGBA, 0, FM_RGBA);
 }
 
-/* A length at a level, rounded up. */
-static size_t reduced(size_t length, uint32_t level)
+/* Decoding a large photograph whole pays only if more of it is wanted soon. */
+static bool glimpse(FmReader *reader, uint32_t source, FmRect window, FmImage *image)
 {
-    return (length + ((size_t)1 << level) - 1) >> level;
-}
-
-/* The part of the source that a tile shows; empty if it lies outside. */
-static FmRect tile_window(const FmSource *source, FmCacheKey key)
-{
-    const size_t side = (size_t)TILE << key.level, x = key.x * side, y = key.y * side;
-    if (x >= source->width || y >= source->height)
-        return (FmRect){0};
-    return (FmRect){(uint32_t)x, (uint32_t)y, (uint32_t)MIN(side, source->width - x),
-                    (uint32_t)MIN(side, source->height - y)};
-}
-
-static bool read_tile(FmReader *reader, FmRaster *raster, FmCacheKey key, FmPicture *tile,
-                      GError **error)
-{
-    const FmDetail *detail = fm_pool_detail(reader->pool, key.source);
-    const FmRect window = tile_window(fm_pool_source(reader->pool, key.source), key);
-    g_auto(FmImage) image = {0};
-    if (key.level == 0 ? !fm_source_read(raster, detail, key.row, window, &image, error)
-                       : !fm_source_read_reduced(raster, detail, window, tile->width, tile->height,
-                                                 &image, error))
-        return false;
-    show(reader->pool, key.source, &image, tile);
-    return true;
-}
-
-static FmPicture *make_tile(FmReader *reader, FmCacheKey key, GError **error);
-
-static void keep_tile(FmReader *reader, FmCacheKey key, FmPicture *tile)
-{
-    fm_cache_put(reader->tiles, key, tile, tile->width * tile->height * FM_RGBA);
-}
-
-static bool reduce_children(FmReader *reader, FmCacheKey key, FmPicture *tile, GError **error)
-{
-    for (uint32_t i = 0; i < 4; i++) {
-        const FmCacheKey below = {key.source, key.row, key.level - 1, 2 * key.x + i % 2,
-                                  2 * key.y + i / 2};
-        if (tile_window(fm_pool_source(reader->pool, key.source), below).width == 0)
-            continue;
-        const FmPicture *cached = fm_cache_get(reader->tiles, below);
-        FmPicture *made = cached ? NULL : make_tile(reader, below, error);
-        if (!cached && !made)
+    for (size_t i = 0; i < MIN(reader->glimpses, FM_RECENT_GLIMPSES); i++)
+        if (reader->glimpsed[i] == source)
             return false;
-        fm_resample_half(cached ? cached : made, tile, i % 2 * TILE / 2, i / 2 * TILE / 2);
-        if (made && below.level >= FIRST_KEPT_LEVEL)
-            keep_tile(reader, below, made);
-        else if (made)
-            free_tile(made);
-    }
-    return true;
-}
-
-static FmPicture *make_tile(FmReader *reader, FmCacheKey key, GError **error)
-{
-    FmRaster *raster = get_raster(reader, key.source, error);
-    if (!raster)
-        return NULL;
-    const FmRect window = tile_window(fm_pool_source(reader->pool, key.source), key);
-    FmPicture *tile = g_new(FmPicture, 1);
-    *tile = fm_picture_new(reduced(window.width, key.level), reduced(window.height, key.level));
-    if (key.level == 0 || raster->read_reduced ? !read_tile(reader, raster, key, tile, error)
-                                               : !reduce_children(reader, key, tile, error))
-        g_clear_pointer(&tile, free_tile);
-    return tile;
-}
-
-/* Copies the part of a level that starts at (left, top) into `mosaic`. */
-static bool assemble(FmReader *reader, FmCacheKey key, size_t left, size_t top, FmPicture *mosaic,
-                     GError **error)
-{
-    const size_t right = left + mosaic->width, bottom = top + mosaic->height;
-    for (size_t y = top; y < bottom; y += TILE - y % TILE)
-        for (size_t x = left; x < right; x += TILE - x % TILE) {
-            key.x = (uint32_t)(x / TILE);
-            key.y = (uint32_t)(y / TILE);
-            FmPicture *tile = fm_cache_get(reader->tiles, key);
-            if (!tile) {
-                if (!(tile = make_tile(reader, key, error)))
-                    return false;
-                keep_tile(reader, key, tile);
-            }
-            const size_t width = MIN(right - x, TILE - x % TILE);
-            for (size_t line = 0; line < MIN(bottom - y, TILE - y % TILE); line++)
-                memcpy(mosaic->rgba + ((y + line - top) * mosaic->width + x - left) * FM_RGBA,
-                       tile->rgba + ((y % TILE + line) * tile->width + x % TILE) * FM_RGBA,
-                       width * FM_RGBA);
-        }
-    return true;
-}
-
-bool fm_reader_picture(FmReader *reader, size_t id, FmRect window, size_t width, size_t height,
-                       FmPicture *picture, GError **error)
-{
-    const FmItem *item = fm_pool_item(reader->pool, id);
-    const FmSource *source = fm_pool_source(reader->pool, item->source);
-    const size_t right = (size_t)window.x + window.width, bottom = (size_t)window.y + window.height;
-    if (!width || !height || !window.width || !window.height || right > source->width ||
-        bottom > source->height)
-        return fm_fail(error, FM_ERROR_INPUT, "%s: no such window", source->files[0].path);
-
-    /* Small windows come from level 0, where nothing outside them bleeds in. */
-    uint32_t level = 0;
-    while (window.width >> (level + 1) >= width && window.height >> (level + 1) >= height &&
-           (size_t)window.width * window.height > TILE * TILE / 4)
-        level++;
-    const size_t left = window.x >> level, top = window.y >> level;
-    g_auto(FmPicture) mosaic =
-        fm_picture_new(reduced(right, level) - left, reduced(bottom, level) - top);
-    if (!assemble(reader, (FmCacheKey){item->source, item->row, level, 0, 0}, left, top, &mosaic,
-                  error))
+    if (!fm_pool_detail(reader->pool, source)->preview ||
+        !fm_source_glimpse(reader->pool, source, window, image))
         return false;
+    reader->glimpsed[reader->glimpses++ % FM_RECENT_GLIMPSES] = source;
+    return true;
+}
 
-    const double scale = 1.0 / (double)((size_t)1 << level);
-    *picture = fm_picture_new(width, height);
-    fm_resample(&mosaic,
-                (FmRegion){window.x * scale - (double)left, window.y * scale - (double)top,
-                           window.width * scale, window.height * scale},
-                picture);
+bool fm_reader_show(FmReader *reader, uint32_t source, uint32_t row, FmRect window,
+                    FmPicture *picture, GError **error)
+{
+    const FmDetail *detail = fm_pool_detail(reader->pool, source);
+    const FmCacheKey key = key_now(reader->pool, source);
+    g_auto(FmImage) image = {0};
+    if (fm_cache_get(reader->rasters, key) || !glimpse(reader, source, window, &image)) {
+        FmRaster *raster = get_raster(reader, key, error);
+        if (!raster || !fm_source_read(raster, detail, row, window, &image, error))
+            return false;
+    }
+    show(reader->pool, source, &image, detail->shown, picture);
+    return true;
+}
+
+bool fm_reader_show_preview(const FmReader *reader, uint32_t source, FmRect window,
+                            FmPicture *picture, GError **error)
+{
+    g_auto(FmImage) image = {0};
+    if (!fm_preview_read(fm_pool_detail(reader->pool, source)->preview, window, &image, error))
+        return false;
+    show(reader->pool, source, &image, (const uint32_t[]){0, 1, 2}, picture);
     return true;
 }

@@ -27,6 +27,12 @@ void fm_picture_clear(FmPicture *picture)
     *picture = (FmPicture){0};
 }
 
+void fm_picture_free(void *picture)
+{
+    fm_picture_clear(picture);
+    g_free(picture);
+}
+
 static Filter make_filter(double start, double length, size_t old_count, size_t new_count)
 {
     const double step = length / (double)new_count;

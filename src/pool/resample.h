@@ -16,6 +16,9 @@ typedef struct {
 /* A picture whose pixels are not set yet. */
 FmPicture fm_picture_new(size_t width, size_t height);
 
+/* For a picture that came from g_new. */
+void fm_picture_free(void *picture);
+
 /* Fills `to` with a region of `from`, whose colours are premultiplied by alpha. Those of `to` are
  * not. */
 void fm_resample(const FmPicture *from, FmRegion region, FmPicture *to);

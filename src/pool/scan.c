@@ -4,20 +4,24 @@
 #include "base/text.h"
 #include "pool/bands.h"
 #include "pool/file.h"
-#include "pool/stretch.h"
+#include "pool/preview.h"
 #include "pool/survey.h"
 #include "pool/tally.h"
 #include "pool/walk.h"
 
 enum {
-    LARGE_FILE = 16 << 20
+    LARGE_FILE = 16 << 20,
+    KEPT_BYTES = 256 << 20,    /* of decoded sources */
+    PREVIEW_BYTES = 256 << 20, /* later scenes go without */
+    RASTER_BYTES = 256,        /* about what keeping one costs, besides its pixels */
+    FEW_FILES = 10,
 };
 
 typedef struct {
     FmSurveyRules rules;
     GArray *surveys;
     FmCrew crew;
-    atomic_size_t items;
+    atomic_size_t items, kept_bytes;
     atomic_bool stopped;
 } Scan;
 
@@ -93,6 +97,10 @@ static void run_survey(Scan *scan, FmSurvey *survey, bool parallel)
     if (survey->outcome != FM_SURVEY_PENDING || scan->stopped)
         return;
     fm_survey_run(survey, &scan->rules, parallel);
+    const size_t memory = survey->detail.kept ? survey->detail.kept->memory : 0;
+    if (memory == 0 || survey->item_count == 0 ||
+        (scan->kept_bytes += memory + RASTER_BYTES) > KEPT_BYTES)
+        g_clear_pointer(&survey->detail.kept, fm_raster_free);
     const size_t items = atomic_fetch_add(&scan->items, survey->item_count) + survey->item_count;
     if (survey->outcome == FM_SURVEY_REFUSED || items > FM_MAX_ITEMS)
         scan->stopped = true;
@@ -107,26 +115,63 @@ static void run_small_surveys(void *data, size_t begin, size_t end, G_GNUC_UNUSE
     fm_crew_advance(&scan->crew, end - begin);
 }
 
-static bool run_surveys(Scan *scan, GError **error)
+static void foresee(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
 {
-    const size_t count = scan->surveys->len;
+    Scan *scan = data;
+    for (size_t i = begin; i < end; i++)
+        if (survey_at(scan->surveys, i)->outcome == FM_SURVEY_PENDING)
+            scan->items += fm_survey_foresee(survey_at(scan->surveys, i), &scan->rules);
+    fm_crew_advance(&scan->crew, end - begin);
+}
+
+static void begin_stage(Scan *scan, const char *stage)
+{
     scan->items = fm_pool_size(scan->rules.pool);
-    scan->crew = (FmCrew){.reporter = scan->rules.reporter, .stage = "reading", .total = count};
-    if (count >= fm_parallel_workers())
-        fm_parallel_for(count, 1, run_small_surveys, scan);
-    for (size_t i = 0; i < count; i++) {
-        FmSurvey *survey = survey_at(scan->surveys, i);
-        run_survey(scan, survey, true);
-        if (survey->outcome == FM_SURVEY_REFUSED) {
-            g_propagate_error(error, g_steal_pointer(&survey->error));
+    scan->crew =
+        (FmCrew){.reporter = scan->rules.reporter, .stage = stage, .total = scan->surveys->len};
+}
+
+static bool check_refusals(Scan *scan, GError **error)
+{
+    for (size_t i = 0; i < scan->surveys->len; i++)
+        if (survey_at(scan->surveys, i)->outcome == FM_SURVEY_REFUSED) {
+            g_propagate_error(error, g_steal_pointer(&survey_at(scan->surveys, i)->error));
             return false;
         }
-    }
     return scan->items <= FM_MAX_ITEMS ||
            fm_fail(error, FM_ERROR_LIMIT,
                    "these sources are past the limit of %s items; use fewer, or a larger --patch "
                    "or --stride",
                    fm_text_count(FM_MAX_ITEMS).text);
+}
+
+static bool run_surveys(Scan *scan, GError **error)
+{
+    const size_t count = scan->surveys->len;
+    begin_stage(scan, "measuring");
+    fm_parallel_for(count, 1, foresee, scan);
+    if (scan->rules.area) /* only reading the mask tells how many are left */
+        scan->items = 0;
+    if (!check_refusals(scan, error))
+        return false;
+
+    begin_stage(scan, "reading");
+    if (count >= fm_parallel_workers())
+        fm_parallel_for(count, 1, run_small_surveys, scan);
+    for (size_t i = 0; i < count; i++)
+        run_survey(scan, survey_at(scan->surveys, i), true);
+    /* A pool of this size needs the memory for its vectors. */
+    for (size_t i = 0; scan->kept_bytes > KEPT_BYTES && i < count; i++)
+        g_clear_pointer(&survey_at(scan->surveys, i)->detail.kept, fm_raster_free);
+    return check_refusals(scan, error);
+}
+
+/* A few arrays make a pool only if each holds many images. Later ones are taken as the first were.
+ */
+static FmArrayHint choose_hint(const FmPool *pool, uint32_t patch, size_t files)
+{
+    const bool stacked = pool->bands ? pool->stacked : files < FEW_FILES;
+    return patch ? FM_ARRAY_SCENE : stacked ? FM_ARRAY_RATHER_IMAGES : FM_ARRAY_RATHER_IMAGE;
 }
 
 /* The tiles that lie beside their VRT are not sources a second time. */
@@ -177,10 +222,16 @@ static bool settle_bands(const FmPool *pool, GArray *surveys, uint32_t *bands, G
 
 static void take_sources(FmPool *pool, GArray *surveys)
 {
+    size_t preview_bytes = 0;
+    for (size_t i = 0; i < fm_pool_source_count(pool); i++)
+        preview_bytes += fm_preview_bytes(fm_pool_detail(pool, i)->preview);
     for (size_t i = 0; i < surveys->len; i++) {
         FmSurvey *survey = survey_at(surveys, i);
         if (!brings_items(survey))
             continue;
+        preview_bytes += fm_preview_bytes(survey->detail.preview);
+        if (preview_bytes > PREVIEW_BYTES)
+            g_clear_pointer(&survey->detail.preview, g_array_unref);
         for (size_t j = 0; j < survey->item_count; j++)
             survey->items[j].source = pool->sources->len;
         g_array_append_vals(pool->items, survey->items, (guint)survey->item_count);
@@ -211,21 +262,23 @@ bool fm_pool_scan(FmPool *pool, const char *const *paths, const FmScanOptions *o
         return false;
     plan_surveys(pool, found, surveys);
     fm_bands_group(pool, surveys);
+    scan.rules.hint = choose_hint(pool, scan.rules.patch, surveys->len);
     if (!run_surveys(&scan, error))
         return false;
     pass_over_companions(surveys);
 
     uint32_t bands;
     if (!settle_bands(pool, surveys, &bands, error) ||
-        !fm_tally_report(surveys, &scan.rules, paths, error))
+        !fm_tally_report(surveys, &scan.rules, paths[0], error))
         return false;
+    take_sources(pool, surveys);
     if (!pool->bands) {
+        pool->stacked = fm_pool_source(pool, 0)->rows > 0;
         pool->bands = bands;
         pool->patch = scan.rules.patch;
         pool->stride = scan.rules.stride;
         pool->shown = g_strdup(options->bands);
         pool->nodata = g_strdup(options->nodata);
     }
-    take_sources(pool, surveys);
     return fm_stretch_fit(pool, reporter, error);
 }

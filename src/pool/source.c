@@ -1,6 +1,8 @@
 /* Opening and reading a source that is in a pool. */
 #include "base/random.h"
+#include "pool/file.h"
 #include "pool/internal.h"
+#include "pool/jpeg.h"
 #include "pool/verify.h"
 
 /* A VRT finds its tiles by itself, so they are checked where it looks for them. */
@@ -35,7 +37,7 @@ FmRaster *fm_source_open(const FmPool *pool, size_t index, GError **error)
 
     const FmArrayHint hint = source->rows ? FM_ARRAY_IMAGES : FM_ARRAY_IMAGE;
     g_autoptr(FmRaster) raster =
-        fm_source_open_bands(pool, source->files, detail->band_files, hint, error);
+        fm_source_open_bands(pool, source->files, detail->band_files, hint, FM_NEED_PIXELS, error);
     if (!raster)
         return NULL;
     if (raster->width != source->width || raster->height != source->height ||
@@ -61,15 +63,18 @@ bool fm_source_read(FmRaster *raster, const FmDetail *detail, uint32_t row, FmRe
     return true;
 }
 
-bool fm_source_read_reduced(FmRaster *raster, const FmDetail *detail, FmRect window, size_t width,
-                            size_t height, FmImage *image, GError **error)
+bool fm_source_glimpse(const FmPool *pool, size_t index, FmRect window, FmImage *image)
 {
-    if (!raster->read_reduced(raster, window, width, height, image, error))
+    const FmSource *source = fm_pool_source(pool, index);
+    g_autofree char *path = fm_pool_file_path(pool, &source->files[0]);
+    if (fm_format_windowed(path) || !fm_verify_file(&source->files[0], path, NULL))
         return false;
-    if (raster->has_nodata)
-        fm_fill_mark_value(image, raster->nodata);
-    fm_fill_mark_nodata(image, detail->nodata);
-    fm_fill_mark_border(image, window, &detail->border);
+    g_autoptr(GBytes) bytes = fm_file_bytes(path, NULL);
+    if (!bytes || !fm_jpeg_read_part(bytes, window, image) || image->bands != source->bands) {
+        fm_image_clear(image);
+        return false;
+    }
+    fm_fill_mark_nodata(image, fm_pool_detail(pool, index)->nodata);
     return true;
 }
 

@@ -22,50 +22,84 @@ static FmRect window_of_layer(const FmRaster *stack, const FmRaster *layer, FmRe
                     under(window.y + window.height - 1, stack->height, layer->height) - y + 1};
 }
 
-static void store(FmImage *image, size_t index, float value)
+static void widen(FmImage *image)
 {
-    if (image->sample == FM_SAMPLE_F32)
-        ((float *)image->data)[index] = value;
-    else if (image->sample == FM_SAMPLE_U8)
-        ((uint8_t *)image->data)[index] = (uint8_t)value;
-    else
-        ((uint16_t *)image->data)[index] = (uint16_t)(int)value;
+    const size_t count = image->width * image->height;
+    float *values = g_new(float, count);
+    fm_image_floats(image, 0, 1, count, values);
+    g_free(image->data);
+    image->data = values;
+    image->sample = FM_SAMPLE_F32;
 }
 
-static bool read_layer(const Stack *stack, size_t band, FmRect window, FmImage *image,
-                       GError **error)
+/* Inlined with a constant `size`, each copy is one move. */
+static inline void spread(const uint8_t *from, const uint32_t *columns, size_t count, size_t size,
+                          size_t step, uint8_t *to)
 {
-    const FmRaster *whole = &stack->raster;
-    FmRaster *layer = stack->layers->pdata[band];
-    const FmRect part = window_of_layer(whole, layer, window);
-    g_auto(FmImage) values = {0};
-    if (!fm_raster_read(layer, 0, part, &values, error))
-        return false;
+    for (size_t x = 0; x < count; x++)
+        memcpy(to + x * step, from + columns[x] * size, size);
+}
 
-    g_autofree uint32_t *columns = g_new(uint32_t, image->width);
-    for (size_t x = 0; x < image->width; x++)
-        columns[x] = under(window.x + x, whole->width, layer->width) - part.x;
-    g_autofree float *line = g_new(float, values.width);
-    uint8_t *valid = values.valid ? fm_image_validity(image) : NULL;
-    for (size_t y = 0; y < image->height; y++) {
-        const size_t start =
-            (under(window.y + y, whole->height, layer->height) - part.y) * values.width;
-        fm_image_floats(&values, start, 1, values.width, line);
-        for (size_t x = 0; x < image->width; x++)
-            store(image, (y * image->width + x) * image->bands + band, line[columns[x]]);
-        for (size_t x = 0; valid && x < image->width; x++)
-            valid[y * image->width + x] &= values.valid[start + columns[x]] != 0;
-    }
+/* A window of a layer, and for each column of the stack's window, its own. */
+typedef struct {
+    FmRect part;
+    FmImage values;
+    uint32_t *columns;
+} Band;
+
+static bool read_band(const FmRaster *whole, FmRaster *layer, FmRect window, Band *band,
+                      GError **error)
+{
+    band->part = window_of_layer(whole, layer, window);
+    if (!fm_raster_read(layer, 0, band->part, &band->values, error))
+        return false;
+    if (band->values.sample != whole->sample)
+        widen(&band->values);
+    band->columns = g_new(uint32_t, window.width);
+    for (size_t x = 0; x < window.width; x++)
+        band->columns[x] = under(window.x + x, whole->width, layer->width) - band->part.x;
     return true;
+}
+
+/* Puts line `row` of a band into line `y` of the image, as its band `index`. */
+static void weave(const Band *band, size_t row, FmImage *image, size_t y, size_t index)
+{
+    const size_t size = fm_sample_size(image->sample), step = fm_image_pixel_size(image);
+    const uint8_t *from = fm_image_pixel(&band->values, 0, row);
+    uint8_t *to = fm_image_pixel(image, 0, y) + index * size;
+    if (size == 1)
+        spread(from, band->columns, image->width, 1, step, to);
+    else if (size == sizeof(uint16_t))
+        spread(from, band->columns, image->width, sizeof(uint16_t), step, to);
+    else
+        spread(from, band->columns, image->width, sizeof(float), step, to);
+
+    const uint8_t *own = band->values.valid ? band->values.valid + row * band->values.width : NULL;
+    if (own && memchr(own, 0, band->values.width)) {
+        uint8_t *valid = fm_image_validity(image) + y * image->width;
+        for (size_t x = 0; x < image->width; x++)
+            valid[x] &= own[band->columns[x]];
+    }
 }
 
 static bool read_stack(FmRaster *raster, G_GNUC_UNUSED uint32_t row, FmRect window, FmImage *image,
                        GError **error)
 {
+    FmRaster **layers = (FmRaster **)((Stack *)raster)->layers->pdata;
+    g_autofree Band *bands = g_new0(Band, raster->bands);
     *image = (FmImage){window.width, window.height, raster->bands, raster->sample, NULL, NULL};
     bool ok = fm_image_allocate(image, "a scene", error);
-    for (size_t band = 0; ok && band < raster->bands; band++)
-        ok = read_layer((Stack *)raster, band, window, image, error);
+    for (size_t i = 0; ok && i < raster->bands; i++)
+        ok = read_band(raster, layers[i], window, &bands[i], error);
+    for (size_t y = 0; ok && y < image->height; y++)
+        for (size_t i = 0; i < raster->bands; i++)
+            weave(&bands[i],
+                  under(window.y + y, raster->height, layers[i]->height) - bands[i].part.y, image,
+                  y, i);
+    for (size_t i = 0; i < raster->bands; i++) {
+        fm_image_clear(&bands[i].values);
+        g_free(bands[i].columns);
+    }
     if (!ok)
         fm_image_clear(image);
     return ok;
@@ -83,6 +117,7 @@ static FmRaster *stack_layers(GPtrArray *layers)
     FmRaster *raster = &stack->raster;
     *raster = (FmRaster){
         .bands = layers->len, .sample = finest->sample, .read = read_stack, .close = close_stack};
+    g_autoptr(GStrvBuilder) companions = g_strv_builder_new();
     for (size_t i = 0; i < layers->len; i++) {
         FmRaster *layer = layers->pdata[i];
         if ((size_t)layer->width * layer->height > (size_t)finest->width * finest->height)
@@ -90,7 +125,11 @@ static FmRaster *stack_layers(GPtrArray *layers)
         if (layer->sample != raster->sample)
             raster->sample = FM_SAMPLE_F32;
         raster->memory += layer->memory;
+        raster->in_lines |= layer->in_lines;
+        for (char **path = layer->companions; path && *path; path++)
+            g_strv_builder_add(companions, *path);
     }
+    raster->companions = g_strv_builder_end(companions);
     raster->width = finest->width;
     raster->height = finest->height;
     raster->geo = g_steal_pointer(&finest->geo);
@@ -99,12 +138,12 @@ static FmRaster *stack_layers(GPtrArray *layers)
 }
 
 FmRaster *fm_source_open_bands(const FmPool *pool, const FmFile *files, size_t count,
-                               FmArrayHint hint, GError **error)
+                               FmArrayHint hint, FmNeed need, GError **error)
 {
     g_autoptr(GPtrArray) layers = g_ptr_array_new_with_free_func((GDestroyNotify)fm_raster_free);
     for (size_t i = 0; i < count; i++) {
         g_autofree char *path = fm_pool_file_path(pool, &files[i]);
-        FmRaster *layer = fm_raster_open(&(FmOpening){path, hint, false}, error);
+        FmRaster *layer = fm_raster_open(&(FmOpening){path, hint, need}, error);
         if (!layer || count == 1)
             return layer;
         g_ptr_array_add(layers, layer);

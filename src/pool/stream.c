@@ -97,7 +97,7 @@ static void stream_item(void *data, size_t index, const FmImage *image, FmRect r
     for (size_t plane = 0; plane < image->bands; plane++) {
         const FmRange range =
             fm_stretch_range(pool, source, fm_plane_band(detail, image->bands, plane));
-        if (image->sample != FM_SAMPLE_U8 || range.low != 0 || range.high != UINT8_MAX)
+        if (image->sample != FM_SAMPLE_U8 || !fm_stretch_is_none(range))
             fm_stretch_apply(range, planes + plane * area, area);
         if (valid_count < area)
             replace_fill(image, rect, valid_count, planes + plane * area);

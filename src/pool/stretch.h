@@ -9,6 +9,11 @@ size_t fm_plane_band(const FmDetail *detail, size_t bands, size_t plane);
 /* The range for one of a source's bands. */
 FmRange fm_stretch_range(const FmPool *pool, size_t source, size_t band);
 
+static inline bool fm_stretch_is_none(FmRange range)
+{
+    return range.low == 0 && range.high == UINT8_MAX;
+}
+
 /* In place. NaN becomes 0. */
 void fm_stretch_apply(FmRange range, float *values, size_t count);
 

@@ -5,6 +5,7 @@
 #include "pool/bands.h"
 #include "pool/file.h"
 #include "pool/image.h"
+#include "pool/preview.h"
 
 #include <xxhash.h>
 
@@ -12,6 +13,12 @@
 enum {
     KEPT,
     EMPTY,
+};
+
+enum {
+    SMALL_PIXELS = 1 << 20, /* up to this, an image is read at once; past it, it gets a preview */
+    SMALL_BANDS = 16,
+    SMALL_FILE = 1 << 15, /* it is decoded about as soon as its header is read */
 };
 
 void fm_survey_clear(FmSurvey *survey)
@@ -22,9 +29,9 @@ void fm_survey_clear(FmSurvey *survey)
     g_clear_pointer(&survey->items, g_free);
 }
 
-static bool hash_files(FmSource *source, const FmPool *pool, size_t first, GError **error)
+static bool hash_files(FmSource *source, const FmPool *pool, GError **error)
 {
-    for (size_t i = first; i < source->file_count; i++) {
+    for (size_t i = 0; i < source->file_count; i++) {
         g_autofree char *path = fm_pool_file_path(pool, &source->files[i]);
         if (!fm_file_hash(path, &source->files[i].hash, error))
             return false;
@@ -55,7 +62,7 @@ static bool add_companions(FmSource *source, const FmRaster *raster, const FmPoo
         file->path = fm_path_relative(pool->base, absolute);
         fm_file_stamp(file, &status);
     }
-    return hash_files(source, pool, first, error);
+    return true;
 }
 
 /* The patches along a side: one every stride, and the last flush with the edge. */
@@ -75,10 +82,8 @@ static bool check_limits(const FmSource *source, const char *path, GError **erro
     if (source->bands > FM_MAX_BANDS)
         return fm_fail(error, FM_ERROR_LIMIT, "%s: %u bands is past the limit of %d", path,
                        source->bands, FM_MAX_BANDS);
-    if (MAX(source->width, source->height) > FM_MAX_SIDE)
-        return fm_fail(error, FM_ERROR_LIMIT,
-                       "%s: %u x %u pixels is past the limit of %s a side; cut it into tiles", path,
-                       source->width, source->height, fm_text_count(FM_MAX_SIDE).text);
+    if (!fm_image_check_sides(source->width, source->height, path, error))
+        return false;
     const FmRect item = fm_source_item_rect(source, &(FmItem){0});
     if ((size_t)item.width * item.height * source->bands > FM_MAX_ITEM_VALUES)
         return fm_fail(error, FM_ERROR_LIMIT,
@@ -109,7 +114,7 @@ static void lay_grid(FmSurvey *survey)
     }
 }
 
-/* Fill counts as zeros, whatever value stands for it. */
+/* It matters where the fill is, but not what value stands for it. */
 static uint64_t hash_pixels(const FmImage *image, FmRect rect)
 {
     g_auto(FmImage) copy = {0};
@@ -120,6 +125,7 @@ static uint64_t hash_pixels(const FmImage *image, FmRect rect)
             memset((uint8_t *)copy.data + i * size, 0, size);
     const uint32_t form[] = {rect.width, rect.height, (uint32_t)copy.bands, copy.sample};
     const uint64_t parts[] = {XXH3_64bits(form, sizeof form),
+                              XXH3_64bits(copy.valid, copy.valid ? pixels : 0),
                               XXH3_64bits(copy.data, pixels * size)};
     return XXH3_64bits(parts, sizeof parts);
 }
@@ -140,10 +146,31 @@ static void survey_item(void *data, size_t index, const FmImage *image, FmRect r
         survey->items[index].hash = hash_pixels(image, rect);
 }
 
+static bool is_small(const FmRaster *raster)
+{
+    return (size_t)raster->width * raster->height <= SMALL_PIXELS;
+}
+
+/* Replaces a small image that is read by window with its pixels. */
+static bool read_at_once(FmRaster **raster, GError **error)
+{
+    FmRaster *file = *raster;
+    if (file->memory > 0 || file->rows || file->bands > SMALL_BANDS || !is_small(file))
+        return true;
+    FmImage image = {0};
+    if (!fm_raster_read(file, 0, (FmRect){0, 0, file->width, file->height}, &image, error))
+        return false;
+    *raster = fm_raster_from_image(&image);
+    fm_raster_free(file);
+    return true;
+}
+
 static bool read_items(FmSurvey *survey, FmRaster *raster, const FmReporter *reporter,
                        bool parallel, GError **error)
 {
     FmCrew crew = {.reporter = reporter, .stage = "reading", .total = survey->item_count};
+    if (survey->source.patch && !is_small(raster))
+        survey->detail.preview = fm_preview_new();
     fm_sweep_source(&(FmSweep){.raster = raster,
                                .source = &survey->source,
                                .detail = &survey->detail,
@@ -152,7 +179,8 @@ static bool read_items(FmSurvey *survey, FmRaster *raster, const FmReporter *rep
                                .visit = survey_item,
                                .data = survey,
                                .crew = &crew,
-                               .parallel = parallel});
+                               .parallel = parallel,
+                               .preview = survey->detail.preview});
     size_t kept = 0;
     for (size_t i = 0; i < survey->item_count; i++)
         if (survey->items[i].source == KEPT)
@@ -162,31 +190,54 @@ static bool read_items(FmSurvey *survey, FmRaster *raster, const FmReporter *rep
     return fm_crew_finish(&crew, error);
 }
 
-static void describe(FmSurvey *survey, FmRaster *raster, const FmSurveyRules *rules)
+static void take_shape(FmSource *source, const FmRaster *raster, const FmSurveyRules *rules)
 {
-    FmSource *source = &survey->source;
     source->width = raster->width;
     source->height = raster->height;
     source->bands = raster->bands;
     source->rows = raster->rows;
     source->patch = raster->rows ? 0 : rules->patch;
     source->stride = raster->rows ? 0 : rules->stride;
-    source->geo = g_steal_pointer(&raster->geo);
-    survey->detail.sample = raster->sample;
-    survey->detail.nodata = rules->nodata;
 }
 
-static FmSurveyOutcome cut(FmSurvey *survey, FmRaster *raster, const FmSurveyRules *rules,
+static bool holds_a_patch(const FmSource *source)
+{
+    return MIN(source->width, source->height) >= source->patch;
+}
+
+static FmRaster *open_source(const FmSurvey *survey, const FmSurveyRules *rules, FmNeed need,
+                             GError **error)
+{
+    const FmSource *source = &survey->source;
+    return fm_source_open_bands(rules->pool, source->files, source->file_count, rules->hint, need,
+                                error);
+}
+
+size_t fm_survey_foresee(FmSurvey *survey, const FmSurveyRules *rules)
+{
+    const FmFile *file = &survey->source.files[0];
+    if ((!rules->patch && file->size < SMALL_FILE) || fm_path_ends_in(file->path, ".gz"))
+        return 1;
+    g_autoptr(FmRaster) raster = open_source(survey, rules, FM_NEED_SIZE, NULL);
+    if (!raster)
+        return 0;
+    take_shape(&survey->source, raster, rules);
+    if (!holds_a_patch(&survey->source))
+        return 0;
+    g_autofree char *path = fm_pool_file_path(rules->pool, file);
+    if (!check_limits(&survey->source, path, &survey->error))
+        survey->outcome = FM_SURVEY_REFUSED;
+    return count_items(&survey->source);
+}
+
+/* The source is open as `detail.kept`. */
+static FmSurveyOutcome cut(FmSurvey *survey, const FmSurveyRules *rules, const char *path,
                            bool parallel)
 {
     const FmSource *source = &survey->source;
+    FmDetail *detail = &survey->detail;
     GError **error = &survey->error;
-    g_autofree char *path = fm_pool_file_path(rules->pool, &source->files[0]);
-    if (MIN(source->width, source->height) < source->patch)
-        return FM_SURVEY_SMALL;
-    if (!check_limits(source, path, error))
-        return FM_SURVEY_REFUSED;
-    if (!fm_bands_choose(source, raster, rules->shown, path, &survey->detail, error))
+    if (!fm_bands_choose(source, detail->kept, rules->shown, path, detail, error))
         return FM_SURVEY_REFUSED;
 
     lay_grid(survey);
@@ -195,39 +246,41 @@ static FmSurveyOutcome cut(FmSurvey *survey, FmRaster *raster, const FmSurveyRul
         !fm_area_filter(rules->area, source, path, survey->items, &survey->item_count, error))
         return FM_SURVEY_REFUSED;
     survey->outside = laid - survey->item_count;
+    if (survey->item_count == 0)
+        return FM_SURVEY_TAKEN;
 
-    if (survey->item_count > 0 && source->geo && rules->nodata.rule != FM_NODATA_NONE &&
-        !fm_border_find(raster, parallel, &survey->detail.border, error))
-        return FM_SURVEY_BROKEN;
-    return read_items(survey, raster, parallel ? rules->reporter : NULL, parallel, error)
-               ? FM_SURVEY_TAKEN
-               : FM_SURVEY_BROKEN;
+    const bool has_border = source->geo && rules->nodata.rule != FM_NODATA_NONE;
+    const bool read =
+        read_at_once(&detail->kept, error) &&
+        (!has_border || fm_border_find(detail->kept, parallel, &detail->border, error)) &&
+        read_items(survey, detail->kept, parallel ? rules->reporter : NULL, parallel, error);
+    return read ? FM_SURVEY_TAKEN : FM_SURVEY_BROKEN;
 }
 
 static FmSurveyOutcome examine(FmSurvey *survey, const FmSurveyRules *rules, bool parallel)
 {
     FmSource *source = &survey->source;
     GError **error = &survey->error;
-    const FmArrayHint hint = rules->patch    ? FM_ARRAY_SCENE
-                             : survey->named ? FM_ARRAY_NAMED
-                                             : FM_ARRAY_FOUND;
-    survey->detail.band_files = source->file_count;
-    if (!hash_files(source, rules->pool, 0, error))
-        return FM_SURVEY_BROKEN;
-    if (is_known(source, rules->known))
-        return FM_SURVEY_KNOWN;
-
-    g_autoptr(FmRaster) raster =
-        fm_source_open_bands(rules->pool, source->files, source->file_count, hint, error);
+    FmRaster *raster = open_source(survey, rules, FM_NEED_ALL, error);
     if (!raster)
         return survey->error->domain == FM_NOT_IMAGERY && !survey->named ? FM_SURVEY_PASSED
                                                                          : FM_SURVEY_BROKEN;
-    if (!add_companions(source, raster, rules->pool, error))
+    survey->detail = (FmDetail){.sample = raster->sample,
+                                .band_files = source->file_count,
+                                .nodata = rules->nodata,
+                                .kept = raster};
+    take_shape(source, raster, rules);
+    source->geo = g_steal_pointer(&raster->geo);
+
+    g_autofree char *path = fm_pool_file_path(rules->pool, &source->files[0]);
+    if (!holds_a_patch(source))
+        return FM_SURVEY_SMALL;
+    if (!check_limits(source, path, error))
+        return FM_SURVEY_REFUSED;
+    if (!add_companions(source, raster, rules->pool, error) ||
+        !hash_files(source, rules->pool, error))
         return FM_SURVEY_BROKEN;
-    if (raster->companions && is_known(source, rules->known))
-        return FM_SURVEY_KNOWN;
-    describe(survey, raster, rules);
-    return cut(survey, raster, rules, parallel);
+    return is_known(source, rules->known) ? FM_SURVEY_KNOWN : cut(survey, rules, path, parallel);
 }
 
 void fm_survey_run(FmSurvey *survey, const FmSurveyRules *rules, bool parallel)

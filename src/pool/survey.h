@@ -9,6 +9,7 @@ typedef enum {
     FM_SURVEY_TAKEN,
     FM_SURVEY_KNOWN,   /* its content is in the pool already */
     FM_SURVEY_PASSED,  /* it is no imagery, or is part of another source */
+    FM_SURVEY_EXTRA,   /* it came with the bands of a scene, but is none */
     FM_SURVEY_SMALL,   /* smaller than a patch */
     FM_SURVEY_BROKEN,  /* see `error` */
     FM_SURVEY_REFUSED, /* see `error`; the scan cannot go on */
@@ -31,12 +32,18 @@ typedef struct {
     uint32_t patch, stride;
     const char *shown;
     FmNodata nodata;
+    FmArrayHint hint;
     FmArea *area;      /* or NULL */
     GHashTable *known; /* the hashes of the pool's files */
     const FmReporter *reporter;
 } FmSurveyRules;
 
-/* Uses all cores, and reports its progress, if `parallel`. */
+/* About how many items the source will have, by its header alone. It is refused if that is past a
+ * limit. */
+size_t fm_survey_foresee(FmSurvey *survey, const FmSurveyRules *rules);
+
+/* Uses all cores, and reports its progress, if `parallel`. The source stays open, as
+ * `detail.kept`. */
 void fm_survey_run(FmSurvey *survey, const FmSurveyRules *rules, bool parallel);
 
 void fm_survey_clear(FmSurvey *survey);

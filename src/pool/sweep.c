@@ -2,10 +2,12 @@
 
 #include "base/parallel.h"
 #include "pool/image.h"
+#include "pool/preview.h"
 
 enum {
     CELL_HEIGHT = 512, /* a multiple of the usual heights of a TIFF's blocks */
-    CELL_LINES = 32,   /* of patches */
+    MAX_CELL_WIDTH = FM_MAX_PIECE_PIXELS * FM_PREVIEW_SCALE * FM_PREVIEW_SCALE / CELL_HEIGHT,
+    CELL_LINES = 32, /* of patches */
     CELL_ITEMS = 2048,
     CELL_BYTES = 32 << 20,
     ARRAY_CELL_ROWS = 128,
@@ -14,9 +16,10 @@ enum {
     LARGE_SOURCE_PIXELS = 100000000,
 };
 
-/* Those of the items [begin, end) whose left edges are in [left, right). */
+/* Those of the items [begin, end) whose top left corners are in `ground`. */
 typedef struct {
-    size_t begin, end, left, right;
+    size_t begin, end;
+    FmRect ground;
 } Cell;
 
 typedef struct {
@@ -31,49 +34,50 @@ static const FmItem *item_at(const FmSweep *sweep, size_t index)
 
 static bool in_cell(const Cell *cell, const FmItem *item)
 {
-    return item->x >= cell->left && item->x < cell->right;
+    return item->x >= cell->ground.x && item->x - cell->ground.x < cell->ground.width;
 }
 
-/* The smallest window around a cell's items. Returns how many there are. */
+/* Widens the window to hold a cell's items. Returns how many there are. */
 static size_t bound_cell(const FmSweep *sweep, const Cell *cell, FmRect *window)
 {
-    uint32_t left = UINT32_MAX, top = UINT32_MAX, right = 0, bottom = 0;
     size_t count = 0;
-    for (size_t i = cell->begin; i < cell->end; i++) {
-        if (!in_cell(cell, item_at(sweep, i)))
-            continue;
-        const FmRect rect = fm_source_item_rect(sweep->source, item_at(sweep, i));
-        left = MIN(left, rect.x);
-        top = MIN(top, rect.y);
-        right = MAX(right, rect.x + rect.width);
-        bottom = MAX(bottom, rect.y + rect.height);
-        count++;
-    }
-    *window = (FmRect){left, top, right - left, bottom - top};
+    for (size_t i = cell->begin; i < cell->end; i++)
+        if (in_cell(cell, item_at(sweep, i))) {
+            *window =
+                fm_rect_around(*window, fm_source_item_rect(sweep->source, item_at(sweep, i)));
+            count++;
+        }
     return count;
 }
 
-static bool sweep_cell(const FmSweep *sweep, const Cell *cell, size_t worker, GError **error)
+static bool sweep_cell(const Plan *plan, size_t index, size_t worker, GError **error)
 {
-    FmRect window;
+    const FmSweep *sweep = plan->sweep;
+    const Cell *cell = &plan->cells[index];
+    FmRect window = sweep->preview ? cell->ground : (FmRect){0};
     const size_t count = bound_cell(sweep, cell, &window), patch = sweep->source->patch;
-    const bool singly = count * patch * patch * SPARSE < (size_t)window.width * window.height;
+    const bool singly =
+        !sweep->preview && count * patch * patch * SPARSE < (size_t)window.width * window.height;
+
     g_auto(FmImage) image = {0};
+    if (!singly && window.width > 0 &&
+        !fm_source_read(sweep->raster, sweep->detail, 0, window, &image, error))
+        return false;
+    if (sweep->preview)
+        g_array_index(sweep->preview, FmPiece, index) = fm_piece_make(
+            &image, fm_rect_within(cell->ground, window), cell->ground, sweep->detail->shown);
     for (size_t i = cell->begin; i < cell->end; i++) {
         const FmItem *item = item_at(sweep, i);
         if (!in_cell(cell, item))
             continue;
-        FmRect rect = fm_source_item_rect(sweep->source, item);
+        const FmRect rect = fm_source_item_rect(sweep->source, item);
         if (singly) {
             fm_image_clear(&image);
             window = rect;
+            if (!fm_source_read(sweep->raster, sweep->detail, item->row, window, &image, error))
+                return false;
         }
-        if (!image.data &&
-            !fm_source_read(sweep->raster, sweep->detail, item->row, window, &image, error))
-            return false;
-        rect.x -= window.x;
-        rect.y -= window.y;
-        sweep->visit(sweep->data, i, &image, rect, worker);
+        sweep->visit(sweep->data, i, &image, fm_rect_within(rect, window), worker);
     }
     fm_crew_advance(sweep->crew, count);
     return true;
@@ -84,27 +88,41 @@ static void sweep_cells(void *data, size_t begin, size_t end, size_t worker)
     const Plan *plan = data;
     for (size_t i = begin; i < end && !plan->sweep->crew->error; i++) {
         GError *error = NULL;
-        if (!sweep_cell(plan->sweep, &plan->cells[i], worker, &error))
+        if (!sweep_cell(plan, i, worker, &error))
             fm_crew_fail(plan->sweep->crew, error);
     }
 }
 
-/* Cells are as wide as they may be, since many files are stored in lines. */
-static void plan_patches(const FmSweep *sweep, GArray *cells)
+/* Both sides are powers of two, so that cells meet where a file's blocks and a preview's pixels do.
+ * A file that is stored in lines gets low cells rather than narrow ones. */
+static FmRect size_cells(const FmSweep *sweep)
 {
     const FmSource *source = sweep->source;
-    const size_t stride = source->stride, height = MIN(CELL_HEIGHT, CELL_LINES * stride);
-    const size_t column_bytes =
-        (height + source->patch) * source->bands * fm_sample_size(sweep->detail->sample);
-    const size_t by_items = CELL_ITEMS / MAX(height / stride, 1) * stride;
-    const size_t width = MAX(MIN(by_items, CELL_BYTES / column_bytes), 1);
+    const size_t stride = source->stride, patch = source->patch;
+    const size_t pixels = CELL_BYTES / source->bands / fm_sample_size(sweep->detail->sample);
+    const bool in_lines = sweep->raster->in_lines;
+    uint32_t width = MAX_CELL_WIDTH, height = CELL_HEIGHT;
+    while (height > CELL_LINES * stride || (in_lines && height > MAX(patch, FM_PREVIEW_SCALE) &&
+                                            (height + patch) * source->width > pixels))
+        height /= 2;
+    while (width > MAX(patch, FM_PREVIEW_SCALE) &&
+           ((height + patch) * MIN(width, source->width) > pixels ||
+            (!in_lines && width / stride * MAX(height / stride, 1) > CELL_ITEMS)))
+        width /= 2;
+    return (FmRect){0, 0, width, height};
+}
 
-    for (size_t begin = sweep->begin, end = begin; begin < sweep->end; begin = end) {
-        const size_t strip = item_at(sweep, begin)->y / height;
-        while (end < sweep->end && item_at(sweep, end)->y / height == strip)
+static void plan_patches(const FmSweep *sweep, GArray *cells)
+{
+    const FmRect whole = {0, 0, sweep->source->width, sweep->source->height};
+    FmRect ground = size_cells(sweep);
+    for (size_t begin = sweep->begin, end = begin; ground.y < whole.height; begin = end) {
+        while (end < sweep->end && item_at(sweep, end)->y < ground.y + ground.height)
             end++;
-        for (size_t left = 0; left + source->patch <= source->width; left += width)
-            g_array_append_val(cells, ((Cell){begin, end, left, left + width}));
+        for (ground.x = 0; (end > begin || sweep->preview) && ground.x < whole.width;
+             ground.x += ground.width)
+            g_array_append_val(cells, ((Cell){begin, end, fm_rect_common(ground, whole)}));
+        ground.y += ground.height;
     }
 }
 
@@ -115,7 +133,10 @@ void fm_sweep_source(const FmSweep *sweep)
         plan_patches(sweep, cells);
     else
         for (size_t i = sweep->begin; i < sweep->end; i += ARRAY_CELL_ROWS)
-            g_array_append_val(cells, ((Cell){i, MIN(i + ARRAY_CELL_ROWS, sweep->end), 0, 1}));
+            g_array_append_val(cells,
+                               ((Cell){i, MIN(i + ARRAY_CELL_ROWS, sweep->end), {0, 0, 1, 1}}));
+    if (sweep->preview)
+        g_array_set_size(sweep->preview, cells->len);
 
     Plan plan = {sweep, (const Cell *)(void *)cells->data};
     if (sweep->parallel)
@@ -148,12 +169,13 @@ static void sweep_spans(void *data, size_t begin, size_t end, size_t worker)
         sweep.detail = fm_pool_detail(tour->pool, source);
 
         GError *error = NULL;
-        sweep.raster = fm_source_open(tour->pool, source, &error);
+        g_autoptr(FmRaster) opened =
+            sweep.detail->kept ? NULL : fm_source_open(tour->pool, source, &error);
+        sweep.raster = opened ? opened : sweep.detail->kept;
         if (sweep.raster)
             fm_sweep_source(&sweep);
         else
             fm_crew_fail(sweep.crew, error);
-        fm_raster_free(sweep.raster);
     }
 }
 

@@ -23,6 +23,7 @@ typedef struct {
     /* Either all cores are used, or the calling thread, which is `worker`. */
     bool parallel;
     size_t worker;
+    GArray *preview; /* if not NULL, the whole scene is read, and its FmPieces are put here */
 } FmSweep;
 
 void fm_sweep_source(const FmSweep *sweep);

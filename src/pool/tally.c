@@ -11,7 +11,7 @@ enum {
 };
 
 typedef struct {
-    size_t items, empty, outside, known, small, broken, large, uncut;
+    size_t items, empty, outside, known, extra, small, broken, large, uncut;
     const FmSurvey *first_broken, *first_small, *first_large;
 } Tally;
 
@@ -33,6 +33,7 @@ static Tally count_up(GArray *surveys, const FmSurveyRules *rules)
     for (size_t i = 0; i < surveys->len; i++) {
         const FmSurvey *survey = &g_array_index(surveys, FmSurvey, i);
         tally.known += survey->outcome == FM_SURVEY_KNOWN;
+        tally.extra += survey->outcome == FM_SURVEY_EXTRA;
         if (survey->outcome == FM_SURVEY_TAKEN)
             count_taken(&tally, survey, rules);
         if (survey->outcome == FM_SURVEY_SMALL && tally.small++ == 0)
@@ -70,6 +71,8 @@ static void note_counts(const Tally *tally, const FmSurveyRules *rules)
 {
     const FmReporter *reporter = rules->reporter;
     note_count(reporter, tally->broken, "broken file left out", "broken files left out");
+    note_count(reporter, tally->extra, "file beside a scene's bands left out (it is no band)",
+               "files beside a scene's bands left out (they are no bands)");
     note_count(reporter, tally->small, "image smaller than a patch left out",
                "images smaller than a patch left out");
     if (rules->patch)
@@ -100,8 +103,8 @@ static bool explain_nothing(const Tally *tally, const FmSurveyRules *rules, cons
                        path);
     if (tally->empty)
         return fm_fail(error, FM_ERROR_INPUT,
-                       "%s: everything is empty (nodata or transparent); check the imagery and "
-                       "--nodata",
+                       "%s: everything is empty (nodata, transparent or a blank border); check the "
+                       "imagery, and --nodata",
                        path);
     if (tally->small) {
         const FmSource *source = &tally->first_small->source;
@@ -119,24 +122,36 @@ static bool explain_nothing(const Tally *tally, const FmSurveyRules *rules, cons
                    path);
 }
 
-bool fm_tally_report(GArray *surveys, const FmSurveyRules *rules, const char *const *paths,
-                     GError **error)
+static bool check_enough(const Tally *tally, const FmSurveyRules *rules, const char *path,
+                         GError **error)
+{
+    const char *cure = rules->patch ? "give more imagery, or a smaller --patch or --stride"
+                                    : "give more images, or cut them with --patch";
+    if (tally->items == 1)
+        return fm_fail(error, FM_ERROR_INPUT, "%s: one item is too few to learn from; %s", path,
+                       cure);
+    if (tally->items < FEW_ITEMS)
+        fm_report_note(rules->reporter, "%zu items are few to learn from; %s", tally->items, cure);
+    return true;
+}
+
+bool fm_tally_report(GArray *surveys, const FmSurveyRules *rules, const char *path, GError **error)
 {
     const Tally tally = count_up(surveys, rules);
     if (tally.items == 0 && tally.known == 0) {
         if (tally.broken > 1 || tally.empty || tally.small || tally.outside)
             list_sources(surveys, rules->reporter);
-        return explain_nothing(&tally, rules, paths[0] ? paths[0] : ".", error);
+        return explain_nothing(&tally, rules, path, error);
     }
     if (tally.large && !rules->pool->bands && tally.items < FEW_ITEMS) {
         const FmSource *source = &tally.first_large->source;
-        g_autofree char *path = fm_pool_file_path(rules->pool, &source->files[0]);
+        g_autofree char *name = fm_pool_file_path(rules->pool, &source->files[0]);
         return fm_fail(error, FM_ERROR_INPUT,
                        "%s: %u x %u pixels is a scene, not a patch; cut it with --patch, such as "
                        "--patch 64",
-                       path, source->width, source->height);
+                       name, source->width, source->height);
     }
     list_sources(surveys, rules->reporter);
     note_counts(&tally, rules);
-    return true;
+    return rules->pool->bands || check_enough(&tally, rules, path, error);
 }

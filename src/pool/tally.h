@@ -3,6 +3,6 @@
 
 #include "pool/survey.h"
 
-/* Fails, saying what to do, if the surveys of `paths` gave nothing to work with. */
-bool fm_tally_report(GArray *surveys, const FmSurveyRules *rules, const char *const *paths,
-                     GError **error);
+/* Fails, saying what to do, if the surveys gave too little to work with. `path` is the first that
+ * the user named. */
+bool fm_tally_report(GArray *surveys, const FmSurveyRules *rules, const char *path, GError **error);

@@ -74,7 +74,8 @@ static uint32_t class_at(const FmImage *image, size_t pixel)
 
 bool fm_class_mask_read(const char *path, FmClassMask *mask, GError **error)
 {
-    g_autoptr(FmRaster) raster = fm_raster_open(&(FmOpening){path, FM_ARRAY_IMAGE, true}, error);
+    g_autoptr(FmRaster) raster =
+        fm_raster_open(&(FmOpening){path, FM_ARRAY_IMAGE, FM_NEED_CLASSES}, error);
     if (!raster)
         return false;
     const bool coloured = raster->bands == FM_COLOURS && raster->sample == FM_SAMPLE_U8;
@@ -144,15 +145,21 @@ void fm_mask_folder_free(FmMaskFolder *folder)
     g_free(folder);
 }
 
-/* The folder names that two absolute paths have in common. */
-static size_t kinship(const char *a, const char *b)
+/* The folder names that two absolute paths have in common. Calling itself a mask breaks a tie. */
+static size_t kinship(const char *scene, const char *mask)
 {
-    g_auto(GStrv) ours = g_strsplit(a, "/", -1);
-    g_auto(GStrv) theirs = g_strsplit(b, "/", -1);
+    g_auto(GStrv) ours = g_strsplit(scene, "/", -1);
+    g_auto(GStrv) theirs = g_strsplit(mask, "/", -1);
     size_t common = 0;
-    for (char **name = ours; name[1]; name++)
-        common += g_strv_contains((const char *const *)theirs, *name) ? 1 : 0;
-    return common;
+    bool called_so = false;
+    for (char **name = theirs; *name; name++) {
+        if (g_strv_contains((const char *const *)ours, *name))
+            common += name[1] != NULL;
+        else
+            called_so |= g_regex_match_simple("mask|label|truth|annot", *name,
+                                              G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    }
+    return 2 * common + called_so;
 }
 
 const char *fm_mask_folder_find(const FmMaskFolder *folder, const char *scene, GError **error)

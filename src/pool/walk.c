@@ -50,10 +50,11 @@ static void clear_found(void *found)
     g_free(((FmFound *)found)->file.path);
 }
 
-/* What archivers, file servers and desktops leave among people's pictures. */
+/* What archivers, file servers and desktops leave among pictures, and Sentinel-2's quality masks.
+ */
 static bool is_clutter(const char *name)
 {
-    static const char *const folders[] = {"__MACOSX", "@eaDir", "$RECYCLE.BIN", NULL};
+    static const char *const folders[] = {"__MACOSX", "@eaDir", "$RECYCLE.BIN", "QI_DATA", NULL};
     return name[0] == '.' || g_strv_contains(folders, name);
 }
 

@@ -8,6 +8,7 @@ rig = declare_dependency(
 unit_tests = [
   'audit',
   'base',
+  'pictures',
   'replay',
   'session',
   'survival',
