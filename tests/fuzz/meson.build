@@ -1,7 +1,9 @@
 # One target a name: NAME.c, and the sources of ui/ that it needs.
 fuzz_targets = {
   'terminal': files('../../ui/tui/term/graphics.c', '../../ui/tui/term/input.c'),
+  'array': [],
   'labels': [],
+  'preview': [],
   'session': [],
 }
 

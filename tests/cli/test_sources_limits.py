@@ -1,0 +1,77 @@
+"""Sources past the limits are refused from their headers, in little memory."""
+
+import gzip
+import io
+import struct
+from pathlib import Path
+
+import numpy as np
+import pytest
+from osgeo import gdal
+from PIL import Image
+from support.program import fieldmark, refusal
+from support.sources import corners, noise, png_bytes, values, within
+
+MEGABYTES = 700  # of addresses, most of which the libraries take
+
+
+def write_sparse_array(path, *shape):
+    with open(path, "wb") as file:
+        np.lib.format.write_array_header_1_0(file, {"descr": "|u1", "fortran_order": False, "shape": shape})
+        file.truncate(file.tell() + int(np.prod(shape)))
+
+
+def write_vrt(path, width, height, bands=1):
+    layers = '<VRTRasterBand dataType="Byte"/>' * bands
+    Path(path).write_text(f'<VRTDataset rasterXSize="{width}" rasterYSize="{height}">{layers}</VRTDataset>')
+
+
+def write_vast_jpeg(path):
+    file = io.BytesIO()
+    Image.fromarray(noise(8, 8)).save(file, "JPEG")
+    Path(path).write_bytes(file.getvalue().replace(b"\x08\0\x08\0\x08", b"\x08" + struct.pack(">HH", 65000, 65000), 1))
+
+
+def write_vast_gzip(path):
+    Path(path).write_bytes(gzip.compress(struct.pack(">2xBB3I", 8, 3, 10**7, 28, 28) + bytes(1 << 18)) + bytes(8 << 20))
+
+
+CASES = {
+    "pixels.png": (lambda path: Path(path).write_bytes(png_bytes(10**5, 10**5, 8, 2, b"\0")), [], "500 megapixels"),
+    "side.png": (lambda path: Path(path).write_bytes(png_bytes(4 * 10**8, 1, 16, 6, b"\0")), [], "a side"),
+    "pixels.jpg": (write_vast_jpeg, [], "500 megapixels"),
+    "side.vrt": (lambda path: write_vrt(path, 2 * 10**9, 64), ["--patch", 64], "a side"),
+    "bands.vrt": (lambda path: write_vrt(path, 64, 64, 513), [], "513 bands is past the limit of 512"),
+    "item.vrt": (lambda path: write_vrt(path, 10**5, 10**5), [], "cut it with --patch"),
+    "items.vrt": (lambda path: write_vrt(path, 10**6, 10**6), ["--patch", 64], "use a larger --patch"),
+    "rows.npy": (lambda path: write_sparse_array(path, 21 * 10**6, 2, 2), [], "limit of 20,000,000"),
+    "vast.idx.gz": (write_vast_gzip, [], "gunzip it"),
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_a_source_past_a_limit_is_refused(name):
+    write, options, cause = CASES[name]
+    write(name)
+    line = refusal("new", "s.fm", name, *options, **within(MEGABYTES))
+    assert f"{name}: " in line and cause in line
+    assert not Path("s.fm").exists()
+
+
+def test_sources_that_pass_the_limit_together_are_refused_before_any_is_read():
+    for i in range(3):
+        Path(f"{i}.png").write_bytes(png_bytes(3000, 3000, 8, 0, bytes([0, i])))
+    line = refusal("new", "s.fm", ".", "--patch", 64, "--stride", 1, **within(MEGABYTES))
+    assert "past the limit of 20,000,000 items" in line
+
+
+def test_a_scene_larger_than_memory_is_read_by_window():
+    """1 GB of doubles, of which one tile is stored."""
+    raster = gdal.GetDriverByName("GTiff").Create("a.tif", 16384, 8192, 1, gdal.GDT_Float64, ["TILED=YES", "SPARSE_OK=YES"])
+    raster.GetRasterBand(1).SetNoDataValue(0)
+    pixels = noise(256, 512, dtype="f4")
+    raster.GetRasterBand(1).WriteArray(pixels, 15360, 7680)
+    del raster
+    fieldmark("new", "s.fm", "a.tif", "--patch", 256, "--features", "pixels", **within(MEGABYTES + 200, 60))
+    assert corners() == [(15360, 7680), (15616, 7680)]
+    assert np.array_equal(np.hstack(values()), pixels)

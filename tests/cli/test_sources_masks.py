@@ -1,0 +1,92 @@
+"""--mask, and the class masks that lie beside scenes."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from osgeo import gdal, osr
+from support.exports import NORTH_UP, ROTATED, reference_system
+from support.pools import write_scene
+from support.program import fieldmark, refusal
+from support.sources import corners, names, new, noise, write_image, write_raster
+
+INSIDE = [(16, 16), (32, 16), (16, 32), (32, 32)]
+OUTLINE = [(10, 12), (52, 12), (52, 50), (10, 50), (10, 12)]
+
+
+def marked(value=255):
+    mask = np.zeros((64, 80), np.uint8)
+    mask[12:50, 10:52] = value
+    return mask
+
+
+def write_polygon(path, ring):
+    geometry = {"type": "Polygon", "coordinates": [ring]}
+    feature = {"type": "Feature", "properties": {}, "geometry": geometry}
+    Path(path).write_text(json.dumps({"type": "FeatureCollection", "features": [feature]}))
+
+
+@pytest.mark.parametrize(
+    "name, mask",
+    [
+        ("mask.png", marked(1)),
+        ("mask.jpg", marked()),
+        ("mask.png", np.dstack([marked(0), marked(90), marked(0)])),
+        ("mask.png", np.dstack([np.full((64, 80, 3), 200, np.uint8), marked()])),
+    ],
+    ids=["ones", "lossy", "green", "opaque"],
+)
+def test_an_image_keeps_the_patches_that_lie_wholly_in_it(name, mask):
+    write_image("a.png", noise(64, 80, 3))
+    write_image(name, mask)
+    assert "16 patches outside the mask left out" in new(".", "--patch", 16, "--mask", name)
+    assert corners() == INSIDE
+
+
+def test_a_folder_has_a_mask_for_each_scene():
+    write_image("a.jpg", noise(64, 80, 3))
+    write_image("b.jpg", noise(16, 32, 3))
+    write_image("masks/a.png", marked())
+    command = ("new", "t.fm", ".", "--patch", 16, "--mask")
+    assert "b.jpg: there is no mask for it under masks" in refusal(*command, "masks")
+    assert "the mask has 80 x 64 pixels, but" in refusal(*command[:2], "b.jpg", *command[3:], "masks/a.png")
+    write_image("masks/b_mask.png", np.ones((16, 32), np.uint8))
+    new(".", "--patch", 16, "--mask", "masks")
+    assert names() == [f"a.jpg#{x},{y}" for x, y in INSIDE] + ["b.jpg#0,0", "b.jpg#16,0"]
+
+
+@pytest.mark.parametrize("name, transform", [("area.geojson", ROTATED), ("area.gpkg", NORTH_UP)])
+def test_polygons_in_another_system_are_laid_on_the_scene(name, transform):
+    write_raster("a.tif", noise(64, 80, 3), transform=transform)
+    to_degrees = osr.CoordinateTransformation(reference_system(32631), reference_system(4326))
+    write_polygon("drawn.json", [to_degrees.TransformPoint(*gdal.ApplyGeoTransform(transform, *p))[:2] for p in OUTLINE])
+    gdal.VectorTranslate(name, "drawn.json")
+    new("a.tif", "--patch", 16, "--mask", name)
+    assert corners() == INSIDE
+
+
+def test_polygons_on_a_photograph_are_in_pixels():
+    write_image("a.png", noise(64, 80, 3))
+    write_polygon("area.geojson", OUTLINE)
+    new("a.png", "--patch", 16, "--mask", "area.geojson")
+    assert corners() == INSIDE
+    assert "no patch lies wholly inside" in refusal("new", "t.fm", "a.png", "--patch", 48, "--mask", "area.geojson")
+
+
+def test_a_map_on_another_grid_is_laid_on_the_scene():
+    write_raster("a.tif", noise(64, 80, 3))
+    write_raster("mask.tif", np.ones((19, 21), np.uint8), transform=(500100, 20, 0, 4599880, 0, -20))
+    new("a.tif", "--patch", 16, "--mask", "mask.tif")
+    assert corners() == INSIDE
+
+
+def test_each_scene_takes_the_class_mask_in_its_own_folder():
+    for tile, classes in {"one": ("sky", "rock"), "two": ("rock", "sand")}.items():
+        write_scene(f"set/{tile}/images/part.jpg", classes, width=64, band=32)
+        colours = np.uint8([{"sky": (0, 0, 255), "rock": (9, 9, 9), "sand": (255, 200, 0)}[name] for name in classes])
+        write_image(f"set/{tile}/masks/part.png", colours.repeat(32, 0)[:, None].repeat(64, 1))
+    options = ("--patch", 16, "--truth", "set", "--budget", 3, "--trials", 1)
+    said = fieldmark("simulate", "set/one/images", "set/two/images", *options).stderr
+    assert all(count in said for count in ("0000FF (8)", "090909 (16)", "FFC800 (8)"))
+    assert "such as set/*/images" in refusal("simulate", "set", *options)

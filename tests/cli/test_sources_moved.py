@@ -1,0 +1,140 @@
+"""Sources that are added, moved or changed: labels stay with their pixels."""
+
+import os
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+import pytest
+from osgeo import gdal
+from support.exports import human_labels
+from support.program import fieldmark, import_labels, refusal, table
+from support.sources import names, new, noise, shown, values, write_image, write_images, write_raster
+
+LABELS = {0: "a", 1: "b", 5: "a"}
+
+
+@pytest.fixture
+def pictures():
+    written = write_images("in", 12)
+    new("in")
+    import_labels("s.fm", LABELS)
+    return written
+
+
+def swap(a, b):
+    os.rename(a, "between")
+    os.rename(b, a)
+    os.rename("between", b)
+
+
+def stamps():
+    with closing(sqlite3.connect("s.fm")) as file:
+        return file.execute("SELECT stamp FROM files").fetchall()
+
+
+@pytest.mark.parametrize("cause", ["is missing", "has changed"])
+def test_a_lost_source_stops_each_command_with_one_line(pictures, cause):
+    os.remove("in/03.png")
+    if cause == "has changed":
+        write_image("in/03.png", noise(16, 16, 3, seed=99))
+    write_images("more", 1, seed=1)
+    before = Path("s.fm").read_bytes()
+    for command, *rest in (["next"], ["export"], ["import", "-"], ["add", "more"]):
+        done = fieldmark(command, "s.fm", *rest, input="id,class\n2,a\n", code=1)
+        (line,) = done.stderr.splitlines()
+        assert f"in/03.png: this source {cause}" in line and "relink" in line and done.stdout == ""
+    assert Path("s.fm").read_bytes() == before
+
+
+def test_files_of_one_size_and_time_that_trade_names_are_noticed():
+    for name in ("a", "b"):
+        np.save(name, noise(6, 8, 8, seed=ord(name)))
+        os.utime(f"{name}.npy", (0, 0))
+    new("a.npy", "b.npy")
+    before = values()
+    swap("a.npy", "b.npy")
+    assert "a.npy: this source has changed" in refusal("export", "s.fm")
+    fieldmark("relink", "s.fm", ".")
+    assert names()[0] == "b.npy#0" and np.array_equal(values(), before)
+
+
+def test_a_copy_of_the_whole_folder_works_and_is_hashed_until_the_next_label(pictures, monkeypatch):
+    before = table("export", "s.fm"), stamps()
+    shutil.copytree("in", "copy/in", copy_function=shutil.copy)
+    shutil.copy("s.fm", "copy")
+    shutil.rmtree("in")
+    monkeypatch.chdir("copy")
+    assert (table("export", "s.fm"), stamps()) == before
+    import_labels("s.fm", {2: "b"})
+    assert not set(stamps()) & set(before[1])
+
+
+def test_relink_finds_files_by_content_or_changes_nothing(pictures):
+    Path("far/deep").mkdir(parents=True)
+    for i in range(11):
+        os.rename(f"in/{i:02}.png", f"far/deep/{99 - i}.bak")
+    os.rename("in/11.png", "11.png")
+    before = Path("s.fm").read_bytes()
+    assert "in/11.png: no file under far has its content (1 of 12 not found)" in refusal("relink", "s.fm", "far")
+    assert Path("s.fm").read_bytes() == before
+
+    assert "12 files found again" in fieldmark("relink", "s.fm", ".").stderr
+    assert names() == [f"far/deep/{99 - i}.bak" for i in range(11)] + ["11.png"]
+    assert human_labels("s.fm") == LABELS and np.array_equal(values(), pictures)
+    assert "every file is where it was" in fieldmark("relink", "s.fm", ".").stderr
+
+
+def test_identical_files_keep_their_own_names_when_relinked():
+    for i in range(100):
+        write_image(f"in/{i:02}.png", noise(8, 8, seed=min(i, 1)))
+    new("in")
+    os.rename("in", "out")
+    fieldmark("relink", "s.fm", "out")
+    assert names() == [f"out/{i:02}.png" for i in range(100)]
+
+
+def test_a_mosaic_needs_its_tiles_where_it_names_them():
+    for i, name in enumerate(("left", "right")):
+        write_raster(f"in/{name}.tif", noise(16, 16, seed=i), transform=(500000 + 160 * i, 10, 0, 4600000, 0, -10))
+    gdal.BuildVRT("in/all.vrt", ["in/left.tif", "in/right.tif"])
+    new("in/all.vrt", "--patch", 16)
+    swap("in/left.tif", "in/right.tif")
+    assert "left.tif: this source has changed" in refusal("next", "s.fm")
+    assert "left.tif: this source has changed" in refusal("relink", "s.fm", "in")
+
+    swap("in/left.tif", "in/right.tif")
+    os.rename("in", "out")
+    assert "3 files found again" in fieldmark("relink", "s.fm", "out").stderr
+    assert np.array_equal(values(), [noise(16, 16, seed=i) for i in range(2)])
+
+
+def test_add_keeps_every_id_and_label_and_doubles_nothing(pictures):
+    before = names()
+    more = write_images("before", 3, seed=1)
+    shutil.copy("in/04.png", "before/copy.png")
+    said = fieldmark("add", "s.fm", ".").stderr
+    assert "3 items added, 15 in all" in said and "13 files are in the session already" in said
+    assert names() == before + [f"before/{i:02}.png" for i in range(3)]
+    assert human_labels("s.fm") == LABELS
+
+    saved = Path("s.fm").read_bytes()
+    assert "nothing new to add" in fieldmark("add", "s.fm", "before", "in").stderr
+    np.save("bands.npy", noise(4, 16, 16, 5))
+    assert "it has 5 bands, but the session has 3" in refusal("add", "s.fm", "bands.npy")
+    assert Path("s.fm").read_bytes() == saved
+    assert np.array_equal(values(), pictures + more)
+
+
+def test_add_cuts_and_stretches_as_new_did():
+    scene = noise(32, 32, 3, dtype="u2", low=5000, high=6000)
+    np.save("a.npy", scene)
+    np.save("b.npy", np.hstack([scene, scene + 9000]))
+    new("a.npy", "--patch", 16, "--stride", 8)
+    before = shown()
+    fieldmark("add", "s.fm", "b.npy")
+    after = dict(zip(names(), shown()))
+    assert len(after) == 9 + 21
+    assert np.array_equal(after["a.npy#8,0"], before[1]) and np.array_equal(after["b.npy#8,0"], before[1])

@@ -1,0 +1,51 @@
+/* Loads a scene's preview as a session's author may have written it, and draws from it. The input
+ * is one piece: its place, its ranges and its JPEG file. */
+#include "pool/preview.h"
+#include "fuzz.h"
+
+enum {
+    SIDE = 600
+};
+
+typedef struct {
+    uint32_t source;
+    FmRect place;
+    FmRange ranges[FM_COLOURS];
+} Header;
+
+static FmPool *make_pool(void)
+{
+    FmPool *pool = fm_pool_new("/");
+    pool->bands = FM_COLOURS;
+    pool->stretch = g_new0(FmRange, (size_t)FM_SAMPLE_TYPES * FM_COLOURS);
+    g_array_append_val(pool->sources,
+                       ((FmSource){.width = SIDE, .height = SIDE, .bands = FM_COLOURS}));
+    g_array_append_val(pool->details, (FmDetail){0});
+    g_array_append_val(pool->items, (FmItem){0});
+    return pool;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    Header header;
+    if (size < sizeof header)
+        return 0;
+    memcpy(&header, data, sizeof header);
+    const FmRect place = header.place;
+    const uint32_t bytes = (uint32_t)(size - sizeof header);
+    const uint32_t fields[] = {header.source, place.x, place.y, place.width, place.height, bytes};
+    g_autoptr(FmBundle) bundle = fm_bundle_new();
+    fm_bundle_copy(bundle, "preview.pieces", fields, sizeof fields);
+    fm_bundle_copy(bundle, "preview.ranges", header.ranges, sizeof header.ranges);
+    fm_bundle_copy(bundle, "preview.jpegs", data + sizeof header, bytes);
+
+    g_autoptr(FmPool) pool = make_pool();
+    g_autoptr(FmReader) reader = fm_reader_new(pool, 0);
+    g_auto(FmPicture) picture = {0};
+    g_autoptr(GError) error = NULL;
+    const bool drawn =
+        fm_previews_load(pool, bundle, &error) &&
+        fm_reader_picture(reader, 0, (FmRect){0, 0, SIDE, SIDE}, 20, 20, &picture, &error);
+    g_assert_true(drawn == !error);
+    return 0;
+}
