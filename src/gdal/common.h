@@ -15,9 +15,6 @@ char *fm_gdal_local_path(const char *path);
 /* Opens a local file for reading. `kinds` is GDAL_OF_RASTER, GDAL_OF_VECTOR or both. */
 GDALDatasetH fm_gdal_open(const char *path, unsigned kinds, GError **error);
 
-/* Closes a new file in any case. True if it was `written`, and GDAL has met no error. */
-bool fm_gdal_finish(GDALDatasetH dataset, const char *path, bool written, GError **error);
-
 /* Sets "PATH: WHAT (the cause that GDAL gave last on this thread)", and is false. */
 #define fm_gdal_fail(error, path, what) (fm_gdal_set_error(error, path, what), fm_false())
 void fm_gdal_set_error(GError **error, const char *path, const char *what);

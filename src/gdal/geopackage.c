@@ -1,5 +1,5 @@
 /* Polygons as a GeoPackage with one layer, written in one transaction. */
-#include "gdal/common.h"
+#include "gdal/output.h"
 
 #include <math.h>
 #include <ogr_api.h>
@@ -62,16 +62,13 @@ static bool write_features(OGRLayerH layer, const FmPolygonTable *table)
 
 bool fm_gdal_write_geopackage(const char *path, const FmPolygonTable *table, GError **error)
 {
-    g_autofree char *local = fm_gdal_local_path(path);
-    CPLErrorReset();
-    GDALDatasetH dataset =
-        GDALCreate(GDALGetDriverByName("GPKG"), local, 0, 0, 0, GDT_Unknown, NULL);
-    if (!dataset)
-        return fm_gdal_fail(error, path, "it cannot be made");
-    OGRLayerH layer = create_layer(dataset, table);
-    const bool written =
-        (layer && GDALDatasetStartTransaction(dataset, FALSE) == OGRERR_NONE &&
-         write_features(layer, table) && GDALDatasetCommitTransaction(dataset) == OGRERR_NONE) ||
-        fm_gdal_fail(error, path, "it cannot be written");
-    return fm_gdal_finish(dataset, path, written, error);
+    FmOutput output;
+    fm_output_begin(&output, path);
+    GDALDatasetH dataset = output.dataset =
+        GDALCreate(GDALGetDriverByName("GPKG"), output.local, 0, 0, 0, GDT_Unknown, NULL);
+    OGRLayerH layer = dataset ? create_layer(dataset, table) : NULL;
+    const bool written = layer && GDALDatasetStartTransaction(dataset, FALSE) == OGRERR_NONE &&
+                         write_features(layer, table) &&
+                         GDALDatasetCommitTransaction(dataset) == OGRERR_NONE;
+    return fm_output_finish(&output, written, error);
 }

@@ -1,5 +1,5 @@
 /* A class map as a tiled, compressed GeoTIFF, written a row of tiles at a time. */
-#include "gdal/common.h"
+#include "gdal/output.h"
 
 enum {
     TILE = 256 /* GDAL's default */
@@ -28,8 +28,8 @@ static void describe_classes(GDALRasterBandH band, const FmClassRaster *raster)
     GDALSetDescription(band, "class");
 }
 
-static bool write_pixels(GDALRasterBandH band, const char *path, const FmClassRaster *raster,
-                         GError **error)
+/* Sets the error only if a row cannot be had. */
+static bool write_pixels(GDALRasterBandH band, const FmClassRaster *raster, GError **error)
 {
     g_autofree uint16_t *strip = g_new(uint16_t, raster->width * TILE);
     for (size_t top = 0; top < raster->height; top += TILE) {
@@ -44,26 +44,30 @@ static bool write_pixels(GDALRasterBandH band, const char *path, const FmClassRa
         if (GDALRasterIO(band, GF_Write, 0, (int)top, (int)raster->width, (int)height, strip,
                          (int)raster->width, (int)height, GDT_UInt16, 0, 0) != CE_None ||
             GDALFlushRasterCache(band) != CE_None)
-            return fm_gdal_fail(error, path, "it cannot be written");
+            return false;
     }
     return true;
+}
+
+static bool fill_dataset(GDALDatasetH dataset, const FmClassRaster *raster, GError **error)
+{
+    FmGeo geo = *raster->geo;
+    GDALSetGeoTransform(dataset, geo.transform);
+    GDALSetProjection(dataset, geo.crs);
+    GDALRasterBandH band = GDALGetRasterBand(dataset, 1);
+    describe_classes(band, raster);
+    return write_pixels(band, raster, error);
 }
 
 bool fm_gdal_write_geotiff(const char *path, const FmClassRaster *raster, GError **error)
 {
     static const char *const options[] = {"TILED=YES", "COMPRESS=DEFLATE", "ZLEVEL=1",
                                           "BIGTIFF=IF_SAFER", NULL};
-    g_autofree char *local = fm_gdal_local_path(path);
-    CPLErrorReset();
-    GDALDatasetH dataset =
-        GDALCreate(GDALGetDriverByName("GTiff"), local, (int)raster->width, (int)raster->height, 1,
-                   fits_in_bytes(raster) ? GDT_Byte : GDT_UInt16, (char **)options);
-    if (!dataset)
-        return fm_gdal_fail(error, path, "it cannot be made");
-    FmGeo geo = *raster->geo;
-    GDALSetGeoTransform(dataset, geo.transform);
-    GDALSetProjection(dataset, geo.crs);
-    GDALRasterBandH band = GDALGetRasterBand(dataset, 1);
-    describe_classes(band, raster);
-    return fm_gdal_finish(dataset, path, write_pixels(band, path, raster, error), error);
+    FmOutput output;
+    fm_output_begin(&output, path);
+    output.dataset = GDALCreate(GDALGetDriverByName("GTiff"), output.local, (int)raster->width,
+                                (int)raster->height, 1,
+                                fits_in_bytes(raster) ? GDT_Byte : GDT_UInt16, (char **)options);
+    return fm_output_finish(&output, output.dataset && fill_dataset(output.dataset, raster, error),
+                            error);
 }

@@ -16,6 +16,7 @@ module_files = files(
   'layers.c',
   'module.c',
   'offline.c',
+  'output.c',
   'raster.c',
   'reproject.c',
 )

@@ -60,13 +60,6 @@ GDALDatasetH fm_gdal_open(const char *path, unsigned kinds, GError **error)
     return dataset;
 }
 
-bool fm_gdal_finish(GDALDatasetH dataset, const char *path, bool written, GError **error)
-{
-    GDALClose(dataset);
-    return written && (CPLGetLastErrorType() < CE_Failure ||
-                       fm_gdal_fail(error, path, "it cannot be written"));
-}
-
 void fm_gdal_set_error(GError **error, const char *path, const char *what)
 {
     g_autofree char *cause = g_strstrip(g_strdelimit(g_strdup(CPLGetLastErrorMsg()), "\r\n", ' '));

@@ -144,7 +144,8 @@ def test_a_map_that_does_not_fit_on_the_disk_leaves_nothing(path):
     label_bands("s.fm")
     limit = (1000, 1000)
     message = refusal("export", "s.fm", "-o", path, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit))
-    assert message.startswith(f"fieldmark: {path}") and sorted(os.listdir()) == ["s.fm", "scene.tif"]
+    assert message.startswith(f"fieldmark: {path}: it cannot be written") and ("too large" in message or "disk" in message)
+    assert sorted(os.listdir()) == ["s.fm", "scene.tif"]
 
 
 def test_points_and_polygons_become_labels_in_any_system():
@@ -159,7 +160,7 @@ def test_points_and_polygons_become_labels_in_any_system():
         (None, "POINT (200 100)"),
     ]
     write_shapes("survey.geojson", shapes, field="Class")
-    assert "1 feature passed over" in fieldmark("import", "s.fm", "survey.geojson").stderr
+    assert "1 feature outside" in fieldmark("import", "s.fm", "survey.geojson").stderr
     rock = {8 * row + column: "rock" for row in (2, 3, 4) for column in range(4) if (row, column) != (3, 1)}
     assert human_labels("s.fm") == {1: "sky", 3: "sky", 15: "sky", 40: "grass", 47: "grass"} | rock
 

@@ -52,7 +52,7 @@ static bool import_labels(FmSession *session, const char *path, GError **error)
     say_count(labels.predicted, "predicted row",
               "passed over; set the origin of those you have checked to human");
     say_count(labels.blank, "row", "without a class passed over");
-    say_count(labels.outside, "feature", "passed over: they meet no item");
+    say_count(labels.outside, "feature", "outside every item passed over");
     say_count(labels.undated, "time", "not in ISO 8601, and replaced by the present");
     return true;
 }
