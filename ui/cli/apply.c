@@ -49,11 +49,10 @@ const CliCommand cli_apply = {
     .name = "apply",
     .operands = "SESSION SOURCE...",
     .summary = "Classify imagery outside the session, and export the result",
-    .details =
-        "The imagery is read and cut as the session's was; the session does not change.\n"
-        "fieldmark export --help describes the formats.\n\n"
-        "Examples:\n"
-        "  fieldmark apply hills.fm autumn/ -o autumn.csv\n"
-        "  fieldmark apply hills.fm ridge.jpg --stride 16 --format mask -o ridge\n",
+    .details = "The imagery is read and cut as the session's was; the session does not change.\n"
+               "fieldmark export --help describes the formats.\n\n"
+               "Examples:\n"
+               "  fieldmark apply hills.fm autumn/ -o autumn.csv\n"
+               "  fieldmark apply hills.fm ridge.jpg --stride 16 --format mask -o ridge\n",
     .run = run,
 };

@@ -25,7 +25,7 @@ const CliCommand cli_export = {
     .name = "export",
     .operands = "SESSION",
     .summary = "Write labels and predictions as a table, a training set or a map",
-    .details = "Formats, guessed from the output's name where they can be:\n"
+    .details = "Formats:\n"
                "  csv, jsonl     a row an item\n"
                "  folders        a folder a class, for torchvision's ImageFolder and Keras\n"
                "  npy            a folder with images.npy, labels.npy and the class list\n"

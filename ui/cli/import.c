@@ -70,8 +70,7 @@ static bool run(const CliCommand *command, char **argv, GError **error)
 {
     g_autofree char *who = NULL;
     const GOptionEntry options[] = {
-        cli_text_option("as", &who, "NAME",
-                        "The annotator of rows that name none (default: the login name)"),
+        cli_text_option("as", &who, "NAME", "The annotator of rows that name none"),
         {0},
     };
     g_auto(GStrv) operands =

@@ -12,13 +12,13 @@ void cli_output_init(CliOutput *typed)
     *typed = (CliOutput){0};
     GOptionEntry *option = typed->options;
     *option++ = cli_text_option("format", &typed->format, "F",
-                                "csv, jsonl, folders, npy, mask, geotiff, geojson or gpkg");
+                                "The format (default: by the output's name, or csv)");
     *option = cli_text_option("output", &typed->output, "PATH",
                               "The file or folder to make (default: standard output)");
     option++->short_name = 'o';
     *option++ = cli_text_option("only", &typed->only, "human", "Leave out all but people's labels");
     *option++ = cli_text_option("min-confidence", &typed->min_confidence, "P",
-                                "Leave out predictions less sure than this, from 0 to 1");
+                                "Leave out predictions less sure than P (0 to 1)");
     *option++ = cli_text_option("split", &typed->split, "80,10,10",
                                 "Percentages for training, validation and test");
     *option = cli_flag_option("force", &typed->force,
