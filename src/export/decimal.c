@@ -27,8 +27,10 @@ const char *fm_decimal_real(FmDecimal *text, double value)
         return g_ascii_dtostr(text->room, sizeof text->room, value);
     int decimals = MOST_DECIMALS;
     double scale = 1e14;
-    for (int64_t whole = (int64_t)fabs(value); whole >= 10; whole /= 10, scale /= 10)
+    for (int64_t whole = (int64_t)fabs(value); whole >= 10; whole /= 10) {
         decimals--;
+        scale /= 10;
+    }
     int64_t units = llround(value * scale);
     for (; decimals > 0 && units % 10 == 0; units /= 10)
         decimals--;

@@ -64,17 +64,17 @@ FmPoint *fm_outlines_make(const FmJob *job, const char *crs, GError **error)
     g_autoptr(GHashTable) systems =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_array_unref);
     GArray *places = NULL;
-    const FmGeo *previous = NULL;
+    const char *previous = NULL;
     for (size_t i = 0; i < job->count; i++) {
-        const FmGeo *geo = fm_geo_of_item(job->pool, job->ids[i]);
-        if (geo != previous)
-            places = g_hash_table_lookup(systems, geo->crs);
+        char *own = fm_geo_of_item(job->pool, job->ids[i])->crs;
+        if (own != previous)
+            places = g_hash_table_lookup(systems, own);
         if (!places) {
             places = g_array_new(false, false, sizeof i);
-            g_hash_table_insert(systems, geo->crs, places);
+            g_hash_table_insert(systems, own, places);
         }
         g_array_append_val(places, i);
-        previous = geo;
+        previous = own;
     }
 
     g_autofree FmPoint *outlines = g_new(FmPoint, MAX(job->count, 1) * FM_CORNERS);

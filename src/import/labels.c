@@ -26,8 +26,10 @@ bool fm_labels_parse(const FmPool *pool, const char *name, const char *bytes, si
                      FmLabels *labels, GError **error)
 {
     g_autofree char *converted = NULL;
-    if (starts_with(bytes, size, "\xff\xfe") || starts_with(bytes, size, "\xfe\xff"))
-        bytes = converted = g_convert(bytes, (gssize)size, "UTF-8", "UTF-16", NULL, &size, NULL);
+    if (starts_with(bytes, size, "\xff\xfe") || starts_with(bytes, size, "\xfe\xff")) {
+        converted = g_convert(bytes, (gssize)size, "UTF-8", "UTF-16", NULL, &size, NULL);
+        bytes = converted;
+    }
     if (!bytes || memchr(bytes, '\0', size))
         return fm_fail(error, FM_ERROR_INPUT, "%s: this is not text; save it as CSV in UTF-8",
                        name);
