@@ -8,7 +8,8 @@ typedef struct FmFeatures FmFeatures;
 typedef struct {
     /* "terrain", "glyph", "color-lbp" or "pixels"; NULL to choose from the data. */
     const char *kind;
-    /* Where the kind is chosen, choose between the paper's two: "color-lbp" and "pixels". */
+    /* Where the kind is chosen, choose between the paper's two: "color-lbp" and "pixels".
+     * Embeddings are only scaled to unit length. */
     bool paper;
     /* A .npy file of the user's own vectors, which take the place of a kind; or NULL. */
     const char *embeddings;

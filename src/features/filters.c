@@ -10,7 +10,9 @@ enum {
     QUARTER = FM_WINDOW_HALF * FM_WINDOW_HALF,
     MIRRORINGS = FM_FILTER_FORMS / 2,
     COLUMNS = FM_DICTIONARY_COLUMNS,
-    MOST_IN_A_LINE = 20, /* of the grid; more say little that is new. Even: see line_up */
+    /* Along a side of the grid; more say little that is new. It is even, for line_up, and on common
+     * sizes it keeps the windows out of step with a JPEG's blocks. */
+    MOST_IN_A_LINE = 18,
 };
 
 /* Added to a window's variance before it is divided out, so that flat ground stays flat. */

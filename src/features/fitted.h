@@ -4,12 +4,21 @@
 #include "features/features.h"
 #include "features/kind.h"
 
+/* The name that stands where a kind's would. */
+#define FM_EMBEDDINGS "embeddings"
+
 struct FmFeatures {
-    const FmKind *kind; /* NULL for embeddings */
-    size_t dimensions;  /* of a vector */
-    FmBasis basis;
-    FmMatrix projection; /* empty if the kind has none */
+    const FmKind *kind;  /* NULL for embeddings */
+    size_t dimensions;   /* of a vector */
+    FmBasis basis;       /* empty for embeddings */
+    FmMatrix projection; /* empty if a description is only scaled */
 };
 
 /* NULL if there is no such kind. */
 const FmKind *fm_kind_find(const char *name);
+
+/* The vector for a description, or for an embedding. */
+void fm_fitted_vector(const FmFeatures *features, const float *description, float *vector);
+
+/* The length of a description that fm_fitted_vector takes. */
+size_t fm_fitted_description_size(const FmFeatures *features);

@@ -2,21 +2,13 @@
  *
  * The ink's moments give its centre, slant, width and height. It is redrawn upright, centred and at
  * one size on a small canvas, which removes most of what differs between two hands. The description
- * is how much outline runs in each of 8 directions near each point of a coarse grid. */
+ * is that of its outline (outline.h). */
 #include "base/parallel.h"
 #include "features/ink.h"
+#include "features/outline.h"
 #include "features/sums.h"
 
 #include <math.h>
-
-enum {
-    CANVAS = 24,
-    FRAMED = CANVAS + 2, /* with the pixel all round that a gradient needs */
-    DIRECTIONS = 8,
-    GRID = 7,
-    LINE = DIRECTIONS * CANVAS,
-    SIZE = GRID * GRID * DIRECTIONS,
-};
 
 static const float SPAN = 4.2F;           /* the canvas, in standard deviations of the ink */
 static const float WIDENING = 0.55F;      /* 0 keeps a shape's proportions, and 1 makes it square */
@@ -53,7 +45,7 @@ FM_VECTORIZED static Pose pose_of(const FmPlane *ink)
     const double x = sx / mass, y = sy / mass, xy = sxy / mass - x * y;
     const double yy = syy / mass - y * y + PIXEL_VARIANCE, slant = xy / yy;
     const double xx = MAX(sxx / mass - x * x - slant * xy, 0) + PIXEL_VARIANCE;
-    const double longer = MAX(xx, yy), step = sqrt(longer) * SPAN / CANVAS;
+    const double longer = MAX(xx, yy), step = sqrt(longer) * SPAN / FM_CANVAS_SIDE;
     return (Pose){(float)x, (float)y, (float)slant, (float)(step * pow(xx / longer, WIDENING / 2)),
                   (float)(step * pow(yy / longer, WIDENING / 2))};
 }
@@ -69,86 +61,24 @@ static FmPlane frame(const FmPlane *ink, FmScratch *scratch)
 }
 
 /* Bilinear interpolation. */
-FM_VECTORIZED static void redraw(const FmPlane *framed, Pose pose, float canvas[FRAMED][FRAMED])
+FM_VECTORIZED static void redraw(const FmPlane *framed, Pose pose, FmCanvas *canvas)
 {
     const float right = (float)framed->width - 2, bottom = (float)framed->height - 2;
-    for (int row = 0; row < CANVAS; row++) {
-        const float down = ((float)row - (CANVAS - 1) / 2.0F) * pose.step_y;
+    for (int row = 0; row < FM_CANVAS_SIDE; row++) {
+        const float down = ((float)row - (FM_CANVAS_SIDE - 1) / 2.0F) * pose.step_y;
         const float y = CLAMP(1 + pose.y + down, 0, bottom), fy = y - floorf(y);
         const float *upper = fm_plane_row(framed, (size_t)y), *lower = upper + framed->stride;
-        const float left = 1 + pose.x + down * pose.slant - (CANVAS - 1) / 2.0F * pose.step_x;
+        const float left =
+            1 + pose.x + down * pose.slant - (FM_CANVAS_SIDE - 1) / 2.0F * pose.step_x;
 #pragma omp simd
-        for (int column = 0; column < CANVAS; column++) {
+        for (int column = 0; column < FM_CANVAS_SIDE; column++) {
             const float x = CLAMP(left + (float)column * pose.step_x, 0, right);
             const int i = (int)x;
             const float fx = x - (float)i;
             const float above = upper[i] + fx * (upper[i + 1] - upper[i]);
             const float below = lower[i] + fx * (lower[i + 1] - lower[i]);
-            canvas[row + 1][column + 1] = above + fy * (below - above);
+            canvas->ink[row + 1][column + 1] = above + fy * (below - above);
         }
-    }
-}
-
-/* Splits each Sobel gradient of a row into its parts along the two nearest of the 8 directions. */
-static inline void split_gradients(const float *above, const float *middle, const float *below,
-                                   float parts[DIRECTIONS][CANVAS])
-{
-#pragma omp simd
-    for (size_t x = 0; x < CANVAS; x++) {
-        const float rising = above[x + 2] - below[x], falling = below[x + 2] - above[x];
-        const float gx = falling + rising + 2 * (middle[x + 2] - middle[x]);
-        const float gy = falling - rising + 2 * (below[x + 1] - above[x + 1]);
-        parts[0][x] = MAX(gx - fabsf(gy), 0);
-        parts[1][x] = MAX(MIN(gx, gy), 0) * (float)G_SQRT2;
-        parts[2][x] = MAX(gy - fabsf(gx), 0);
-        parts[3][x] = MAX(MIN(-gx, gy), 0) * (float)G_SQRT2;
-        parts[4][x] = MAX(-gx - fabsf(gy), 0);
-        parts[5][x] = MAX(MIN(-gx, -gy), 0) * (float)G_SQRT2;
-        parts[6][x] = MAX(-gy - fabsf(gx), 0);
-        parts[7][x] = MAX(MIN(gx, -gy), 0) * (float)G_SQRT2;
-    }
-}
-
-/* A bell, near a Gaussian with a deviation of half a cell, around a point of the grid. */
-static inline float nearness(int point, int pixel)
-{
-    const float cells = ((float)pixel + 0.5F) * GRID / CANVAS - ((float)point + 0.5F);
-    const float fall = MAX(1 - cells * cells / 2.25F, 0);
-    return (fall * fall) * (fall * fall);
-}
-
-FM_VECTORIZED static void gather_outline(float canvas[FRAMED][FRAMED], float out[SIZE])
-{
-    float bell[GRID][CANVAS];
-    for (int point = 0; point < GRID; point++)
-        for (int pixel = 0; pixel < CANVAS; pixel++)
-            bell[point][pixel] = nearness(point, pixel);
-
-    float rows[GRID][DIRECTIONS][CANVAS] = {0};
-    for (size_t y = 0; y < CANVAS; y++) {
-        float parts[DIRECTIONS][CANVAS];
-        split_gradients(canvas[y], canvas[y + 1], canvas[y + 2], parts);
-        for (size_t point = 0; point < GRID; point++)
-            if (bell[point][y] > 0)
-                fm_add_scaled((float *)rows[point], (float *)parts, bell[point][y], LINE);
-    }
-
-    /* Grid rows and directions side by side, to be summed along x all at once. */
-    float columns[CANVAS][GRID * DIRECTIONS];
-    for (size_t i = 0; i < (size_t)GRID * DIRECTIONS; i++)
-        for (size_t x = 0; x < CANVAS; x++)
-            columns[x][i] = rows[i / DIRECTIONS][i % DIRECTIONS][x];
-    memset(out, 0, SIZE * sizeof(float));
-    for (size_t point = 0; point < GRID; point++)
-        for (size_t x = 0; x < CANVAS; x++)
-            if (bell[point][x] > 0)
-                fm_add_scaled(out + point * GRID * DIRECTIONS, columns[x], bell[point][x],
-                              G_N_ELEMENTS(columns[x]));
-
-    /* The power 3/8, which evens out the variance of strong and weak outlines. */
-    for (size_t i = 0; i < SIZE; i++) {
-        const float fourth_root = sqrtf(sqrtf(out[i]));
-        out[i] = fourth_root * sqrtf(fourth_root);
     }
 }
 
@@ -161,10 +91,10 @@ static void describe(const FmBasis *basis, const FmPatch *patch, FmScratch *scra
         pose = pose_of(&ink);
     }
     const FmPlane framed = frame(&ink, scratch);
-    float canvas[FRAMED][FRAMED] = {0};
-    redraw(&framed, pose, canvas);
-    gather_outline(canvas, out);
-    fm_normalise(out, SIZE);
+    FmCanvas canvas = {0};
+    redraw(&framed, pose, &canvas);
+    fm_outline_describe(&canvas, out);
+    fm_normalise(out, FM_OUTLINE_SIZE);
 }
 
 /* The patch on a rising or a falling line. Once the slant is removed, that is a slight turn. */
@@ -191,7 +121,7 @@ static FmLayout layout(const FmBasis *basis G_GNUC_UNUSED)
 {
     static const FmGroup outline = {1, false};
     FmLayout result = {0};
-    fm_layout_add(&result, &outline, SIZE);
+    fm_layout_add(&result, &outline, FM_OUTLINE_SIZE);
     return result;
 }
 

@@ -1,3 +1,11 @@
+/* The ground is a plane, since paper is seldom evenly lit. It starts level, at the median of the
+ * patch's border, and is then fitted by least squares to the border pixels that are near it.
+ *
+ * A pool is one of marks if its patches stray from their ground in one direction only, and if their
+ * ink keeps away from their borders. A texture fails the second test even where it passes the
+ * first: it is cut at random, so on average it has as much ink at the border as anywhere.
+ * Colour then tells marks apart only if they are solid things: it says nothing about a pen's
+ * strokes. */
 #include "features/ink.h"
 
 #include "base/parallel.h"
@@ -8,94 +16,200 @@
 
 enum {
     GREY_LEVELS = 256,
+    GROUND_ROUNDS = 2,
     SMALLEST_MARK = 5, /* pixels a side */
 };
 
-/* A texture strays from its border's median about as far at the border as anywhere. A mark's border
- * strays less than this share of the mean. */
-static const float QUIET_BORDER = 0.6F;
-static const float FAINTEST_MARK = 16; /* grey levels */
-static const float SHARE_OF_MARKS = 0.7F;
+/* What is within this share of a patch's peak from the ground is ground, and the rest is ink. */
+static const float NEAR_GROUND = 0.25F;
+/* In grey levels. Fainter ink is rounding, and a patch with a lower peak is blank. */
+static const float FAINTEST_INK = 0.5F, FAINTEST_MARK = 16;
+/* A mark leans at least this far to one side; see lean_of. */
+static const float ONE_SIDED = 0.9F;
+static const float MOST_OF_THEM = 0.7F;
+/* The ink at the border over that in the whole patch. Tightly cropped digits give about 0.55. */
+static const float QUIET_BORDER = 0.8F;
+/* The squared length of an outline over the area inside: 16 for a square, 20 for a disc, and this
+ * for a bar 8 times as long as it is wide. */
+static const size_t SLENDER = 40;
 
 /* The pixels of the top, bottom, left and right edge, corners twice. */
-static float *border_of(const FmPlane *plane, FmScratch *scratch, size_t *count)
+typedef struct {
+    size_t count;
+    float *value, *x, *y; /* places are counted from the centre */
+} Border;
+
+static float from_centre(size_t place, size_t side)
 {
-    *count = 2 * (plane->width + plane->height);
-    float *border = fm_scratch_take(scratch, *count), *next = border;
+    return (float)place - ((float)side - 1) / 2;
+}
+
+static void add_to_border(Border *border, const FmPlane *plane, size_t x, size_t y)
+{
+    border->value[border->count] = fm_plane_row(plane, y)[x];
+    border->x[border->count] = from_centre(x, plane->width);
+    border->y[border->count++] = from_centre(y, plane->height);
+}
+
+static Border border_of(const FmPlane *plane, FmScratch *scratch)
+{
+    const size_t count = 2 * (plane->width + plane->height);
+    float *room = fm_scratch_take(scratch, 3 * count);
+    Border border = {0, room, room + count, room + 2 * count};
     for (size_t x = 0; x < plane->width; x++) {
-        *next++ = fm_plane_row(plane, 0)[x];
-        *next++ = fm_plane_row(plane, plane->height - 1)[x];
+        add_to_border(&border, plane, x, 0);
+        add_to_border(&border, plane, x, plane->height - 1);
     }
     for (size_t y = 0; y < plane->height; y++) {
-        *next++ = fm_plane_row(plane, y)[0];
-        *next++ = fm_plane_row(plane, y)[plane->width - 1];
+        add_to_border(&border, plane, 0, y);
+        add_to_border(&border, plane, plane->width - 1, y);
     }
     return border;
 }
 
 /* The median to a grey level. Between two middle values it takes the one further from `mean`, so
  * that a negative gives the same ink. */
-static float ground_of(const float *border, size_t count, float mean)
+static float median_of(const Border *border, float mean)
 {
     unsigned counts[GREY_LEVELS] = {0};
-    for (size_t i = 0; i < count; i++)
-        counts[(size_t)CLAMP(border[i] + 0.5F, 0, GREY_LEVELS - 1)]++;
+    for (size_t i = 0; i < border->count; i++)
+        counts[(size_t)CLAMP(border->value[i] + 0.5F, 0, GREY_LEVELS - 1)]++;
     size_t low = 0, below = counts[0];
-    while (below < count / 2)
+    while (below < border->count / 2)
         below += counts[++low];
     size_t high = low;
-    while (below <= count / 2)
+    while (below <= border->count / 2)
         below += counts[++high];
     return (float)(2 * mean > (float)(low + high) ? low : high);
 }
 
+/* level + x slope_x + y slope_y */
+typedef struct {
+    float level, slope_x, slope_y;
+} Ground;
+
+/* Fits each term to what is left at the pixels within `reach`. Around a whole border the terms are
+ * orthogonal, so that is the least-squares fit; where ink hides a part, it is a step towards it. */
+FM_VECTORIZED static Ground refit(Ground ground, const Border *border, float reach)
+{
+    float count = FLT_MIN, xx = FLT_MIN, yy = FLT_MIN, sum = 0, sum_x = 0, sum_y = 0;
+#pragma omp simd reduction(+ : count, xx, yy, sum, sum_x, sum_y)
+    for (size_t i = 0; i < border->count; i++) {
+        const float x = border->x[i], y = border->y[i];
+        const float left =
+            border->value[i] - ground.level - (x * ground.slope_x + y * ground.slope_y);
+        const float near = fabsf(left) < reach ? 1 : 0;
+        count += near;
+        xx += near * x * x;
+        yy += near * y * y;
+        sum += near * left;
+        sum_x += near * left * x;
+        sum_y += near * left * y;
+    }
+    return (Ground){ground.level + sum / count, ground.slope_x + sum_x / xx,
+                    ground.slope_y + sum_y / yy};
+}
+
+FM_VECTORIZED static void subtract(const FmPlane *plane, Ground ground)
+{
+    const float left = from_centre(0, plane->width);
+    for (size_t y = 0; y < plane->height; y++) {
+        float *row = fm_plane_row(plane, y);
+        const float level = ground.level + from_centre(y, plane->height) * ground.slope_y;
+        for (int x = 0; x < (int)plane->width; x++)
+            row[x] -= level + (left + (float)x) * ground.slope_x;
+    }
+}
+
+/* The largest distance of a pixel from `level`. */
+FM_VECTORIZED static float peak_of(const FmPlane *plane, float level)
+{
+    float peak = 0;
+#pragma omp simd reduction(max : peak)
+    for (size_t i = 0; i < fm_plane_area(plane); i++)
+        peak = MAX(peak, fabsf(plane->origin[i] - level));
+    return peak;
+}
+
 /* Brightness less the ground's. */
-FM_VECTORIZED static FmPlane relief_of(const FmMatrix *mix, const FmPatch *patch,
-                                       FmScratch *scratch)
+static FmPlane relief_of(const FmMatrix *mix, const FmPatch *patch, FmScratch *scratch)
 {
     const FmPlane plane = fm_bands_component(mix, 0, patch, scratch);
-    const size_t area = fm_plane_area(&plane);
-    size_t count;
-    const float *border = border_of(&plane, scratch, &count);
-    const float ground = ground_of(border, count, fm_mean(plane.origin, area));
-    for (size_t i = 0; i < area; i++)
-        plane.origin[i] -= ground;
+    const Border border = border_of(&plane, scratch);
+    Ground ground = {.level = median_of(&border, fm_mean(plane.origin, fm_plane_area(&plane)))};
+    const float reach = NEAR_GROUND * peak_of(&plane, ground.level);
+    for (size_t round = 0; round < GROUND_ROUNDS; round++)
+        ground = refit(ground, &border, reach);
+    subtract(&plane, ground);
     return plane;
 }
 
-FM_VECTORIZED FmPlane fm_ink_of(const FmMatrix *mix, const FmPatch *patch, FmScratch *scratch)
+/* From -1 if all of the relief is below the ground to 1 if all is above. It is of cubes, so that
+ * strokes decide and the grain of the paper does not. */
+FM_VECTORIZED static float lean_of(const FmPlane *relief)
 {
-    const FmPlane ink = relief_of(mix, patch, scratch);
-    const size_t area = fm_plane_area(&ink);
-    /* Strong pixels decide which way the mark lies, not a shadow on the paper. */
-    float lean = 0;
-#pragma omp simd reduction(+ : lean)
-    for (size_t i = 0; i < area; i++)
-        lean += ink.origin[i] * fabsf(ink.origin[i]);
-    const float sign = copysignf(1, lean);
-    for (size_t i = 0; i < area; i++)
-        ink.origin[i] = MAX(sign * ink.origin[i], 0);
-    return ink;
+    float net = 0, gross = FLT_MIN;
+#pragma omp simd reduction(+ : net, gross)
+    for (size_t i = 0; i < fm_plane_area(relief); i++) {
+        const float cube = relief->origin[i] * relief->origin[i] * relief->origin[i];
+        net += cube;
+        gross += fabsf(cube);
+    }
+    return net / gross;
+}
+
+/* Leaves what lies more than `least` from the ground, on the side that the relief leans to. */
+FM_VECTORIZED static void keep_ink(const FmPlane *relief, float lean, float least)
+{
+    const float side = copysignf(1, lean);
+    for (size_t i = 0; i < fm_plane_area(relief); i++)
+        relief->origin[i] = MAX(side * relief->origin[i] - least, 0);
+}
+
+FmPlane fm_ink_of(const FmMatrix *mix, const FmPatch *patch, FmScratch *scratch)
+{
+    const FmPlane plane = relief_of(mix, patch, scratch);
+    keep_ink(&plane, lean_of(&plane), FAINTEST_INK);
+    return plane;
+}
+
+static bool is_strokes(const FmPlane *ink)
+{
+    size_t area = 0, outline = 0;
+    for (size_t y = 0; y < ink->height; y++)
+        for (size_t x = 0; x < ink->width; x++) {
+            const float *pixel = fm_plane_row(ink, y) + x;
+            if (*pixel == 0)
+                continue;
+            area++;
+            /* Each run of ink, along a row or a column, has a start and an end. */
+            outline += x == 0 || pixel[-1] == 0 ? 2 : 0;
+            outline += y == 0 || *(pixel - ink->stride) == 0 ? 2 : 0;
+        }
+    return outline * outline > SLENDER * area;
 }
 
 bool fm_ink_is_all_there_is(const FmMatrix *mix, const FmSpecimens *specimens)
 {
     g_autoptr(FmScratch) scratch = fm_scratch_new();
-    size_t judged = 0, marks = 0;
+    size_t judged = 0, marks = 0, strokes = 0;
+    double at_border = 0;
     for (size_t i = 0; i < specimens->count; i++) {
         fm_scratch_reset(scratch);
-        const FmPlane relief = relief_of(mix, &specimens->patches[i], scratch);
-        const size_t area = fm_plane_area(&relief);
-        for (size_t j = 0; j < area; j++)
-            relief.origin[j] = fabsf(relief.origin[j]);
-        const float peak = fm_largest(relief.origin, area);
-        if (peak < 1)
-            continue; /* a blank says nothing either way */
-        size_t count;
-        const float *border = border_of(&relief, scratch, &count);
+        const FmPlane plane = relief_of(mix, &specimens->patches[i], scratch);
+        const float peak = peak_of(&plane, 0), lean = lean_of(&plane);
+        if (peak < FAINTEST_MARK)
+            continue;
         judged++;
-        marks += MIN(relief.width, relief.height) >= SMALLEST_MARK && peak >= FAINTEST_MARK &&
-                 fm_mean(border, count) < QUIET_BORDER * fm_mean(relief.origin, area);
+        marks += MIN(plane.width, plane.height) >= SMALLEST_MARK && fabsf(lean) > ONE_SIDED;
+        keep_ink(&plane, lean, NEAR_GROUND * peak);
+        strokes += is_strokes(&plane);
+        const Border border = border_of(&plane, scratch);
+        at_border += fm_mean(border.value, border.count) /
+                     (fm_mean(plane.origin, fm_plane_area(&plane)) + FLT_MIN);
     }
-    return (float)marks > SHARE_OF_MARKS * (float)judged && fm_bands_have_one_hue(specimens);
+    const double most = MOST_OF_THEM * (double)judged;
+    return 2 * judged > specimens->count && (double)marks > most &&
+           at_border < QUIET_BORDER * (double)judged &&
+           ((double)strokes > most || fm_bands_have_one_hue(specimens));
 }

@@ -15,7 +15,9 @@
  *      they are scaled to unit length.
  *
  * The ridge r is proportional to trace(N) / n. So a small sample, which cannot pin N down, stays
- * closer to its principal components. */
+ * closer to its principal components.
+ *
+ * The principal projection only takes the leading axes of T, unscaled, and does step 5. */
 #include "features/projection.h"
 
 #include "base/neighbours.h"
@@ -28,7 +30,7 @@
 
 enum {
     COMPONENTS = 384, /* kept in step 1 */
-    AXES = FM_PROJECTED_SIZE - 1,
+    AXES = FM_PROJECTION_USUAL - 1,
     NEIGHBOURS = 4,
     ROUNDS = 2,
 };
@@ -159,42 +161,78 @@ static float lift_of(const FmMatrix *sample, const FmMatrix *axes)
     return LIFT * sqrtf(square * (float)points.columns);
 }
 
-FmMatrix fm_projection_fit(const FmMatrix *descriptions, const FmMatrix *differences,
-                           const FmLayout *layout)
+/* The projection that subtracts `mean`, multiplies by `scale`, and takes the inner products with
+ * `axes`. The sample has been through the first two. */
+static FmMatrix assemble(const float *mean, const float *scale, const FmMatrix *axes,
+                         const FmMatrix *sample)
 {
-    const size_t size = layout->size;
-    g_auto(FmMatrix) sample = {.columns = size};
-    g_auto(FmMatrix) steps = {.columns = size};
-    fm_matrix_append(&sample, descriptions);
-    fm_matrix_append(&steps, differences);
+    const size_t size = sample->columns;
+    const size_t length = axes->rows <= AXES ? FM_PROJECTION_USUAL : FM_PROJECTION_MOST;
+    const FmMatrix projection = fm_matrix_new(size + 1, length);
+    float *offset = fm_matrix_row(&projection, size);
+    for (size_t j = 0; j < size; j++) {
+        float *row = fm_matrix_row(&projection, j);
+        for (size_t axis = 0; axis < axes->rows; axis++)
+            row[axis] = scale[j] * fm_matrix_row(axes, axis)[j];
+        fm_add_scaled(offset, row, -mean[j], length);
+    }
+    offset[length - 1] = lift_of(sample, axes);
+    return projection;
+}
+
+static FmMatrix copy_of(const FmMatrix *matrix)
+{
+    FmMatrix copy = {.columns = matrix->columns};
+    fm_matrix_append(&copy, matrix);
+    return copy;
+}
+
+FmMatrix fm_projection_discriminant(const FmMatrix *descriptions, const FmMatrix *differences,
+                                    const FmLayout *layout)
+{
+    g_auto(FmMatrix) sample = copy_of(descriptions);
+    g_auto(FmMatrix) steps = copy_of(differences);
     g_autofree float *mean = fm_algebra_centre(&sample);
     g_autofree float *scale = balance(&sample, layout);
     scale_columns(&sample, scale);
     scale_columns(&steps, scale);
     g_auto(FmMatrix) axes = discriminating_axes(&sample, &steps);
+    return assemble(mean, scale, &axes, &sample);
+}
 
-    const FmMatrix projection = fm_matrix_new(size + 1, FM_PROJECTED_SIZE);
-    float *offset = fm_matrix_row(&projection, size);
-    for (size_t j = 0; j < size; j++) {
-        float *row = fm_matrix_row(&projection, j);
-        for (size_t axis = 0; axis < axes.rows; axis++)
-            row[axis] = scale[j] * fm_matrix_row(&axes, axis)[j];
-        fm_add_scaled(offset, row, -mean[j], AXES);
-    }
-    offset[AXES] = lift_of(&sample, &axes);
-    return projection;
+FmMatrix fm_projection_principal(const FmMatrix *descriptions)
+{
+    /* Numbers of any size are brought within 1 first, so that their squares fit a float. */
+    g_auto(FmMatrix) sample = copy_of(descriptions);
+    float largest = FLT_MIN / FLT_EPSILON;
+    for (size_t i = 0; i < sample.rows * sample.columns; i++)
+        largest = MAX(largest, fabsf(sample.data[i]));
+    g_autofree float *scale = g_new(float, sample.columns);
+    for (size_t j = 0; j < sample.columns; j++)
+        scale[j] = 1 / largest;
+    scale_columns(&sample, scale);
+
+    g_autofree float *mean = fm_algebra_centre(&sample);
+    for (size_t j = 0; j < sample.columns; j++)
+        mean[j] *= largest;
+    g_auto(FmAxes) axes = fm_algebra_principal_axes(&sample, FM_PROJECTION_MOST - 1);
+    return assemble(mean, scale, &axes.vectors, &sample);
 }
 
 /* Not sgemm, whose rounding depends on where in a batch a row falls. */
 FM_VECTORIZED void fm_projection_apply(const FmMatrix *projection, const float *description,
-                                       float vector[FM_PROJECTED_SIZE])
+                                       float *vector)
 {
     const size_t size = projection->rows - 1;
-    float sums[FM_PROJECTED_SIZE] = {0};
-    for (size_t j = 0; j < size; j++)
-#pragma GCC unroll 64
-        for (size_t axis = 0; axis < FM_PROJECTED_SIZE; axis++)
-            sums[axis] += description[j] * projection->data[j * FM_PROJECTED_SIZE + axis];
-    for (size_t axis = 0; axis < FM_PROJECTED_SIZE; axis++)
-        vector[axis] = sums[axis] + fm_matrix_row(projection, size)[axis];
+    for (size_t first = 0; first < projection->columns; first += FM_PROJECTION_USUAL) {
+        float sums[FM_PROJECTION_USUAL] = {0};
+        for (size_t j = 0; j < size; j++) {
+            const float *row = fm_matrix_row(projection, j) + first;
+#pragma omp simd
+            for (size_t axis = 0; axis < FM_PROJECTION_USUAL; axis++)
+                sums[axis] += description[j] * row[axis];
+        }
+        for (size_t axis = 0; axis < FM_PROJECTION_USUAL; axis++)
+            vector[first + axis] = sums[axis] + fm_matrix_row(projection, size)[first + axis];
+    }
 }

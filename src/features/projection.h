@@ -4,13 +4,19 @@
 #include "features/kind.h"
 
 enum {
-    FM_PROJECTED_SIZE = 64
+    /* The length of y is one of these. */
+    FM_PROJECTION_USUAL = 64,
+    FM_PROJECTION_MOST = 2 * FM_PROJECTION_USUAL,
 };
 
-/* Fits a projection to a sample of descriptions, one a row, and to the differences between those of
- * some pairs of variants. The result is A, with b as one more row. */
-FmMatrix fm_projection_fit(const FmMatrix *descriptions, const FmMatrix *differences,
-                           const FmLayout *layout);
+/* A projection is the matrix A, with b as one more row. Both kinds are fitted to a sample of
+ * descriptions, one a row. */
 
-void fm_projection_apply(const FmMatrix *projection, const float *description,
-                         float vector[FM_PROJECTED_SIZE]);
+/* Brings out what tells classes apart. `differences` are those between pairs of variants. */
+FmMatrix fm_projection_discriminant(const FmMatrix *descriptions, const FmMatrix *differences,
+                                    const FmLayout *layout);
+
+/* Keeps distances as they are, but for the least of the principal components. */
+FmMatrix fm_projection_principal(const FmMatrix *descriptions);
+
+void fm_projection_apply(const FmMatrix *projection, const float *description, float *vector);

@@ -1,10 +1,11 @@
 #include "features/sample.h"
 
 #include "base/random.h"
+#include "features/mend.h"
 
 enum {
     MOST_SPECIMENS = 256,
-    SPECIMEN_BYTES = 128 << 20, /* together, were each as large as it can be */
+    SPECIMEN_BYTES = 128 << 20, /* together, were each as large as the largest */
     /* To read one patch of a scene may take decoding all of it. So where a pool has scenes to
      * spare, the sample comes from only as many as it takes to reach both of these. */
     ENOUGH_SCENES = 32,
@@ -85,8 +86,9 @@ void fm_sample_typical_size(const FmPool *pool, const GArray *ids, size_t *width
     fm_size_limit(width, height, FM_MAX_PATCH_AREA);
 }
 
-FmPatch fm_sample_shrink(const FmPatch *patch, FmScratch *scratch)
+FmPatch fm_sample_prepare(const FmPatch *patch, FmScratch *scratch)
 {
+    fm_mend(patch);
     size_t width = patch->width, height = patch->height;
     fm_size_limit(&width, &height, FM_MAX_PATCH_AREA);
     return fm_patch_resize(scratch, patch, width, height);
@@ -96,15 +98,26 @@ static void keep_specimen(void *data, size_t index, const FmPatch *patch,
                           size_t worker G_GNUC_UNUSED)
 {
     g_autoptr(FmScratch) scratch = fm_scratch_new();
-    FmPatch copy = fm_sample_shrink(patch, scratch);
+    FmPatch copy = fm_sample_prepare(patch, scratch);
     copy.planes = g_memdup2(copy.planes, copy.width * copy.height * copy.bands * sizeof(float));
     ((FmSpecimens *)data)->patches[index] = copy;
+}
+
+static size_t largest_area(const FmPool *pool, const GArray *ids)
+{
+    size_t largest = 1;
+    for (guint i = 0; i < ids->len; i++) {
+        const FmRect rect = fm_pool_item_rect(pool, g_array_index(ids, uint32_t, i));
+        largest = MAX(largest, (size_t)rect.width * rect.height);
+    }
+    return MIN(largest, FM_MAX_PATCH_AREA);
 }
 
 bool fm_specimens_read(const FmPool *pool, const GArray *ids, FmSpecimens *specimens,
                        const FmReporter *reporter, GError **error)
 {
-    const size_t room = SPECIMEN_BYTES / (FM_MAX_PATCH_AREA * fm_pool_bands(pool) * sizeof(float));
+    const size_t room =
+        SPECIMEN_BYTES / (largest_area(pool, ids) * fm_pool_bands(pool) * sizeof(float));
     const size_t count = MIN(MIN(ids->len, MOST_SPECIMENS), room);
     uint32_t chosen[MOST_SPECIMENS];
     for (size_t i = 0; i < count; i++)

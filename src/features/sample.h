@@ -9,8 +9,8 @@ GArray *fm_sample_draw(const FmPool *pool, size_t most, uint64_t seed);
 /* The size of the item of median area, within FM_MAX_PATCH_AREA. */
 void fm_sample_typical_size(const FmPool *pool, const GArray *ids, size_t *width, size_t *height);
 
-/* The patch as the kinds see it: within FM_MAX_PATCH_AREA. */
-FmPatch fm_sample_shrink(const FmPatch *patch, FmScratch *scratch);
+/* The patch as the kinds see it: without fill, and within FM_MAX_PATCH_AREA. */
+FmPatch fm_sample_prepare(const FmPatch *patch, FmScratch *scratch);
 
 /* Reads a few of the items, evenly spread over the list. */
 bool fm_specimens_read(const FmPool *pool, const GArray *ids, FmSpecimens *specimens,

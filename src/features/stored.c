@@ -3,7 +3,7 @@
  *   features.sizes       uint64: a vector's length, and the typical patch's width and height
  *   features.mix         components x bands, unless the vectors are embeddings
  *   features.filters     the dictionaries, one below the other, for a kind that has them
- *   features.projection  for a kind that has one: see projection.h
+ *   features.projection  unless descriptions are only scaled: see projection.h
  *
  * A stored kind must describe a patch the same way for ever. Other numbers need another name. */
 #include "base/limits.h"
@@ -15,19 +15,19 @@ static const char SIZES[] = "features.sizes", MIX[] = "features.mix";
 static const char FILTERS[] = "features.filters", PROJECTION[] = "features.projection";
 
 /* Far above what a fit gives, and low enough that nothing computed from them overflows. */
-static const float LARGEST_MIX = 4, LARGEST_FACTOR = 1e9F;
+static const float LARGEST_MIX = 4, LARGEST_FILTER = 1e9F;
 
 void fm_features_save(const FmFeatures *features, FmBundle *bundle)
 {
     const uint64_t sizes[] = {features->dimensions, features->basis.width, features->basis.height};
     fm_bundle_copy(bundle, SIZES, sizes, sizeof sizes);
+    if (features->projection.rows > 0)
+        fm_bundle_lend_matrix(bundle, PROJECTION, &features->projection);
     if (!features->kind)
         return;
     fm_bundle_lend_matrix(bundle, MIX, &features->basis.mix);
     if (features->kind->learn_filters)
         fm_bundle_lend_matrix(bundle, FILTERS, &features->basis.filters);
-    if (features->kind->vary)
-        fm_bundle_lend_matrix(bundle, PROJECTION, &features->projection);
 }
 
 static bool take(FmBundle *bundle, const char *name, float bound, FmMatrix *matrix, GError **error)
@@ -47,20 +47,20 @@ static bool load_basis(const FmKind *kind, FmBundle *bundle, FmBasis *basis, GEr
     if (bands == 0 || bands > FM_MAX_BANDS || basis->mix.rows != MIN(bands, FM_MAX_COMPONENTS))
         return fm_bundle_damaged(error, MIX);
     return !kind->learn_filters ||
-           (take(bundle, FILTERS, LARGEST_FACTOR, &basis->filters, error) &&
+           (take(bundle, FILTERS, LARGEST_FILTER, &basis->filters, error) &&
             (kind->filters_fit(basis) || fm_bundle_damaged(error, FILTERS)));
 }
 
 static bool load_projection(FmFeatures *features, FmBundle *bundle, GError **error)
 {
-    const size_t size = features->kind->layout(&features->basis).size;
-    if (!features->kind->vary)
-        return features->dimensions == size || fm_bundle_damaged(error, SIZES);
-    if (!take(bundle, PROJECTION, LARGEST_FACTOR, &features->projection, error))
+    FmMatrix *projection = &features->projection;
+    if (!fm_bundle_has(bundle, PROJECTION))
+        return true;
+    if (!fm_bundle_take_matrix(bundle, PROJECTION, projection, error))
         return false;
-    return (features->projection.rows == size + 1 &&
-            features->projection.columns == FM_PROJECTED_SIZE &&
-            features->dimensions == FM_PROJECTED_SIZE) ||
+    const size_t length = projection->columns;
+    return (projection->rows > 1 && length == features->dimensions &&
+            (length == FM_PROJECTION_USUAL || length == FM_PROJECTION_MOST)) ||
            fm_bundle_damaged(error, PROJECTION);
 }
 
@@ -73,7 +73,9 @@ static bool load(FmFeatures *features, const char *kind, FmBundle *bundle, GErro
     features->basis = (FmBasis){.width = sizes[1], .height = sizes[2]};
     if (features->dimensions == 0)
         return fm_bundle_damaged(error, SIZES);
-    if (g_str_equal(kind, fm_features_kind(features)))
+    if (!load_projection(features, bundle, error))
+        return false;
+    if (g_str_equal(kind, FM_EMBEDDINGS))
         return true;
 
     features->kind = fm_kind_find(kind);
@@ -81,8 +83,10 @@ static bool load(FmFeatures *features, const char *kind, FmBundle *bundle, GErro
         return fm_fail(error, FM_ERROR_INPUT,
                        "the session uses features called '%s'; a newer fieldmark may know them",
                        kind);
-    return load_basis(features->kind, bundle, &features->basis, error) &&
-           load_projection(features, bundle, error);
+    if (!load_basis(features->kind, bundle, &features->basis, error))
+        return false;
+    return features->kind->layout(&features->basis).size == fm_fitted_description_size(features) ||
+           fm_bundle_damaged(error, SIZES);
 }
 
 FmFeatures *fm_features_load(const char *kind, FmBundle *bundle, GError **error)

@@ -4,6 +4,7 @@
 
 #include <glib.h>
 #include <math.h>
+#include <stdbool.h>
 
 /* Separate running sums, enough of them to keep the widest adders busy. */
 enum {
@@ -76,7 +77,8 @@ FM_VECTORIZED void fm_normalise(float *values, size_t count)
 #pragma omp simd reduction(+ : square)
     for (size_t i = 0; i < count; i++)
         square += (double)values[i] * values[i];
-    const double scale = 1 / sqrt(square > 0 ? square : (double)count);
+    const bool directed = square > 0 && isfinite(square);
+    const double scale = 1 / sqrt(directed ? square : (double)count);
     for (size_t i = 0; i < count; i++)
-        values[i] = (float)(square > 0 ? values[i] * scale : scale);
+        values[i] = (float)(directed ? values[i] * scale : scale);
 }

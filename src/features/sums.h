@@ -15,5 +15,6 @@ void fm_add_scaled(float *to, const float *from, float scale, size_t count);
 /* Subtracts the mean from every value. */
 void fm_centre(float *values, size_t count);
 
-/* Scales to unit length. A vector of zeros has no direction, and gets that of (1, ..., 1). */
+/* Scales to unit length. A vector that has no direction, being zero or not finite, gets that of
+ * (1, ..., 1). */
 void fm_normalise(float *values, size_t count);

@@ -23,7 +23,7 @@ enum {
 };
 
 /* By the number of scales: the smaller a patch, the more of its texture is chance. */
-static const FmGroup TONE[MAX_SCALES] = {{10, true}, {5, true}, {2, true}, {0.9F, true}};
+static const FmGroup TONE[MAX_SCALES] = {{40, true}, {5, true}, {2, true}, {0.9F, true}};
 static const FmGroup ENERGIES = {1, true}, OTHER_ENERGIES = {1, true}, ORDER = {1, true};
 static const FmGroup COLOURS = {0.5F, false}, RELATIONS = {1.3F, false}, PATTERNS = {0.7F, false};
 /* The envelope's, then those of the scales. */

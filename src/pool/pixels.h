@@ -4,14 +4,15 @@
 #include "pool/pool.h"
 
 /* One plane a band, row-major, under the pool's one stretch: 0 to 255, and 8-bit imagery as it is.
- * Fill has the mean of the patch's other pixels. Where there are colours, red, green and blue are
- * the first three planes. */
+ * Fill is NaN in every plane. Where there are colours, red, green and blue are the first three
+ * planes. */
 typedef struct {
     size_t width, height, bands;
     float *planes;
 } FmPatch;
 
-/* `index` is the patch's place in the list that was asked for. The patch lives during the call. */
+/* `index` is the patch's place in the list that was asked for. The patch lives during the call,
+ * which may change its values. */
 typedef void FmPatchVisitor(void *data, size_t index, const FmPatch *patch, size_t worker);
 
 /* Visits `count` items, whose `ids` ascend, in parallel (see fm_parallel_for) and in bounded

@@ -4,6 +4,8 @@
 #include "pool/stretch.h"
 #include "pool/sweep.h"
 
+#include <math.h>
+
 /* The share of red, green and blue in grey (ITU-R BT.601). */
 static const float LUMA[FM_COLOURS] = {0.299F, 0.587F, 0.114F};
 
@@ -51,18 +53,13 @@ static void split_planes(const FmImage *image, FmRect rect, const FmDetail *deta
     }
 }
 
-static void replace_fill(const FmImage *image, FmRect rect, size_t valid_count, float *plane)
+static void mark_fill(const FmImage *image, FmRect rect, float *plane)
 {
     const uint8_t *valid = image->valid + rect.y * image->width + rect.x;
-    double sum = 0;
-    for (size_t y = 0; y < rect.height; y++)
-        for (size_t x = 0; x < rect.width; x++)
-            sum += valid[y * image->width + x] ? plane[y * rect.width + x] : 0;
-    const float mean = (float)(sum / (double)MAX(valid_count, 1));
     for (size_t y = 0; y < rect.height; y++)
         for (size_t x = 0; x < rect.width; x++)
             if (!valid[y * image->width + x])
-                plane[y * rect.width + x] = mean;
+                plane[y * rect.width + x] = NAN;
 }
 
 /* Grey among colour, and colour that is added to a grey pool. */
@@ -93,16 +90,16 @@ static void stream_item(void *data, size_t index, const FmImage *image, FmRect r
     float *planes = scratch->values;
     split_planes(image, rect, detail, planes);
 
-    const size_t valid_count = fm_image_count_valid(image, rect);
     for (size_t plane = 0; plane < image->bands; plane++) {
         const FmRange range =
             fm_stretch_range(pool, source, fm_plane_band(detail, image->bands, plane));
         if (image->sample != FM_SAMPLE_U8 || !fm_stretch_is_none(range))
             fm_stretch_apply(range, planes + plane * area, area);
-        if (valid_count < area)
-            replace_fill(image, rect, valid_count, planes + plane * area);
     }
     match_bands(image->bands, pool->bands, area, planes);
+    if (fm_image_count_valid(image, rect) < area)
+        for (size_t plane = 0; plane < pool->bands; plane++)
+            mark_fill(image, rect, planes + plane * area);
     stream->visit(stream->data, index, &(FmPatch){rect.width, rect.height, pool->bands, planes},
                   worker);
 }
