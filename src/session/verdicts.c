@@ -16,15 +16,21 @@ static FmVerdict verdict_of(FmAnswer answer, const FmPrediction *prediction)
 
 FmVerdict *fm_verdicts_of_session(FmSession *session)
 {
-    const size_t count = session->ledger->item_count;
-    g_autofree FmPrediction *predictions = session->model ? g_new(FmPrediction, count) : NULL;
-    if (predictions)
-        fm_model_predict(fm_session_model(session), NULL, count, FM_EFFORT_FINAL, predictions);
+    const size_t items = session->ledger->item_count;
+    FmVerdict *verdicts = g_new(FmVerdict, items);
+    g_autofree uint32_t *open = g_new(uint32_t, items);
+    size_t count = 0;
+    for (uint32_t item = 0; item < items; item++) {
+        verdicts[item] = verdict_of(fm_ledger_answer(session->ledger, item), NULL);
+        if (session->model && verdicts[item].origin == FM_ORIGIN_NONE)
+            open[count++] = item;
+    }
 
-    FmVerdict *verdicts = g_new(FmVerdict, count);
-    for (size_t item = 0; item < count; item++)
-        verdicts[item] = verdict_of(fm_ledger_answer(session->ledger, item),
-                                    predictions ? &predictions[item] : NULL);
+    g_autofree FmPrediction *predictions = g_new(FmPrediction, count);
+    if (count > 0)
+        fm_model_predict(fm_session_model(session), open, count, FM_EFFORT_FINAL, predictions);
+    for (size_t i = 0; i < count; i++)
+        verdicts[open[i]] = verdict_of(fm_ledger_answer(session->ledger, open[i]), &predictions[i]);
     return verdicts;
 }
 
