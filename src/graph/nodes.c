@@ -20,6 +20,10 @@ enum {
 
 static const float BLEND_SHARPNESS = 5.0F; /* b */
 
+/* The two items of a node are equally far from their mean. The first is taken to be this much
+ * nearer, so that rounding does not choose between them. */
+static const float HEAD_START = 0.999F;
+
 static uint32_t *find_first_equal(const FmMatrix *vectors, size_t *distinct)
 {
     const size_t bytes = vectors->columns * sizeof(float), slots = 2 * vectors->rows;
@@ -139,9 +143,13 @@ static void list_members(FmGraph *graph, const FmMatrix *vectors, const uint32_t
         graph->distinct[node] += first[item] == item;
     }
     g_autofree float *oddness = measure_oddness(graph, vectors, first);
-    for (size_t node = 0; node < graph->nodes; node++)
-        qsort_r(graph->members + graph->member_start[node], filled[node], sizeof *graph->members,
-                compare_oddness, oddness);
+    for (size_t node = 0; node < graph->nodes; node++) {
+        uint32_t *members = graph->members + graph->member_start[node];
+        if (filled[node] > 1) {
+            oddness[members[0]] *= HEAD_START;
+            qsort_r(members, filled[node], sizeof *members, compare_oddness, oddness);
+        }
+    }
 }
 
 uint32_t *fm_nodes_build(FmGraph *graph, const FmMatrix *vectors, uint64_t seed,

@@ -161,10 +161,9 @@ static void score(const void *self, const FmSubjects *subjects, double *scores)
 {
     const FmLlgc *llgc = self;
     const size_t count = subjects->vectors.rows;
-    g_auto(FmMatrix) outputs = {0};
-    if (llgc->ridge == llgc->final || !subjects->items ||
-        !fm_memo_recall(llgc->memo, subjects->items, count, &outputs))
-        outputs = fm_ridge_apply(llgc->ridge, &subjects->vectors);
+    g_auto(FmMatrix) outputs = llgc->ridge != llgc->final && subjects->items
+                                   ? fm_memo_outputs(llgc->memo, subjects->items, count)
+                                   : fm_ridge_apply(llgc->ridge, &subjects->vectors);
 
     g_auto(FmBelief) belief = fm_llgc_believe(llgc, &subjects->blend, &outputs);
     memset(scores, 0, count * llgc->state->classes * sizeof *scores);

@@ -1,5 +1,7 @@
 #include "learn/memo.h"
 
+#include "base/random.h"
+
 enum {
     MOST_VALUES = 1 << 22
 };
@@ -24,6 +26,29 @@ void fm_memo_free(FmMemo *memo)
     g_hash_table_unref(memo->rows);
     g_array_unref(memo->values);
     g_free(memo);
+}
+
+/* The order in which BLAS sums depends on a row's place in its block. So each item has a place of
+ * its own, whatever its company, and the places left over are filled with item 0. */
+static FmMatrix compute(const FmRidge *ridge, const uint32_t *items, size_t count)
+{
+    size_t taken[FM_RIDGE_BLOCK] = {0}, blocks = 0;
+    g_autofree size_t *places = g_new(size_t, count);
+    for (size_t i = 0; i < count; i++) {
+        const size_t place = fm_random_hash(0, items[i]) % FM_RIDGE_BLOCK;
+        places[i] = taken[place]++ * FM_RIDGE_BLOCK + place;
+        blocks = MAX(blocks, taken[place]);
+    }
+    g_autofree uint32_t *placed = g_new0(uint32_t, blocks * FM_RIDGE_BLOCK);
+    for (size_t i = 0; i < count; i++)
+        placed[places[i]] = items[i];
+
+    g_auto(FmMatrix) all = fm_ridge_apply_items(ridge, placed, blocks * FM_RIDGE_BLOCK);
+    FmMatrix outputs = fm_matrix_new(all.rows, count);
+    for (size_t j = 0; j < all.rows; j++)
+        for (size_t i = 0; i < count; i++)
+            fm_matrix_row(&outputs, j)[i] = fm_matrix_row(&all, j)[places[i]];
+    return outputs;
 }
 
 static size_t row_after(const FmMemo *memo, uint32_t item)
@@ -51,7 +76,7 @@ void fm_memo_expect(FmMemo *memo, const uint32_t *items, size_t count)
         g_hash_table_insert(memo->rows, GUINT_TO_POINTER(items[i]),
                             GSIZE_TO_POINTER(known + added));
     }
-    g_auto(FmMatrix) outputs = fm_ridge_apply_items(memo->ridge, missing, added);
+    g_auto(FmMatrix) outputs = compute(memo->ridge, missing, added);
     g_array_set_size(memo->values, (guint)((known + added) * classes));
     for (size_t i = 0; i < added; i++)
         for (size_t j = 0; j < classes; j++)
@@ -59,19 +84,19 @@ void fm_memo_expect(FmMemo *memo, const uint32_t *items, size_t count)
                 fm_matrix_row(&outputs, j)[i];
 }
 
-bool fm_memo_recall(const FmMemo *memo, const uint32_t *items, size_t count, FmMatrix *outputs)
+FmMatrix fm_memo_outputs(const FmMemo *memo, const uint32_t *items, size_t count)
 {
     const size_t classes = memo->ridge->balance.count;
-    *outputs = fm_matrix_new(classes, count);
+    FmMatrix outputs = fm_matrix_new(classes, count);
     for (size_t i = 0; i < count; i++) {
         const size_t after = row_after(memo, items[i]);
         if (after == 0) {
-            fm_matrix_clear(outputs);
-            return false;
+            fm_matrix_clear(&outputs);
+            return compute(memo->ridge, items, count);
         }
         for (size_t j = 0; j < classes; j++)
-            fm_matrix_row(outputs, j)[i] =
+            fm_matrix_row(&outputs, j)[i] =
                 g_array_index(memo->values, float, (after - 1) * classes + j);
     }
-    return true;
+    return outputs;
 }

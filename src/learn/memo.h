@@ -10,8 +10,8 @@ typedef struct FmMemo FmMemo;
 FmMemo *fm_memo_new(const FmRidge *ridge);
 void fm_memo_free(FmMemo *memo);
 
-/* Computes the outputs that are missing, unless there would be too many to keep. */
+/* Computes and keeps the outputs that are missing, unless there would be too many to keep. */
 void fm_memo_expect(FmMemo *memo, const uint32_t *items, size_t count);
 
-/* As fm_ridge_apply_items, bit for bit; or false if one of the items is not known. */
-bool fm_memo_recall(const FmMemo *memo, const uint32_t *items, size_t count, FmMatrix *outputs);
+/* The outputs, classes x count. An item's bits are the same whether it was kept or not. */
+FmMatrix fm_memo_outputs(const FmMemo *memo, const uint32_t *items, size_t count);

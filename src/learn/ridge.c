@@ -14,8 +14,7 @@
 #include <lapacke.h>
 
 enum {
-    BLOCK = 64,       /* vectors in one product */
-    TASK = 4 * BLOCK, /* and in one parallel task */
+    TASK = 2 * FM_RIDGE_BLOCK /* vectors in one parallel task */
 };
 
 /* L[i,i] = PENALTY + SURPLUS_PENALTY (surplus - 1), against K[i,i] = 1. */
@@ -58,25 +57,21 @@ static float indicator(const FmRidge *ridge, size_t i, size_t slot)
     return ridge->labels[i].label == ridge->balance.id[slot] ? 1 : 0;
 }
 
-/* Writes columns of `outputs` from `first` on. Every product has BLOCK rows, wanted or not: the
- * order in which BLAS sums depends on the shape, and an item's bits must not depend on company. */
+/* Writes columns of `outputs` from `first` on. */
 static void apply(const FmRidge *ridge, const FmMatrix *vectors, FmMatrix *outputs, size_t first)
 {
     const size_t size = ridge->count, classes = ridge->balance.count;
-    g_auto(FmMatrix) points = fm_matrix_new(BLOCK, vectors->columns);
-    g_auto(FmMatrix) rows = fm_matrix_new(BLOCK, size);
-    g_auto(FmMatrix) product = fm_matrix_new(classes, BLOCK);
-    for (size_t begin = 0; begin < vectors->rows && !is_cancelled(ridge); begin += BLOCK) {
-        const size_t count = MIN(BLOCK, vectors->rows - begin);
-        memcpy(points.data, fm_matrix_row(vectors, begin), count * points.columns * sizeof(float));
-        kernel_rows(ridge, points.data, BLOCK, rows.data);
-        cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)classes, BLOCK, (int)size, 1,
-                    ridge->coefficients.data, (int)size, rows.data, (int)size, 0, product.data,
-                    BLOCK);
-        for (size_t j = 0; j < classes; j++)
-            for (size_t i = 0; i < count; i++)
-                fm_matrix_row(outputs, j)[first + begin + i] =
-                    fm_matrix_row(&product, j)[i] + even_share(ridge);
+    for (size_t j = 0; j < classes; j++)
+        for (size_t i = 0; i < vectors->rows; i++)
+            fm_matrix_row(outputs, j)[first + i] = even_share(ridge);
+
+    g_autofree float *rows = g_malloc_n(FM_RIDGE_BLOCK * size, sizeof(float));
+    for (size_t begin = 0; begin < vectors->rows && !is_cancelled(ridge); begin += FM_RIDGE_BLOCK) {
+        const size_t count = MIN(FM_RIDGE_BLOCK, vectors->rows - begin);
+        kernel_rows(ridge, fm_matrix_row(vectors, begin), count, rows);
+        cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)classes, (int)count, (int)size, 1,
+                    ridge->coefficients.data, (int)size, rows, (int)size, 1,
+                    outputs->data + first + begin, (int)outputs->columns);
     }
 }
 
@@ -123,7 +118,7 @@ static float *factorize(const FmRidge *ridge)
     const size_t size = ridge->count;
     g_autofree uint32_t *items = fm_labels_items(ridge->labels, size);
     Job job = {ridge, items, fm_matrix_new(size, size)};
-    fm_parallel_for(size, BLOCK, kernel_task, &job);
+    fm_parallel_for(size, TASK, kernel_task, &job);
 
     g_autofree float *factor = job.result.data;
     for (size_t i = 0; i < size; i++) {

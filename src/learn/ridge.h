@@ -7,6 +7,10 @@
 
 #include <stdatomic.h>
 
+enum {
+    FM_RIDGE_BLOCK = 96 /* vectors whose outputs are one matrix product */
+};
+
 /* What every fit on one pool has in common. */
 typedef struct {
     const FmMatrix *vectors;

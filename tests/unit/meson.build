@@ -1,5 +1,5 @@
 rig = declare_dependency(
-  link_with: static_library('rig', 'rig.c', dependencies: core),
+  link_with: static_library('rig', 'clouds.c', 'rig.c', dependencies: core),
   include_directories: '.',
   dependencies: core,
 )
@@ -13,6 +13,11 @@ unit_tests = [
   'session',
   'survival',
   'together',
+  'graph',
+  'graph_storage',
+  'llgc',
+  'ridge',
+  'minrisk',
   'gfhf',
   'lnp',
   'mincut',

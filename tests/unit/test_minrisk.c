@@ -1,0 +1,252 @@
+/* The default selector: its gain against the formula, and what it asks on awkward pools. */
+#include "base/parallel.h"
+#include "clouds.h"
+#include "learn/gain.h"
+
+#include <sched.h>
+
+enum {
+    CLASSES = 3
+};
+
+/* The formula at the top of gain.c, for a row-major F with one more column for the unseen class. */
+static double literal_gain(const FmSpread *q, const double *f, const double *chances,
+                           const float *weights, size_t k)
+{
+    double gain = 0;
+    for (size_t i = 0; i < q->nodes; i++) {
+        const double *row = f + i * (CLASSES + 1), entry = fm_spread_at(q, i, k);
+        double best = 0, sum = q->mean;
+        for (size_t j = 0; j < CLASSES; j++) {
+            best = fmax(best, row[j]);
+            sum += row[j];
+        }
+        for (size_t j = 0; j <= CLASSES; j++)
+            if (row[j] < best || best == 0)
+                gain += chances[j] * weights[i] * fmax(0, row[j] + entry - best) / (sum + entry);
+    }
+    return gain;
+}
+
+/* Every entry of so small a Q is among the strongest, and every class among the likeliest. */
+static void test_gain(void)
+{
+    enum {
+        NODES = FM_SPREAD_REACH - 1
+    };
+    g_autoptr(Clouds) clouds = clouds_new(clouds_vectors(NODES, CLASSES, 1.3F), CLASSES);
+    const FmSpread *q = &clouds->graph->spread;
+    FmRandom random = {1};
+    g_auto(FmBelief) belief = fm_belief_new(CLASSES, NODES);
+    float columns[CLASSES][NODES], weights[NODES], gains[NODES];
+    const float scales[CLASSES] = {1, 0.5F, 1};
+    double f[NODES][CLASSES + 1] = {0};
+    for (size_t i = 0; i < NODES; i++) {
+        weights[i] = (float)fm_random_below(&random, 4);
+        for (size_t j = 0; j < CLASSES; j++) {
+            columns[j][i] = i % 7 ? fm_spread_at(q, j, i) + fm_spread_at(q, j + CLASSES, i) : 0;
+            f[i][j] = scales[j] * columns[j][i];
+            belief.total[i] += columns[j][i];
+            fm_matrix_row(&belief.values, j)[i] = (float)fm_random_unit(&random) / CLASSES;
+        }
+    }
+
+    FmOdds odds[NODES];
+    fm_odds_find(&belief, q->mean, odds);
+    const FmScaledColumns scaled = {CLASSES, (const float *[]){columns[0], columns[1], columns[2]},
+                                    scales};
+    fm_gain_compute(q, &scaled, odds, weights, gains);
+    for (size_t k = 0; k < NODES; k++) {
+        double chances[CLASSES + 1] = {[CLASSES] = q->mean / (belief.total[k] + q->mean)};
+        for (size_t j = 0; j < CLASSES; j++)
+            chances[j] = fm_matrix_row(&belief.values, j)[k];
+        const double expected = literal_gain(q, &f[0][0], chances, weights, k);
+        g_assert_cmpfloat(expected, >, 0);
+        g_assert_cmpfloat_with_epsilon(gains[k], expected, 1e-5 * expected);
+    }
+}
+
+static size_t count_classes(const uint32_t *items, size_t count, size_t classes)
+{
+    unsigned seen = 0;
+    for (size_t i = 0; i < count; i++)
+        seen |= 1U << items[i] % classes;
+    return (size_t)__builtin_popcount(seen);
+}
+
+static void test_finds_the_classes(void)
+{
+    g_autoptr(Clouds) clouds = clouds_new(clouds_vectors(CLOUDS_OF_BLENDS, 8, 0.8F), 8);
+    uint32_t batch[8];
+    g_assert_cmpuint(fm_model_choose(clouds->model, NULL, 0, batch, 8), ==, 8);
+    g_assert_cmpuint(count_classes(batch, 8, 8), ==, 8);
+    clouds_work(clouds, 8);
+    g_assert_cmpfloat(clouds_accuracy(clouds), >, 0.99);
+}
+
+static void test_batch(void)
+{
+    g_autoptr(Clouds) clouds = clouds_new(clouds_vectors(400, 4, 1.2F), 4);
+    clouds_work(clouds, 20);
+    const uint32_t single = clouds_next(clouds);
+    uint32_t batch[10], rest[6];
+    fm_model_choose(clouds->model, NULL, 0, batch, 10);
+    g_assert_cmpuint(batch[0], ==, single);
+    for (size_t a = 0; a < 10; a++)
+        for (size_t b = 0; b < a; b++)
+            g_assert_cmpfloat(fm_spread_at(&clouds->graph->spread, batch[a], batch[b]), <, 0.3);
+
+    fm_model_choose(clouds->model, batch, 4, rest, 6);
+    g_assert_cmpmem(rest, sizeof rest, batch + 4, sizeof rest);
+    g_assert_cmpuint(clouds_next(clouds), ==, single);
+}
+
+/* The model asserts that no item is answered twice. */
+static void assert_labels_to_the_end(Clouds *clouds)
+{
+    clouds_work(clouds, clouds->vectors.rows - clouds->count);
+    fm_model_update(clouds->model, clouds->log, clouds->count);
+    g_assert_cmpuint(fm_model_choose(clouds->model, NULL, 0, &(uint32_t){0}, 1), ==, 0);
+}
+
+static void test_tiny_pools(void)
+{
+    for (size_t items = 1; items <= 12; items++) {
+        g_autoptr(Clouds) clouds = clouds_new(clouds_vectors(items, 2, 0.5F), 2);
+        assert_labels_to_the_end(clouds);
+        g_assert_cmpfloat(clouds_accuracy(clouds), ==, 1);
+    }
+}
+
+static void test_last_items_of_a_node_graph(void)
+{
+    g_autoptr(Clouds) clouds = clouds_new(clouds_vectors(CLOUDS_OF_BLENDS, CLASSES, 1), CLASSES);
+    for (size_t item = 0; item < CLOUDS_OF_BLENDS; item++)
+        if (item % 50)
+            clouds_answer(clouds, item, clouds_truth(clouds, item));
+    assert_labels_to_the_end(clouds);
+    g_assert_cmpfloat(clouds_accuracy(clouds), >, 0.98);
+}
+
+static void test_scale(void)
+{
+    const size_t sizes[] = {300, CLOUDS_OF_BLENDS};
+    for (size_t s = 0; s < G_N_ELEMENTS(sizes); s++) {
+        FmMatrix large = clouds_vectors(sizes[s], CLASSES, 1.3F);
+        for (size_t at = 0; at < large.rows * large.columns; at++)
+            large.data[at] *= 1000;
+        g_autoptr(Clouds) a = clouds_new(clouds_vectors(sizes[s], CLASSES, 1.3F), CLASSES);
+        g_autoptr(Clouds) b = clouds_new(large, CLASSES);
+        clouds_work(a, 30);
+        clouds_work(b, 30);
+        g_assert_cmpmem(a->log, 30 * sizeof *a->log, b->log, 30 * sizeof *b->log);
+    }
+}
+
+/* The last `blanks` items are all zeros. */
+static Clouds *with_blanks(size_t items, size_t blanks)
+{
+    FmMatrix vectors = clouds_vectors(items + blanks, CLASSES, 1);
+    memset(fm_matrix_row(&vectors, items), 0, blanks * vectors.columns * sizeof(float));
+    return clouds_new(vectors, CLASSES);
+}
+
+static void test_identical_patches(void)
+{
+    const size_t sizes[] = {300, CLOUDS_OF_BLENDS};
+    for (size_t s = 0; s < G_N_ELEMENTS(sizes); s++) {
+        const size_t items = sizes[s];
+        g_autoptr(Clouds) clouds = with_blanks(items, items / 3);
+        size_t blanks = 0;
+        while (clouds->count < 40) {
+            const uint32_t item = clouds_next(clouds);
+            clouds_answer(clouds, item, item < items ? clouds_truth(clouds, item) : CLASSES);
+            blanks += item >= items;
+        }
+        g_assert_cmpuint(blanks, ==, 1);
+        g_autofree FmPrediction *predictions = clouds_predict(clouds, FM_EFFORT_FINAL);
+        for (size_t item = items; item < clouds->vectors.rows; item++)
+            g_assert_cmpint(predictions[item].label, ==, CLASSES);
+    }
+}
+
+static void test_everything_twice(void)
+{
+    FmMatrix vectors = clouds_vectors(CLOUDS_OF_BLENDS, 2, 1.5F);
+    g_auto(FmMatrix) again = clouds_vectors(CLOUDS_OF_BLENDS, 2, 1.5F);
+    fm_matrix_append(&vectors, &again);
+    g_autoptr(Clouds) clouds = clouds_new(vectors, 2);
+    clouds_work(clouds, 150);
+    bool asked[CLOUDS_OF_BLENDS] = {0};
+    for (size_t i = 0; i < clouds->count; i++) {
+        g_assert_false(asked[clouds->log[i].item % CLOUDS_OF_BLENDS]);
+        asked[clouds->log[i].item % CLOUDS_OF_BLENDS] = true;
+    }
+}
+
+/* Items come in runs of five near twins, like the frames of a film. */
+static void test_skips(void)
+{
+    enum {
+        RUNS = 120,
+        ITEMS = 5 * RUNS,
+    };
+    FmMatrix vectors = clouds_vectors(ITEMS, 1, 0.01F);
+    g_auto(FmMatrix) runs = clouds_vectors(RUNS, CLASSES, 1.3F);
+    for (size_t at = 0; at < ITEMS * vectors.columns; at++)
+        vectors.data[at] += runs.data[at % (RUNS * runs.columns)];
+    g_autoptr(Clouds) clouds = clouds_new(vectors, CLASSES);
+
+    bool passed[RUNS] = {0};
+    for (size_t step = 0; step < 45; step++) {
+        const uint32_t item = clouds_next(clouds);
+        const int32_t answers[] = {FM_SKIPPED, clouds_truth(clouds, item), FM_UNUSABLE};
+        g_assert_false(passed[item % RUNS]);
+        passed[item % RUNS] = answers[step % 3] < 0;
+        clouds_answer(clouds, item, answers[step % 3]);
+    }
+}
+
+static FmPrediction *work_after_an_import(uint32_t *next)
+{
+    g_autoptr(Clouds) clouds = clouds_new(clouds_vectors(CLOUDS_OF_BLENDS, CLASSES, 1.5F), CLASSES);
+    for (size_t item = 0; item < 700; item++)
+        clouds_answer(clouds, item, clouds_truth(clouds, item));
+    clouds_work(clouds, 60);
+    *next = clouds_next(clouds);
+    return clouds_predict(clouds, FM_EFFORT_FINAL);
+}
+
+static void test_one_core(void)
+{
+    cpu_set_t all, one;
+    sched_getaffinity(0, sizeof all, &all);
+    CPU_ZERO(&one);
+    CPU_SET((size_t)sched_getcpu(), &one);
+
+    uint32_t next[2];
+    g_autofree FmPrediction *together = work_after_an_import(&next[0]);
+    g_assert_cmpint(sched_setaffinity(0, sizeof one, &one), ==, 0);
+    g_autofree FmPrediction *alone = work_after_an_import(&next[1]);
+    sched_setaffinity(0, sizeof all, &all);
+    const size_t bytes = CLOUDS_OF_BLENDS * sizeof *alone;
+    g_assert_cmpuint(next[0], ==, next[1]);
+    g_assert_cmpmem(together, bytes, alone, bytes);
+}
+
+int main(int argc, char **argv)
+{
+    fm_parallel_init();
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/minrisk/gain-matches-the-formula", test_gain);
+    g_test_add_func("/minrisk/finds-the-classes-from-nothing", test_finds_the_classes);
+    g_test_add_func("/minrisk/a-batch-is-spread-out", test_batch);
+    g_test_add_func("/minrisk/tiny-pools", test_tiny_pools);
+    g_test_add_func("/minrisk/last-items-of-a-node-graph", test_last_items_of_a_node_graph);
+    g_test_add_func("/minrisk/vectors-times-1000", test_scale);
+    g_test_add_func("/minrisk/one-answer-covers-identical-patches", test_identical_patches);
+    g_test_add_func("/minrisk/a-copy-is-not-asked", test_everything_twice);
+    g_test_add_func("/minrisk/twins-of-a-skipped-item-are-not-asked", test_skips);
+    g_test_add_func("/minrisk/same-on-one-core", test_one_core);
+    return g_test_run();
+}
