@@ -2,13 +2,12 @@
 
 #include "export/sink.h"
 #include "pool/file.h"
+#include "pool/walk.h"
 #include "session/intake.h"
 
 #include <errno.h>
 #include <fts.h>
 #include <sys/stat.h>
-
-#define LIST_NAME ".fieldmark-export"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FTS, fts_close)
 
@@ -40,7 +39,7 @@ static GPtrArray *list_tree(const char *folder, GError **error)
 
 bool fm_replace_mark(const char *folder, GError **error)
 {
-    g_autofree char *path = g_build_filename(folder, LIST_NAME, NULL);
+    g_autofree char *path = g_build_filename(folder, FM_EXPORT_MARKER, NULL);
     FmSink list;
     if (!fm_sink_open(&list, path, error))
         return false;
@@ -54,7 +53,7 @@ bool fm_replace_mark(const char *folder, GError **error)
 /* Also takes what file managers and GIS leave in a folder that they have shown. */
 static bool is_exports_own(const char *folder, const GPtrArray *names, GError **error)
 {
-    g_autofree char *path = g_build_filename(folder, LIST_NAME, NULL);
+    g_autofree char *path = g_build_filename(folder, FM_EXPORT_MARKER, NULL);
     g_autofree char *list = NULL;
     size_t size = 0;
     if (g_file_test(path, G_FILE_TEST_IS_REGULAR))

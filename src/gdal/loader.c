@@ -30,7 +30,7 @@ const FmGdal *fm_gdal_load(const char *path, GError **error)
         void *symbol;
         FmGdalEntry *function;
     } entry = {module ? dlsym(module, "fm_gdal_entry") : NULL};
-    if (entry.symbol)
+    if (entry.function)
         return entry.function();
 
     g_set_error(error, FM_ERROR, FM_ERROR_INPUT,

@@ -68,7 +68,7 @@ static void restore_signs(FmImage *image)
 {
     int16_t *values = image->data;
     for (size_t i = 0; i < image->width * image->height * image->bands; i++)
-        values[i] = (int8_t)values[i];
+        values[i] = (int16_t)(values[i] > INT8_MAX ? values[i] - (UINT8_MAX + 1) : values[i]);
 }
 
 static bool read_window(FmRaster *raster, G_GNUC_UNUSED uint32_t row, FmRect window, FmImage *image,

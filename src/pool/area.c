@@ -4,7 +4,7 @@
 #include "pool/file.h"
 #include "pool/image.h"
 #include "pool/internal.h"
-#include "pool/truth.h"
+#include "pool/mask_folder.h"
 
 enum {
     STRIP_PIXELS = 4 << 20

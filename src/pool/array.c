@@ -146,6 +146,9 @@ double fm_array_number(const FmArray *array, size_t offset)
         double wide;
     } value = {0};
     const uint8_t *bytes = array->data + offset;
+    const bool negative = array->kind == FM_NUMBER_SIGNED &&
+                          bytes[array->big_endian ? 0 : array->size - 1] > INT8_MAX;
+    value.bits = negative ? UINT64_MAX : 0;
     for (size_t i = 0; i < array->size; i++)
         value.bits = value.bits << CHAR_BIT | bytes[array->big_endian ? i : array->size - 1 - i];
 
@@ -153,10 +156,7 @@ double fm_array_number(const FmArray *array, size_t offset)
         return array->size == sizeof(double)  ? value.wide
                : array->size == sizeof(float) ? value.single
                                               : from_half(value.bits);
-    if (array->kind != FM_NUMBER_SIGNED)
-        return (double)value.bits;
-    const uint64_t sign = UINT64_C(1) << (array->size * CHAR_BIT - 1);
-    return (double)(int64_t)((value.bits ^ sign) - sign);
+    return negative ? (double)(int64_t)value.bits : (double)value.bits;
 }
 
 void fm_array_floats(const FmArray *array, size_t offset, size_t step, size_t count, float *out)

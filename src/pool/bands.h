@@ -11,7 +11,7 @@ bool fm_bands_choose(const FmSource *source, const FmRaster *raster, const char 
                      const char *path, FmDetail *detail, GError **error);
 
 /* Joins the FmSurveys of rasters with one footprint whose names differ by band. */
-void fm_bands_group(const FmPool *pool, GArray *surveys);
+void fm_bands_group(const FmPool *pool, GArray *surveys, const FmReporter *reporter);
 
 /* A sentence on a scene that has a file a band. */
 char *fm_bands_describe(const FmSource *source, const FmDetail *detail);

@@ -119,8 +119,7 @@ static void join_sets(uint32_t *parents, uint32_t a, uint32_t b)
 /* Moves the runs that are joined to the edge to the front, and counts them. */
 static size_t keep_joined(FmRun *runs, uint32_t count, const FmRaster *raster)
 {
-    g_autofree uint32_t *parents = g_new(uint32_t, count + 1);
-    parents[OUTSIDE] = OUTSIDE;
+    g_autofree uint32_t *parents = g_new0(uint32_t, count + 1);
     for (uint32_t i = 0, above = 0; i < count; i++) {
         const FmRun run = runs[i];
         const bool at_edge =

@@ -3,6 +3,7 @@
  * Files belong together when their paths are the same but for the band (and for Sentinel-2's
  * resolution, in the name and in the folder), each holds one georeferenced band, and they cover the
  * same ground. Where a band comes in several resolutions, the finest is used. */
+#include "base/parallel.h"
 #include "pool/band_name.h"
 #include "pool/bands.h"
 #include "pool/survey.h"
@@ -20,6 +21,12 @@ typedef struct {
     double corners[CORNERS][2];
     double pixel; /* its size on the ground */
 } Member;
+
+typedef struct {
+    const FmPool *pool;
+    GPtrArray *families; /* arrays of the Members whose paths differ by band alone */
+    FmCrew crew;
+} Grouping;
 
 static bool is_sentinel_folder(const char *name)
 {
@@ -106,18 +113,26 @@ static void group_family(const FmPool *pool, GArray *family)
             join(members + i, family->len - i);
 }
 
+static void group_families(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
+{
+    Grouping *grouping = data;
+    for (size_t i = begin; i < end; i++)
+        group_family(grouping->pool, grouping->families->pdata[i]);
+    fm_crew_advance(&grouping->crew, end - begin);
+}
+
 /* Quality masks and thumbnails come with a satellite's bands, under the same product name. */
 static void set_extras_aside(GArray *surveys)
 {
     g_autoptr(GHashTable) products = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t i = 0; i < surveys->len; i++) {
-        const FmSource *source = &g_array_index(surveys, FmSurvey, i).source;
+        const FmSource *source = &fm_survey_at(surveys, i)->source;
         char *product = source->file_count > 1 ? fm_band_name_product(source->files[0].path) : NULL;
         if (product)
             g_hash_table_add(products, product);
     }
     for (size_t i = 0; g_hash_table_size(products) > 0 && i < surveys->len; i++) {
-        FmSurvey *survey = &g_array_index(surveys, FmSurvey, i);
+        FmSurvey *survey = fm_survey_at(surveys, i);
         if (survey->outcome != FM_SURVEY_PENDING || survey->source.file_count > 1)
             continue;
         g_autofree char *product = fm_band_name_product(survey->source.files[0].path);
@@ -126,12 +141,13 @@ static void set_extras_aside(GArray *surveys)
     }
 }
 
-void fm_bands_group(const FmPool *pool, GArray *surveys)
+void fm_bands_group(const FmPool *pool, GArray *surveys, const FmReporter *reporter)
 {
     g_autoptr(GHashTable) families =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
+    g_autoptr(GPtrArray) several = g_ptr_array_new();
     for (size_t i = 0; i < surveys->len; i++) {
-        Member member = {.survey = &g_array_index(surveys, FmSurvey, i)};
+        Member member = {.survey = fm_survey_at(surveys, i)};
         const char *path = member.survey->source.files[0].path;
         if (!fm_format_windowed(path) || !fm_band_name_find(path, &member.name))
             continue;
@@ -141,13 +157,12 @@ void fm_bands_group(const FmPool *pool, GArray *surveys)
             family = g_array_new(FALSE, FALSE, sizeof(Member));
             g_hash_table_insert(families, g_steal_pointer(&key), family);
         }
-        g_array_append_val(family, member);
+        if (g_array_append_val(family, member)->len == 2)
+            g_ptr_array_add(several, family);
     }
 
-    GHashTableIter iterator;
-    g_hash_table_iter_init(&iterator, families);
-    for (void *family; g_hash_table_iter_next(&iterator, NULL, &family);)
-        if (((GArray *)family)->len > 1)
-            group_family(pool, family);
+    Grouping grouping = {
+        pool, several, {.reporter = reporter, .stage = "grouping", .total = several->len}};
+    fm_parallel_for(several->len, 1, group_families, &grouping);
     set_extras_aside(surveys);
 }

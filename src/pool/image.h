@@ -33,11 +33,6 @@ static inline uint8_t *fm_image_pixel(const FmImage *image, size_t x, size_t y)
     return (uint8_t *)image->data + (y * image->width + x) * fm_image_pixel_size(image);
 }
 
-static inline FmRect fm_image_rect(const FmImage *image)
-{
-    return (FmRect){0, 0, (uint32_t)image->width, (uint32_t)image->height};
-}
-
 /* What two rectangles have in common; all zeros if that is nothing. */
 static inline FmRect fm_rect_common(FmRect a, FmRect b)
 {

@@ -114,6 +114,14 @@ bool fm_reader_picture(FmReader *reader, size_t id, FmRect window, size_t width,
         bottom > source->height)
         return fm_fail(error, FM_ERROR_INPUT, "%s: no such window", source->files[0].path);
 
+    if (width == window.width && height == window.height) {
+        *picture = fm_picture_new(width, height);
+        const bool shown = fm_reader_show(reader, item->source, item->row, window, picture, error);
+        if (!shown)
+            fm_picture_clear(picture);
+        return shown;
+    }
+
     /* A patch is read as it is: that costs less than its tiles, and nothing outside bleeds in. */
     const bool direct = (size_t)window.width * window.height <= (size_t)TILE * TILE;
     const bool has_preview = fm_pool_detail(reader->pool, item->source)->preview != NULL;

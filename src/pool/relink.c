@@ -76,19 +76,17 @@ static size_t common_ending(const char *a, const char *b)
  * unless it is the last, so that duplicates keep names of their own. */
 static const FmFile *take_best(GQueue *copies, const FmFile *lost)
 {
-    GList *best = copies->head, *link = best;
+    const GList *link = copies->head;
+    guint best = 0;
     size_t best_length = 0;
-    for (size_t i = 0; link && i < COPIES_COMPARED; i++, link = link->next) {
+    for (guint i = 0; link && i < COPIES_COMPARED; i++, link = link->next) {
         const size_t length = common_ending(((const FmFile *)link->data)->path, lost->path);
         if (length > best_length) {
-            best = link;
+            best = i;
             best_length = length;
         }
     }
-    const FmFile *file = best->data;
-    if (copies->length > 1)
-        g_queue_delete_link(copies, best);
-    return file;
+    return copies->length > 1 ? g_queue_pop_nth(copies, best) : g_queue_peek_head(copies);
 }
 
 static bool check_all_found(const FmPool *pool, GPtrArray *lost, GHashTable *index,

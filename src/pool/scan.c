@@ -1,34 +1,15 @@
 /* Adding sources to a pool: find the files, survey each, and take them in order. */
-#include "base/limits.h"
-#include "base/parallel.h"
 #include "base/text.h"
 #include "pool/bands.h"
-#include "pool/file.h"
 #include "pool/preview.h"
 #include "pool/survey.h"
 #include "pool/tally.h"
 #include "pool/walk.h"
 
 enum {
-    LARGE_FILE = 16 << 20,
-    KEPT_BYTES = 256 << 20,    /* of decoded sources */
     PREVIEW_BYTES = 256 << 20, /* later scenes go without */
-    RASTER_BYTES = 256,        /* about what keeping one costs, besides its pixels */
     FEW_FILES = 10,
 };
-
-typedef struct {
-    FmSurveyRules rules;
-    GArray *surveys;
-    FmCrew crew;
-    atomic_size_t items, kept_bytes;
-    atomic_bool stopped;
-} Scan;
-
-static FmSurvey *survey_at(GArray *surveys, size_t index)
-{
-    return &g_array_index(surveys, FmSurvey, index);
-}
 
 static bool settle_rules(const FmPool *pool, const FmScanOptions *options, FmSurveyRules *rules,
                          GError **error)
@@ -84,88 +65,6 @@ static GHashTable *known_contents(const FmPool *pool)
     return known;
 }
 
-/* Whether a source is likely to keep all cores busy by itself. */
-static bool is_large(const FmSurvey *survey)
-{
-    const FmFile *file = &survey->source.files[0];
-    return fm_path_ends_in(file->path, ".vrt") ||
-           (file->size * survey->source.file_count > LARGE_FILE && fm_format_windowed(file->path));
-}
-
-static void run_survey(Scan *scan, FmSurvey *survey, bool parallel)
-{
-    if (survey->outcome != FM_SURVEY_PENDING || scan->stopped)
-        return;
-    fm_survey_run(survey, &scan->rules, parallel);
-    const size_t memory = survey->detail.kept ? survey->detail.kept->memory : 0;
-    if (memory == 0 || survey->item_count == 0 ||
-        (scan->kept_bytes += memory + RASTER_BYTES) > KEPT_BYTES)
-        g_clear_pointer(&survey->detail.kept, fm_raster_free);
-    const size_t items = atomic_fetch_add(&scan->items, survey->item_count) + survey->item_count;
-    if (survey->outcome == FM_SURVEY_REFUSED || items > FM_MAX_ITEMS)
-        scan->stopped = true;
-}
-
-static void run_small_surveys(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
-{
-    Scan *scan = data;
-    for (size_t i = begin; i < end; i++)
-        if (!is_large(survey_at(scan->surveys, i)))
-            run_survey(scan, survey_at(scan->surveys, i), false);
-    fm_crew_advance(&scan->crew, end - begin);
-}
-
-static void foresee(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
-{
-    Scan *scan = data;
-    for (size_t i = begin; i < end; i++)
-        if (survey_at(scan->surveys, i)->outcome == FM_SURVEY_PENDING)
-            scan->items += fm_survey_foresee(survey_at(scan->surveys, i), &scan->rules);
-    fm_crew_advance(&scan->crew, end - begin);
-}
-
-static void begin_stage(Scan *scan, const char *stage)
-{
-    scan->items = fm_pool_size(scan->rules.pool);
-    scan->crew =
-        (FmCrew){.reporter = scan->rules.reporter, .stage = stage, .total = scan->surveys->len};
-}
-
-static bool check_refusals(Scan *scan, GError **error)
-{
-    for (size_t i = 0; i < scan->surveys->len; i++)
-        if (survey_at(scan->surveys, i)->outcome == FM_SURVEY_REFUSED) {
-            g_propagate_error(error, g_steal_pointer(&survey_at(scan->surveys, i)->error));
-            return false;
-        }
-    return scan->items <= FM_MAX_ITEMS ||
-           fm_fail(error, FM_ERROR_LIMIT,
-                   "these sources are past the limit of %s items; use fewer, or a larger --patch "
-                   "or --stride",
-                   fm_text_count(FM_MAX_ITEMS).text);
-}
-
-static bool run_surveys(Scan *scan, GError **error)
-{
-    const size_t count = scan->surveys->len;
-    begin_stage(scan, "measuring");
-    fm_parallel_for(count, 1, foresee, scan);
-    if (scan->rules.area) /* only reading the mask tells how many are left */
-        scan->items = 0;
-    if (!check_refusals(scan, error))
-        return false;
-
-    begin_stage(scan, "reading");
-    if (count >= fm_parallel_workers())
-        fm_parallel_for(count, 1, run_small_surveys, scan);
-    for (size_t i = 0; i < count; i++)
-        run_survey(scan, survey_at(scan->surveys, i), true);
-    /* A pool of this size needs the memory for its vectors. */
-    for (size_t i = 0; scan->kept_bytes > KEPT_BYTES && i < count; i++)
-        g_clear_pointer(&survey_at(scan->surveys, i)->detail.kept, fm_raster_free);
-    return check_refusals(scan, error);
-}
-
 /* A few arrays make a pool only if each holds many images. Later ones are taken as the first were.
  */
 static FmArrayHint choose_hint(const FmPool *pool, uint32_t patch, size_t files)
@@ -179,13 +78,13 @@ static void pass_over_companions(GArray *surveys)
 {
     g_autoptr(GHashTable) companions = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < surveys->len; i++) {
-        const FmSurvey *survey = survey_at(surveys, i);
+        const FmSurvey *survey = fm_survey_at(surveys, i);
         if (survey->outcome == FM_SURVEY_TAKEN)
             for (size_t j = survey->detail.band_files; j < survey->source.file_count; j++)
                 g_hash_table_add(companions, survey->source.files[j].path);
     }
     for (size_t i = 0; g_hash_table_size(companions) > 0 && i < surveys->len; i++) {
-        FmSurvey *survey = survey_at(surveys, i);
+        FmSurvey *survey = fm_survey_at(surveys, i);
         if (survey->source.files && g_hash_table_contains(companions, survey->source.files[0].path))
             survey->outcome = FM_SURVEY_PASSED;
     }
@@ -202,8 +101,8 @@ static bool settle_bands(const FmPool *pool, GArray *surveys, uint32_t *bands, G
     const char *model = "the session";
     *bands = pool->bands;
     for (size_t i = 0; i < surveys->len; i++) {
-        const FmSource *source = &survey_at(surveys, i)->source;
-        if (!brings_items(survey_at(surveys, i)))
+        const FmSource *source = &fm_survey_at(surveys, i)->source;
+        if (!brings_items(fm_survey_at(surveys, i)))
             continue;
         if (*bands && !fm_bands_compatible(source->bands, *bands)) {
             g_autofree char *path = fm_pool_file_path(pool, &source->files[0]);
@@ -226,7 +125,7 @@ static void take_sources(FmPool *pool, GArray *surveys)
     for (size_t i = 0; i < fm_pool_source_count(pool); i++)
         preview_bytes += fm_preview_bytes(fm_pool_detail(pool, i)->preview);
     for (size_t i = 0; i < surveys->len; i++) {
-        FmSurvey *survey = survey_at(surveys, i);
+        FmSurvey *survey = fm_survey_at(surveys, i);
         if (!brings_items(survey))
             continue;
         preview_bytes += fm_preview_bytes(survey->detail.preview);
@@ -249,34 +148,34 @@ bool fm_pool_scan(FmPool *pool, const char *const *paths, const FmScanOptions *o
     g_autoptr(GHashTable) known = known_contents(pool);
     g_autoptr(GArray) surveys = g_array_new(FALSE, FALSE, sizeof(FmSurvey));
     g_array_set_clear_func(surveys, (GDestroyNotify)fm_survey_clear);
-    Scan scan = {.rules = {.pool = pool, .known = known, .reporter = reporter}, .surveys = surveys};
-    if (!settle_rules(pool, options, &scan.rules, error))
+    FmSurveyRules rules = {.pool = pool, .known = known, .reporter = reporter};
+    if (!settle_rules(pool, options, &rules, error))
         return false;
 
     g_autoptr(FmArea) area = options->mask ? fm_area_open(options->mask, error) : NULL;
     if (options->mask && !area)
         return false;
-    scan.rules.area = area;
+    rules.area = area;
     g_autoptr(GArray) found = find_files(pool, paths, options, reporter, error);
     if (!found)
         return false;
     plan_surveys(pool, found, surveys);
-    fm_bands_group(pool, surveys);
-    scan.rules.hint = choose_hint(pool, scan.rules.patch, surveys->len);
-    if (!run_surveys(&scan, error))
+    fm_bands_group(pool, surveys, reporter);
+    rules.hint = choose_hint(pool, rules.patch, surveys->len);
+    if (!fm_survey_all(surveys, &rules, error))
         return false;
     pass_over_companions(surveys);
 
     uint32_t bands;
     if (!settle_bands(pool, surveys, &bands, error) ||
-        !fm_tally_report(surveys, &scan.rules, paths[0], error))
+        !fm_tally_report(surveys, &rules, paths[0], error))
         return false;
     take_sources(pool, surveys);
     if (!pool->bands) {
         pool->stacked = fm_pool_source(pool, 0)->rows > 0;
         pool->bands = bands;
-        pool->patch = scan.rules.patch;
-        pool->stride = scan.rules.stride;
+        pool->patch = rules.patch;
+        pool->stride = rules.stride;
         pool->shown = g_strdup(options->bands);
         pool->nodata = g_strdup(options->nodata);
     }

@@ -55,7 +55,7 @@ static bool read_band(const FmRaster *whole, FmRaster *layer, FmRect window, Ban
         return false;
     if (band->values.sample != whole->sample)
         widen(&band->values);
-    band->columns = g_new(uint32_t, window.width);
+    band->columns = g_new0(uint32_t, window.width);
     for (size_t x = 0; x < window.width; x++)
         band->columns[x] = under(window.x + x, whole->width, layer->width) - band->part.x;
     return true;

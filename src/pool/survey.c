@@ -1,9 +1,8 @@
 #include "pool/survey.h"
 
-#include "base/limits.h"
-#include "base/text.h"
 #include "pool/bands.h"
 #include "pool/file.h"
+#include "pool/grid.h"
 #include "pool/image.h"
 #include "pool/preview.h"
 
@@ -63,55 +62,6 @@ static bool add_companions(FmSource *source, const FmRaster *raster, const FmPoo
         fm_file_stamp(file, &status);
     }
     return true;
-}
-
-/* The patches along a side: one every stride, and the last flush with the edge. */
-static size_t count_along(const FmSource *source, size_t side)
-{
-    return source->patch ? (side - source->patch + source->stride - 1) / source->stride + 1 : 1;
-}
-
-static size_t count_items(const FmSource *source)
-{
-    return MAX(source->rows, 1) * count_along(source, source->width) *
-           count_along(source, source->height);
-}
-
-static bool check_limits(const FmSource *source, const char *path, GError **error)
-{
-    if (source->bands > FM_MAX_BANDS)
-        return fm_fail(error, FM_ERROR_LIMIT, "%s: %u bands is past the limit of %d", path,
-                       source->bands, FM_MAX_BANDS);
-    if (!fm_image_check_sides(source->width, source->height, path, error))
-        return false;
-    const FmRect item = fm_source_item_rect(source, &(FmItem){0});
-    if ((size_t)item.width * item.height * source->bands > FM_MAX_ITEM_VALUES)
-        return fm_fail(error, FM_ERROR_LIMIT,
-                       "%s: %u x %u pixels is too large for one item; cut it with --patch, such as "
-                       "--patch 64",
-                       path, item.width, item.height);
-    if (count_items(source) > FM_MAX_ITEMS)
-        return fm_fail(error, FM_ERROR_LIMIT, "%s: %s items is past the limit of %s; %s", path,
-                       fm_text_count(count_items(source)).text, fm_text_count(FM_MAX_ITEMS).text,
-                       source->patch ? "use a larger --patch or --stride" : "use a part of it");
-    return true;
-}
-
-static void lay_grid(FmSurvey *survey)
-{
-    const FmSource *source = &survey->source;
-    const size_t across = count_along(source, source->width);
-    survey->item_count = count_items(source);
-    survey->items = g_new0(FmItem, survey->item_count);
-    for (size_t i = 0; i < survey->item_count; i++) {
-        FmItem *item = &survey->items[i];
-        if (source->patch) {
-            item->x = (uint32_t)MIN(i % across * source->stride, source->width - source->patch);
-            item->y = (uint32_t)MIN(i / across * source->stride, source->height - source->patch);
-        } else {
-            item->row = (uint32_t)i;
-        }
-    }
 }
 
 /* It matters where the fill is, but not what value stands for it. */
@@ -225,9 +175,9 @@ size_t fm_survey_foresee(FmSurvey *survey, const FmSurveyRules *rules)
     if (!holds_a_patch(&survey->source))
         return 0;
     g_autofree char *path = fm_pool_file_path(rules->pool, file);
-    if (!check_limits(&survey->source, path, &survey->error))
+    if (!fm_grid_check(&survey->source, path, &survey->error))
         survey->outcome = FM_SURVEY_REFUSED;
-    return count_items(&survey->source);
+    return fm_grid_count(&survey->source);
 }
 
 /* The source is open as `detail.kept`. */
@@ -240,8 +190,9 @@ static FmSurveyOutcome cut(FmSurvey *survey, const FmSurveyRules *rules, const c
     if (!fm_bands_choose(source, detail->kept, rules->shown, path, detail, error))
         return FM_SURVEY_REFUSED;
 
-    lay_grid(survey);
-    const size_t laid = survey->item_count;
+    const size_t laid = fm_grid_count(source);
+    survey->items = fm_grid_lay(source);
+    survey->item_count = laid;
     if (rules->area &&
         !fm_area_filter(rules->area, source, path, survey->items, &survey->item_count, error))
         return FM_SURVEY_REFUSED;
@@ -275,7 +226,7 @@ static FmSurveyOutcome examine(FmSurvey *survey, const FmSurveyRules *rules, boo
     g_autofree char *path = fm_pool_file_path(rules->pool, &source->files[0]);
     if (!holds_a_patch(source))
         return FM_SURVEY_SMALL;
-    if (!check_limits(source, path, error))
+    if (!fm_grid_check(source, path, error))
         return FM_SURVEY_REFUSED;
     if (!add_companions(source, raster, rules->pool, error) ||
         !hash_files(source, rules->pool, error))

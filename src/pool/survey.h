@@ -34,7 +34,7 @@ typedef struct {
     FmNodata nodata;
     FmArrayHint hint;
     FmArea *area;      /* or NULL */
-    GHashTable *known; /* the hashes of the pool's files */
+    GHashTable *known; /* the fm_source_content of each of the pool's sources */
     const FmReporter *reporter;
 } FmSurveyRules;
 
@@ -45,5 +45,14 @@ size_t fm_survey_foresee(FmSurvey *survey, const FmSurveyRules *rules);
 /* Uses all cores, and reports its progress, if `parallel`. The source stays open, as
  * `detail.kept`. */
 void fm_survey_run(FmSurvey *survey, const FmSurveyRules *rules, bool parallel);
+
+/* Runs all that are pending, unless one is refused or they pass the limit on items together.
+ * Decoded sources stay open if they all fit in a modest memory. */
+bool fm_survey_all(GArray *surveys, const FmSurveyRules *rules, GError **error);
+
+static inline FmSurvey *fm_survey_at(GArray *surveys, size_t index)
+{
+    return &g_array_index(surveys, FmSurvey, index);
+}
 
 void fm_survey_clear(FmSurvey *survey);

@@ -31,7 +31,7 @@ static Tally count_up(GArray *surveys, const FmSurveyRules *rules)
 {
     Tally tally = {0};
     for (size_t i = 0; i < surveys->len; i++) {
-        const FmSurvey *survey = &g_array_index(surveys, FmSurvey, i);
+        const FmSurvey *survey = fm_survey_at(surveys, i);
         tally.known += survey->outcome == FM_SURVEY_KNOWN;
         tally.extra += survey->outcome == FM_SURVEY_EXTRA;
         if (survey->outcome == FM_SURVEY_TAKEN)
@@ -48,7 +48,7 @@ static void list_sources(GArray *surveys, const FmReporter *reporter)
 {
     size_t broken = 0, scenes = 0;
     for (size_t i = 0; i < surveys->len; i++) {
-        const FmSurvey *survey = &g_array_index(surveys, FmSurvey, i);
+        const FmSurvey *survey = fm_survey_at(surveys, i);
         if (survey->outcome == FM_SURVEY_BROKEN && broken++ < MAX_BROKEN_LISTED)
             fm_report_note(reporter, "left out %s", survey->error->message);
         if (survey->outcome == FM_SURVEY_TAKEN && survey->detail.band_files > 1 &&
@@ -103,8 +103,8 @@ static bool explain_nothing(const Tally *tally, const FmSurveyRules *rules, cons
                        path);
     if (tally->empty)
         return fm_fail(error, FM_ERROR_INPUT,
-                       "%s: everything is empty (nodata, transparent or a blank border); check the "
-                       "imagery, and --nodata",
+                       "%s: everything is empty (nodata, transparent, or zeros joined to the "
+                       "edge); if those zeros are data, give --nodata none",
                        path);
     if (tally->small) {
         const FmSource *source = &tally->first_small->source;

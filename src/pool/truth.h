@@ -22,14 +22,3 @@ typedef struct {
 bool fm_class_mask_read(const char *path, FmClassMask *mask, GError **error);
 void fm_class_mask_clear(FmClassMask *mask);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FmClassMask, fm_class_mask_clear)
-
-/* Masks under a folder, each named as its scene is but for the extension (and maybe "_mask"). */
-typedef struct FmMaskFolder FmMaskFolder;
-
-FmMaskFolder *fm_mask_folder_open(const char *path, GError **error);
-void fm_mask_folder_free(FmMaskFolder *folder);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmMaskFolder, fm_mask_folder_free)
-
-/* The path of the mask for the scene at `scene` (see fm_pool_file_path); never the scene itself. Of
- * several with its name, it is the one with the most folder names in common. A tie is an error. */
-const char *fm_mask_folder_find(const FmMaskFolder *folder, const char *scene, GError **error);

@@ -58,6 +58,12 @@ static bool is_clutter(const char *name)
     return name[0] == '.' || g_strv_contains(folders, name);
 }
 
+static bool is_export(const char *folder)
+{
+    g_autofree char *marker = g_build_filename(folder, FM_EXPORT_MARKER, NULL);
+    return g_file_test(marker, G_FILE_TEST_EXISTS);
+}
+
 static bool is_wanted(const Walker *walker, const char *name, const struct stat *status)
 {
     GHashTable *sizes = walker->walk->sizes;
@@ -77,7 +83,7 @@ static void walk_folder(Walker *walker, const char *path);
 static void take(Walker *walker, const char *path, const struct stat *status, bool named)
 {
     if (S_ISDIR(status->st_mode)) {
-        if (first_sight(walker, status))
+        if ((named || !is_export(path)) && first_sight(walker, status))
             walk_folder(walker, path);
     } else if (S_ISREG(status->st_mode) && (named || is_wanted(walker, path, status)) &&
                first_sight(walker, status)) {

@@ -3,6 +3,9 @@
 
 #include "pool/pool.h"
 
+/* The file by which a folder is known as one of fieldmark's own exports. */
+#define FM_EXPORT_MARKER ".fieldmark-export"
+
 typedef struct {
     FmFile file; /* not hashed yet */
     bool named;  /* by the user, rather than found in a folder */
@@ -17,5 +20,6 @@ typedef struct {
 
 /* The FmFound in and under `paths`, in the order of their paths' bytes. Links are followed. A file
  * or folder that can be reached in several ways is taken once, by a way without links if there is
- * one. Hidden files, and those of no known format, are passed over unless they are named. */
+ * one. Hidden files, those of no known format, and exports are passed over unless they are named.
+ */
 GArray *fm_walk(const FmWalk *walk, const char *const *paths, GError **error);

@@ -1,4 +1,5 @@
 /* The classes of patches, from masks that give the class of every pixel of their scenes. */
+#include "pool/mask_folder.h"
 #include "pool/truth.h"
 #include "simulate/naming.h"
 

@@ -120,8 +120,9 @@ def test_add_keeps_every_id_and_label_and_doubles_nothing(pictures):
     assert names() == before + [f"before/{i:02}.png" for i in range(3)]
     assert human_labels("s.fm") == LABELS
 
+    fieldmark("export", "s.fm", "--format", "folders", "-o", "set")
     saved = Path("s.fm").read_bytes()
-    assert "nothing new to add" in fieldmark("add", "s.fm", "before", "in").stderr
+    assert "16 files are in the session already\ns.fm: nothing new" in fieldmark("add", "s.fm", ".").stderr
     np.save("bands.npy", noise(4, 16, 16, 5))
     assert "it has 5 bands, but the session has 3" in refusal("add", "s.fm", "bands.npy")
     assert Path("s.fm").read_bytes() == saved

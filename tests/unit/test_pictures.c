@@ -128,9 +128,9 @@ static void test_every_scale_shows_the_same_ground(void)
 static void test_a_wide_view_needs_no_source_and_a_changed_one_is_refused(void)
 {
     Scene scene = open_scene("a.idx", make_array());
-    g_auto(FmPicture) before = picture_of(scene.reader, fm_pool_item_rect(scene.pool, 0), 1);
+    g_free(picture_of(scene.reader, fm_pool_item_rect(scene.pool, 0), 1).rgba);
     g_assert_cmpint(truncate(scene.path, 100), ==, 0);
-    g_auto(FmPicture) wide = picture_of(scene.reader, (FmRect){0, 0, WIDTH, HEIGHT}, 6);
+    g_free(picture_of(scene.reader, (FmRect){0, 0, WIDTH, HEIGHT}, 6).rgba);
 
     g_autoptr(GError) error = NULL;
     g_assert_false(fm_reader_picture(scene.reader, 99, fm_pool_item_rect(scene.pool, 99), PATCH,
