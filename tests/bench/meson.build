@@ -1,3 +1,4 @@
 executable('paper_query', 'paper_query.c', dependencies: rig)
 executable('step', 'step.c', dependencies: core)
 executable('pictures', 'pictures.c', dependencies: core)
+executable('mishaps', 'mishaps.c', dependencies: core)
