@@ -28,7 +28,7 @@ from timing import PROGRAM, print_table
 
 SMALL, LARGE = (80, 24), (200, 50)  # in cells
 CELL = (9, 18)  # in pixels
-THINKING, TYPING = 0.3, 0.05  # seconds between a picture and its answer
+THINKING, TYPING = 0.3, 0.1  # seconds from a picture to a name, and from that to Enter
 PATIENCE = 60.0
 # The screen asks for a status report when the picture to be labeled is up.
 PICTURE_UP, REPORT = b"\033[5n", b"\033[0n"
@@ -109,9 +109,14 @@ def screen_on_copy(session: Path, size: tuple[int, int], graphics: str) -> Itera
             os.close(screen.master)
 
 
-def class_names(session: Path) -> list[str]:
+def answers_of(session: Path) -> list[str]:
+    """The keys that give each class: its digit, or else its name. After a space no digit is a shortcut."""
     status = json.loads(subprocess.run([PROGRAM, "status", session, "--json"], check=True, capture_output=True).stdout)
-    return [entry["name"] for entry in status["classes"]]
+    spelling = {entry["name"][0] for entry in status["classes"] if len(entry["name"]) > 1}
+    return [
+        entry["key"] if entry["key"] and entry["key"] not in spelling else f" {entry['name']}{ENTER}"
+        for entry in status["classes"]
+    ]
 
 
 def percentile(times: list[float], rank: int) -> float:
@@ -122,14 +127,15 @@ def measure(
     session: Path, keys: int = 100, size: tuple[int, int] = SMALL, graphics: str = "symbols", with_map: bool = False
 ) -> Figure:
     """Gives `keys` answers. With the map, the scene beside the patch is tinted anew after each."""
-    names, draw, times, scene_times = class_names(session), random.Random(0), [], []
+    answers, draw, times, scene_times = answers_of(session), random.Random(0), [], []
     with screen_on_copy(session, size, graphics) as screen:
         screen.think(TINT if with_map else "")
         written = screen.written
         for _ in range(keys):
-            screen.think(" " + draw.choice(names), TYPING)  # after a space a digit is part of a name
+            answer = draw.choice(answers)
+            screen.think(answer[:-1], TYPING)
             start = time.perf_counter()
-            times.append(screen.time_key(ENTER))
+            times.append(screen.time_key(answer[-1]))
             screen.think()
             scene_times.append(max(1000 * (screen.painted_at - start), times[-1]))
         kilobytes = (screen.written - written) / keys / 1000

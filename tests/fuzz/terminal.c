@@ -52,10 +52,10 @@ static void check_ctrl_c(const uint8_t *bytes, size_t size)
     g_assert(g_str_has_suffix(heard, "0 3 0 0 \n"));
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    g_autofree char *at_once = parse(bytes, size, SIZE_MAX), *in_pieces = parse(bytes, size, 1);
+    g_autofree char *at_once = parse(data, size, SIZE_MAX), *in_pieces = parse(data, size, 1);
     g_assert(g_str_equal(at_once, in_pieces));
-    check_ctrl_c(bytes, size);
+    check_ctrl_c(data, size);
     return 0;
 }

@@ -22,7 +22,6 @@ GLANCE = 0.105
 
 ENTER, ESCAPE, TAB, BACKSPACE, DELETE = "\r", "\033", "\t", "\x7f", "\033[3~"
 UP, DOWN, RIGHT, LEFT = ("\033[" + letter for letter in "ABCD")
-PAGE_DOWN, HOME, END = "\033[6~", "\033[H", "\033[F"
 MAP, REVIEW, PAGES, CLASSES, PROGRESS = "\x0f", "\x12", "\x10", "\x0b", "\x04"
 GRAPHICS, REDRAW, SUSPEND, QUIT = "\x07", "\x0c", "\x1a", "\x03"
 
@@ -40,6 +39,10 @@ MUTE = {}
 # Strings, and the sequences that pyte does not know or that pictures depend on.
 SPECIAL = re.compile(rb"(\033[P_\]][^\033\a]*(?:\033\\|\a)|\033\[(?:>0q|16t|\?[\d;]*S|c|5n|\?\d+[hl]|2?J))")
 UNFINISHED = re.compile(rb"\033(?:[P_\]][^\033\a]*\033?|\[[\d;?>]*)?\Z")
+
+
+def click(column, row):
+    return "".join(f"\033[<0;{column + 1};{row + 1}{final}" for final in "Mm")
 
 
 def environment(**changes):
@@ -164,7 +167,8 @@ class Terminal(Screen):
         return [cell._replace(fg=cell.bg, bg=cell.fg, reverse=False) if cell.reverse else cell for cell in cells]
 
     def find(self, text):
-        """The column and row at which text starts."""
+        """The column and row at which text starts, once it is there."""
+        self.see(text)
         row = next(y for y, line in enumerate(self.lines) if text in line)
         return self.lines[row].index(text), row
 

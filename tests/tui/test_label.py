@@ -119,7 +119,6 @@ def test_contrast_brightens_a_dark_patch(label):
 
 def test_the_patch_is_marked_in_its_scene_which_zooms_and_swaps(label):
     terminal = label("scene.fm")
-    terminal.see("┏")
     column, row = terminal.find("┏")
     width = terminal.find("┓")[0] - column
     assert terminal.row(row)[column].fg == "ffe600"
@@ -180,7 +179,7 @@ def test_a_picture_that_cannot_be_read_cannot_be_labeled(label):
     terminal = label()
     Path("patches/grass/000.png").rename("elsewhere")
     terminal.press(REVIEW + ENTER, "close-up ─")
-    terminal.until(lambda: "000.png:" in terminal.text)
+    terminal.until(lambda: any(cell.fg == "d75f5f" for cell in cells(terminal, PATCH)))
     terminal.press("2", "cannot be answered")
     assert status("s.fm")["classes"][0]["labeled"] == 1
     Path("elsewhere").rename("patches/grass/000.png")

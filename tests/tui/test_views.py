@@ -6,10 +6,6 @@ from tui.desk import *
 from tui.terminal import *
 
 
-def click(column, row):
-    return f"\033[<0;{column + 1};{row + 1}M\033[<0;{column + 1};{row + 1}m"
-
-
 def tint_at(terminal, row):
     """The class whose colour the map has, apart from the brightness of the ground."""
     seen = colour(terminal, (1, row, 56, row + 1))

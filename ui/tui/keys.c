@@ -20,10 +20,10 @@ enum {
 #define PAGE_KEYS {TUI_KEY_PAGE_UP, TUI_KEY_PAGE_DOWN, TUI_KEY_HOME, TUI_KEY_END}
 #define TABS {TUI_KEY_TAB, TUI_KEY_BACK_TAB}
 #define ENTER {TUI_KEY_ENTER}
-#define ANSWER(...) {TUI_TOPIC_ANSWER, __VA_ARGS__, 0}
-#define SEE(...) {TUI_TOPIC_SEE, __VA_ARGS__, 0}
-#define PROGRAM(...) {TUI_TOPIC_PROGRAM, __VA_ARGS__, 0}
-#define GO(view, ...) {TUI_TOPIC_GO, TUI_DO_OPEN, __VA_ARGS__, view}
+#define ANSWER(...) {TUI_TOPIC_ANSWER, 0, __VA_ARGS__}
+#define SEE(...) {TUI_TOPIC_SEE, 0, __VA_ARGS__}
+#define PROGRAM(...) {TUI_TOPIC_PROGRAM, 0, __VA_ARGS__}
+#define GO(view, ...) {TUI_TOPIC_GO, view, TUI_DO_OPEN, __VA_ARGS__}
 #define NO_HINT 0, NULL
 
 const TuiBinding tui_bindings[] = {

@@ -41,7 +41,7 @@ typedef enum {
     TUI_DO_SIMILAR,
     TUI_DO_GUESS,
     TUI_DO_GRAPHICS,
-    TUI_DO_OPEN, /* the binding's `target` */
+    TUI_DO_OPEN,
     TUI_DO_HELP,
     TUI_DO_REDRAW,
     TUI_DO_SUSPEND,
@@ -62,6 +62,7 @@ enum {
 
 typedef struct {
     TuiTopic topic;
+    TuiViewId target; /* of TUI_DO_OPEN */
     TuiAction action;
     unsigned views; /* a bit for each view where it works */
     TuiKey keys[TUI_KEYS_A_BINDING];
@@ -69,7 +70,6 @@ typedef struct {
     const char *help;
     unsigned hinted; /* a bit for each view whose bottom line has the hint */
     const char *hint;
-    TuiViewId target;
 } TuiBinding;
 
 /* Ends with a binding without a name. */

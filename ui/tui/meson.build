@@ -6,6 +6,7 @@ ui_deps += [
 ui_files += files(
   'app.c',
   'dispatch.c',
+  'foresight.c',
   'keys.c',
   'parts/chrome.c',
   'parts/desk.c',

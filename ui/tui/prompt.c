@@ -91,6 +91,12 @@ TuiMatch tui_prompt_match(const TuiPrompt *prompt, const FmLedger *ledger)
     return (TuiMatch){found ? TUI_MATCH_CLASS : TUI_MATCH_NEW, found};
 }
 
+int32_t tui_prompt_class(const TuiPrompt *prompt, const FmLedger *ledger)
+{
+    const FmClass *class = tui_prompt_match(prompt, ledger).class;
+    return class ? class->id : FM_NO_CLASS;
+}
+
 const FmClass *tui_class_with_key(const FmLedger *ledger, gunichar character)
 {
     for (size_t i = 0; i < fm_ledger_class_count(ledger); i++)

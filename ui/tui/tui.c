@@ -1,11 +1,9 @@
-/* The main loop: keys, a frame, and then the work that can wait.
- *
- * That work is done in the moment after a picture goes up, when no key can label it yet. After that
- * the loop only sleeps, so a key finds it free. */
+/* The main loop: keys, a frame, and then the work that can wait. */
 #include "tui/tui.h"
 
 #include "session/progress.h"
 #include "tui/dispatch.h"
+#include "tui/foresight.h"
 #include "tui/parts/chrome.h"
 #include "tui/term/keyboard.h"
 #include "tui/term/wake.h"
@@ -22,15 +20,10 @@ typedef struct {
     TuiApp *app;
     TuiKeyboard *keyboard;
     TuiDispatcher dispatcher;
+    TuiForesight foresight;
     bool dirty;
     bool told_outgrown;
     int64_t refresh_at;
-    struct {
-        int64_t shown_at; /* of the picture that is being looked past */
-        size_t rank;
-        int64_t cost; /* of the last look */
-        bool done;
-    } ahead;
 } Loop;
 
 static void start_afresh(Loop *loop)
@@ -153,27 +146,6 @@ static bool read_gauges(TuiApp *app)
     return true;
 }
 
-/* One look at a time, and only if it is likely to be over before a key can count. */
-static bool look_ahead(Loop *loop)
-{
-    TuiApp *app = loop->app;
-    if (!app->view->look_ahead || !app->shown_at)
-        return false;
-    if (loop->ahead.shown_at != app->shown_at) {
-        tui_darkroom_cancel(app->darkroom, TUI_WANTED_SOON);
-        loop->ahead.shown_at = app->shown_at;
-        loop->ahead.rank = 0;
-        loop->ahead.done = false;
-        loop->ahead.cost -= loop->ahead.cost / 8; /* one slow look does not end them for good */
-    }
-    const int64_t start = g_get_monotonic_time();
-    if (loop->ahead.done || start + 2 * loop->ahead.cost > app->shown_at + TUI_GLANCE)
-        return false;
-    loop->ahead.done = !app->view->look_ahead(app, loop->ahead.rank++);
-    loop->ahead.cost = g_get_monotonic_time() - start;
-    return true;
-}
-
 /* Takes in the other annotators' work. Returns whether there is anything new to draw. */
 static bool refresh(Loop *loop)
 {
@@ -204,7 +176,7 @@ static void run(Loop *loop)
             tui_wake_sleep(again);
         else if (read_gauges(loop->app) || refresh(loop))
             loop->dirty = true;
-        else if (!look_ahead(loop))
+        else if (!tui_foresee(&loop->foresight, loop->app))
             tui_wake_sleep(loop->refresh_at);
     }
 }

@@ -40,7 +40,7 @@ static double doubt_of(FmPrediction prediction)
 {
     return prediction.label < 0
                ? 1
-               : round(2 * (1 - prediction.confidence) * DOUBT_STEPS) / DOUBT_STEPS;
+               : round(2 * (1.0 - prediction.confidence) * DOUBT_STEPS) / DOUBT_STEPS;
 }
 
 static uint32_t colour_of(int32_t answer, FmPrediction prediction, TuiTint tint)
@@ -82,7 +82,7 @@ static uint32_t *lay_tiles(const FmPool *pool, TuiShot *shot)
     };
 
     const TuiPlace own = tui_lattice_place(&lattice, shot->item);
-    uint32_t *items = g_new(uint32_t, (size_t)columns * (size_t)rows);
+    uint32_t *items = g_new0(uint32_t, (size_t)columns * (size_t)rows);
     for (int i = 0; i < columns * rows; i++) {
         const TuiPlace corner = {first.column + i % columns * step, first.row + i / columns * step};
         const TuiPlace middle = {MIN(corner.column + step / 2, lattice.columns - 1),

@@ -161,14 +161,16 @@ static void finish_mouse(TuiParser *parser)
         emit_mouse(parser, numbers[0], numbers[1], numbers[2]);
 }
 
-static void finish_control(TuiParser *parser, uint8_t final)
+static void finish_control(TuiParser *parser, char final)
 {
     parser->state = TUI_PARSE_GROUND;
     char *rest = parser->text;
     const uint64_t number = g_ascii_isdigit(*rest) ? g_ascii_strtoull(rest, &rest, 10) : 0;
     const bool modified = rest[0] == ';' && g_ascii_isdigit(rest[1]) && rest[2] == final;
     const bool is_key = modified || rest[0] == final;
-    const TuiKey key = final == '~' ? key_of_number(number) : number > 1 ? 0 : key_of_letter(final);
+    const TuiKey key = final == '~' ? key_of_number(number)
+                       : number > 1 ? 0
+                                    : key_of_letter((uint8_t) final);
 
     if (final == '~' && number == PASTE_BEGINS) {
         begin(parser, TUI_PARSE_PASTE);
@@ -191,7 +193,7 @@ static void on_control(TuiParser *parser, uint8_t byte)
     keep(parser, byte);
     /* The Linux console sends F1 as ESC [ [ A. */
     if (byte >= '@' && !g_str_equal(parser->text, "["))
-        finish_control(parser, byte);
+        finish_control(parser, (char)byte);
 }
 
 /* Tells a reply from someone who pressed Escape and then began to type "Pasture". */

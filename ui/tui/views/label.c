@@ -105,34 +105,41 @@ static void draw(TuiApp *app, TuiBox body)
     tui_draw_desk(app, desk);
 }
 
-/* The model's guess, and then the other classes from the commonest down. */
+/* The model's guess; then the other classes that one key gives, commonest first; then a skip. */
 static int32_t likely_answer(TuiApp *app, size_t rank)
 {
     FmPrediction guess;
     fm_model_predict(fm_session_model(app->session), &app->item, 1, FM_EFFORT_LIVE, &guess);
     const size_t count = fm_ledger_class_count(app->ledger);
     g_autofree double *odds = g_new(double, count);
+    size_t candidates = 0;
     for (size_t i = 0; i < count; i++) {
-        const int32_t id = fm_ledger_class_at(app->ledger, i)->id;
-        odds[i] = id == guess.label ? INFINITY : app->gauges.shares[id];
+        const FmClass *class = fm_ledger_class_at(app->ledger, i);
+        odds[i] = class->id == guess.label  ? INFINITY
+                  : class->key != FM_NO_KEY ? app->gauges.shares[class->id]
+                                            : -1;
+        candidates += odds[i] >= 0;
     }
+    if (rank >= candidates)
+        return FM_SKIPPED;
     size_t best = 0;
-    for (size_t taken = 0; taken <= rank && taken < count; taken++) {
+    for (size_t taken = 0; taken <= rank; taken++) {
         for (size_t i = 0; i < count; i++)
             best = odds[i] > odds[best] ? i : best;
         odds[best] = -1;
     }
-    return rank < count ? fm_ledger_class_at(app->ledger, best)->id : FM_SKIPPED;
+    return fm_ledger_class_at(app->ledger, best)->id;
 }
 
 static bool look_ahead(TuiApp *app, size_t rank)
 {
-    const int32_t label = likely_answer(app, rank);
+    const int32_t spelled = tui_prompt_class(&app->prompt, app->ledger);
+    const int32_t label = spelled != FM_NO_CLASS ? spelled : likely_answer(app, rank);
     const uint32_t next = fm_session_foresee(app->session, (FmObservation){app->item, label});
     fm_session_model(app->session); /* back to the truth now, not when a key has come */
     if (next != FM_NO_ITEM)
         tui_desk_prepare(app, desk_of(app), next);
-    return label != FM_SKIPPED;
+    return label != FM_SKIPPED && label != spelled;
 }
 
 const TuiView tui_label_view = {
