@@ -9,7 +9,7 @@ KEYS = {"grass": "1", "rock": "2", "sky": "3"}
 
 # Left, top, right and bottom, in cells.
 PATCH, SCENE = (1, 2, 37, 20), (40, 2, 79, 13)
-MAP_SCENE = (1, 2, 56, 20)
+MAP_SCENE = (4, 2, 52, 20)
 
 
 def tile(index):

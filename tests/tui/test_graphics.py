@@ -77,19 +77,19 @@ def test_the_parts_of_a_scene_join_and_only_those_that_change_are_sent(label, re
         """The middle of the yellow outline on a map without gaps, or None."""
         seen = pixels(decode(terminal), MAP_SCENE)
         yellow = np.argwhere(np.abs(seen - np.array([255, 230, 0])).max(axis=2) < 20)
-        return tuple(yellow.mean(axis=0)) if (seen.max(axis=2) > 0).mean() > 0.99 else None
+        return tuple(yellow.mean(axis=0)) if len(yellow) and (seen.max(axis=2) > 0).mean() > 0.99 else None
 
     terminal = label("scene.fm", replies=replies).go(MAP)
     terminal.until(mark)
-    terminal.go(click(7, 6))
+    terminal.go(click(9, 6))
     assert terminal.item == "scene.png#32,64"
-    terminal.until(lambda: mark() == pytest.approx((73, 55), abs=3))
+    terminal.until(lambda: mark() == pytest.approx((80, 48), abs=3))
     seen = pixels(decode(terminal), MAP_SCENE)
     for row, name in (20, "sky"), (144, "rock"), (270, "grass"):
         assert seen[row, 200:].mean(axis=0) == pytest.approx(TERRAIN[name][0], abs=20)
     sent = len(terminal.strings)
-    terminal.go(RIGHT).until(lambda: mark() == pytest.approx((73, 92), abs=3))
-    assert len({(x, y) for x, y, _ in terminal.strings[sent:] if x < MAP_SCENE[2]}) <= 2
+    terminal.go(RIGHT).until(lambda: mark() == pytest.approx((80, 80), abs=3))
+    assert len({(x, y) for x, y, _ in terminal.strings[sent:] if x < MAP_SCENE[2]}) == 2  # of six
 
 
 @each_protocol

@@ -8,7 +8,7 @@ from tui.terminal import *
 
 def tint_at(terminal, row):
     """The class whose colour the map has, apart from the brightness of the ground."""
-    seen = colour(terminal, (1, row, 56, row + 1))
+    seen = colour(terminal, (MAP_SCENE[0], row, MAP_SCENE[2], row + 1))
     hues = {name: rgb(class_colour(terminal, name)) for name in KEYS}
     return max(hues, key=lambda name: np.corrcoef(seen, hues[name])[0, 1])
 
@@ -16,13 +16,13 @@ def tint_at(terminal, row):
 def test_the_map_follows_each_answer_at_its_cursor(label):
     terminal = label("scene.fm").go(MAP)
     picture(terminal, MAP_SCENE)
-    assert terminal.go(click(2, 18)).item.startswith("scene.png#0,") and truth(terminal.item) == "grass"
-    assert terminal.go(RIGHT).item.startswith("scene.png#32,")
+    assert terminal.go(click(5, 19)).item == "scene.png#0,256"
+    assert terminal.go(RIGHT).item == "scene.png#32,256"
     item = terminal.item
     terminal.press("3", "saved: sky")
-    terminal.until(lambda: tint_at(terminal, 16) == "sky")
+    terminal.until(lambda: tint_at(terminal, 15) == "sky")
     terminal.look().press("1", "saved: grass")
-    terminal.until(lambda: tint_at(terminal, 16) == "grass")
+    terminal.until(lambda: tint_at(terminal, 15) == "grass")
     assert labels("scene.fm") == {item: "grass"}
     terminal.press(DELETE, "0 labeled")
 

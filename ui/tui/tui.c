@@ -112,11 +112,25 @@ static void take_input(Loop *loop)
         take_arrival(loop, arrival);
 }
 
+/* Any step may have brought in the work of others, so no view is drawn before this. */
+static void catch_up(Loop *loop)
+{
+    TuiApp *app = loop->app;
+    if (app->revision == fm_session_revision(app->session))
+        return;
+    tui_app_update(app, FM_NO_ITEM);
+    if (fm_session_outgrown(app->session) && !loop->told_outgrown) {
+        tui_app_say(app, TUI_TONE_NOTICE, "imagery was added; quit and start again to see it");
+        loop->told_outgrown = true;
+    }
+}
+
 /* Returns when the canvas wants to be called again, or 0. */
 static int64_t show_frame(Loop *loop)
 {
     TuiApp *app = loop->app;
     if (loop->dirty) {
+        catch_up(loop);
         tui_terminal_track_mouse(app->view->pick != NULL);
         tui_canvas_begin(app->canvas);
         tui_draw_screen(app);
@@ -146,7 +160,7 @@ static bool read_gauges(TuiApp *app)
     return true;
 }
 
-/* Takes in the other annotators' work. Returns whether there is anything new to draw. */
+/* Looks now and then for the other annotators' work. Returns whether there is any. */
 static bool refresh(Loop *loop)
 {
     TuiApp *app = loop->app;
@@ -154,14 +168,7 @@ static bool refresh(Loop *loop)
         loop->refresh_at = g_get_monotonic_time() + REFRESH_PERIOD;
         fm_session_refresh(app->session, NULL); /* a failure shows when it next matters */
     }
-    if (app->revision == fm_session_revision(app->session))
-        return false;
-    tui_app_update(app, FM_NO_ITEM);
-    if (fm_session_outgrown(app->session) && !loop->told_outgrown) {
-        tui_app_say(app, TUI_TONE_NOTICE, "imagery was added; quit and start again to see it");
-        loop->told_outgrown = true;
-    }
-    return true;
+    return app->revision != fm_session_revision(app->session);
 }
 
 static void run(Loop *loop)

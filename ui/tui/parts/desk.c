@@ -235,6 +235,14 @@ static FmRect window_at(const TuiApp *app, TuiDesk desk, int zoom)
     return tui_frame_scene(app, app->item, box, zoom).window;
 }
 
+void tui_desk_widen(TuiApp *app, TuiDesk desk)
+{
+    const FmSource *scene = fm_pool_source(app->pool, fm_pool_item(app->pool, app->item)->source);
+    const FmRect wider = window_at(app, desk, app->looks.zoom - 1);
+    if (wider.width == scene->width && wider.height == scene->height)
+        app->looks.zoom--;
+}
+
 static void zoom(TuiApp *app, TuiDesk desk, int step)
 {
     const FmRect now = window_at(app, desk, app->looks.zoom);

@@ -16,6 +16,9 @@ void tui_draw_desk(TuiApp *app, TuiDesk desk);
 /* Has the pictures made that the desk would need for another item. */
 void tui_desk_prepare(TuiApp *app, TuiDesk desk, uint32_t item);
 
+/* Zooms out a step, if the whole scene then shows. */
+void tui_desk_widen(TuiApp *app, TuiDesk desk);
+
 /* Takes the actions that zoom and tint the scene. */
 bool tui_desk_act(TuiApp *app, TuiDesk desk, TuiAction action);
 

@@ -41,15 +41,17 @@ static bool admits(TuiApp *app)
 static void update(TuiApp *app, uint32_t focus)
 {
     Map *map = app->state;
-    if (app->item == FM_NO_ITEM) {
+    const bool opening = app->item == FM_NO_ITEM;
+    if (tui_item_has_scene(app->pool, focus))
+        tui_app_show(app, focus);
+    else if (opening)
+        tui_app_show(app, find_scene(app->pool, 0, false));
+    if (opening) {
         map->looks_before = app->looks;
         app->looks = (TuiLooks){.contrast = app->looks.contrast,
                                 .tint = MAX(app->looks.tint, TUI_TINT_CLASS)};
+        tui_desk_widen(app, desk);
     }
-    if (tui_item_has_scene(app->pool, focus))
-        tui_app_show(app, focus);
-    else if (app->item == FM_NO_ITEM)
-        tui_app_show(app, find_scene(app->pool, 0, false));
 }
 
 static void close_map(TuiApp *app)
