@@ -3,7 +3,7 @@ import pytest
 pytest.register_assert_rewrite("support")
 
 from support.pools import write_patches
-from support.program import fieldmark
+from support.program import new_session
 
 
 @pytest.fixture(autouse=True)
@@ -15,7 +15,7 @@ def in_own_folder(tmp_path, monkeypatch):
 def session():
     """s.fm, made from patches/CLASS/NNN.png: three classes of twenty, and no labels."""
     write_patches("patches")
-    fieldmark("new", "s.fm", "patches")
+    new_session("s.fm", "patches")
     return "s.fm"
 
 

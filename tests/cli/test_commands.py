@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from support.pools import folder_class, write_patches
-from support.program import SANITIZED, fieldmark, import_labels, refusal, status, table
+from support.program import SANITIZED, fieldmark, import_labels, new_session, refusal, status, table
 
 COMMANDS = "new label status next import export classes add relink apply simulate".split()
 
@@ -29,7 +29,7 @@ def test_a_few_answers_label_the_pool(session):
 
 
 def test_the_same_sources_ask_the_same(session):
-    fieldmark("new", "again.fm", "patches")
+    new_session("again.fm", "patches")
     assert answer(session, 5) == answer("again.fm", 5)
 
 

@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 from support.exports import files_in, label_patches, read_csv
 from support.pools import folder_class, write_patches, write_scene
-from support.program import PROGRAM, fieldmark, import_labels, refusal, table
+from support.program import PROGRAM, fieldmark, import_labels, new_session, refusal, table
 
 
 def test_csv_has_a_row_an_item_and_says_who_labeled(session):
@@ -79,7 +79,7 @@ def large_session(tmp_path_factory):
     """Its table overfills a pipe, and its folders take a while to write."""
     folder = tmp_path_factory.mktemp("large")
     write_scene(folder / "scene.png")
-    fieldmark("new", folder / "s.fm", folder / "scene.png", "--patch", 4, "--stride", 2, "--features", "pixels")
+    new_session(folder / "s.fm", folder / "scene.png", "--patch", 4, "--stride", 2)
     import_labels(folder / "s.fm", {0: "sky", 6000: "rock", 12000: "grass"})
     return folder / "s.fm"
 
@@ -145,7 +145,7 @@ def test_a_folder_is_replaced_only_if_an_export_wrote_all_of_it(session):
 
     os.remove("out/00_grass/notes.txt")
     Path("out/.DS_Store").touch()
-    fieldmark("new", "second.fm", "out")
+    new_session("second.fm", "out")
     fieldmark("import", "second.fm", "out")
     assert "source" in refusal("export", "second.fm", "--format", "npy", "-o", "out", "--force")
     fieldmark("export", session, "--format", "npy", "-o", "out", "--force")

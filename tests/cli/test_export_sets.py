@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image, ImageOps
 from support.exports import files_in, label_bands, label_patches, read_csv, write_geotiff
 from support.pools import write_patches, write_scene
-from support.program import fieldmark, import_labels, refusal, table
+from support.program import fieldmark, import_labels, new_session, refusal, table
 
 
 def pixels_of(path):
@@ -48,7 +48,7 @@ def test_no_name_leads_out_of_the_folder():
     write_scene("scenes/a.png")
     write_scene("scenes/a.jpg", seed=1)
     os.makedirs("deep/down")
-    fieldmark("new", "deep/down/s.fm", "scenes", "--patch", 32)
+    new_session("deep/down/s.fm", "scenes", "--patch", 32)
     import_labels("deep/down/s.fm", dict(enumerate(["../../x", "/etc", "..", "a\\b\n\x1b", "잔" * 200])))
     before = files_in(".")
     fieldmark("export", "deep/down/s.fm", "--format", "folders", "-o", "deep/set")
@@ -60,7 +60,7 @@ def test_no_name_leads_out_of_the_folder():
 
 def test_npy_has_every_band_unstretched():
     pixels = write_geotiff("scene.tif")
-    fieldmark("new", "s.fm", "scene.tif", "--patch", 32)
+    new_session("s.fm", "scene.tif", "--patch", 32)
     assert "label some first" in refusal("export", "s.fm", "--format", "npy", "-o", "out")
     label_bands("s.fm")
     fieldmark("export", "s.fm", "--format", "npy", "-o", "out")
@@ -74,7 +74,7 @@ def test_npy_has_every_band_unstretched():
 def test_an_array_comes_back_as_it_went_in():
     digits = np.random.default_rng(0).integers(0, 255, (30, 8, 9), np.uint8)
     np.save("digits.npy", digits)
-    fieldmark("new", "s.fm", "digits.npy")
+    new_session("s.fm", "digits.npy")
     import_labels("s.fm", {id: id % 2 for id in range(30)})
     fieldmark("export", "s.fm", "--format", "npy", "-o", "out")
     fieldmark("export", "s.fm", "--format", "folders", "-o", "set")
@@ -89,7 +89,7 @@ def test_npy_of_mixed_images():
     Image.fromarray(grey).save("in/a.png")
     Image.fromarray(grey.astype(np.uint16) * 200).save("in/z.png")
     Image.fromarray(grey[:20]).save("in/zz.png")
-    fieldmark("new", "s.fm", "in")
+    new_session("s.fm", "in")
     import_labels("s.fm", {id: "a" for id in range(22)})
     assert "in/zz.png differ in size" in refusal("export", "s.fm", "--format", "npy", "-o", "out")
     fieldmark("export", "s.fm", "--format", "npy", "-o", "out", "--only", "human")
@@ -99,7 +99,7 @@ def test_npy_of_mixed_images():
 
 def test_overlaps_in_a_mask_go_by_vote():
     write_scene("photos/hill.png", width=250)
-    fieldmark("new", "s.fm", "photos", "--patch", 32, "--stride", 12)
+    new_session("s.fm", "photos", "--patch", 32, "--stride", 12)
     label_bands("s.fm", step=37)
     fieldmark("import", "s.fm", "-", input="id,class,origin\n10,,unusable\n")
     fieldmark("export", "s.fm", "--format", "mask", "-o", "out")
@@ -120,7 +120,7 @@ def test_overlaps_in_a_mask_go_by_vote():
 
 def test_no_filter_lets_predictions_paint_over_an_unusable_patch():
     write_scene("hill.png")
-    fieldmark("new", "s.fm", "hill.png", "--patch", 32, "--stride", 16)
+    new_session("s.fm", "hill.png", "--patch", 32, "--stride", 16)
     label_bands("s.fm", step=7)
     fieldmark("import", "s.fm", "-", input='item,class,origin\n"hill.png#48,16",,unusable\n')
     fieldmark("export", "s.fm", "--format", "mask", "-o", "out", "--min-confidence", 0.01)
@@ -131,7 +131,7 @@ def test_no_filter_lets_predictions_paint_over_an_unusable_patch():
 def test_apply_draws_a_finer_mask_of_another_scene():
     write_scene("hill.png")
     write_scene("other.png", classes=("grass", "sky"), width=100, seed=1)
-    fieldmark("new", "s.fm", "hill.png", "--patch", 32)
+    new_session("s.fm", "hill.png", "--patch", 32)
     label_bands("s.fm")
     done = fieldmark("apply", "s.fm", "other.png", "--stride", 8, "--format", "mask", "-o", "out")
     mask = pixels_of("out/masks/other.png")
@@ -144,7 +144,7 @@ def test_exports_of_a_turned_photograph_are_upright():
     exif[0x0112] = 6
     Image.fromarray(np.rot90(write_scene("upright.png"))).save("photo.jpg", exif=exif, quality=95)
     upright = np.asarray(ImageOps.exif_transpose(Image.open("photo.jpg"))).astype(int)
-    fieldmark("new", "s.fm", "photo.jpg", "--patch", 32)
+    new_session("s.fm", "photo.jpg", "--patch", 32)
     label_bands("s.fm", step=1)
     for format in ("mask", "npy", "folders"):
         fieldmark("export", "s.fm", "--format", format, "-o", format)
@@ -172,7 +172,7 @@ def test_a_split_keeps_each_scene_and_its_copy_on_one_side():
     for seed, name in enumerate("abcdefghij"):
         write_scene(f"in/{name}.png", width=64, seed=seed)
     write_scene("in/a copy.png", width=64, seed=0)
-    fieldmark("new", "s.fm", "in", "--patch", 32)
+    new_session("s.fm", "in", "--patch", 32)
     label_bands("s.fm", step=3)
     rows = split("s.fm")
     sides = sides_by(lambda row: row["item"][3], rows)
@@ -190,7 +190,7 @@ def test_a_split_keeps_runs_of_frames_together():
     for run in range(10):
         for frame, path in enumerate(sorted(Path("made").rglob("*.png"))[:: 10 - run][:5]):
             path.rename(f"in/IMG_{run}{frame + 1:02}.png")
-    fieldmark("new", "s.fm", "in")
+    new_session("s.fm", "in")
     import_labels("s.fm", {id: id % 2 for id in range(50)})
     sides = sides_by(lambda row: row["item"][7], split("s.fm", "60,20,20"))
     assert Counter(side for (side,) in sides.values()) == {"train": 6, "val": 2, "test": 2}
@@ -198,7 +198,7 @@ def test_a_split_keeps_runs_of_frames_together():
 
 def test_a_split_of_one_scene_shares_no_pixel():
     write_scene("scene.png", width=500)
-    fieldmark("new", "s.fm", "scene.png", "--patch", 16, "--stride", 8)
+    new_session("s.fm", "scene.png", "--patch", 16, "--stride", 8)
     label_bands("s.fm", step=7)
     covered = {side: np.zeros((192, 500), bool) for side in ("train", "val", "test")}
     for row in split("s.fm"):
@@ -210,7 +210,7 @@ def test_a_split_of_one_scene_shares_no_pixel():
 def test_a_split_shares_no_ground_between_two_dates():
     write_geotiff("in/june.tif")
     write_geotiff("in/october.tif", (500000 + 50, 10, 0, 4600000 - 30, 0, -10), seed=1)
-    fieldmark("new", "s.fm", "in", "--patch", 16)
+    new_session("s.fm", "in", "--patch", 16)
     label_bands("s.fm")
     covered = {side: np.zeros((200, 270), bool) for side in ("train", "val", "test")}
     for row in split("s.fm"):
@@ -238,7 +238,7 @@ def test_a_split_of_class_folders_has_each_class_on_each_side_and_no_twins_acros
     write_patches("patches")
     for number in range(20):
         Path(f"patches/sky/twin {'x' * number}.png").write_bytes(Path(f"patches/sky/{number:03}.png").read_bytes())
-    fieldmark("new", "s.fm", "patches")
+    new_session("s.fm", "patches")
     import_labels("s.fm", {0: "grass"})
     assert "label more" in refusal("export", "s.fm", "--split", "80,10,10")
     fieldmark("import", "s.fm", "patches")

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from support.exports import human_labels, label_patches
 from support.pools import write_patches, write_scene
-from support.program import fieldmark, import_labels, refusal, table
+from support.program import fieldmark, import_labels, new_session, refusal, table
 
 SAVED = {
     "semicolons": b"id;class\n1;grass\n21;rock\n",
@@ -114,7 +114,7 @@ def test_awkward_names_round_trip_and_stay_text():
     write_patches(".", classes=("grass",))
     for number, name in enumerate([*names, "x#1,2", " spaced", os.fsdecode(b"caf\xe9")]):
         os.rename(f"grass/{number:03}.png", f"{name}.png")
-    fieldmark("new", "s.fm", ".")
+    new_session("s.fm", ".")
     shutil.copy("s.fm", "copy.fm")
     assert "\x1b" not in import_labels("s.fm", dict(enumerate(names * 2)) | {20: "", 21: ""}).stderr
 
@@ -129,7 +129,7 @@ def test_awkward_names_round_trip_and_stay_text():
 
 def test_patches_and_array_rows_by_name():
     write_scene("in/scene.png")
-    fieldmark("new", "s.fm", "in", "--patch", 32)
+    new_session("s.fm", "in", "--patch", 32)
     rows = f'item,class\n"in/scene.png#32,0",sky\n"{Path.cwd()}/in/scene.png#0, 64",rock\n"scene#0,160",grass\n'
     fieldmark("import", "s.fm", "-", input=rows)
     assert human_labels("s.fm") == {1: "sky", 16: "rock", 40: "grass"}
@@ -138,7 +138,7 @@ def test_patches_and_array_rows_by_name():
         assert "there is no item" in refusal("import", "s.fm", "-", input=f'item,class\n"{name}",sky\n')
 
     np.save("digits.npy", np.random.default_rng(0).integers(0, 255, (30, 8, 8), np.uint8))
-    fieldmark("new", "d.fm", "digits.npy")
+    new_session("d.fm", "digits.npy")
     fieldmark("import", "d.fm", "-", input="item,class\ndigits.npy#17,7\n")
     assert human_labels("d.fm") == {17: "7"}
 

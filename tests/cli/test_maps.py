@@ -12,13 +12,13 @@ import pytest
 from osgeo import gdal, ogr, osr
 from support.exports import NORTH_UP, ROTATED, files_in, human_labels, label_bands, reference_system, write_geotiff
 from support.pools import write_scene
-from support.program import fieldmark, import_labels, refusal, table
+from support.program import fieldmark, import_labels, new_session, refusal, table
 
 
 def start(transform=ROTATED, *options, **raster):
     """s.fm on scene.tif: without a stride, 8 by 6 patches."""
     write_geotiff("scene.tif", transform, **raster)
-    fieldmark("new", "s.fm", "scene.tif", "--patch", 32, *options)
+    new_session("s.fm", "scene.tif", "--patch", 32, *options)
 
 
 def on_map(pixels, epsg=32631, scene="scene.tif"):
@@ -117,7 +117,7 @@ def test_class_ids_past_254_need_sixteen_bits():
 def test_scenes_in_two_systems():
     write_geotiff("in/east.tif", epsg=32632)
     write_geotiff("in/west.tif", seed=1)
-    fieldmark("new", "s.fm", "in", "--patch", 32)
+    new_session("s.fm", "in", "--patch", 32)
     label_bands("s.fm")
     assert "name a folder" in refusal("export", "s.fm", "-o", "classes.tif")
     fieldmark("export", "s.fm", "--format", "geotiff", "-o", "out")
@@ -131,7 +131,7 @@ def test_scenes_in_two_systems():
 
 def test_maps_need_georeferencing():
     write_scene("photo.png")
-    fieldmark("new", "s.fm", "photo.png", "--patch", 32)
+    new_session("s.fm", "photo.png", "--patch", 32)
     for path in ("a.tif", "a.geojson", "a.gpkg"):
         assert "no map coordinates" in refusal("export", "s.fm", "-o", path)
     write_shapes("points.geojson", [("sky", "POINT (1 1)")])
@@ -183,7 +183,7 @@ def test_points_in_a_shapefile_find_their_tiles():
             feature.SetGeometry(ogr.CreateGeometryFromWkt("POINT (%f %f)" % tuple(gdal.ApplyGeoTransform(NORTH_UP, x, y + 31))))
             layer.CreateFeature(feature)
     del feature, layer, shapes
-    fieldmark("new", "s.fm", "tiles")
+    new_session("s.fm", "tiles")
     fieldmark("import", "s.fm", "plots.shp")
     rows = table("export", "s.fm", "--only", "human")
     assert len(rows) == 48 and all(row["item"] == f"tiles/{row['class']}.tif" for row in rows)

@@ -35,6 +35,11 @@ def table(*arguments, **options):
     return list(csv.DictReader(io.StringIO(fieldmark(*arguments, **options).stdout, newline="")))
 
 
+def new_session(*arguments):
+    """`new` with the features that are quickest to fit, for tests of other things."""
+    return fieldmark("new", *arguments, "--features", "color-lbp")
+
+
 def status(session):
     return json.loads(fieldmark("status", session, "--json").stdout)
 
