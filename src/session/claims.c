@@ -15,16 +15,9 @@ static struct flock range(short type, off_t first, off_t end)
         .l_type = type, .l_whence = SEEK_SET, .l_start = FIRST_BYTE + first, .l_len = end - first};
 }
 
-static bool set_lock(const FmClaims *claims, short type, uint32_t item)
-{
-    struct flock lock = range(type, item, (off_t)item + 1);
-    return item == FM_NO_ITEM || fcntl(claims->file, F_OFD_SETLK, &lock) == 0 ||
-           (errno != EAGAIN && errno != EACCES);
-}
-
 bool fm_claims_open(FmClaims *claims, const char *path, GError **error)
 {
-    *claims = (FmClaims){open(path, O_RDWR | O_CLOEXEC), FM_NO_ITEM};
+    *claims = (FmClaims){open(path, O_RDWR | O_CLOEXEC)};
     return claims->file >= 0 || fm_fail_errno(error, path);
 }
 
@@ -35,14 +28,20 @@ void fm_claims_close(FmClaims *claims)
     claims->file = -1;
 }
 
-bool fm_claims_take(FmClaims *claims, uint32_t item)
+bool fm_claims_add(const FmClaims *claims, uint32_t item)
 {
-    if (claims->file < 0 || item == claims->item)
-        return true;
-    if (!set_lock(claims, F_WRLCK, item))
+    struct flock lock = range(F_WRLCK, item, (off_t)item + 1);
+    return claims->file < 0 || item == FM_NO_ITEM || fcntl(claims->file, F_OFD_SETLK, &lock) == 0 ||
+           (errno != EAGAIN && errno != EACCES);
+}
+
+bool fm_claims_take(const FmClaims *claims, uint32_t item)
+{
+    if (!fm_claims_add(claims, item))
         return false;
-    set_lock(claims, F_UNLCK, claims->item);
-    claims->item = item;
+    struct flock rest[] = {range(F_UNLCK, -1, item), range(F_UNLCK, (off_t)item + 1, FIRST_BYTE)};
+    for (size_t i = 0; i < G_N_ELEMENTS(rest) && claims->file >= 0; i++)
+        fcntl(claims->file, F_OFD_SETLK, &rest[i]);
     return true;
 }
 

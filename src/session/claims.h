@@ -5,8 +5,7 @@
 #include "base/error.h"
 
 typedef struct {
-    int file;      /* -1 where nothing is claimed or seen: a session in memory or for reading */
-    uint32_t item; /* the one held, or FM_NO_ITEM */
+    int file; /* -1 where nothing is claimed or seen: a session in memory or for reading */
 } FmClaims;
 
 bool fm_claims_open(FmClaims *claims, const char *path, GError **error);
@@ -14,8 +13,11 @@ bool fm_claims_open(FmClaims *claims, const char *path, GError **error);
 /* Closing any descriptor of a file drops the process's POSIX locks on it: close the store first. */
 void fm_claims_close(FmClaims *claims);
 
-/* Gives up the item held for another, or for FM_NO_ITEM. False if someone else has it. */
-bool fm_claims_take(FmClaims *claims, uint32_t item);
+/* Gives up the items held for another, or for FM_NO_ITEM. False if someone else has it. */
+bool fm_claims_take(const FmClaims *claims, uint32_t item);
+
+/* The same, but keeps what is held. */
+bool fm_claims_add(const FmClaims *claims, uint32_t item);
 
 /* The items below `item_count` that others hold, ascending, as uint32_t. */
 GArray *fm_claims_of_others(const FmClaims *claims, size_t item_count);

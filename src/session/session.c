@@ -152,6 +152,11 @@ bool fm_session_claim(FmSession *session, uint32_t item)
     return fm_claims_take(&session->claims, item);
 }
 
+bool fm_session_claim_also(FmSession *session, uint32_t item)
+{
+    return fm_claims_add(&session->claims, item);
+}
+
 uint32_t fm_session_foresee(FmSession *session, FmObservation answer)
 {
     const GArray *observations = session->ledger->observations;

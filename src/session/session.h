@@ -67,6 +67,9 @@ bool fm_session_next_audit(FmSession *session, FmQuery *query, GError **error);
 /* Claims a given item instead, as after an undo. False if someone else has it on show. */
 bool fm_session_claim(FmSession *session, uint32_t item);
 
+/* Claims it as well, as for a page. Any other way of claiming gives them all up. */
+bool fm_session_claim_also(FmSession *session, uint32_t item);
+
 /* Up to `wanted` items that would be asked, useful together. Claims and changes nothing. */
 size_t fm_session_peek(FmSession *session, uint32_t *items, size_t wanted);
 

@@ -17,6 +17,16 @@ def test_four_at_full_speed_lose_nothing_and_never_share_an_item(label):
     assert len({terminal.item for terminal in terminals}) == 4
 
 
+def test_two_pages_of_one_class_share_no_item(label):
+    teach("s.fm", 10)
+    ann, bob = label("s.fm", "--as", "ann").go(PAGES), label("s.fm", "--as", "bob").go(PAGES)
+    ann.press(ENTER, "accept 10 as grass")
+    bob.press(ENTER, "accept 8 as grass")
+    ann.press(ENTER, "saved: 10 labels")
+    bob.press(ENTER, "saved: 8 labels")
+    assert list(labels().values()).count("grass") == 20
+
+
 def test_undo_takes_back_only_ones_own(label):
     ann, bob = label("s.fm", "--as", "ann"), label("s.fm", "--as", "bob")
     answer(ann)

@@ -32,9 +32,11 @@ static void load(TuiApp *app)
     g_autoptr(GArray) items = fm_review_predicted(app->session, page->class_id,
                                                   page->capacity + g_hash_table_size(page->struck));
     g_array_set_size(page->entries, 0);
+    fm_session_claim(app->session, FM_NO_ITEM);
     for (size_t i = 0; i < items->len && page->entries->len < page->capacity; i++) {
         const FmObservation entry = {g_array_index(items, uint32_t, i), page->class_id};
-        if (!g_hash_table_contains(page->struck, GUINT_TO_POINTER(entry.item)))
+        if (!g_hash_table_contains(page->struck, GUINT_TO_POINTER(entry.item)) &&
+            fm_session_claim_also(app->session, entry.item))
             g_array_append_val(page->entries, entry);
     }
     page->cursor = 0;
@@ -67,6 +69,7 @@ static void update(TuiApp *app, uint32_t undone)
 static void close_page(TuiApp *app)
 {
     const Page *page = app->state;
+    fm_session_claim(app->session, FM_NO_ITEM);
     g_array_unref(page->entries);
     g_hash_table_unref(page->struck);
 }
