@@ -13,7 +13,9 @@
  *
  * j runs over the likeliest classes, and over one not seen yet, whose F is 0 and whose chance is
  * eps / (s_k + eps), with eps the mean of Q. So work starts from no labels, and a part of the graph
- * that no label reaches is asked about early.
+ * that no label reaches is asked about early. A prediction divides F by the number of a class's
+ * labels, so the first label of a class counts for more than one: its Q[i,k] is multiplied by the
+ * novelty, the square root of the labels that a class has. That keeps up the search for classes.
  *
  * A term is 0 unless Q[i,k] exceeds row i's margin. Q is symmetric, so each row i is paired with
  * the k of its own strongest entries, until they fall to that margin. */
@@ -25,7 +27,9 @@
 #include <float.h>
 
 enum {
-    RUN = 64 /* rows of F that are summarised together */
+    RUN = 64,            /* rows of F that are summarised together */
+    LEAST_REACH = 8,     /* entries of a row */
+    NODES_PER_ENTRY = 12 /* in a small pool, lest one label seem to settle several classes */
 };
 
 typedef struct {
@@ -77,11 +81,16 @@ FM_VECTORIZED static void summarize(const FmScaledColumns *f, size_t first, size
     }
 }
 
+size_t fm_gain_reach(const FmSpread *q)
+{
+    return MIN(q->reach, MAX(LEAST_REACH, q->nodes / NODES_PER_ENTRY));
+}
+
 FM_VECTORIZED static void add_row(const FmSpread *q, const FmScaledColumns *f, const FmOdds *odds,
                                   size_t i, const Rows *rows, float weight, float *gains)
 {
-    const float best = rows->best[i % RUN], margin = best - rows->second[i % RUN];
-    const float total = rows->sum[i % RUN] + q->mean;
+    const float best = rows->best[i % RUN], total = rows->sum[i % RUN] + q->mean;
+    const float margin = MIN(best - rows->second[i % RUN], best / f->novelty);
     const float *strength = q->strength + i * q->reach;
     const uint16_t *strongest = q->strongest + i * q->reach;
     if (!(strength[0] > margin))
@@ -93,12 +102,14 @@ FM_VECTORIZED static void add_row(const FmSpread *q, const FmScaledColumns *f, c
         const float value = f->scales[j] * f->columns[j][i];
         gaps[j] = value == best && best > 0 ? FLT_MAX : best - value;
     }
-    for (size_t at = 0; at < q->reach && strength[at] > margin; at++) {
+    for (size_t at = 0, reach = fm_gain_reach(q); at < reach && strength[at] > margin; at++) {
         const FmOdds *answer = &odds[strongest[at]];
-        float removed = answer->unseen * above_zero(strength[at] - best);
+        const float entry = strength[at], first = f->novelty * entry;
+        float seen = 0;
         for (size_t a = 0; a < FM_LIKELY_ANSWERS; a++)
-            removed += answer->chance[a] * above_zero(strength[at] - gaps[answer->slot[a]]);
-        gains[strongest[at]] += removed * weight / (total + strength[at]);
+            seen += answer->chance[a] * above_zero(entry - gaps[answer->slot[a]]);
+        const float unseen = answer->unseen * above_zero(first - best);
+        gains[strongest[at]] += weight * (seen / (total + entry) + unseen / (total + first));
     }
 }
 

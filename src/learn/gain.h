@@ -23,7 +23,11 @@ typedef struct {
     size_t classes;              /* may be 0 */
     const float *const *columns; /* one value a node */
     const float *scales;         /* what each column is multiplied by */
+    float novelty;               /* and what the label of an unseen class is; at least 1 */
 } FmScaledColumns;
+
+/* How many of the strongest entries in each row of Q take part. */
+size_t fm_gain_reach(const FmSpread *q);
 
 /* Fills one gain a node, from one set of odds and one weight a node. */
 void fm_gain_compute(const FmSpread *q, const FmScaledColumns *f, const FmOdds *odds,

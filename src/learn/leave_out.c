@@ -18,7 +18,7 @@
 
 enum {
     MOST_JUDGES = 2048, /* labels in the ridge that judges them all */
-    MOST_SAMPLED = 384, /* labels that T is fitted to */
+    MOST_SAMPLED = 768, /* labels that T is fitted to */
     BISECTIONS = 8,
 };
 

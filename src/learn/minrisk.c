@@ -22,7 +22,9 @@
 #include "learn/gain.h"
 #include "learn/llgc.h"
 
-/* c. Learning curves are much the same from a third of this to three times it. */
+#include <math.h>
+
+/* c. Learning curves are much the same from half of this to three times it. */
 static const float DOUBT_SHARE = 0.001F;
 
 /* Caps h, lest many labels nearby bring a skipped item's twin back. */
@@ -97,11 +99,16 @@ static void find_gains(MinRisk *minrisk, const FmLlgc *llgc, const FmBelief *bel
     const FmSpread *q = &minrisk->state->graph->spread;
     const float *columns[FM_MAX_CLASSES];
     float scales[FM_MAX_CLASSES];
-    const FmScaledColumns f = {belief->values.rows, columns, scales};
-    for (size_t j = 0; j < f.classes; j++) {
+    const FmBalance *balance = fm_llgc_balance(llgc);
+    const size_t classes = belief->values.rows;
+    float labels = 0;
+    for (size_t j = 0; j < classes; j++) {
         columns[j] = fm_llgc_column(llgc, j);
-        scales[j] = 1 / fm_llgc_balance(llgc)->surplus[j];
+        scales[j] = 1 / balance->surplus[j];
+        labels += scales[j] * (float)balance->labels[j];
     }
+    const float novelty = classes ? sqrtf(labels / (float)classes) : 1;
+    const FmScaledColumns f = {classes, columns, scales, novelty};
     fm_odds_find(belief, q->mean, minrisk->odds);
     fm_gain_compute(q, &f, minrisk->odds, minrisk->weights, minrisk->gains);
 }

@@ -9,30 +9,45 @@ enum {
     CLASSES = 3
 };
 
+static const float NOVELTY = 2.5F;
+
+/* Q[i,k] if it is among the strongest of row i, else 0. */
+static double entry_in_reach(const FmSpread *q, size_t i, size_t k)
+{
+    const float entry = fm_spread_at(q, i, k);
+    size_t stronger = 0;
+    for (size_t other = 0; other < q->nodes; other++)
+        stronger +=
+            fm_spread_at(q, i, other) > entry || (fm_spread_at(q, i, other) == entry && other < k);
+    return stronger < fm_gain_reach(q) ? entry : 0;
+}
+
 /* The formula at the top of gain.c, for a row-major F with one more column for the unseen class. */
 static double literal_gain(const FmSpread *q, const double *f, const double *chances,
                            const float *weights, size_t k)
 {
     double gain = 0;
     for (size_t i = 0; i < q->nodes; i++) {
-        const double *row = f + i * (CLASSES + 1), entry = fm_spread_at(q, i, k);
+        const double *row = f + i * (CLASSES + 1), entry = entry_in_reach(q, i, k);
         double best = 0, sum = q->mean;
         for (size_t j = 0; j < CLASSES; j++) {
             best = fmax(best, row[j]);
             sum += row[j];
         }
-        for (size_t j = 0; j <= CLASSES; j++)
+        for (size_t j = 0; j <= CLASSES; j++) {
+            const double added = j < CLASSES ? entry : NOVELTY * entry;
             if (row[j] < best || best == 0)
-                gain += chances[j] * weights[i] * fmax(0, row[j] + entry - best) / (sum + entry);
+                gain += chances[j] * weights[i] * fmax(0, row[j] + added - best) / (sum + added);
+        }
     }
     return gain;
 }
 
-/* Every entry of so small a Q is among the strongest, and every class among the likeliest. */
+/* With three classes, every one is among the likeliest. */
 static void test_gain(void)
 {
     enum {
-        NODES = FM_SPREAD_REACH - 1
+        NODES = 200
     };
     g_autoptr(Clouds) clouds = clouds_new(clouds_vectors(NODES, CLASSES, 1.3F), CLASSES);
     const FmSpread *q = &clouds->graph->spread;
@@ -54,16 +69,18 @@ static void test_gain(void)
     FmOdds odds[NODES];
     fm_odds_find(&belief, q->mean, odds);
     const FmScaledColumns scaled = {CLASSES, (const float *[]){columns[0], columns[1], columns[2]},
-                                    scales};
+                                    scales, NOVELTY};
     fm_gain_compute(q, &scaled, odds, weights, gains);
+    double total = 0;
     for (size_t k = 0; k < NODES; k++) {
         double chances[CLASSES + 1] = {[CLASSES] = q->mean / (belief.total[k] + q->mean)};
         for (size_t j = 0; j < CLASSES; j++)
             chances[j] = fm_matrix_row(&belief.values, j)[k];
         const double expected = literal_gain(q, &f[0][0], chances, weights, k);
-        g_assert_cmpfloat(expected, >, 0);
-        g_assert_cmpfloat_with_epsilon(gains[k], expected, 1e-5 * expected);
+        total += expected;
+        g_assert_cmpfloat_with_epsilon(gains[k], expected, 1e-5 * expected + 1e-7);
     }
+    g_assert_cmpfloat(total, >, 1);
 }
 
 static size_t count_classes(const uint32_t *items, size_t count, size_t classes)
