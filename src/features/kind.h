@@ -36,6 +36,9 @@ typedef struct {
         size_t count;
     } runs[FM_MAX_RUNS];
     size_t run_count, size;
+    /* The variance that chance gives a number, over its mean squared difference between two
+     * variants (see below); 0 if variants do not tell. */
+    float chance;
 } FmLayout;
 
 static inline void fm_layout_add(FmLayout *layout, const FmGroup *group, size_t count)

@@ -6,9 +6,6 @@ enum {
     RING = 8
 };
 
-/* In grey levels. Pixels that differ by less are equal, so rounding decides no comparison. */
-static const float TIE = 1.0F / 128;
-
 FM_VECTORIZED void fm_lbp_histogram(const FmPlane *plane, size_t radius, FmScratch *scratch,
                                     float shares[FM_LBP_BINS])
 {
@@ -21,7 +18,7 @@ FM_VECTORIZED void fm_lbp_histogram(const FmPlane *plane, size_t radius, FmScrat
         float *to = fm_plane_row(&bins, y);
 #pragma omp simd
         for (size_t x = 0; x < bins.width; x++) {
-            const float *pixel = from + x, level = *pixel - TIE;
+            const float *pixel = from + x, level = *pixel - FM_SAME_LEVEL;
             int bright = 0, changes = 0, previous = pixel[ring[RING - 1]] >= level;
 #pragma GCC unroll 8
             for (size_t i = 0; i < RING; i++) {

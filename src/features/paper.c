@@ -5,6 +5,7 @@
 
 enum {
     MAX_PIXEL_VALUES = 1024,
+    LEVELS = 256,
     COLOUR_STEPS = 4, /* a channel */
     COLOUR_BINS = COLOUR_STEPS * COLOUR_STEPS * COLOUR_STEPS,
 };
@@ -26,7 +27,7 @@ static FmPatch colours_of(const FmBasis *basis, const FmPatch *patch, FmScratch 
     for (size_t c = 0; c < FM_CHANNELS; c++) {
         const FmPlane component = fm_bands_component(&basis->mix, c, patch, scratch);
         for (size_t i = 0; i < area; i++)
-            colours.planes[c * area + i] = component.origin[i] + (c > 0 ? 128 : 0);
+            colours.planes[c * area + i] = component.origin[i] + (c > 0 ? LEVELS / 2.0F : 0);
     }
     return colours;
 }
@@ -74,7 +75,8 @@ static void colour_histogram(const FmPatch *colours, float shares[COLOUR_BINS])
     for (size_t i = 0; i < area; i++) {
         int bin = 0;
         for (size_t c = 0; c < colours->bands; c++) {
-            const float step = colours->planes[c * area + i] * (float)steps / 256;
+            const float step =
+                (colours->planes[c * area + i] + FM_SAME_LEVEL) * (float)steps / LEVELS;
             bin = bin * steps + (int)CLAMP(step, 0, (float)(steps - 1));
         }
         counts[bin]++;

@@ -48,15 +48,31 @@ FmPlane fm_plane_mirror(FmScratch *scratch, const FmPlane *plane, size_t side)
     return (FmPlane){width, height, whole.stride, fm_plane_row(&whole, margin) + margin};
 }
 
+static inline float block_sum(const float *corner, size_t stride)
+{
+    return (corner[0] + corner[stride]) + (corner[1] + corner[stride + 1]);
+}
+
 FM_VECTORIZED FmPlane fm_plane_halve(FmScratch *scratch, const FmPlane *plane)
 {
     const FmPlane half = fm_plane_new(scratch, plane->width / 2, plane->height / 2);
+    const size_t stride = plane->stride;
+    const size_t right = plane->width % 2, down = plane->height % 2 * stride;
     for (size_t y = 0; y < half.height; y++) {
-        const float *upper = fm_plane_row(plane, 2 * y), *lower = upper + plane->stride;
-        float *to = fm_plane_row(&half, y);
+        const float *restrict from = fm_plane_row(plane, 2 * y);
+        float *restrict to = fm_plane_row(&half, y);
+        if (right + down == 0)
 #pragma omp simd
-        for (size_t x = 0; x < half.width; x++)
-            to[x] = ((upper[2 * x] + lower[2 * x]) + (upper[2 * x + 1] + lower[2 * x + 1])) / 4;
+            for (size_t x = 0; x < half.width; x++)
+                to[x] = block_sum(from + 2 * x, stride) / 4;
+        else
+#pragma omp simd
+            for (size_t x = 0; x < half.width; x++) {
+                const float *at = from + 2 * x;
+                to[x] = (block_sum(at, stride) + block_sum(at + right, stride) +
+                         block_sum(at + down, stride) + block_sum(at + down + right, stride)) /
+                        16;
+            }
     }
     return half;
 }

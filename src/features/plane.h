@@ -8,6 +8,9 @@ enum {
     FM_PLANE_MARGIN = 2
 };
 
+/* Grey levels that differ by less are equal, so that rounding decides no comparison. */
+#define FM_SAME_LEVEL (1.0F / 128)
+
 typedef struct {
     size_t width, height, stride;
     float *origin;
@@ -36,7 +39,8 @@ FmPlane fm_plane_new(FmScratch *scratch, size_t width, size_t height);
  * and high. Both are filled with mirror images, which keeps the scale of a texture. */
 FmPlane fm_plane_mirror(FmScratch *scratch, const FmPlane *plane, size_t side);
 
-/* The means of 2x2 blocks. An odd last row or column is left out. */
+/* The means of 2x2 blocks. Along an odd side, blocks counted from its two ends are averaged, so
+ * that neither end is favoured. */
 FmPlane fm_plane_halve(FmScratch *scratch, const FmPlane *plane);
 
 /* The patch at another size. Each pixel is the mean of the area that it covers. */

@@ -3,9 +3,9 @@
  * neighbours, and always with its own variants (see kind.h). That allows a discriminant analysis
  * without labels:
  *
- *   1. Scale each group of numbers to its weight, and keep the leading principal components. Let T
- *      be their covariance over the n items, and V the mean of d d' over the differences d between
- *      variants.
+ *   1. Scale each group of numbers to its weight, and each number by the share of its variance that
+ *      is not chance. Keep the leading principal components. Let T be their covariance over the n
+ *      items, and V the mean of d d' over the differences d between variants.
  *   2. Start from the leading axes of T.
  *   3. Find neighbours along the axes. Let N be the mean of d d' over their differences d.
  *   4. The new axes are the leading solutions of T a = value (N + v V + r I) a: the directions in
@@ -31,6 +31,8 @@
 enum {
     COMPONENTS = 384, /* kept in step 1 */
     AXES = FM_PROJECTION_USUAL - 1,
+    FEWEST_AXES = 12,
+    ITEMS_AN_AXIS = 6, /* more axes than a small sample can support would hold only chance */
     NEIGHBOURS = 4,
     ROUNDS = 2,
 };
@@ -38,22 +40,30 @@ enum {
 /* Descriptions are logarithms and ratios near 1. A variance far below this is noise, and is not
  * magnified to match the others. */
 static const float FAINT_VARIANCE = 1e-4F;
+static const float LEAST_TRUST = 0.05F;    /* in a number that seems to be all chance */
 static const float FIRST_WHITENING = 0.2F; /* the power of an eigenvalue that divides its axis */
 static const float VARIANT_WEIGHT = 0.5F;  /* v */
 static const float RIDGE = 0.35F;          /* r, in units of trace(N) / n */
 static const float FADING = 0.25F;         /* the power of 1 - (first value left out) / value */
 static const float LIFT = 0.7F; /* the constant, in root mean square lengths of the rest */
 
+static float *mean_squares(const FmMatrix *rows)
+{
+    float *squares = g_new0(float, rows->columns);
+    for (size_t i = 0; i < rows->rows; i++) {
+        const float *row = fm_matrix_row(rows, i);
+        for (size_t j = 0; j < rows->columns; j++)
+            squares[j] += row[j] * row[j] / (float)rows->rows;
+    }
+    return squares;
+}
+
 /* Step 1: the factor for each number of a centred sample. */
-static float *balance(const FmMatrix *sample, const FmLayout *layout)
+static float *balance(const FmMatrix *sample, const FmMatrix *differences, const FmLayout *layout)
 {
     const size_t size = layout->size;
-    g_autofree float *variance = g_new0(float, size);
-    for (size_t i = 0; i < sample->rows; i++) {
-        const float *row = fm_matrix_row(sample, i);
-        for (size_t j = 0; j < size; j++)
-            variance[j] += row[j] * row[j] / (float)sample->rows;
-    }
+    g_autofree float *variance = mean_squares(sample);
+    g_autofree float *variation = mean_squares(differences);
 
     g_autofree const FmGroup **group = g_new0(const FmGroup *, size);
     for (size_t run = 0, j = 0; run < layout->run_count; run++)
@@ -68,6 +78,8 @@ static float *balance(const FmMatrix *sample, const FmLayout *layout)
             if (group[k] == group[j])
                 total += mixed ? variance[k] / (variance[k] + FAINT_VARIANCE) : variance[k];
         scale[j] = group[j]->weight / sqrtf(total * (mixed ? variance[j] + FAINT_VARIANCE : 1));
+        const float by_chance = layout->chance * variation[j] / (variance[j] + FLT_MIN);
+        scale[j] *= MAX(1 - by_chance, LEAST_TRUST);
     }
     return scale;
 }
@@ -85,9 +97,10 @@ typedef struct {
 } Reduced;
 
 /* Step 2. */
-static FmMatrix first_axes(const FmMatrix *total)
+static FmMatrix first_axes(const FmMatrix *total, size_t items)
 {
-    const FmMatrix axes = fm_matrix_new(MIN(AXES, total->rows), total->rows);
+    const size_t count = CLAMP(items / ITEMS_AN_AXIS, FEWEST_AXES, AXES);
+    const FmMatrix axes = fm_matrix_new(MIN(count, total->rows), total->rows);
     for (size_t i = 0; i < axes.rows; i++)
         fm_matrix_row(&axes, i)[i] = powf(fm_matrix_row(total, i)[i], -FIRST_WHITENING);
     return axes;
@@ -120,8 +133,8 @@ static FmMatrix better_axes(const Reduced *reduced, const FmMatrix *axes)
     for (size_t j = 0; j < size; j++)
         fm_matrix_row(&within, j)[j] += ridge;
 
-    g_auto(FmAxes) solutions = fm_algebra_axes(&reduced->total, &within, MIN(AXES + 1, size));
-    const float left_out = size > AXES ? solutions.values[AXES] : 0;
+    g_auto(FmAxes) solutions = fm_algebra_axes(&reduced->total, &within, MIN(axes->rows + 1, size));
+    const float left_out = size > axes->rows ? solutions.values[axes->rows] : 0;
     const FmMatrix better = fm_matrix_new(axes->rows, size);
     for (size_t i = 0; i < better.rows; i++)
         fm_add_scaled(fm_matrix_row(&better, i), fm_matrix_row(&solutions.vectors, i),
@@ -143,7 +156,7 @@ static FmMatrix discriminating_axes(const FmMatrix *sample, const FmMatrix *diff
     g_auto(FmMatrix) total = fm_matrix_new(size, size);
     cblas_scopy((int)size, principal.values, 1, total.data, (int)size + 1);
 
-    g_auto(FmMatrix) axes = first_axes(&total);
+    g_auto(FmMatrix) axes = first_axes(&total, sample->rows);
     for (size_t round = 0; round < ROUNDS; round++) {
         g_auto(FmMatrix) previous = axes;
         axes = better_axes(&(Reduced){points, total, variation}, &previous);
@@ -193,7 +206,7 @@ FmMatrix fm_projection_discriminant(const FmMatrix *descriptions, const FmMatrix
     g_auto(FmMatrix) sample = copy_of(descriptions);
     g_auto(FmMatrix) steps = copy_of(differences);
     g_autofree float *mean = fm_algebra_centre(&sample);
-    g_autofree float *scale = balance(&sample, layout);
+    g_autofree float *scale = balance(&sample, differences, layout);
     scale_columns(&sample, scale);
     scale_columns(&steps, scale);
     g_auto(FmMatrix) axes = discriminating_axes(&sample, &steps);

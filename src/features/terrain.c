@@ -59,7 +59,8 @@ static float *dictionary_at(const FmMatrix *filters, size_t index)
 static FmLayout layout(const FmBasis *basis)
 {
     const size_t scales = scale_count(basis);
-    FmLayout result = {0};
+    /* Each half has twice the variance of the whole, and a difference has that of both. */
+    FmLayout result = {.chance = 1.0F / 4};
     fm_layout_add(&result, &TONE[scales - 1], basis->mix.rows * FM_TONE_QUANTILES);
     for (size_t scale = 0; scale < scales; scale++)
         fm_layout_add(&result, &ENERGIES, FM_SLOPE_ENERGIES);

@@ -8,6 +8,9 @@ rig = declare_dependency(
 unit_tests = [
   'audit',
   'base',
+  'features_basics',
+  'features_stored',
+  'features_texture',
   'pictures',
   'replay',
   'session',
