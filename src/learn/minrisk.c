@@ -87,7 +87,10 @@ static void weigh_nodes(MinRisk *minrisk, const FmBelief *belief)
     const float *passed = fm_column_values(minrisk->passed);
     for (size_t i = 0; i < graph->nodes; i++) {
         const float persistence = MIN(belief->total[i] + graph->spread.mean, MOST_PERSISTENCE);
-        const bool only_copies = state->next_member[i] >= graph->distinct[i];
+        const bool answered =
+            state->open_counts[i] < graph->member_start[i + 1] - graph->member_start[i];
+        const bool only_copies =
+            state->next_member[i] >= graph->distinct[i] || (graph->distinct[i] == 1 && answered);
         minrisk->damping[i] = only_copies ? 0 : persistence / (persistence + passed[i]);
         minrisk->weights[i] = (float)state->open_counts[i] * minrisk->damping[i];
     }
