@@ -3,26 +3,39 @@
  * labels, they are mostly the wrong ones. */
 #include "learn/basis.h"
 
-#include "base/neighbours.h"
 #include "base/random.h"
 #include "learn/belief.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum {
     EXAMINED_PER_KEPT = 8 /* bounds the search for the second half */
 };
 
+typedef struct {
+    float key;
+    uint32_t place;
+} Ranked;
+
+static int compare_ranked(const void *a, const void *b)
+{
+    const Ranked *x = a, *y = b;
+    const int order = (x->key > y->key) - (x->key < y->key);
+    return order ? order : (x->place > y->place) - (x->place < y->place);
+}
+
 /* The `size` labels with the smallest keys, in their order. */
 static FmObservation *keep_smallest(const FmObservation *labels, const float *keys, size_t count,
                                     size_t size)
 {
-    g_autofree uint32_t *places = g_new(uint32_t, size);
-    g_autofree float *smallest = g_new(float, size);
+    g_autofree Ranked *ranked = g_new(Ranked, count);
+    for (uint32_t i = 0; i < count; i++)
+        ranked[i] = (Ranked){isnan(keys[i]) ? INFINITY : keys[i], i};
+    qsort(ranked, count, sizeof *ranked, compare_ranked);
     g_autofree bool *chosen = g_new0(bool, count);
-    fm_neighbours_smallest(keys, count, size, places, smallest);
     for (size_t i = 0; i < size; i++)
-        chosen[places[i]] = true;
+        chosen[ranked[i].place] = true;
 
     FmObservation *kept = g_new(FmObservation, size);
     for (size_t i = 0, done = 0; i < count; i++)

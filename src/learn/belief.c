@@ -120,3 +120,23 @@ float fm_scores_lead(const FmMatrix *scores, size_t i, size_t slot)
             rival = MAX(rival, fm_matrix_row(scores, j)[i]);
     return fm_matrix_row(scores, slot)[i] - rival;
 }
+
+FM_VECTORIZED float *fm_scores_margins(const FmMatrix *scores)
+{
+    const size_t count = scores->columns;
+    float *best = g_memdup2(scores->data, count * sizeof *best);
+    g_autofree float *second = g_new(float, count);
+    for (size_t i = 0; i < count; i++)
+        second[i] = scores->rows > 1 ? -FLT_MAX : 0;
+    for (size_t j = 1; j < scores->rows; j++) {
+        const float *row = fm_matrix_row(scores, j);
+        for (size_t i = 0; i < count; i++) {
+            const float lower = MIN(row[i], best[i]);
+            second[i] = MAX(lower, second[i]);
+            best[i] = MAX(row[i], best[i]);
+        }
+    }
+    for (size_t i = 0; i < count; i++)
+        best[i] -= second[i];
+    return best;
+}

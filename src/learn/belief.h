@@ -25,3 +25,6 @@ void fm_belief_calibrate(FmBelief *belief, float sharpness, float eps);
 
 /* In column i of any classes x count scores, the lead of one class over the best of the others. */
 float fm_scores_lead(const FmMatrix *scores, size_t i, size_t slot);
+
+/* For each column, the lead of its best class. The caller frees them. */
+float *fm_scores_margins(const FmMatrix *scores);

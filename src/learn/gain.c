@@ -36,28 +36,42 @@ typedef struct {
     float best[RUN], second[RUN], sum[RUN];
 } Rows;
 
-static inline void rank_answer(FmOdds *odds, size_t slot, float chance)
+/* Each class sinks through the ranks of a run of columns at once, swapping with what it beats. */
+FM_VECTORIZED static void rank_answers(const FmMatrix *chances, size_t first, size_t count,
+                                       FmOdds *odds)
 {
-    size_t at = FM_LIKELY_ANSWERS - 1;
-    for (; at > 0 && chance > odds->chance[at - 1]; at--) {
-        odds->chance[at] = odds->chance[at - 1];
-        odds->slot[at] = odds->slot[at - 1];
+    float ranked[FM_LIKELY_ANSWERS][RUN] = {0};
+    uint32_t slots[FM_LIKELY_ANSWERS][RUN] = {0};
+    for (uint32_t j = 0; j < chances->rows; j++) {
+        const float *row = fm_matrix_row(chances, j) + first;
+        for (size_t i = 0; i < count; i++) {
+            float chance = row[i];
+            uint32_t slot = j;
+            for (size_t a = 0; a < FM_LIKELY_ANSWERS; a++) {
+                const float held = ranked[a][i];
+                const uint32_t swap = (slots[a][i] ^ slot) & -(uint32_t)(chance > held);
+                ranked[a][i] = MAX(chance, held);
+                chance = MIN(chance, held);
+                slots[a][i] ^= swap;
+                slot ^= swap;
+            }
+        }
     }
-    odds->chance[at] = chance;
-    odds->slot[at] = (uint16_t)slot;
+    for (size_t i = 0; i < count; i++) {
+        for (size_t a = 0; a < FM_LIKELY_ANSWERS; a++) {
+            odds[i].chance[a] = ranked[a][i];
+            odds[i].slot[a] = (uint16_t)slots[a][i];
+        }
+    }
 }
 
 void fm_odds_find(const FmBelief *belief, float eps, FmOdds *odds)
 {
     const size_t count = belief->values.columns;
+    for (size_t first = 0; first < count; first += RUN)
+        rank_answers(&belief->values, first, MIN(RUN, count - first), odds + first);
     for (size_t i = 0; i < count; i++)
-        odds[i] = (FmOdds){.unseen = eps / (belief->total[i] + eps)};
-    for (size_t j = 0; j < belief->values.rows; j++) {
-        const float *chances = fm_matrix_row(&belief->values, j);
-        for (size_t i = 0; i < count; i++)
-            if (chances[i] > odds[i].chance[FM_LIKELY_ANSWERS - 1])
-                rank_answer(&odds[i], j, chances[i]);
-    }
+        odds[i].unseen = eps / (belief->total[i] + eps);
 }
 
 static inline float above_zero(float x)

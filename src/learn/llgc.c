@@ -6,15 +6,11 @@
 #include "learn/llgc.h"
 
 #include "graph/layout.h"
-#include "learn/basis.h"
 #include "learn/column.h"
+#include "learn/final.h"
 #include "learn/leave_out.h"
 #include "learn/memo.h"
 #include "learn/surveyor.h"
-
-enum {
-    MOST_FINAL_LABELS = 4096 /* in the ridge, whose cost is cubic. F has them all. */
-};
 
 struct FmLlgc {
     const FmState *state;
@@ -27,15 +23,14 @@ struct FmLlgc {
     /* Set by a fit. */
     FmBalance balance;
     const float *values[FM_MAX_CLASSES]; /* by slot */
-    const FmRidge *ridge;                /* the survey's, or the final one */
-    float sharpness;                     /* likewise */
-    const float *fresh_values;           /* NULL with the final one */
+    FmEffort effort;
 
+    /* By one with live effort. */
     const FmSurvey *survey;
     FmMemo *memo; /* of the survey's ridge */
+    const float *fresh_values;
 
-    FmRidge *final; /* NULL once the labels have changed */
-    float final_sharpness;
+    FmFinal *final; /* NULL once the labels have changed */
 };
 
 static void *create(const FmState *state)
@@ -56,7 +51,7 @@ static void destroy(void *self)
         fm_column_free(llgc->columns[id]);
     fm_column_free(llgc->fresh);
     fm_memo_free(llgc->memo);
-    fm_ridge_free(llgc->final);
+    fm_final_free(llgc->final);
     g_free(llgc);
 }
 
@@ -67,7 +62,7 @@ static void observe(void *self, FmObservation label)
         llgc->columns[label.label] = fm_column_new(llgc->state->graph);
     fm_column_add(llgc->columns[label.label], label.item);
     fm_column_add(llgc->fresh, label.item);
-    fm_ridge_free(g_steal_pointer(&llgc->final));
+    fm_final_free(g_steal_pointer(&llgc->final));
 }
 
 static void retract(void *self, FmObservation label)
@@ -78,18 +73,16 @@ static void retract(void *self, FmObservation label)
         llgc->surveyed--;
     else
         fm_column_remove(llgc->fresh, label.item);
-    fm_ridge_free(g_steal_pointer(&llgc->final));
+    fm_final_free(g_steal_pointer(&llgc->final));
 }
 
 static void fit_live(FmLlgc *llgc)
 {
     bool changed;
     llgc->survey = fm_surveyor_current(llgc->surveyor, &changed);
-    llgc->ridge = llgc->survey->ridge;
-    llgc->sharpness = llgc->survey->sharpness;
     if (changed) {
         fm_memo_free(llgc->memo);
-        llgc->memo = fm_memo_new(llgc->ridge);
+        llgc->memo = fm_memo_new(llgc->survey->ridge);
     }
     const FmObservation *labels = llgc->state->labels;
     while (llgc->surveyed < llgc->survey->label_count)
@@ -99,30 +92,17 @@ static void fit_live(FmLlgc *llgc)
     llgc->fresh_values = fm_column_values(llgc->fresh);
 }
 
-static void fit_final(FmLlgc *llgc)
-{
-    const FmState *state = llgc->state;
-    if (!llgc->final) {
-        llgc->final =
-            fm_basis_fit(&llgc->kernel, state->labels, state->label_count, MOST_FINAL_LABELS);
-        llgc->final_sharpness =
-            fm_leave_out_sharpness(state->graph, &llgc->kernel, state->labels, state->label_count);
-    }
-    llgc->ridge = llgc->final;
-    llgc->sharpness = llgc->final_sharpness;
-    llgc->fresh_values = NULL;
-}
-
 static void fit(void *self, FmEffort effort)
 {
     FmLlgc *llgc = self;
     fm_balance_from_counts(&llgc->balance, llgc->state->class_counts, llgc->state->classes);
     for (size_t j = 0; j < llgc->balance.count; j++)
         llgc->values[j] = fm_column_values(llgc->columns[llgc->balance.id[j]]);
+    llgc->effort = effort;
     if (effort == FM_EFFORT_LIVE)
         fit_live(llgc);
-    else
-        fit_final(llgc);
+    else if (!llgc->final)
+        llgc->final = fm_final_new(llgc->state, &llgc->kernel);
 }
 
 static void expect(void *self, const uint32_t *items, size_t count)
@@ -144,16 +124,39 @@ static FmBelief read_rows(const FmLlgc *llgc, const FmLinks *blend)
     FmBelief belief = fm_belief_new(llgc->balance.count, count);
     for (size_t j = 0; j < llgc->balance.count; j++)
         read_column(llgc->values[j], blend, count, fm_matrix_row(&belief.values, j));
-    if (llgc->fresh_values)
+    if (llgc->effort == FM_EFFORT_LIVE)
         read_column(llgc->fresh_values, blend, count, belief.fresh);
     return belief;
+}
+
+static void find_chances(const FmLlgc *llgc, FmBelief *belief, const FmMatrix *outputs,
+                         const FmRidge *ridge, float sharpness)
+{
+    fm_belief_score(belief, &llgc->balance, outputs, &ridge->balance);
+    fm_belief_calibrate(belief, sharpness, llgc->state->graph->spread.mean);
 }
 
 FmBelief fm_llgc_believe(const FmLlgc *llgc, const FmLinks *blend, const FmMatrix *outputs)
 {
     FmBelief belief = read_rows(llgc, blend);
-    fm_belief_score(&belief, &llgc->balance, outputs, &llgc->ridge->balance);
-    fm_belief_calibrate(&belief, llgc->sharpness, llgc->state->graph->spread.mean);
+    find_chances(llgc, &belief, outputs, llgc->survey->ridge, llgc->survey->sharpness);
+    return belief;
+}
+
+static FmBelief believe_live(const FmLlgc *llgc, const FmSubjects *subjects)
+{
+    g_auto(FmMatrix) outputs =
+        subjects->items ? fm_memo_outputs(llgc->memo, subjects->items, subjects->vectors.rows)
+                        : fm_ridge_apply(llgc->survey->ridge, &subjects->vectors);
+    return fm_llgc_believe(llgc, &subjects->blend, &outputs);
+}
+
+static FmBelief believe_final(const FmLlgc *llgc, const FmSubjects *subjects)
+{
+    const FmFinal *final = llgc->final;
+    FmBelief belief = read_rows(llgc, &subjects->blend);
+    g_auto(FmMatrix) outputs = fm_final_outputs(final, subjects, &belief.values, &llgc->balance);
+    find_chances(llgc, &belief, &outputs, final->ridge, final->sharpness);
     return belief;
 }
 
@@ -161,11 +164,8 @@ static void score(const void *self, const FmSubjects *subjects, double *scores)
 {
     const FmLlgc *llgc = self;
     const size_t count = subjects->vectors.rows;
-    g_auto(FmMatrix) outputs = llgc->ridge != llgc->final && subjects->items
-                                   ? fm_memo_outputs(llgc->memo, subjects->items, count)
-                                   : fm_ridge_apply(llgc->ridge, &subjects->vectors);
-
-    g_auto(FmBelief) belief = fm_llgc_believe(llgc, &subjects->blend, &outputs);
+    g_auto(FmBelief) belief = llgc->effort == FM_EFFORT_LIVE ? believe_live(llgc, subjects)
+                                                             : believe_final(llgc, subjects);
     memset(scores, 0, count * llgc->state->classes * sizeof *scores);
     for (size_t j = 0; j < llgc->balance.count; j++)
         for (size_t i = 0; i < count; i++)

@@ -5,6 +5,7 @@ src_files += files(
   'cd_lnp.c',
   'column.c',
   'field.c',
+  'final.c',
   'gain.c',
   'gfhf.c',
   'learner.c',

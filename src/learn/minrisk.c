@@ -118,15 +118,21 @@ static void find_gains(MinRisk *minrisk, const FmLlgc *llgc, const FmBelief *bel
 
 /* `fresh` is the part of F from labels that the survey lacks. Around them it is still in doubt, but
  * that doubt has been asked about. */
-static void consider(const MinRisk *minrisk, uint32_t item, size_t node, const FmOdds *odds,
-                     float fresh, Choice *best)
+static float value_of(const MinRisk *minrisk, size_t node, const FmOdds *odds, float fresh)
 {
     const float doubt = (1 - (odds->chance[0] - odds->chance[1])) / (1 + fresh);
     const float items = (float)minrisk->state->graph->items;
-    const float value =
-        (minrisk->gains[node] + DOUBT_SHARE * items * doubt) * minrisk->damping[node];
-    if (best->item == UINT32_MAX || value > best->value ||
-        (value == best->value && item < best->item))
+    return (minrisk->gains[node] + DOUBT_SHARE * items * doubt) * minrisk->damping[node];
+}
+
+static bool can_win(const Choice *best, float value)
+{
+    return best->item == UINT32_MAX || value >= best->value;
+}
+
+static void consider(Choice *best, uint32_t item, float value)
+{
+    if (can_win(best, value) && (value > best->value || item < best->item))
         *best = (Choice){item, value};
 }
 
@@ -142,9 +148,9 @@ static void consider_hard_items(const MinRisk *minrisk, const FmLlgc *llgc, Choi
     fm_odds_find(&belief, state->graph->spread.mean, odds);
     for (size_t i = 0; i < count; i++) {
         const uint32_t item = survey->hard_items[i];
+        const size_t node = survey->hard_blend.index[i * survey->hard_blend.width];
         if (state->answers[item] == FM_NO_CLASS)
-            consider(minrisk, item, fm_graph_node_of(state->graph, item), &odds[i], belief.fresh[i],
-                     best);
+            consider(best, item, value_of(minrisk, node, &odds[i], belief.fresh[i]));
     }
 }
 
@@ -160,10 +166,11 @@ static uint32_t choose(void *self, const FmState *state, const FmLearner *learne
     find_gains(minrisk, llgc, &belief);
 
     Choice best = {UINT32_MAX, 0};
-    for (size_t node = 0; node < nodes; node++)
-        if (state->open_counts[node] > 0)
-            consider(minrisk, fm_state_delegate(state, node), node, &minrisk->odds[node],
-                     belief.fresh[node], &best);
+    for (size_t node = 0; node < nodes; node++) {
+        const float value = value_of(minrisk, node, &minrisk->odds[node], belief.fresh[node]);
+        if (state->open_counts[node] > 0 && can_win(&best, value))
+            consider(&best, fm_state_delegate(state, node), value);
+    }
     if (state->label_count > 0)
         consider_hard_items(minrisk, llgc, &best);
     return best.item;

@@ -5,7 +5,7 @@
 #include <math.h>
 
 enum {
-    BLOCK = 384, /* subjects scored at once */
+    BLOCK = 768, /* subjects scored at once */
     FOLDS = 10,
 };
 

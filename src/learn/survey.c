@@ -61,25 +61,22 @@ static void survey_nodes(FmSurvey *survey, const bool *labeled)
     survey->at_nodes = fm_ridge_apply_items(survey->ridge, items, nodes);
 }
 
+/* One item from each of so many equal stretches of the pool, unless it has a label. */
 static uint32_t *sample_unlabeled(const FmSurvey *survey, const bool *labeled, size_t *count)
 {
-    const size_t unlabeled = fm_graph_items(survey->graph) - survey->label_count;
+    const size_t items = fm_graph_items(survey->graph);
+    const size_t wanted = MIN(MOST_SAMPLED, survey->label_count * SAMPLED_PER_LABEL);
+    const size_t stretches = MIN(items, wanted);
     FmRandom random = {fm_random_hash(survey->seed, survey->label_count)};
-    *count = MIN(unlabeled, MIN(MOST_SAMPLED, survey->label_count * SAMPLED_PER_LABEL));
-    uint32_t *picks = fm_random_sample(&random, unlabeled, *count);
-    for (uint32_t item = 0, rank = 0, done = 0; done < *count; item++)
-        if (!labeled[item] && rank++ == picks[done])
-            picks[done++] = item;
-    return picks;
-}
-
-static float margin_at(const FmMatrix *outputs, size_t i)
-{
-    size_t best = 0;
-    for (size_t j = 1; j < outputs->rows; j++)
-        if (fm_matrix_row(outputs, j)[i] > fm_matrix_row(outputs, best)[i])
-            best = j;
-    return fm_scores_lead(outputs, i, best);
+    uint32_t *sample = g_new(uint32_t, stretches);
+    *count = 0;
+    for (uint64_t i = 0; i < stretches; i++) {
+        const size_t begin = i * items / stretches, end = (i + 1) * items / stretches;
+        const size_t item = begin + fm_random_below(&random, end - begin);
+        if (!labeled[item])
+            sample[(*count)++] = (uint32_t)item;
+    }
+    return sample;
 }
 
 static void find_hard_items(FmSurvey *survey, const bool *labeled)
@@ -88,6 +85,7 @@ static void find_hard_items(FmSurvey *survey, const bool *labeled)
     size_t sampled, found = 0;
     g_autofree uint32_t *sample = sample_unlabeled(survey, labeled, &sampled);
     g_auto(FmMatrix) outputs = fm_ridge_apply_items(survey->ridge, sample, sampled);
+    g_autofree float *leads = fm_scores_margins(&outputs);
 
     g_autofree float *margins = g_new(float, nodes);
     g_autofree uint32_t *hardest = g_new0(uint32_t, nodes); /* where in the sample */
@@ -95,10 +93,9 @@ static void find_hard_items(FmSurvey *survey, const bool *labeled)
         margins[node] = INFINITY;
     for (uint32_t i = 0; i < sampled; i++) {
         const size_t node = fm_graph_node_of(survey->graph, sample[i]);
-        const float margin = margin_at(&outputs, i);
-        if (margin < margins[node]) {
+        if (leads[i] < margins[node]) {
             found += margins[node] == INFINITY;
-            margins[node] = margin;
+            margins[node] = leads[i];
             hardest[node] = i;
         }
     }

@@ -152,6 +152,26 @@ static void test_confidence(void)
     g_assert_cmpuint(sure, <, 20);
 }
 
+/* Vectors from outside the pool always get the ridge's own outputs, and so are the reference. */
+static void test_large_pool(void)
+{
+    g_autoptr(Clouds) clouds = clouds_new(clouds_vectors(17000, 3, 1.3F), 3);
+    const size_t items = clouds->vectors.rows;
+    for (size_t item = 0; item < 600; item++)
+        clouds_answer(clouds, item, clouds_truth(clouds, item));
+    g_autofree FmPrediction *inside = clouds_predict(clouds, FM_EFFORT_FINAL);
+    g_autofree FmPrediction *outside = g_new(FmPrediction, items);
+    fm_model_predict_vectors(clouds->model, &clouds->vectors, outside);
+    size_t differ = 0;
+    double shift = 0;
+    for (size_t i = 0; i < items; i++) {
+        differ += inside[i].label != outside[i].label;
+        shift += fabsf(inside[i].confidence - outside[i].confidence);
+    }
+    g_assert_cmpuint(differ, <, items / 1000);
+    g_assert_cmpfloat(shift / (double)items, <, 0.01);
+}
+
 static void test_doubt(void)
 {
     enum {
@@ -184,6 +204,7 @@ int main(int argc, char **argv)
     g_test_add_func("/llgc/one-class-is-no-certainty", test_one_class);
     g_test_add_func("/llgc/many-labels-of-one-class-do-no-harm", test_flood);
     g_test_add_func("/llgc/confidence-follows-accuracy", test_confidence);
+    g_test_add_func("/llgc/blended-outputs-decide-as-exact-ones", test_large_pool);
     g_test_add_func("/llgc/wrong-labels-are-the-most-doubtful", test_doubt);
     return g_test_run();
 }
