@@ -7,6 +7,7 @@ import subprocess
 import numpy as np
 import pytest
 from PIL import Image
+from support.program import fieldmark
 from tui.desk import *
 from tui.terminal import *
 
@@ -101,6 +102,14 @@ def test_no_pixels_stay_after_an_overlay_a_resize_or_quitting(label, replies, de
     terminal.until(lambda: [image.width for image in decode(terminal).values()] == [160])
     terminal.quit()
     assert decode(terminal) == {}
+
+
+def test_the_mark_keeps_its_colour_in_a_sixel_of_many(label):
+    haze = Image.fromarray(np.random.default_rng(0).integers(0, 70, (96, 128, 3), np.uint8) + np.uint8([100, 110, 150]))
+    haze.resize((1280, 960)).save("n.png", compress_level=0)
+    fieldmark("new", "n.fm", "n.png", "--patch", 32)
+    terminal = label("n.fm", replies=SIXEL)
+    terminal.until(lambda: (np.abs(pixels(sixel_pictures(terminal), SCENE) - [255, 230, 0]).max(axis=2) < 4).sum() > 20)
 
 
 def test_a_late_reply_still_brings_pixels(label):

@@ -34,6 +34,7 @@ void tui_app_open(TuiApp *app, TuiViewId id)
     const uint32_t focus =
         id == TUI_VIEW_MAP && app->view != &tui_audit_view ? app->item : FM_NO_ITEM;
     tui_app_close_view(app);
+    tui_app_hush(app);
     app->view = views[id];
     app->state = g_malloc0(app->view->state_size);
     tui_app_show(app, FM_NO_ITEM);

@@ -62,7 +62,7 @@ const TuiBinding tui_bindings[] = {
     SEE(TUI_DO_GRAPHICS, ALL, {TUI_CTRL('G'), TUI_F(8)}, "^G  F8", "another picture mode", NO_HINT),
 
     GO(TUI_VIEW_LABEL, ALL & ~ASKING, {TUI_KEY_ESCAPE}, "Esc", "back to labeling", ALL & ~ASKING, "back"),
-    GO(TUI_VIEW_PROGRESS, AUDIT, {TUI_KEY_ESCAPE}, "Esc", "stop, and see the result", AUDIT, "see the result"),
+    GO(TUI_VIEW_PROGRESS, AUDIT, {TUI_KEY_ESCAPE}, "Esc", "stop; see the result", AUDIT, "see the result"),
     GO(TUI_VIEW_MAP, ALL, {TUI_CTRL('O'), TUI_F(2)}, "^O  F2", "overview: the live map", 0, "map"),
     GO(TUI_VIEW_REVIEW, ALL, {TUI_CTRL('R'), TUI_F(3)}, "^R  F3", "review and correct", 0, "review"),
     GO(TUI_VIEW_PAGE, ALL, {TUI_CTRL('P'), TUI_F(4)}, "^P  F4", "confirm by the page", 0, "pages"),

@@ -27,6 +27,7 @@ ui_files += files(
   'picture/print.c',
   'picture/retouch.c',
   'picture/shot.c',
+  'picture/sixel.c',
   'prompt.c',
   'term/graphics.c',
   'term/input.c',

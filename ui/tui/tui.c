@@ -196,9 +196,9 @@ static void meet_terminal(Loop *loop)
     tui_terminal_send(tui_graphics_questions(&app->graphics));
     tui_receipt_ask(&app->receipts);
     start_afresh(loop);
-    if (app->graphics.advice)
-        tui_app_say(app, TUI_TONE_NOTICE, "%s", app->graphics.advice);
     tui_app_open(app, TUI_VIEW_LABEL);
+    if (app->graphics.advice && !app->message)
+        tui_app_say(app, TUI_TONE_NOTICE, "%s", app->graphics.advice);
     while (app->receipts.owed > 0 && g_get_monotonic_time() < deadline) {
         tui_wake_sleep(deadline);
         take_input(loop);

@@ -39,10 +39,16 @@ TuiLayout tui_layout_for_patch(const TuiApp *app, TuiBox body, uint32_t item)
     const int most_rows = MAX((int)MAX(pixels.width, pixels.height), CLEAR_ROWS);
     TuiLayout layout = {0};
     const TuiSize frame = square_frame(app, body, MIN(body.height - FRAME, most_rows), 55);
-    layout.patch = tui_box_take_left(&body, frame.width);
-    layout.patch.height = frame.height;
+    TuiBox column = tui_box_take_left(&body, frame.width);
+    layout.patch = tui_box_take_top(&column, frame.height);
     tui_box_take_left(&body, 1);
 
+    if (column.height > MAX((int)fm_ledger_class_count(app->ledger), USUAL_LEGEND_ROWS)) {
+        tui_box_take_top(&column, 1);
+        layout.legend = with_margins(column);
+        layout.side = body;
+        return layout;
+    }
     if (body.width >= tui_square_width(app, body.height) + LEGEND_COLUMN_WIDTH) {
         layout.side = tui_box_take_left(&body, body.width - LEGEND_COLUMN_WIDTH);
         tui_box_take_top(&body, 1);
@@ -61,7 +67,7 @@ TuiLayout tui_layout_for_side(const TuiApp *app, TuiBox body)
 {
     TuiLayout layout = {0};
     const bool roomy = tui_layout_is_roomy(app, body);
-    const int rows = roomy ? MAX(body.height * 3 / 5, CLEAR_ROWS) : body.height / 2;
+    const int rows = roomy ? MAX(body.height / 2, CLEAR_ROWS) : body.height / 2;
     const TuiSize frame = square_frame(app, body, rows, roomy ? 35 : 30);
 
     TuiBox column;

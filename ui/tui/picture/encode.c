@@ -3,6 +3,7 @@
 #include "tui/picture/dither.h"
 #include "tui/picture/kitty.h"
 #include "tui/picture/retouch.h"
+#include "tui/picture/sixel.h"
 
 #include <chafa.h>
 
@@ -109,5 +110,7 @@ GBytes *tui_encode(const FmPicture *picture, const TuiPart *part)
     outline(canvas, part);
     GString *text = chafa_canvas_print(canvas, NULL);
     chafa_canvas_unref(canvas);
+    if (part->mode == TUI_MODE_SIXEL)
+        tui_sixel_restore_mark(text, picture);
     return g_string_free_to_bytes(text);
 }

@@ -1,0 +1,57 @@
+#include "tui/picture/sixel.h"
+
+#include "tui/picture/retouch.h"
+
+#define TERMINATOR "\033\\"
+/* Back to the start of the band, and the colour in percent. chafa leaves the last register free. */
+#define MARK_PASS "$#255;2;%d;%d;%d#255"
+
+enum {
+    BAND = 6, /* rows of pixels */
+    BLANK = '?',
+};
+
+static bool is_mark(const uint8_t *pixel)
+{
+    return (pixel[0] << 16 | pixel[1] << 8 | pixel[2]) == TUI_MARK_COLOUR;
+}
+
+static int percent(int shift)
+{
+    return (TUI_MARK_COLOUR >> shift & 0xff) * 100 / 0xff;
+}
+
+/* chafa squeezes a picture into `height`, a whole number of bands. */
+static void append_pass(GString *out, const FmPicture *picture, size_t band, size_t height)
+{
+    g_autofree char *columns = g_strnfill(picture->width, BLANK);
+    size_t end = 0;
+    for (size_t bit = 0; bit < BAND && band * BAND + bit < height; bit++) {
+        const size_t y = (band * BAND + bit) * picture->height / height;
+        for (size_t x = 0; x < picture->width; x++) {
+            if (is_mark(picture->rgba + 4 * (y * picture->width + x))) {
+                columns[x] = (char)(columns[x] + (1 << bit));
+                end = MAX(end, x + 1);
+            }
+        }
+    }
+    if (end > 0)
+        g_string_append_printf(out, MARK_PASS "%.*s", percent(16), percent(8), percent(0), (int)end,
+                               columns);
+}
+
+void tui_sixel_restore_mark(GString *sixels, const FmPicture *picture)
+{
+    const char *terminator = g_strrstr(sixels->str, TERMINATOR);
+    if (!terminator) /* a picture lower than one band */
+        return;
+    g_string_truncate(sixels, (size_t)(terminator - sixels->str));
+    g_auto(GStrv) bands = g_strsplit(sixels->str, "-", -1);
+    const size_t count = g_strv_length(bands);
+    g_string_truncate(sixels, 0);
+    for (size_t band = 0; band < count; band++) {
+        g_string_append(sixels, bands[band]);
+        append_pass(sixels, picture, band, MIN(count * BAND, picture->height));
+        g_string_append(sixels, band + 1 < count ? "-" : TERMINATOR);
+    }
+}
