@@ -105,7 +105,7 @@ FmAxes fm_algebra_axes(const FmMatrix *a, const FmMatrix *b, size_t count)
     if (status != 0) /* the matrices are finite, so this is a lack of memory */
         g_error("LAPACK found no eigenvectors (status %d)", status);
 
-    const FmAxes axes = {fm_matrix_new(count, size), g_new(float, count)};
+    const FmAxes axes = {fm_matrix_new(count, size), g_new0(float, count)};
     for (size_t i = 0; i < count; i++) {
         const size_t from = size - 1 - i;
         memcpy(fm_matrix_row(&axes.vectors, i), vectors + from * size, size * sizeof(float));
@@ -139,8 +139,9 @@ FmAxes fm_algebra_principal_axes(const FmMatrix *rows, size_t most)
 {
     FmAxes axes = rows->rows < rows->columns ? axes_of_few(rows, MIN(most, rows->rows))
                                              : axes_of_many(rows, MIN(most, rows->columns));
-    size_t *count = &axes.vectors.rows;
-    while (*count > 0 && axes.values[*count - 1] <= NEGLIGIBLE * axes.values[0])
-        (*count)--;
+    size_t count = 0;
+    while (count < axes.vectors.rows && axes.values[count] > NEGLIGIBLE * axes.values[0])
+        count++;
+    axes.vectors.rows = count;
     return axes;
 }

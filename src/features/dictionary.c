@@ -9,7 +9,7 @@
 
 enum {
     FORMS = FM_FILTER_FORMS,
-    ROUNDS = 8,
+    ROUNDS = 8, /* more leave the features no better */
     /* The bits of a form. */
     MIRROR_X = 1,
     MIRROR_Y = 2,
@@ -18,7 +18,7 @@ enum {
 
 /* Added to each eigenvalue before whitening, as a share of their mean: noise is not blown up. */
 static const float WHITENING_FLOOR = 0.2F;
-static const float TINY_VARIANCE = 1e-6F;
+static const float TINY_VARIANCE = 1e-6F; /* stands in where all the windows are flat */
 
 /* A form of a folded window v has sign[j] * v[source[j]] in place j. */
 typedef struct {

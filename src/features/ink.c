@@ -122,13 +122,10 @@ FM_VECTORIZED static void subtract(const FmPlane *plane, Ground ground)
 }
 
 /* The largest distance of a pixel from `level`. */
-FM_VECTORIZED static float peak_of(const FmPlane *plane, float level)
+static float peak_of(const FmPlane *plane, float level)
 {
-    float peak = 0;
-#pragma omp simd reduction(max : peak)
-    for (size_t i = 0; i < fm_plane_area(plane); i++)
-        peak = MAX(peak, fabsf(plane->origin[i] - level));
-    return peak;
+    const size_t area = fm_plane_area(plane);
+    return fmaxf(fm_largest(plane->origin, area) - level, level - fm_least(plane->origin, area));
 }
 
 /* Brightness less the ground's. */

@@ -1,13 +1,13 @@
-/* What every kind of features provides. A kind describes a patch by many numbers in a few groups;
+/* What every kind of features provides. A kind describes a patch by many numbers (layout.h), and
  * the projection (projection.h) makes a short vector of them. */
 #pragma once
 
+#include "features/layout.h"
 #include "features/plane.h"
 
 enum {
     /* Larger patches are scaled down to this many pixels before a kind sees them. */
-    FM_MAX_PATCH_AREA = 128 * 128,
-    FM_MAX_RUNS = 32,
+    FM_MAX_PATCH_AREA = 128 * 128
 };
 
 /* What is fitted to a pool before any patch can be described. */
@@ -22,32 +22,6 @@ typedef struct {
     FmPatch *patches;
     size_t count;
 } FmSpecimens;
-
-/* Numbers that are weighed as one: over a pool, their total spread is brought to `weight`. */
-typedef struct {
-    float weight;
-    bool mixed_units; /* each is first brought to the same spread */
-} FmGroup;
-
-/* The order of the numbers in a description: so many of this group, then so many of that. */
-typedef struct {
-    struct {
-        const FmGroup *group;
-        size_t count;
-    } runs[FM_MAX_RUNS];
-    size_t run_count, size;
-    /* The variance that chance gives a number, over its mean squared difference between two
-     * variants (see below); 0 if variants do not tell. */
-    float chance;
-} FmLayout;
-
-static inline void fm_layout_add(FmLayout *layout, const FmGroup *group, size_t count)
-{
-    g_assert(layout->run_count < FM_MAX_RUNS);
-    layout->runs[layout->run_count].group = group;
-    layout->runs[layout->run_count++].count = count;
-    layout->size += count;
-}
 
 typedef struct {
     const char *name;

@@ -7,6 +7,7 @@ src_files += files(
   'filters.c',
   'glyph.c',
   'ink.c',
+  'layout.c',
   'lbp.c',
   'mend.c',
   'outline.c',

@@ -15,6 +15,12 @@ enum {
 
 static const float REACH = 1.5F; /* of a grid point, in cells */
 
+/* max(value, 0), in a form that the compiler does not turn into a branch. */
+static inline float positive(float value)
+{
+    return (value + fabsf(value)) / 2;
+}
+
 /* Splits each Sobel gradient of a row into its parts along the two nearest of the 8 directions. */
 static inline void split_gradients(const float *above, const float *middle, const float *below,
                                    float parts[DIRECTIONS][CANVAS])
@@ -24,14 +30,16 @@ static inline void split_gradients(const float *above, const float *middle, cons
         const float rising = above[x + 2] - below[x], falling = below[x + 2] - above[x];
         const float gx = falling + rising + 2 * (middle[x + 2] - middle[x]);
         const float gy = falling - rising + 2 * (below[x + 1] - above[x + 1]);
-        parts[0][x] = MAX(gx - fabsf(gy), 0);
-        parts[1][x] = MAX(MIN(gx, gy), 0) * (float)G_SQRT2;
-        parts[2][x] = MAX(gy - fabsf(gx), 0);
-        parts[3][x] = MAX(MIN(-gx, gy), 0) * (float)G_SQRT2;
-        parts[4][x] = MAX(-gx - fabsf(gy), 0);
-        parts[5][x] = MAX(MIN(-gx, -gy), 0) * (float)G_SQRT2;
-        parts[6][x] = MAX(-gy - fabsf(gx), 0);
-        parts[7][x] = MAX(MIN(gx, -gy), 0) * (float)G_SQRT2;
+        const float right = positive(gx), left = positive(-gx);
+        const float down = positive(gy), up = positive(-gy);
+        parts[0][x] = positive(gx - fabsf(gy));
+        parts[1][x] = MIN(right, down) * (float)G_SQRT2;
+        parts[2][x] = positive(gy - fabsf(gx));
+        parts[3][x] = MIN(left, down) * (float)G_SQRT2;
+        parts[4][x] = positive(-gx - fabsf(gy));
+        parts[5][x] = MIN(left, up) * (float)G_SQRT2;
+        parts[6][x] = positive(-gy - fabsf(gx));
+        parts[7][x] = MIN(right, up) * (float)G_SQRT2;
     }
 }
 

@@ -3,9 +3,9 @@
  * neighbours, and always with its own variants (see kind.h). That allows a discriminant analysis
  * without labels:
  *
- *   1. Scale each group of numbers to its weight, and each number by the share of its variance that
- *      is not chance. Keep the leading principal components. Let T be their covariance over the n
- *      items, and V the mean of d d' over the differences d between variants.
+ *   1. Weigh the numbers (layout.h) and keep their leading principal components. Let T be the
+ *      covariance of these over the n items, and V the mean of d d' over the differences d between
+ *      variants.
  *   2. Start from the leading axes of T.
  *   3. Find neighbours along the axes. Let N be the mean of d d' over their differences d.
  *   4. The new axes are the leading solutions of T a = value (N + v V + r I) a: the directions in
@@ -37,52 +37,11 @@ enum {
     ROUNDS = 2,
 };
 
-/* Descriptions are logarithms and ratios near 1. A variance far below this is noise, and is not
- * magnified to match the others. */
-static const float FAINT_VARIANCE = 1e-4F;
-static const float LEAST_TRUST = 0.05F;    /* in a number that seems to be all chance */
 static const float FIRST_WHITENING = 0.2F; /* the power of an eigenvalue that divides its axis */
 static const float VARIANT_WEIGHT = 0.5F;  /* v */
 static const float RIDGE = 0.35F;          /* r, in units of trace(N) / n */
 static const float FADING = 0.25F;         /* the power of 1 - (first value left out) / value */
 static const float LIFT = 0.7F; /* the constant, in root mean square lengths of the rest */
-
-static float *mean_squares(const FmMatrix *rows)
-{
-    float *squares = g_new0(float, rows->columns);
-    for (size_t i = 0; i < rows->rows; i++) {
-        const float *row = fm_matrix_row(rows, i);
-        for (size_t j = 0; j < rows->columns; j++)
-            squares[j] += row[j] * row[j] / (float)rows->rows;
-    }
-    return squares;
-}
-
-/* Step 1: the factor for each number of a centred sample. */
-static float *balance(const FmMatrix *sample, const FmMatrix *differences, const FmLayout *layout)
-{
-    const size_t size = layout->size;
-    g_autofree float *variance = mean_squares(sample);
-    g_autofree float *variation = mean_squares(differences);
-
-    g_autofree const FmGroup **group = g_new0(const FmGroup *, size);
-    for (size_t run = 0, j = 0; run < layout->run_count; run++)
-        for (size_t i = 0; i < layout->runs[run].count; i++)
-            group[j++] = layout->runs[run].group;
-
-    float *scale = g_new(float, size);
-    for (size_t j = 0; j < size; j++) {
-        const bool mixed = group[j]->mixed_units;
-        float total = mixed ? 1 : FAINT_VARIANCE;
-        for (size_t k = 0; k < size; k++)
-            if (group[k] == group[j])
-                total += mixed ? variance[k] / (variance[k] + FAINT_VARIANCE) : variance[k];
-        scale[j] = group[j]->weight / sqrtf(total * (mixed ? variance[j] + FAINT_VARIANCE : 1));
-        const float by_chance = layout->chance * variation[j] / (variance[j] + FLT_MIN);
-        scale[j] *= MAX(1 - by_chance, LEAST_TRUST);
-    }
-    return scale;
-}
 
 static void scale_columns(const FmMatrix *matrix, const float *scale)
 {
@@ -125,7 +84,7 @@ static FmMatrix better_axes(const Reduced *reduced, const FmMatrix *axes)
 {
     const size_t size = reduced->total.rows;
     g_auto(FmMatrix) within = spread_of_neighbours(&reduced->points, axes);
-    const float spread = fm_algebra_trace(&within) + FAINT_VARIANCE;
+    const float spread = fm_algebra_trace(&within) + FM_FAINT_VARIANCE;
     fm_add_scaled(within.data, reduced->variation.data, VARIANT_WEIGHT, size * size);
     /* Rounding in the sum must not outweigh the ridge, even where neighbours hardly differ. */
     const float ridge = MAX(RIDGE * spread / (float)reduced->points.rows,
@@ -148,7 +107,7 @@ static FmMatrix discriminating_axes(const FmMatrix *sample, const FmMatrix *diff
 {
     g_auto(FmAxes) principal = fm_algebra_principal_axes(sample, COMPONENTS);
     const size_t size = principal.vectors.rows;
-    if (size == 0 || principal.values[0] < FAINT_VARIANCE * FAINT_VARIANCE)
+    if (size == 0 || principal.values[0] < FM_FAINT_VARIANCE * FM_FAINT_VARIANCE)
         return (FmMatrix){0};
     g_auto(FmMatrix) points = fm_algebra_inner(sample, &principal.vectors);
     g_auto(FmMatrix) steps = fm_algebra_inner(differences, &principal.vectors);
@@ -206,7 +165,7 @@ FmMatrix fm_projection_discriminant(const FmMatrix *descriptions, const FmMatrix
     g_auto(FmMatrix) sample = copy_of(descriptions);
     g_auto(FmMatrix) steps = copy_of(differences);
     g_autofree float *mean = fm_algebra_centre(&sample);
-    g_autofree float *scale = balance(&sample, differences, layout);
+    g_autofree float *scale = fm_layout_scales(layout, &sample, differences);
     scale_columns(&sample, scale);
     scale_columns(&steps, scale);
     g_auto(FmMatrix) axes = discriminating_axes(&sample, &steps);

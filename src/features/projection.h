@@ -1,7 +1,7 @@
 /* From a long description x to a short vector: y = x A + b, to be scaled to unit length. */
 #pragma once
 
-#include "features/kind.h"
+#include "features/layout.h"
 
 enum {
     /* The length of y is one of these. */

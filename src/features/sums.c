@@ -48,6 +48,15 @@ FM_VECTORIZED float fm_mean_product(const float *a, const float *b, size_t count
     return total / (float)count;
 }
 
+FM_VECTORIZED float fm_least(const float *values, size_t count)
+{
+    float least = values[0];
+#pragma omp simd reduction(min : least)
+    for (size_t i = 0; i < count; i++)
+        least = values[i] < least ? values[i] : least;
+    return least;
+}
+
 FM_VECTORIZED float fm_largest(const float *values, size_t count)
 {
     float largest = values[0];

@@ -7,6 +7,7 @@
 /* count > 0 in all of these. */
 float fm_mean(const float *values, size_t count);
 float fm_mean_product(const float *a, const float *b, size_t count);
+float fm_least(const float *values, size_t count);
 float fm_largest(const float *values, size_t count);
 
 /* to += scale * from */

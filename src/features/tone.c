@@ -1,6 +1,7 @@
 #include "features/tone.h"
 
 #include "features/bands.h"
+#include "features/sums.h"
 
 #include <math.h>
 
@@ -32,11 +33,7 @@ static FmPatch logarithms_of(const FmPatch *patch, FmScratch *scratch)
 /* From a histogram between the least and the largest value: far quicker than a sort. */
 static void quantiles(const float *values, size_t count, float out[FM_TONE_QUANTILES])
 {
-    float low = values[0], high = values[0];
-    for (size_t i = 1; i < count; i++) {
-        low = MIN(low, values[i]);
-        high = MAX(high, values[i]);
-    }
+    const float low = fm_least(values, count), high = fm_largest(values, count);
     const float width = (high - low + FLT_EPSILON) / BINS;
     unsigned counts[BINS] = {0};
     for (size_t i = 0; i < count; i++)

@@ -12,14 +12,16 @@ static void test_sums(void)
     for (size_t count = 1; count < 300; count += 7) {
         g_auto(FmMatrix) rows = random_matrix(2, count, &random);
         float *a = rows.data, *b = a + count;
-        double sum = 0, product = 0, largest = -1;
+        double sum = 0, product = 0, least = 1, largest = -1;
         for (size_t i = 0; i < count; i++) {
             sum += a[i];
             product += (double)a[i] * b[i];
+            least = MIN(least, a[i]);
             largest = MAX(largest, a[i]);
         }
         assert_near(fm_mean(a, count), sum / (double)count, 1e-6);
         assert_near(fm_mean_product(a, b, count), product / (double)count, 1e-6);
+        g_assert_cmpfloat(fm_least(a, count), ==, least);
         g_assert_cmpfloat(fm_largest(a, count), ==, largest);
 
         const double last = a[count - 1] - sum / (double)count + 3.0 * b[count - 1];

@@ -153,6 +153,7 @@ static void test_damage(Fitted *fitted, const void *kind)
     const float values[] = {0, 4, -4, 1e9F, FLT_MAX};
     Damage none = {0};
     g_auto(FmMatrix) whole = reload(fitted, kind, &none);
+    g_assert_cmpuint(whole.rows, ==, ITEMS);
     for (size_t array = 0; array < none.seen; array++) {
         g_assert_true(is_refused(fitted, kind, (Damage){.victim = array, .harm = LOST}));
         g_assert_true(is_refused(fitted, kind, (Damage){.victim = array, .harm = CUT_SHORT}));
