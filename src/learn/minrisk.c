@@ -10,9 +10,9 @@
  * carries over to many more, so it counts for a share c of the pool's N items. There is no switch
  * from one regime to the other: the second term takes over as the first fades.
  *
- * damping = h / (h + K) keeps away from the near twins of items that were skipped or unusable. K is
- * the sum of their columns of Q, and h the row's sum of F. It is 0 at a node that has only copies
- * left of items that were asked.
+ * damping = h / (h + K) keeps away from the near twins of items that were skipped or unusable, with
+ * K the sum of their columns of Q. A pending item will bring a class to a part of the graph that
+ * has none, so it keeps the rest of a batch off all that it reaches: for those h is eps.
  *
  * The candidates are each node's most typical open item, and the survey's hard items. */
 #include "learn/minrisk.h"
@@ -27,12 +27,13 @@
 /* c. Learning curves are much the same from half of this to three times it. */
 static const float DOUBT_SHARE = 0.001F;
 
-/* Caps h, lest many labels nearby bring a skipped item's twin back. */
-static const float MOST_PERSISTENCE = 0.05F;
+/* h. A near twin has about a half in K. With much less, one mixed patch hides the whole class that
+ * it is next to. */
+static const float PERSISTENCE = 0.15F;
 
 typedef struct {
     const FmState *state;
-    FmColumn *passed;                 /* K */
+    FmColumn *passed, *pending;       /* K */
     FmOdds *odds;                     /* by node */
     float *damping, *weights, *gains; /* by node */
 } MinRisk;
@@ -49,6 +50,7 @@ static void *create(const FmState *state)
     *minrisk = (MinRisk){
         .state = state,
         .passed = fm_column_new(state->graph),
+        .pending = fm_column_new(state->graph),
         .odds = g_new(FmOdds, nodes),
         .damping = g_new(float, nodes),
         .weights = g_new(float, nodes),
@@ -61,6 +63,7 @@ static void destroy(void *self)
 {
     MinRisk *minrisk = self;
     fm_column_free(minrisk->passed);
+    fm_column_free(minrisk->pending);
     g_free(minrisk->odds);
     g_free(minrisk->damping);
     g_free(minrisk->weights);
@@ -68,30 +71,32 @@ static void destroy(void *self)
     g_free(minrisk);
 }
 
+static FmColumn *column_of(const MinRisk *minrisk, FmObservation observation)
+{
+    return observation.label == FM_PENDING ? minrisk->pending : minrisk->passed;
+}
+
 static void observe(void *self, FmObservation observation)
 {
     if (observation.label < 0)
-        fm_column_add(((MinRisk *)self)->passed, observation.item);
+        fm_column_add(column_of(self, observation), observation.item);
 }
 
 static void retract(void *self, FmObservation observation)
 {
     if (observation.label < 0)
-        fm_column_remove(((MinRisk *)self)->passed, observation.item);
+        fm_column_remove(column_of(self, observation), observation.item);
 }
 
-static void weigh_nodes(MinRisk *minrisk, const FmBelief *belief)
+static void weigh_nodes(MinRisk *minrisk)
 {
     const FmState *state = minrisk->state;
-    const FmGraph *graph = state->graph;
+    const float eps = state->graph->spread.mean;
     const float *passed = fm_column_values(minrisk->passed);
-    for (size_t i = 0; i < graph->nodes; i++) {
-        const float persistence = MIN(belief->total[i] + graph->spread.mean, MOST_PERSISTENCE);
-        const bool answered =
-            state->open_counts[i] < graph->member_start[i + 1] - graph->member_start[i];
-        const bool only_copies =
-            state->next_member[i] >= graph->distinct[i] || (graph->distinct[i] == 1 && answered);
-        minrisk->damping[i] = only_copies ? 0 : persistence / (persistence + passed[i]);
+    const float *pending = fm_column_values(minrisk->pending);
+    for (size_t i = 0; i < state->graph->nodes; i++) {
+        const float damping = PERSISTENCE / (PERSISTENCE + passed[i]) * eps / (eps + pending[i]);
+        minrisk->damping[i] = fm_state_has_only_copies(state, i) ? 0 : damping;
         minrisk->weights[i] = (float)state->open_counts[i] * minrisk->damping[i];
     }
 }
@@ -162,7 +167,7 @@ static uint32_t choose(void *self, const FmState *state, const FmLearner *learne
     g_auto(FmBelief) belief = state->label_count > 0
                                   ? fm_llgc_believe(llgc, NULL, &fm_llgc_survey(llgc)->at_nodes)
                                   : fm_belief_new(0, nodes);
-    weigh_nodes(minrisk, &belief);
+    weigh_nodes(minrisk);
     find_gains(minrisk, llgc, &belief);
 
     Choice best = {UINT32_MAX, 0};

@@ -80,14 +80,13 @@ void fm_model_fit(FmModel *model, FmEffort effort)
     model->effort = effort;
 }
 
-/* Supposes that an item gets the class that is predicted for it. One that no label reaches is
- * supposed skipped, which likewise turns the selector away from its twins. */
+/* Supposes that an item gets the class that is predicted for it. */
 static void guess(FmModel *model, uint32_t item)
 {
     FmPrediction prediction;
     fm_model_predict(model, &item, 1, FM_EFFORT_LIVE, &prediction);
     const bool reached = prediction.label != FM_NO_CLASS;
-    observe(model, (FmObservation){item, reached ? prediction.label : FM_SKIPPED});
+    observe(model, (FmObservation){item, reached ? prediction.label : FM_PENDING});
     model->state.guess_count += reached;
 }
 

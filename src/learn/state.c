@@ -1,6 +1,7 @@
 #include "learn/state.h"
 
 #include "base/limits.h"
+#include "graph/layout.h"
 
 FmState fm_state_new(const FmMethod *method, const FmGraph *graph, const FmMatrix *vectors)
 {
@@ -91,4 +92,12 @@ uint32_t fm_state_delegate(const FmState *state, size_t node)
 {
     size_t count;
     return fm_graph_members(state->graph, node, &count)[state->next_member[node]];
+}
+
+bool fm_state_has_only_copies(const FmState *state, size_t node)
+{
+    const FmGraph *graph = state->graph;
+    const size_t members = graph->member_start[node + 1] - graph->member_start[node];
+    return graph->distinct[node] == 1 ? state->open_counts[node] < members
+                                      : state->next_member[node] >= graph->distinct[node];
 }

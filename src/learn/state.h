@@ -3,6 +3,11 @@
 
 #include "learn/model.h"
 
+/* Never an answer, but the guess at an earlier item of a batch that no label reaches. */
+enum {
+    FM_PENDING = FM_UNUSABLE - 1
+};
+
 typedef struct {
     FmMethod method;
     const FmGraph *graph;
@@ -35,3 +40,6 @@ FmObservation fm_state_pop(FmState *state);
 
 /* The most typical item of a node that may be asked. Its open count is not 0. */
 uint32_t fm_state_delegate(const FmState *state, size_t node);
+
+/* Whether all that may be asked at a node is known to equal an item that has been. */
+bool fm_state_has_only_copies(const FmState *state, size_t node);

@@ -224,6 +224,14 @@ static void test_skips(void)
     }
 }
 
+static void test_skip_hides_no_class(void)
+{
+    g_autoptr(Clouds) clouds = clouds_new(clouds_vectors(800, 4, 0.8F), 4);
+    clouds_answer(clouds, clouds_next(clouds), FM_UNUSABLE);
+    clouds_work(clouds, 5);
+    g_assert_cmpfloat(clouds_accuracy(clouds), >, 0.99);
+}
+
 static FmPrediction *work_after_an_import(uint32_t *next)
 {
     g_autoptr(Clouds) clouds = clouds_new(clouds_vectors(CLOUDS_OF_BLENDS, CLASSES, 1.5F), CLASSES);
@@ -264,6 +272,7 @@ int main(int argc, char **argv)
     g_test_add_func("/minrisk/one-answer-covers-identical-patches", test_identical_patches);
     g_test_add_func("/minrisk/a-copy-is-not-asked", test_everything_twice);
     g_test_add_func("/minrisk/twins-of-a-skipped-item-are-not-asked", test_skips);
+    g_test_add_func("/minrisk/one-unusable-item-hides-no-class", test_skip_hides_no_class);
     g_test_add_func("/minrisk/same-on-one-core", test_one_core);
     return g_test_run();
 }
