@@ -28,7 +28,7 @@ static uint32_t *find_first_equal(const FmMatrix *vectors, size_t *distinct)
 {
     const size_t bytes = vectors->columns * sizeof(float), slots = 2 * vectors->rows;
     g_autofree uint32_t *table = g_new0(uint32_t, slots); /* item + 1, by open addressing */
-    uint32_t *first = g_new(uint32_t, vectors->rows);
+    uint32_t *first = g_new0(uint32_t, vectors->rows);
     *distinct = 0;
     for (uint32_t item = 0; item < vectors->rows; item++) {
         const float *vector = fm_matrix_row(vectors, item);

@@ -7,17 +7,17 @@
 #include <math.h>
 
 enum {
-    BLOCK = 64
+    BLOCK = 64 /* columns in one parallel task */
 };
 
 static uint16_t encode(float entry)
 {
-    if (!(entry * FM_SPREAD_UNIT >= 1))
+    if (!(entry * (float)FM_SPREAD_UNIT >= 1))
         return 0;
     const union {
         float value;
         uint32_t bits;
-    } number = {MIN(entry, 1) * FM_SPREAD_UNIT};
+    } number = {MIN(entry, 1) * (float)FM_SPREAD_UNIT};
     const uint32_t half_step = 1U << (FM_SPREAD_DROPPED_BITS - 1);
     return (uint16_t)((number.bits - FM_SPREAD_BITS_OF_HALF + half_step) >> FM_SPREAD_DROPPED_BITS);
 }
@@ -67,7 +67,7 @@ FM_VECTORIZED static uint64_t sum_codes(const uint16_t *codes, size_t count)
 void fm_spread_complete(FmSpread *spread)
 {
     const size_t nodes = spread->nodes, reach = spread->reach;
-    uint64_t sum = 1; /* the mean is divided by */
+    uint64_t sum = 1; /* not 0, even from a damaged file: the mean is a divisor */
     spread->strength = g_new(float, nodes *reach);
     for (size_t k = 0; k < nodes; k++) {
         sum += sum_codes(spread->codes + k * nodes, nodes);

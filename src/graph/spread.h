@@ -39,7 +39,8 @@ static inline uint32_t fm_spread_decode(uint16_t code)
 
 static inline float fm_spread_at(const FmSpread *spread, size_t row, size_t column)
 {
-    return (float)fm_spread_decode(spread->codes[row * spread->nodes + column]) / FM_SPREAD_UNIT;
+    return (float)fm_spread_decode(spread->codes[row * spread->nodes + column]) /
+           (float)FM_SPREAD_UNIT;
 }
 
 /* From the lower triangle of Q, row-major. */

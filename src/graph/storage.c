@@ -138,8 +138,9 @@ static bool load_weights(FmSparse *w, size_t nodes, FmBundle *bundle, GError **e
             return fm_bundle_damaged(error, W_START);
 
     w->column = fm_bundle_take(bundle, W_COLUMN, w->start[nodes], sizeof *w->column, error);
-    if (w->column)
-        w->value = fm_bundle_take(bundle, W_VALUE, w->start[nodes], sizeof *w->value, error);
+    if (!w->column)
+        return false;
+    w->value = fm_bundle_take(bundle, W_VALUE, w->start[nodes], sizeof *w->value, error);
     return w->value && (is_symmetric_graph(w) || fm_bundle_damaged(error, W_VALUE));
 }
 

@@ -61,7 +61,7 @@ FM_VECTORIZED static void add_multiple(uint64_t *restrict sums, const uint16_t *
 FM_VECTORIZED static void convert(const uint64_t *sums, size_t count, float *values)
 {
     for (size_t i = 0; i < count; i++)
-        values[i] = (float)sums[i] * (1.0F / FM_BLEND_UNIT / FM_SPREAD_UNIT);
+        values[i] = (float)sums[i] * (1.0F / FM_BLEND_UNIT / (float)FM_SPREAD_UNIT);
 }
 
 const float *fm_column_values(FmColumn *column)

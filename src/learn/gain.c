@@ -27,9 +27,9 @@
 #include <float.h>
 
 enum {
-    RUN = 64,            /* rows of F that are summarised together */
-    LEAST_REACH = 8,     /* entries of a row */
-    NODES_PER_ENTRY = 12 /* in a small pool, lest one label seem to settle several classes */
+    RUN = 64,             /* rows of F that are summarised together */
+    LEAST_REACH = 8,      /* entries of a row */
+    NODES_PER_ENTRY = 12, /* in a small pool, lest one label seem to settle several classes */
 };
 
 typedef struct {

@@ -18,7 +18,7 @@ typedef struct {
 /* Fills one for each column of a belief that holds chances. */
 void fm_odds_find(const FmBelief *belief, float eps, FmOdds *odds);
 
-/* F, by slot. */
+/* F as the look-ahead sees it, by slot. */
 typedef struct {
     size_t classes;              /* may be 0 */
     const float *const *columns; /* one value a node */

@@ -5,9 +5,9 @@
  *
  * which is concave. T0 is ln(labels), or 0 while they have one class, which is no certainty.
  *
- * The queries are the hard items, so their share of errors says nothing about the
- * pool. But they were chosen without knowing their classes, and how the chance of an error falls as
- * the lead grows is the same for them as for any item. */
+ * The queries are the hard items, so their share of errors says nothing about the pool. But they
+ * were chosen without knowing their classes, and the chance of an error falls with the lead much as
+ * it does for any item. */
 #include "learn/leave_out.h"
 
 #include "learn/basis.h"

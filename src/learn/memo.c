@@ -3,7 +3,7 @@
 #include "base/random.h"
 
 enum {
-    MOST_VALUES = 1 << 22
+    MOST_VALUES = 1 << 22 /* outputs kept; then the memo starts afresh */
 };
 
 struct FmMemo {

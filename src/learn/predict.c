@@ -6,7 +6,7 @@
 
 enum {
     BLOCK = 768, /* subjects scored at once */
-    FOLDS = 10,
+    FOLDS = 10,  /* of the cross-validation */
 };
 
 static const FmPrediction UNREACHED = {FM_NO_CLASS, 0};

@@ -12,7 +12,7 @@ enum {
     MOST_LABELS = 2048,     /* in the ridge: a resumed session waits for one survey */
     MOST_SAMPLED = 8192,    /* items searched for hard ones, a new sample each time */
     SAMPLED_PER_LABEL = 16, /* early on there is little time, and whole nodes matter more */
-    MOST_HARD_ITEMS = 512,
+    MOST_HARD_ITEMS = 512,  /* which every step weighs again */
 };
 
 FmSurvey *fm_survey_new(const FmState *state, const FmKernel *kernel, size_t label_count)

@@ -4,10 +4,10 @@ enum {
     KEPT = 4,        /* surveys, so that looking ahead and undoing need no new one */
     PROMPT = 16,     /* up to this many labels a survey is quick, and is made at once */
     GROWTH = 16,     /* from one survey to the next the labels grow by 1 / GROWTH */
+    MOST_STEP = 256, /* or by this many, if that is less */
     LEAST_LAG = 2,   /* one label in which the last may be taken back, and one for the work */
     LAG_GROWTH = 32, /* the lag grows by one for so many labels, */
     MOST_LAG = 64,   /* up to this */
-    MOST_STEP = 256,
 };
 
 struct FmSurveyor {
