@@ -29,7 +29,7 @@ static int compare_ranked(const void *a, const void *b)
 static FmObservation *keep_smallest(const FmObservation *labels, const float *keys, size_t count,
                                     size_t size)
 {
-    g_autofree Ranked *ranked = g_new0(Ranked, count);
+    g_autofree Ranked *ranked = g_new(Ranked, count);
     for (uint32_t i = 0; i < count; i++)
         ranked[i] = (Ranked){isnan(keys[i]) ? INFINITY : keys[i], i};
     qsort(ranked, count, sizeof *ranked, compare_ranked);
@@ -37,7 +37,7 @@ static FmObservation *keep_smallest(const FmObservation *labels, const float *ke
     for (size_t i = 0; i < size; i++)
         chosen[ranked[i].place] = true;
 
-    FmObservation *kept = g_new(FmObservation, size);
+    FmObservation *kept = g_new0(FmObservation, size);
     for (size_t i = 0, done = 0; i < count; i++)
         if (chosen[i])
             kept[done++] = labels[i];
