@@ -102,9 +102,16 @@ typedef struct {
     _Alignas(FM_ALIGNMENT) float sums[MIRRORINGS][COLUMNS];
 } Excess;
 
-/* The inner products of one part of every column with that part of AT_ONCE windows. */
-static inline void multiply(const float *restrict dictionary, const Batch *restrict batch,
-                            size_t first, size_t part, float products[restrict AT_ONCE][COLUMNS])
+/* An aligned copy, so that all the arrays of the inner loop have a known size. */
+typedef struct {
+    _Alignas(FM_ALIGNMENT) float values[FM_WINDOW_SIZE][COLUMNS];
+} Dictionary;
+
+/* The inner products of one part of every column with that part of AT_ONCE windows. Its arrays have
+ * fixed sizes, and checking each access would make a sanitized build several times slower. */
+__attribute__((no_sanitize("address", "undefined"))) static inline void
+multiply(const Dictionary *restrict dictionary, const Batch *restrict batch, size_t first,
+         size_t part, float products[restrict AT_ONCE][COLUMNS])
 {
     float sums[AT_ONCE][COLUMNS];
 #pragma GCC unroll 4
@@ -117,14 +124,15 @@ static inline void multiply(const float *restrict dictionary, const Batch *restr
         for (size_t i = 0; i < AT_ONCE; i++)
 #pragma omp simd
             for (size_t column = 0; column < COLUMNS; column++)
-                sums[i][column] += dictionary[j * COLUMNS + column] * batch->values[j][first + i];
+                sums[i][column] += dictionary->values[j][column] * batch->values[j][first + i];
     memcpy(products, sums, sizeof sums);
 }
 
 /* Adds the first `count` windows of the batch to the excess of the filters and of their negatives.
  */
-FM_VECTORIZED static void respond(const float *restrict dictionary, const Batch *restrict batch,
-                                  size_t count, Excess *restrict above, Excess *restrict below)
+FM_VECTORIZED static void respond(const Dictionary *restrict dictionary,
+                                  const Batch *restrict batch, size_t count, Excess *restrict above,
+                                  Excess *restrict below)
 {
     _Alignas(FM_ALIGNMENT) float parts[FM_WINDOW_PARTS][BATCH][COLUMNS];
     for (size_t part = 0; part < FM_WINDOW_PARTS; part++)
@@ -187,11 +195,13 @@ void fm_filters_describe(const float *dictionary, const FmPlane channels[FM_CHAN
         for (size_t column = 0; column < columns; column++)
             places[count++] = ys[row] * channels->stride + xs[column];
 
+    Dictionary aligned;
+    memcpy(aligned.values, dictionary, sizeof aligned.values);
     Excess above = {0}, below = {0};
     for (size_t first = 0; first < count; first += BATCH) {
         Batch batch;
         fold(channels, places + first, &batch);
-        respond(dictionary, &batch, MIN(BATCH, count - first), &above, &below);
+        respond(&aligned, &batch, MIN(BATCH, count - first), &above, &below);
     }
     const size_t filters = FM_FILTERS;
     summarise(&above, count, out, out + filters);
