@@ -2,14 +2,15 @@
 
 import base64
 import io
+import re
 import subprocess
 
 import numpy as np
 import pytest
 from PIL import Image
-from support.program import fieldmark
-from tui.desk import *
-from tui.terminal import *
+from support.pools import TERRAIN
+from tui.desk import MAP_SCENE, PATCH, SCENE, answer, cells, colour, is_painted, mean_of_file
+from tui.terminal import ASK_RECEIPT, CELL, GRAPHICS, ITERM2, KITTY, MAP, RECEIPT, RIGHT, SIXEL, click
 
 
 def decode_sixel(string):
@@ -104,12 +105,14 @@ def test_no_pixels_stay_after_an_overlay_a_resize_or_quitting(label, replies, de
     assert decode(terminal) == {}
 
 
-def test_the_mark_keeps_its_colour_in_a_sixel_of_many(label):
-    haze = Image.fromarray(np.random.default_rng(0).integers(0, 70, (96, 128, 3), np.uint8) + np.uint8([100, 110, 150]))
-    haze.resize((1280, 960)).save("n.png", compress_level=0)
-    fieldmark("new", "n.fm", "n.png", "--patch", 32)
-    terminal = label("n.fm", replies=SIXEL)
-    terminal.until(lambda: (np.abs(pixels(sixel_pictures(terminal), SCENE) - [255, 230, 0]).max(axis=2) < 4).sum() > 20)
+def test_the_mark_has_a_sixel_register_of_its_own(label):
+    def yellow_pixels(register):
+        terminal.strings = [(x, y, re.sub(rb"(?<=\$#255;2;)[\d;]+", register, text)) for x, y, text in terminal.strings]
+        return (np.abs(pixels(sixel_pictures(terminal), SCENE) - [255, 230, 0]).max(axis=2) < 20).sum()
+
+    terminal = label("scene.fm", replies=SIXEL)
+    terminal.until(lambda: yellow_pixels(b"100;90;0") > 100)
+    assert yellow_pixels(b"0;0;100") < yellow_pixels(b"100;90;0") / 2
 
 
 def test_a_late_reply_still_brings_pixels(label):

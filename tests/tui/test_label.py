@@ -1,14 +1,15 @@
 """The labeling view: the picture, the prompt, and the ways to answer."""
 
+import re
 import resource
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
-from support.program import fieldmark, refusal, status, table
-from tui.desk import *
-from tui.terminal import *
+from support.program import fieldmark, import_labels, refusal, status, table
+from tui.desk import KEYS, PATCH, answer, cells, class_colour, colour, labels, mean_of_file, teach, terrain_at, truth
+from tui.terminal import BACKSPACE, ENTER, ESCAPE, LEFT, REDRAW, REVIEW, RIGHT, TAB
 
 
 def test_the_item_that_next_names_is_shown_in_its_own_colours(label):

@@ -4,8 +4,11 @@ import signal
 
 import pytest
 from support.program import PROGRAM
-from tui.desk import *
-from tui.terminal import *
+from tui.desk import PATCH, SCENE, answer, cells, is_painted, labels, picture, teach, terrain_at, truth
+from tui.terminal import (
+    ASK_RECEIPT, CLASSES, ENTER, ESCAPE, FRAME_ENDS, KITTY, MAP, PAGES, PATIENCE, PROGRESS, QUIT, RECEIPT, REVIEW,
+    SUSPEND, Terminal,
+)
 
 
 def test_overlays_and_other_views_leave_nothing_stale(label):

@@ -4,9 +4,9 @@ import os
 import signal
 
 import pytest
-from support.program import PROGRAM
-from tui.desk import *
-from tui.terminal import *
+from support.program import PROGRAM, table
+from tui.desk import PATCH, colour, labels, mean_of_file, truth
+from tui.terminal import MUTE, Terminal, Tmux
 
 
 def test_a_truthful_run_from_nothing_survives_kill_9(closing):

@@ -2,8 +2,9 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from tui.desk import *
-from tui.terminal import *
+from support.program import import_labels, table
+from tui.desk import answer, labels, teach
+from tui.terminal import ENTER, LEFT, PAGES, PROGRESS, REVIEW
 
 
 def test_four_at_full_speed_lose_nothing_and_never_share_an_item(label):

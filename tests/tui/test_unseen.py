@@ -5,8 +5,9 @@ import shutil
 import time
 
 import pytest
-from tui.desk import *
-from tui.terminal import *
+from support.program import table
+from tui.desk import answer, labels, teach
+from tui.terminal import ASK_RECEIPT, DOWN, ENTER, MAP, MUTE, PAGES, RECEIPT, REDRAW, REVIEW, RIGHT, UP
 
 
 def labels_after(terminal):

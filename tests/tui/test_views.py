@@ -1,9 +1,14 @@
 """The map, review, pages, classes, the audit and the help."""
 
+import re
+
 import numpy as np
 from support.program import status
-from tui.desk import *
-from tui.terminal import *
+from tui.desk import (
+    KEYS, MAP_SCENE, PATCH, answer, cells, class_colour, colour, labels, picture, rgb, teach, terrain_at, tile,
+    truth,
+)
+from tui.terminal import CLASSES, DELETE, DOWN, ENTER, ESCAPE, MAP, PAGES, PROGRESS, REVIEW, RIGHT, TAB, click
 
 
 def tint_at(terminal, row):
