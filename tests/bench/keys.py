@@ -160,7 +160,8 @@ def report(session: Path, keys: int = 100) -> None:
     for size, graphics in (SMALL, "symbols"), (LARGE, "symbols"), (LARGE, "sixel"), (LARGE, "kitty"):
         for with_map in False, True:
             name = f"{size[0]}x{size[1]} {graphics}" + (", with the map" if with_map else "")
-            rows.append((name, *(f"{value:.1f}" for value in astuple(measure(session, keys, size, graphics, with_map)))))
+            figure = measure(session, keys, size, graphics, with_map)
+            rows.append((name, *(f"{value:.1f}" for value in astuple(figure))))
     print_table(f"Key to next picture in {session.name}, in ms", rows)
     views = measure_views(session)
     print_table("To open a view at 80x24", [("view", "ms"), *((name, f"{ms:.0f}") for name, ms in views.items())])

@@ -116,7 +116,8 @@ class Terminal(Screen):
     def resize(self, columns, rows):
         self.screen.resize(rows, columns)
         self._lines = None
-        fcntl.ioctl(self.master, termios.TIOCSWINSZ, struct.pack("4H", rows, columns, columns * CELL[0], rows * CELL[1]))
+        window = struct.pack("4H", rows, columns, columns * CELL[0], rows * CELL[1])
+        fcntl.ioctl(self.master, termios.TIOCSWINSZ, window)
 
     def send(self, keys):
         data = keys if isinstance(keys, bytes) else keys.encode()

@@ -38,7 +38,7 @@ def kitty_pictures(terminal):
         keys = dict(pair.split("=") for pair in control.split(","))
         assert len(payload) <= 4096
         if keys.get("a") == "d":
-            shown = {} if keys["d"] == "A" else {place: image for place, image in shown.items() if place != (column, row)}
+            shown = {place: image for place, image in shown.items() if keys["d"] == "C" and place != (column, row)}
             continue
         if keys.get("a") == "T":
             assert (column, row) not in shown and keys["f"] == "24"

@@ -98,7 +98,7 @@ def test_undo_goes_back_to_the_start_after_a_resume(label):
 
 
 def test_the_guess_and_similar_items_show_only_on_request(label):
-    teach("s.fm", 5)
+    teach("s.fm", 2)
     terminal = label()
     assert "guess" not in terminal.text
     terminal.press("!", f"guess:  {truth(terminal.item)} ")

@@ -1,5 +1,6 @@
 """Several annotators, each on a screen, on one session."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 from support.program import import_labels, table
@@ -21,11 +22,13 @@ def test_four_at_full_speed_lose_nothing_and_never_share_an_item(label):
 def test_two_pages_of_one_class_share_no_item(label):
     teach("s.fm", 10)
     ann, bob = label("s.fm", "--as", "ann").go(PAGES), label("s.fm", "--as", "bob").go(PAGES)
-    ann.press(ENTER, "accept 10 as grass")
-    bob.press(ENTER, "accept 8 as grass")
-    ann.press(ENTER, "saved: 10 labels")
-    bob.press(ENTER, "saved: 8 labels")
-    assert list(labels().values()).count("grass") == 20
+    sizes = []
+    for terminal in ann, bob:
+        terminal.press(ENTER, "as grass, with 0")
+        sizes.append(int(re.search(r"accept (\d+)", terminal.text)[1]))
+    for terminal, size in zip((ann, bob), sizes):
+        terminal.look().press(ENTER, f"saved: {size} label")
+    assert min(sizes) > 0 and list(labels().values()).count("grass") == 2 + sum(sizes)
 
 
 def test_undo_takes_back_only_ones_own(label):

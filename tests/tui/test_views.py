@@ -121,7 +121,7 @@ def test_classes_are_renamed_merged_removed_and_added(label):
 
 
 def test_the_audit_is_blind_and_is_scored_with_an_interval(label):
-    teach("s.fm", 10)
+    teach("s.fm", 2)
     terminal = label("s.fm", "--as", "ann")
     terminal.press(PROGRESS, "Only a random sample can tell")
     terminal.go("%")
