@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-static const double DEFAULT_ALPHA = 0.95;
+static const double DEFAULT_ALPHA = 0.97;
 static const double PAPER_ALPHA = 0.99, PAPER_SIGMA = 0.1;
 static const char PAPER_SELECTOR[] = "minrisk-paper";
 
@@ -59,7 +59,7 @@ bool fm_method_resolve(FmMethod *method, GError **error)
     if (!(method->sigma >= 0 && isfinite(method->sigma)))
         return fm_fail(error, FM_ERROR_USAGE, "--sigma must be above 0; the paper has 0.1");
     if (!(method->alpha >= 0 && method->alpha < 1))
-        return fm_fail(error, FM_ERROR_USAGE, "--alpha must be between 0 and 1; try 0.95");
+        return fm_fail(error, FM_ERROR_USAGE, "--alpha must be between 0 and 1; try 0.97");
 
     method->learner = pair->learner_name;
     method->selector = pair->selector_name;
