@@ -1,0 +1,619 @@
+fieldmark(1)
+
+# NAME
+
+fieldmark - label a large pool of terrain patches or digits by answering few questions
+
+# SYNOPSIS
+
+*fieldmark new* _SESSION_ _SOURCE_... [_OPTION_...]++
+*fieldmark label* _SESSION_ [*--as* _NAME_] [*--graphics* _MODE_]++
+*fieldmark status* _SESSION_ [*--json*]++
+*fieldmark next* _SESSION_ [*-n* _K_] [*--as* _NAME_]++
+*fieldmark classes* _SESSION_ [*add*|*rename*|*merge*|*remove* _NAME_...]++
+*fieldmark import* _SESSION_ _FILE_|_FOLDER_|*-* [*--as* _NAME_]++
+*fieldmark export* _SESSION_ [_OPTION_...]++
+*fieldmark apply* _SESSION_ _SOURCE_... [_OPTION_...]++
+*fieldmark add* _SESSION_ _SOURCE_... [_OPTION_...]++
+*fieldmark relink* _SESSION_ _FOLDER_++
+*fieldmark simulate* _SOURCE_... [_OPTION_...]
+
+# DESCRIPTION
+
+fieldmark shows the item whose label teaches it most, saves the answer, and
+spreads it to similar items. After a hundred answers or so, the whole pool has
+labels.
+
+```
+fieldmark new hills.fm photos/ --patch 64
+fieldmark label hills.fm
+fieldmark export hills.fm -o labels.csv
+```
+
+A _SESSION_ is one file. An item's *id* is its number, from 0 and fixed for
+life; with one array as the source it is the row. Its name, *item*, is its path
+from the session file, with *#x,y* for a patch or *#row* for a row of an array.
+
+Results go to standard output, and messages and progress to standard error. The
+exit status is 0, 1 for a failure, or 2 for wrong usage. Every command has
+*--help*, with examples.
+
+# NEW
+
+Makes a session, whole or not at all, and never overwrites one. Nothing needs
+setting but *--patch*, for scenes. SOURCES has the options for reading imagery,
+and *fieldmark*(7) explains the methods.
+
+*--classes* _A_,_B_,_C_
+	Start with these classes. More can be made at any time.
+
+*--features* *terrain*|*glyph*|*color-lbp*|*pixels*
+	By default, *glyph* for grey marks on a plain ground and *terrain* for all
+	else. The choice is printed. The other two are the paper's.
+
+*--seed* _N_
+	Seeds every random choice. The default is 0.
+
+*--preset paper*
+	The method of Gu, Jin and Chiu, exactly: *pixels* or *color-lbp*, sigma 0.1,
+	alpha 0.99, *llgc* and *minrisk-paper*. Other options override it.
+
+*--learner* _L_, *--selector* _S_
+	The defaults are *llgc* and *minrisk*, and only they are built for speed. A
+	learner's first selector is its default:
+
+[[ *llgc*, *gfhf*
+:[ *minrisk*, *minrisk-paper*, *margin*, *random*
+|  *lnp*
+:  *margin*, *minrisk-paper*, *random*
+|  *cd-lnp*, *svm*
+:  *margin*, *random*
+|  *mincut*
+:  *random*
+
+*--sigma* _X_
+	Use the dense Gaussian graph of this width, not the neighbour graph.
+
+*--alpha* _X_
+	How far a label spreads, between 0 and 1. The default is 0.97.
+
+# SOURCES
+
+A _SOURCE_ is a folder, an image or an array. Sources stay where they are and
+are never written to. No source makes fieldmark open a network connection.
+
+Folders are walked recursively, and ids follow the byte order of the paths.
+Links are followed, and a file that can be reached twice is taken once. A file
+is picked by its extension, in any letter case, and read by its content. Hidden
+files, files of other kinds and fieldmark's own exports are passed over. A
+broken file is named, counted and left out.
+
+Images may differ in size, and grey may be mixed with colour. Otherwise all
+sources have the same number of bands.
+
+## Formats
+
+*PNG*
+	Every type and depth, with its own values: no gamma or profile is applied.
+
+*JPEG*
+	Baseline and progressive; grey, colour and CMYK. JPEG and PNG are turned
+	upright by their EXIF orientation, in coordinates and exports too.
+
+*TIFF, GeoTIFF, VRT, JPEG 2000, ENVI, BMP and GDAL's other local formats*
+	Any number of bands, read by window, so a scene may be larger than memory.
+	Integers of 8 and 16 bits stay as they are; all else is read as 32-bit
+	floats. Only the first image in a file is read, as it is stored. A VRT's
+	tiles belong to it and are not taken again. To put a PNG or JPEG on the map
+	by its world file, give a VRT of it. These formats need the GDAL module.
+
+*.npy and IDX, plain or gzipped*
+	Integers, floats and booleans, in either byte order, and in C or Fortran
+	order. N x H x W, N x H x W x C, N x C x H x W and N x S², with S at least
+	8, are N items, which *--patch* does not cut. H x W, H x W x C and C x H x W
+	are one image. A shape that could be either is taken as many images if
+	there are fewer than ten files and no *--patch*. Arrays of labels in a
+	folder are passed over.
+
+## One file a band
+
+Georeferenced files of one band that cover the same ground, and whose names
+differ only by the band (*B4*, *B8A*, *band4*, *red*, *nir*), are one scene on
+the finest of their grids. The grouping is printed. Landsat 4 to 9 and
+Sentinel-2 are shown in true colour, and the quality masks and thumbnails that
+come with them are left out.
+
+## Options
+
+*--patch* _N_, *--stride* _N_
+	Cut each image into squares of _N_ pixels, one every *--stride* pixels (by
+	default, side by side). The last row and column are flush with the edge.
+
+*--bands* _R_,_G_,_B_
+	The bands that are shown: three, or one for grey, counted from 1. With one
+	file a band, these are the numbers or words in the names. Features use all
+	bands.
+
+*--nodata* _VALUE_|*none*
+	One more value that is fill. With *none*, only NaN, infinity and what a file
+	declares are fill.
+
+*--mask* _PATH_
+	Keep the patches that lie wholly in a marked area. _PATH_ is an image of
+	the scene's size, not zero in the area; a georeferenced raster on any grid;
+	or a vector file of polygons in any reference system (in pixels, for a scene
+	that is not georeferenced). It may be a folder with an image for each
+	scene, named as the scene is but for the extension and an optional
+	*\_mask*. Of several with that name, the one with the most folder names in
+	common with the scene is used. *simulate --truth* finds class masks in the
+	same way.
+
+*--embeddings* _X.npy_
+	A matrix with one row an item, in place of the features. Rows are never
+	matched to files by their order: _X.txt_, beside it, names the item of each
+	row, one a line. A name is a path from the session, from _X.txt_ or from the
+	current folder, with *#x,y* for a patch or *#row* for a row. Every item must
+	be named once. Only if the source is one array may the list be left out; the
+	numbers of rows must then agree. *add* and *apply* need the embeddings of
+	their own items.
+
+## Fill
+
+Fill is no part of the imagery, and affects neither the stretch nor the
+features. A patch that is more than half fill is left out and counted. Fill is:
+
+- what a file declares by nodata, alpha, transparency or a mask;
+- NaN, infinity, -9999, -32768 and magnitudes above 10^30;
+- in a georeferenced raster, zero in every band, where it is joined to the edge.
+
+A nodata value of 0, or any in an 8-bit image, counts only where all of a file's
+bands have it. Some programs mark the fourth band of an 8-bit TIFF as alpha; if
+it is near infrared, say so with *gdal_edit.py -colorinterp_4 undefined*.
+
+## Stretch
+
+8-bit pictures are shown as they are. Other imagery gets one linear stretch for
+the whole pool, from a little below its 1st percentile to a little above its
+99th, so dark and bright ground stay distinct. Three bands in one file share a
+range; a sensor's bands each have their own. *add* and *apply* keep the stretch.
+
+For a scene of more than a million pixels, the session holds a lossy preview at
+an eighth of its size, from which wide views are drawn. A patch always comes
+from the source. That is quickest in a tiled TIFF; a PNG or a progressive JPEG
+has to be decoded whole.
+
+## Moved and changed sources
+
+The session knows each file by its path from the session and by its content. If
+one is missing or changed, commands that name or show items stop and say which.
+Files that were only copied or touched are read through on each command,
+until the next label or *relink* records that.
+
+*add* passes over a file whose content the session has, also under another name,
+*--patch* or *--mask*.
+
+# THE SCREEN
+
+*label* shows the item whose label teaches most, beside its place in the
+scene. Each class has a key, a colour, its count of labels and its share of the
+pool. Every answer is saved as it is given, so there is no Save; one that cannot
+be saved is reported in red, and the item stays. The top line names the item
+and the annotator. 80x24 is enough, and more room makes the pictures larger.
+*?* lists the keys of the view that is open.
+
+## Answering
+
+_name_ *Enter*
+	Letters always spell a class, whatever their case. Its start will do, and
+	*Tab* completes it. An exact name beats a completion; an ambiguous start
+	or an empty prompt commits nothing. An unknown name is created after a
+	second *Enter*. *Esc* clears the prompt.
+
+_digit_
+	Gives the class with that key at once. Ten classes have keys, and one named
+	7 has the key 7. If a longer name starts with the digit, the digit needs
+	*Enter*.
+
+*Space* _name_ *Enter*
+	Takes the name as typed. This creates a class such as 311, or rock beside
+	rockfall.
+
+*Right*, *>*
+	Skip: not now. Review lists skipped items, and they are asked again last.
+
+*/*
+	Unusable (mixed, cloud, blur): never asked again, not spread, not trained
+	on.
+
+*Left*, *<*
+	Undoes your last step, to any depth, also after a resume. Where arrows
+	move a cursor, only *<* does.
+
+*@*
+	Asks the next other annotator for a blind second opinion on your last
+	label, or on the one at the cursor.
+
+Where the name of a class starts with a command's character, the character
+spells, and *Alt* with it gives the command.
+
+Only a picture that was seen can be labeled. An answer counts if it comes 100 ms
+or more after the terminal got the picture, however slow the link. A held key
+answers once. Pasted text is ignored, in terminals that mark it as pasted.
+
+## Seeing
+
+[[ *Tab*
+:[ swap patch and scene
+|  *+* *-*
+:  zoom the scene, or the thumbnails
+|  *\**
+:  stretch the contrast
+|  *#*
+:  tint the scene by predicted class, by doubt, or not at all
+|  *.*
+:  show the most similar labeled items
+|  *!*
+:  show the model's guess, which is hidden because it biases the answer
+
+## Views
+
+A view's key opens it from anywhere. The same key, or *Esc*, goes back to
+labeling. On the map and on sheets, arrows or a click choose an item.
+
+*Ctrl-O*, *F2*: the map
+	The scene, tinted anew after each answer; labeled patches are stronger.
+	Answer for the patch at the cursor, or remove its label with *Del*.
+	*Shift* with an arrow leaps, and *PgUp* and *PgDn* change the scene. Needs
+	scenes that were cut with *--patch*.
+
+*Ctrl-R*, *F3*: review
+	A sheet of answered items. *Tab* changes the order: recent, by class,
+	doubtful (those that the other labels support least come first), skipped,
+	conflicts. An answer changes the label at the cursor, or settles its
+	conflict; *Del* removes it; *Enter* gives a close-up.
+
+*Ctrl-P*, *F4*: pages
+	A sheet of items that are predicted as one class; *Tab* goes to the next
+	class. *Space* or a click strikes one out, and an answer puts it right.
+	*Enter*, twice, accepts the rest as one step, which is one undo. What is
+	struck out stays unlabeled.
+
+*Ctrl-K*, *F5*: classes
+	Type a new name to rename the class at the cursor, or the name of another
+	to merge it into that. *Del* removes it with its labels, and *Space* adds
+	one. Each is confirmed, and can be undone.
+
+*Ctrl-D*, *F6*: progress
+	How many predictions each answer changed, the audit's result, and each
+	annotator's count, pace and agreement. The small chart on the other views
+	says "settling" when the last ten answers changed under 1% of the pool
+	each, on average, and "settled" under 0.2%. Settled predictions can still
+	be wrong: only an audit tells.
+
+*%*, *F7*: the audit
+	Label a random sample, blind. *Esc* stops, and shows the accuracy of the
+	predictions with its 95% interval and a confusion table. 50 answers give
+	about ±10 points, and 200 about ±5.
+
+*Ctrl-L* draws the screen again, *Ctrl-Z* suspends, and *Ctrl-C* quits.
+
+## Pictures
+
+fieldmark asks the terminal what it can show, which works over SSH too.
+*--graphics* sets the mode, and *Ctrl-G* or *F8* goes through those on offer.
+
+[[ *kitty*, *iterm2*, *sixel*
+:[ real pixels; xterm needs *-ti vt340*
+|  *symbols*
+:  block characters in 24-bit colour
+|  *dither*
+:  the same in 256 colours, mixed by shade characters
+
+Over SSH, kitty and iTerm2 are sent a quarter of the pixels of a large picture.
+On a slow link, symbols are the lightest.
+
+Inside tmux, pictures are symbols. If tmux would pass them on in 256 colours
+they are dithered, and the screen shows the cure: *tmux -T RGB attach*. They are
+also dithered in GNU screen, Apple's Terminal and the Linux console.
+
+The terminal must speak UTF-8 and have 256 colours. An unknown *TERM* and the C
+locale do no harm.
+
+# WORKING TOGETHER
+
+Several people can label one session at once, on one machine, each under a name:
+*--as*, or the login name. They need to be able to write the file and its
+folder. Each sees the others' labels within a step, no two are shown the same
+item, and undo takes back only one's own steps.
+
+*An item's label is its latest answer that is not a second opinion*, and that is
+what is exported. A second opinion that differs is a conflict. Review lists
+those, and an answer given there settles one.
+
+A colleague elsewhere can work on a copy, or on a session of their own with the
+same imagery and *--patch*. *import* takes their session file, matches items by
+their pixels and classes by name, and keeps who answered and when. Their answer
+replaces yours only if they had yours before them; otherwise it is a second
+opinion. Importing the file again adds only what is new.
+
+# STATUS, NEXT AND CLASSES
+
+*status* gives the counts of items and labels, the classes, each annotator's
+count, pace and agreement, and the latest audit. Accuracy comes only from an
+audit, because the items that fieldmark chooses are the hard ones. With
+*--json*, the keys are *items*, *sources*, *labeled*, *skipped*, *unusable*,
+*conflicts*, *features*, *learner*, *selector*, *classes*, *annotators* and
+*audit*. A row of the audit's *confusion* is an answer and a column a
+prediction, in the order of *classes*; the last column is for no prediction.
+
+*next* prints *id,item* for the item that the screen would show, and changes
+nothing. With *-n* (*--count*) _K_, up to 10,000, it names items that are useful
+together. Add a *class* column, and *import* takes the result.
+
+*classes* prints *id,class,key,labeled*, after the change if one is given:
+*add* _NAME_..., *rename* _OLD_ _NEW_, *merge* _NAME_... _INTO_, or *remove*
+_NAME_..., which removes their labels too. Undo on the screen takes it back.
+Letter case does not tell classes apart.
+
+# ADD AND RELINK
+
+*add* brings in more imagery and keeps every id and label. It is cut as at
+*new*, unless *--patch* or *--stride* says otherwise, and takes *--mask* and
+*--embeddings*. The features stay as they were fitted, and the graph is built
+again. It happens whole or not at all.
+
+*relink* finds moved or renamed sources under _FOLDER_ by their content. Nothing
+changes unless all are found.
+
+# IMPORT
+
+An import is all or nothing, and one undo. It creates the classes that it meets
+and lists them. An imported label replaces an item's earlier one; a label that
+the session has already is not logged again. An error names the line and the
+cause.
+
+## Tables
+
+CSV needs a header with *class* (or *label*), and *id* or *item* (or *path*,
+*file*, *filename*, *image*). Where a row has both, they must agree.
+
+```
+item,class
+"hills.jpg#128,64",grass
+```
+
+Cells may be separated by commas, semicolons or tabs. Letter case, stray spaces,
+empty rows, up to 100 lines of title, other columns and any line ending do no
+harm. The text is UTF-8, or UTF-16 with a byte order mark: in Excel, save as
+"CSV UTF-8". A file may have 4 GiB. Text that starts with *{"* is read as JSON
+Lines, with the same names as keys.
+
+An *item* is the name that *export* gives, or any end of its path that fits one
+file alone, with or without the extension. A row without a class is passed over.
+Two rows that give one item different classes are an error. A class that is a
+whole number matches the session's spelling of it: 7.0 is 7, and 3 is 03.
+
+Three more columns are read, so that an export can come back:
+
+*origin*
+	A *predicted* row is passed over, also if its class was edited: set its
+	origin to *human*. An *unusable* row marks its item so.
+
+*annotator*, *time*
+	Who labeled, and when in ISO 8601. The defaults are *--as* or the login
+	name, and now. A time without an annotator column is ignored.
+
+## Points and polygons
+
+A *.geojson*, *.json*, *.gpkg* or *.shp* file needs a field named *class* or
+*label*, and may be in any coordinate system. A polygon labels the patches whose
+centres it holds. A point labels the patch under it whose centre is nearest, and
+so does the middle of a polygon that holds no centre. Features outside the
+imagery are counted, and lines are refused. Polygons that *export* wrote are
+matched by item, like rows.
+
+## Class folders
+
+Each of the session's files below _FOLDER_ gets the name of the first folder on
+the way down to it.
+
+# EXPORT
+
+*--format* _F_
+	One of the formats below. Without it, the output's extension decides, and a
+	name without one gets *csv*.
+
+*-o* (*--output*) _PATH_
+	The file or folder to make. *csv*, *jsonl* and *geojson* go to standard
+	output without it.
+
+*--only human*
+	Leave out all but people's labels.
+
+*--min-confidence* _P_
+	Keep only people's labels, and predictions at least this sure.
+
+*--split* _TRAIN_,_VAL_[,_TEST_]
+	Percentages that add up to 100. See below.
+
+*--force*
+	Replace a file, or a folder that holds nothing but an earlier export.
+
+Every export reports how many of its labels are human and how many predicted. A
+file or folder appears whole or not at all, also after an interrupt or on a full
+disk. Even *--force* replaces no session file and none of this session's
+sources. The current folder and a mount point cannot be the output: name a
+folder inside them.
+
+## Columns
+
+*csv* and *jsonl* have a row an item, in id order.
+
+[[ *id*, *item*
+:[ The item's number and name.
+|  *class*
+:  Empty if the origin is *unusable* or *none*.
+|  *origin*
+:  *human*, *predicted*, *unusable*, or *none* if no label reaches it.
+|  *confidence*
+:  From 0 to 1; 1 for a person's label.
+|  *class_id*
+:  From 0. Adding, renaming or removing a class changes no other's.
+|  *annotator*, *time*
+:  Of a person's answer; the time is UTC, in ISO 8601.
+|  *x*, *y*, *width*, *height*
+:  The item's pixels in the upright image.
+|  *map_x*, *map_y*, *crs*
+:  Its centre in the scene's own system, and that system's code or name.
+|  *split*
+:  *train*, *val* or *test*; only with *--split*.
+
+CSV puts *'* before text that starts with *= + - @ '*, a tab or a return, so
+that no spreadsheet runs it. *import* takes it off.
+
+## Formats
+
+An export that is a folder also has *manifest.csv*, with the columns above, and
+*classes.csv*, with each class's id, name, colour and counts.
+
+*csv* (.csv, .txt), *jsonl* (.jsonl, .ndjson)
+	The table.
+
+*folders*
+	*03_grass/000017.png* for item 17 of class 3, in 8 bits, as it is shown; the
+	manifest's column *file* has that path.
+	torchvision's ImageFolder and Keras read it as it is, and number the classes
+	in the order of their ids. A class without items gets no folder, so after a
+	gap in the ids a loader's numbers are lower; the export says so.
+
+*npy* (.npy)
+	A folder with *images.npy*, *labels.npy* (class ids) and *ids.npy*. Images
+	are items by height by width by bands, without the last axis if there is one
+	band, in the sources' own values, fill included. Mixed types become float32.
+	All items must have one size.
+
+*mask*
+	For each scene, under its path, an indexed PNG of its size in *masks/* and a
+	tinted picture of at most 1,280 pixels in *overlays/*. An index is a class
+	id, up to 254; 255 is unknown, unusable or fill. Overlapping patches vote: a
+	person's answer outweighs all predictions, and confidence settles a tie.
+
+*geotiff* (.tif, .tiff)
+	The same map on the scene's grid, with a colour table, and the names in the
+	band's metadata as *CLASS\_*_id_. Unknown is the nodata value: 255, or 65535
+	once a class id passes 254. For several scenes, give *--format geotiff* and
+	name a folder: the maps are in *maps/*.
+
+*geojson* (.geojson), *gpkg* (.gpkg)
+	A polygon an item, with the columns. GeoJSON is in longitude and latitude,
+	and a GeoPackage in the first scene's system. A scene that names no system
+	keeps its own coordinates.
+
+*folders* and *npy* leave out items without a class, and the last three formats
+those without map coordinates. Both are counted.
+
+## Splits
+
+The percentages are of the human labels, since validation and test hold nothing
+else. A table gets the column *split*; a folder gets *train/*, *val/* and
+*test/*.
+
+Items are dealt in groups: the largest of these that give each side at least a
+third of its share. The export says when it had to go down the list.
+
+. Runs of files whose names count up, as a camera's frames do.
+. Tenths of such runs. These two must also leave every class in training.
+. Scenes, together with those of the same ground in the same coordinate system.
+. Blocks of a sixth by a sixth of a scene.
+. Single items.
+
+Duplicate images always stay together. Predictions in a group that goes to
+validation or test are left out. So is an item that overlaps or duplicates one on
+a later side, so that no two sides share a pixel.
+
+Each side gets each class where the labels allow. Where they do not, *folders*
+makes an empty folder if loaders would otherwise number that side differently;
+torchvision then needs *allow_empty=True*. The same labels give the same split,
+but more labels may give another.
+
+# APPLY
+
+Classifies imagery outside the session with what it has learned, and takes the
+options of *export*. The session does not change. The imagery is read, cut and
+stretched as the session's was; *--patch*, *--stride* and *--mask* override that,
+and a smaller stride gives a finer map. A session made with *--embeddings* needs
+them for the new imagery too. Ids count from 0 in the new imagery, and names are
+relative to the session file. An item with the very pixels of an answered one
+gets that answer.
+
+# SIMULATE
+
+Runs the loop of the screen on imagery whose classes are known, answers it from
+the truth, and prints the learning curve beside that of random selection. It
+takes the options of *new*, and draws the curves on a terminal.
+
+*--truth* _PATH_
+	An array of labels, a label file as for *import*, or class masks for scenes.
+	Without it, the classes are the sources' folders. A mask's classes are named
+	by value or colour, as in 3C1098, and a patch has the class that covers
+	*--purity* of it (0.9).
+
+*--classes* _A_,_B_, *--ignore* _A_,_B_
+	Use only these classes, or leave these out. Items without a class are left
+	out too; with *--unusable* they stay, and are answered as unusable.
+
+*--budget* _N_, *--at* _N_,_N_, *--trials* _T_
+	The queries in a trial (100), those after which to score, and the trials
+	(3). Every method gets the same draws.
+
+*--per-class* _N_, *--initial* _N_
+	Draw _N_ items of each class for each trial; start with _N_ labels of each.
+
+*--wrong* _P_, *--batch* _K_
+	Answer this share of the queries wrongly; choose _K_ at a time, as
+	*next -n* does.
+
+*--methods* _M_,_M_
+	What to compare. A method is words joined by *+*, which change the options:
+	a learner, a selector, a kind of features, *sigma=*_X_, *alpha=*_X_, *paper*
+	or *default*. *paper-five* is the five methods of Gu, Jin and Chiu.
+
+*--plot* _X.svg_, *--chart*
+	Write the curves as a picture; draw them although standard error is no
+	terminal.
+
+The columns are means over the trials, in percent of the items still unlabeled:
+*accuracy* and its *sd*; *balanced_accuracy*, the mean over the classes;
+*sure_share*, the part with a confidence of 0.9 or more, and its
+*sure_accuracy*. Beside them stand *queries*, *labels*, *method* and
+*classes_found*.
+
+# LIMITS
+
+Sizes are checked in the files' headers, before any pixel is read.
+
+[[ items in a session, from 2 to
+:] 20,000,000
+|  items with *--preset paper* or *--sigma*
+:  5,000
+|  classes ever made in a session
+:  1,000
+|  characters in the name of a class or an annotator
+:  200
+|  pixels along a side
+:  1,000,000
+|  bands
+:  512
+|  pixels times bands in one item
+:  200,000,000
+|  pixels in a PNG, a JPEG or a class mask
+:  500,000,000
+|  a gzipped array, unpacked
+:  4 GiB
+
+fieldmark uses up to 16 cores; *taskset* gives it fewer. Under *ulimit -v* it
+needs at least 300 MB, and uses a core for each 400 MB.
+
+# SEE ALSO
+
+*fieldmark*(5) for the session file, *fieldmark*(7) for the method and figures.
