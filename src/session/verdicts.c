@@ -14,6 +14,38 @@ static FmVerdict verdict_of(FmAnswer answer, const FmPrediction *prediction)
     return (FmVerdict){.origin = FM_ORIGIN_NONE, .class_id = FM_NO_CLASS};
 }
 
+/* The answer for each hash of pixels that has one; FM_NO_CLASS where copies have different ones. */
+static GHashTable *answers_by_pixels(const FmSession *session)
+{
+    GHashTable *labels = g_hash_table_new(g_int64_hash, g_int64_equal);
+    size_t count;
+    const FmObservation *answers = fm_ledger_observations(session->ledger, &count);
+    for (const FmObservation *answer = answers; count-- > 0; answer++) {
+        if (!fm_label_is_final(answer->label))
+            continue;
+        void *hash = (void *)&fm_pool_item(session->pool, answer->item)->hash;
+        void *earlier;
+        const bool differs = g_hash_table_lookup_extended(labels, hash, NULL, &earlier) &&
+                             GPOINTER_TO_INT(earlier) != answer->label;
+        g_hash_table_insert(labels, hash, GINT_TO_POINTER(differs ? FM_NO_CLASS : answer->label));
+    }
+    return labels;
+}
+
+/* To the model a label is only evidence, but an exact copy needs no guess. */
+static void cover_copies(const FmSession *session, const FmPool *pool, FmVerdict *verdicts)
+{
+    g_autoptr(GHashTable) labels = answers_by_pixels(session);
+    for (size_t item = 0; item < fm_pool_size(pool); item++) {
+        void *label;
+        if (!verdicts[item].who &&
+            g_hash_table_lookup_extended(labels, &fm_pool_item(pool, item)->hash, NULL, &label) &&
+            GPOINTER_TO_INT(label) != FM_NO_CLASS)
+            verdicts[item] = verdict_of((FmAnswer){.label = FM_NO_CLASS},
+                                        &(FmPrediction){GPOINTER_TO_INT(label), 1});
+    }
+}
+
 FmVerdict *fm_verdicts_of_session(FmSession *session)
 {
     const size_t items = session->ledger->item_count;
@@ -31,6 +63,8 @@ FmVerdict *fm_verdicts_of_session(FmSession *session)
         fm_model_predict(fm_session_model(session), open, count, FM_EFFORT_FINAL, predictions);
     for (size_t i = 0; i < count; i++)
         verdicts[open[i]] = verdict_of(fm_ledger_answer(session->ledger, open[i]), &predictions[i]);
+    if (count > 0)
+        cover_copies(session, session->pool, verdicts);
     return verdicts;
 }
 
@@ -50,5 +84,6 @@ FmVerdict *fm_verdicts_of_pool(FmSession *session, const FmPool *pool, const cha
             verdict_of(twins[item] == FM_NO_ITEM ? (FmAnswer){.label = FM_NO_CLASS}
                                                  : fm_ledger_answer(session->ledger, twins[item]),
                        &predictions[item]);
+    cover_copies(session, pool, verdicts);
     return verdicts;
 }

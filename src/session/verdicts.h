@@ -18,8 +18,9 @@ typedef struct {
     int64_t time;     /* of that answer, in milliseconds since 1970 */
 } FmVerdict;
 
-/* One verdict an item of the session's pool, for the caller to free. A person's answer wins. In a
- * session that was opened without its model, nothing is predicted. */
+/* One verdict an item of the session's pool, for the caller to free. A person's answer wins. An
+ * exact copy of a labeled item is predicted as its class, and one of an unusable item has none. In
+ * a session that was opened without its model, nothing is predicted. */
 FmVerdict *fm_verdicts_of_session(FmSession *session);
 
 /* One verdict an item of another pool, made by fm_pool_new_like. `embeddings` is as in

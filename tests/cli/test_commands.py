@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from PIL import Image
 from support.pools import folder_class, write_patches
 from support.program import SANITIZED, fieldmark, import_labels, new_session, refusal, status, table
 
@@ -137,3 +138,15 @@ def test_a_server_that_limits_address_space():
     write_patches("patches")
     fieldmark("new", "s.fm", "patches", preexec_fn=limit)
     assert len(table("next", "s.fm", preexec_fn=limit)) == 1
+
+
+def test_an_answer_covers_exact_copies():
+    write_patches("patches")
+    for name, colour in ("blank", "white"), ("dark", "black"):
+        for number in range(5):
+            Image.new("RGB", (32, 32), colour).save(f"patches/{name}{number}.png")
+    new_session("s.fm", "patches")
+    fieldmark("import", "s.fm", "-", input="id,class,origin\n0,cloud,human\n5,,unusable\n10,grass,human\n30,rock,human\n")
+    rows = [(row["class"], row["origin"], row["confidence"]) for row in table("export", "s.fm")]
+    assert rows[1:5] == [("cloud", "predicted", "1.0000")] * 4
+    assert [row[:2] for row in rows[6:10]] == [("", "none")] * 4
