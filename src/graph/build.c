@@ -34,6 +34,15 @@ static size_t neighbour_count(size_t nodes)
     return nodes > 2 ? MIN(usual, nodes - 2) : 1;
 }
 
+/* A heap of copies, such as burnt-out sky, is its own neighbourhood. Others may join it, but if it
+ * reached out to them, its label would spill into whatever happens to be least far. */
+static bool is_heap_of_copies(const FmGraph *graph, size_t node)
+{
+    const size_t members = graph->member_start[node + 1] - graph->member_start[node];
+    const size_t elsewhere = graph->items - members;
+    return graph->distinct[node] == 1 && members * (graph->nodes - 1) > NEIGHBOURS * elsewhere;
+}
+
 /* Adds to the dense W, and returns the weight added. */
 static double join_neighbours(const FmGraph *graph, float *w)
 {
@@ -42,6 +51,8 @@ static double join_neighbours(const FmGraph *graph, float *w)
     double total = 0;
     for (size_t at = 0; at < n * near.width; at++) {
         const size_t i = at / near.width, j = near.index[at];
+        if (is_heap_of_copies(graph, i))
+            continue;
         const float ratio = near.value[at] / near.value[(i + 1) * near.width - 1];
         const float weight = expf(-EDGE_SHARPNESS * (ratio < 1 ? ratio : 1));
         w[i * n + j] += weight;
@@ -95,7 +106,7 @@ static FmGraph *build_neighbour_graph(const FmMatrix *vectors, const FmGraphOpti
     g_autofree uint32_t *first = fm_nodes_build(graph, vectors, options->seed, reporter);
 
     const size_t n = graph->nodes;
-    g_autofree float *w = g_new0(float, n *n);
+    g_autofree float *w = g_malloc0_n(n * n, sizeof *w);
     const double total = join_neighbours(graph, w);
     join_by_items(graph, first, total, w);
     graph->weights = fm_sparse_from_dense(w, n);

@@ -14,8 +14,8 @@ enum {
 static double *inner_products(const FmMatrix *vectors)
 {
     const size_t n = vectors->rows;
-    double *products = g_new0(double, n *n);
-    g_autofree double *slab = g_new(double, n *SLAB);
+    double *products = g_malloc0_n(n * n, sizeof *products);
+    g_autofree double *slab = g_malloc_n(n * SLAB, sizeof *slab);
     for (size_t first = 0; first < vectors->columns; first += SLAB) {
         const size_t width = MIN(SLAB, vectors->columns - first);
         for (size_t i = 0; i < n; i++)
@@ -84,7 +84,7 @@ FmGraph *fm_gaussian_graph(const FmMatrix *vectors, double sigma, double *exact)
     fm_graph_count_members(graph);
     graph->centres = fm_matrix_gather(vectors, graph->members, n);
 
-    g_autofree float *narrow = g_new(float, n *n);
+    g_autofree float *narrow = g_malloc_n(n * n, sizeof *narrow);
     for (size_t i = 0; i < n; i++)
         for (size_t j = 0; j <= i; j++)
             narrow[i * n + j] = (float)exact[i * n + j];

@@ -169,7 +169,7 @@ void fm_rebuild_propagate(const FmLinks *w, double alpha, const double *y, size_
 double *fm_rebuild_columns(const FmLinks *w, double alpha)
 {
     const size_t n = w->rows;
-    double *q = g_new0(double, n *n);
+    double *q = g_malloc0_n(n * n, sizeof *q);
     for (size_t i = 0; i < n; i++) {
         q[i * n + i] = 1;
         for (size_t a = i * w->width; a < (i + 1) * w->width; a++)
@@ -177,7 +177,7 @@ double *fm_rebuild_columns(const FmLinks *w, double alpha)
     }
     const lapack_int size = (lapack_int)n;
     g_autofree lapack_int *pivots = g_new(lapack_int, n);
-    g_autofree double *work = g_new(double, ROW_BLOCK *n);
+    g_autofree double *work = g_malloc_n(ROW_BLOCK * n, sizeof *work);
     LAPACKE_dgetrf_work(LAPACK_COL_MAJOR, size, size, q, size, pivots);
     LAPACKE_dgetri_work(LAPACK_COL_MAJOR, size, q, size, pivots, work, ROW_BLOCK * size);
     return q;

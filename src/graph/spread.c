@@ -68,7 +68,7 @@ void fm_spread_complete(FmSpread *spread)
 {
     const size_t nodes = spread->nodes, reach = spread->reach;
     uint64_t sum = 1; /* not 0, even from a damaged file: the mean is a divisor */
-    spread->strength = g_new(float, nodes *reach);
+    spread->strength = g_malloc_n(nodes * reach, sizeof *spread->strength);
     for (size_t k = 0; k < nodes; k++) {
         sum += sum_codes(spread->codes + k * nodes, nodes);
         for (size_t at = k * reach; at < (k + 1) * reach; at++)

@@ -74,7 +74,7 @@ uint32_t fm_lookahead_choose(const FmState *state, const FmLearner *learner, FmF
         return fm_random_order_next(state);
 
     const size_t nodes = fm_graph_nodes(state->graph), classes = state->classes_seen;
-    g_autofree double *f = g_new(double, classes *nodes);
+    g_autofree double *f = g_malloc_n(classes * nodes, sizeof *f);
     g_autofree double *max = g_new0(double, nodes);
     g_autofree double *sum = g_new0(double, nodes);
     g_autofree double *weight = g_new(double, nodes);

@@ -35,7 +35,7 @@ static void measure(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t w
     const Job *job = data;
     const size_t count = end - begin, classes = job->state->classes;
     g_auto(FmSubjects) subjects = fm_subjects_of_items(job->state, job->items + begin, count);
-    g_autofree double *scores = g_new(double, classes *count);
+    g_autofree double *scores = g_malloc_n(classes * count, sizeof *scores);
     job->learner->type->score(job->learner->self, &subjects, scores);
     for (size_t i = 0; i < count; i++)
         job->margins[begin + i] = margin_of(job->state, scores + i * classes);

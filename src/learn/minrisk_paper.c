@@ -84,7 +84,7 @@ static void forecast(const void *columns, const FmLookahead *now, size_t begin, 
                      double *certainty)
 {
     const size_t n = now->nodes;
-    g_autofree double *scratch = g_new(double, PANEL *n);
+    g_autofree double *scratch = g_malloc_n(PANEL * n, sizeof *scratch);
     for (size_t first = begin; first < end; first += PANEL) {
         size_t nodes[PANEL];
         const double *q[PANEL];

@@ -196,7 +196,7 @@ def test_hundreds_of_identical_patches_take_one_answer():
     fieldmark("new", "s.fm", "a.png", "--patch", 16)
     import_labels("s.fm", {7: "sky", 410: "grass"})
     rows = table("export", "s.fm")
-    assert {row["class"] for row in rows[:400]} == {"sky"}
+    assert [row["class"] for row in rows] == ["sky"] * 400 + ["grass"] * 20
     assert all(0 <= float(row["confidence"]) <= 1 for row in rows)
     assert all(int(row["id"]) >= 400 for row in table("next", "s.fm", "-n", 5))
 
