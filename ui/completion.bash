@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # Bash completion for fieldmark. Commands and options come from the program's own --help.
 
 _fieldmark() {

@@ -1,0 +1,5 @@
+fieldmark(7)
+
+# NAME
+
+fieldmark - the MinRisk method, and its figures
