@@ -148,8 +148,7 @@ void fm_draft_clear(FmDraft *draft)
     *draft = (FmDraft){0};
 }
 
-/* Renamed first, so that the threads that are still writing can neither add to it nor publish it.
- */
+/* Renamed first, so that threads that are still writing can neither add to it nor publish it. */
 void fm_draft_abandon(const char *target)
 {
     g_autofree char *place = without_final_slashes(target);

@@ -22,6 +22,5 @@ bool fm_draft_publish(FmDraft *draft, bool replace, GError **error);
 void fm_draft_clear(FmDraft *draft);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FmDraft, fm_draft_clear)
 
-/* Deletes this process's drafts of `target`, from any thread: for a program that is told to stop.
- */
+/* Deletes this process's draft of `target`, from any thread, when the program is told to stop. */
 void fm_draft_abandon(const char *target);

@@ -2,7 +2,8 @@
 
 FmLinks fm_links_new(size_t rows, size_t width)
 {
-    return (FmLinks){rows, width, g_new0(uint32_t, rows * width), g_new0(float, rows *width)};
+    const size_t entries = rows * width;
+    return (FmLinks){rows, width, g_new0(uint32_t, entries), g_new0(float, entries)};
 }
 
 void fm_links_clear(FmLinks *links)

@@ -41,7 +41,7 @@ typedef struct {
 } Product;
 
 /* Some rows of the lower triangle of a' a / n. */
-static void moments_block(void *data, size_t begin, size_t end, size_t worker G_GNUC_UNUSED)
+static void moments_block(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
 {
     const Product *job = data;
     const int size = (int)job->a->columns;
@@ -61,7 +61,7 @@ FmMatrix fm_algebra_moments(const FmMatrix *rows)
     return job.result;
 }
 
-static void product_block(void *data, size_t begin, size_t end, size_t worker G_GNUC_UNUSED)
+static void product_block(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
 {
     const Product *job = data;
     const int depth = (int)job->a->columns, columns = (int)job->result.columns;
@@ -114,8 +114,7 @@ FmAxes fm_algebra_axes(const FmMatrix *a, const FmMatrix *b, size_t count)
     return axes;
 }
 
-/* With fewer rows than columns, X X' is smaller than X' X. If u is an axis of it, X' u is theirs.
- */
+/* With fewer rows than columns, X X' is smaller than X' X. Its axis u gives their axis X' u. */
 static FmAxes axes_of_few(const FmMatrix *rows, size_t count)
 {
     g_auto(FmMatrix) products = fm_algebra_inner(rows, rows);

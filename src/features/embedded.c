@@ -39,7 +39,7 @@ typedef struct {
     FmMatrix vectors;
 } Conversion;
 
-static void convert_block(void *data, size_t begin, size_t end, size_t worker G_GNUC_UNUSED)
+static void convert_block(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
 {
     const Conversion *job = data;
     for (size_t i = begin; i < end; i++)

@@ -128,8 +128,7 @@ multiply(const Dictionary *restrict dictionary, const Batch *restrict batch, siz
     memcpy(products, sums, sizeof sums);
 }
 
-/* Adds the first `count` windows of the batch to the excess of the filters and of their negatives.
- */
+/* Adds the batch's first `count` windows to the excess of the filters and of their negatives. */
 FM_VECTORIZED static void respond(const Dictionary *restrict dictionary,
                                   const Batch *restrict batch, size_t count, Excess *restrict above,
                                   Excess *restrict below)

@@ -7,8 +7,8 @@
  *     a + b + c + d      a - b + c - d      a + b - c - d      a - b - c + d
  *
  * and mirroring the window only changes the signs of parts. So the inner products of a filter's
- * four parts with the window's give the responses of four forms, and its transpose gives the rest.
- */
+ * four parts with the window's give the responses of four forms, and those of its transpose give
+ * the other four. */
 #pragma once
 
 #include "base/random.h"

@@ -117,7 +117,7 @@ static FmPatch tilt(const FmPatch *patch, size_t variant, FmScratch *scratch)
     return tilted;
 }
 
-static FmLayout layout(const FmBasis *basis G_GNUC_UNUSED)
+static FmLayout layout(G_GNUC_UNUSED const FmBasis *basis)
 {
     static const FmGroup outline = {1, false};
     FmLayout result = {0};

@@ -58,7 +58,7 @@ static void pixels_describe(const FmBasis *basis, const FmPatch *patch, FmScratc
     memcpy(out, colours.planes, width * height * colours.bands * sizeof(float));
 }
 
-static FmLayout color_lbp_layout(const FmBasis *basis G_GNUC_UNUSED)
+static FmLayout color_lbp_layout(G_GNUC_UNUSED const FmBasis *basis)
 {
     FmLayout layout = {0};
     fm_layout_add(&layout, &AS_IT_IS, COLOUR_BINS + FM_LBP_BINS);

@@ -100,7 +100,7 @@ bool fm_pass_vectors(const FmFeatures *features, const FmPool *pool, size_t firs
                      GError **error)
 {
     g_auto(FmMatrix) rows = fm_matrix_new(fm_pool_size(pool) - first, features->dimensions);
-    g_autoptr(GArray) ids = g_array_sized_new(FALSE, FALSE, sizeof(uint32_t), (guint)rows.rows);
+    g_autoptr(GArray) ids = g_array_sized_new(false, false, sizeof(uint32_t), (guint)rows.rows);
     for (uint32_t id = (uint32_t)first, next = 0; id < fm_pool_size(pool); id++)
         if (known && next < known->ids->len && g_array_index(known->ids, uint32_t, next) == id)
             fm_fitted_vector(features, fm_matrix_row(&known->descriptions, next++),

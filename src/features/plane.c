@@ -21,8 +21,7 @@ FmPlane fm_plane_new(FmScratch *scratch, size_t width, size_t height)
     return (FmPlane){width, height, width, fm_scratch_take(scratch, width * height)};
 }
 
-/* Where position `padded`, counted from the start of the margin, falls in ... 1 0 | 0 1 2 | 2 1 ...
- */
+/* Where `padded`, counted from the start of the margin, falls in ... 1 0 | 0 1 2 | 2 1 ... */
 static size_t reflect(size_t padded, size_t size)
 {
     size_t i = padded < FM_PLANE_MARGIN ? FM_PLANE_MARGIN - 1 - padded : padded - FM_PLANE_MARGIN;
@@ -77,21 +76,21 @@ FM_VECTORIZED FmPlane fm_plane_halve(FmScratch *scratch, const FmPlane *plane)
     return half;
 }
 
-/* When `old` cells become `new` ones, the share of new cell i that old cell j covers. On a line of
- * old * new units, they start at i * old and at j * new. */
-static float coverage(size_t i, size_t j, size_t old, size_t new)
+/* When m old cells become n new ones, the share of new cell i that old cell j covers. On a line of
+ * m n units, they start at i m and at j n. */
+static float coverage(size_t i, size_t j, size_t m, size_t n)
 {
-    return (float)(MIN((i + 1) * old, (j + 1) * new) - MAX(i * old, j * new)) / (float)old;
+    return (float)(MIN((i + 1) * m, (j + 1) * n) - MAX(i * m, j * n)) / (float)m;
 }
 
 /* Resizes the columns of `from` and writes them as the rows of `to`. Twice makes a resize. */
 static void resize_and_transpose(const FmPlane *from, const FmPlane *to, float *line)
 {
-    const size_t old = from->height, new = to->width;
-    for (size_t i = 0; i < new; i++) {
+    const size_t m = from->height, n = to->width;
+    for (size_t i = 0; i < n; i++) {
         memset(line, 0, from->width * sizeof(float));
-        for (size_t j = i * old / new; j *new < (i + 1) * old; j++)
-            fm_add_scaled(line, fm_plane_row(from, j), coverage(i, j, old, new), from->width);
+        for (size_t j = i * m / n; j * n < (i + 1) * m; j++)
+            fm_add_scaled(line, fm_plane_row(from, j), coverage(i, j, m, n), from->width);
         for (size_t x = 0; x < from->width; x++)
             fm_plane_row(to, x)[i] = line[x];
     }

@@ -101,8 +101,7 @@ static FmMatrix better_axes(const Reduced *reduced, const FmMatrix *axes)
     return better;
 }
 
-/* The axes, one a row, of a centred and scaled sample. There are none if its items are all alike.
- */
+/* The axes, one a row, of a centred and scaled sample; none if its items are all alike. */
 static FmMatrix discriminating_axes(const FmMatrix *sample, const FmMatrix *differences)
 {
     g_auto(FmAxes) principal = fm_algebra_principal_axes(sample, COMPONENTS);

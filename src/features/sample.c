@@ -30,7 +30,7 @@ static size_t scene_step(const FmPool *pool)
 static GArray *candidates_of(const FmPool *pool)
 {
     const size_t step = scene_step(pool);
-    GArray *ids = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    GArray *ids = g_array_new(false, false, sizeof(uint32_t));
     for (size_t source = 0, scene = 0; source < fm_pool_source_count(pool); source++) {
         size_t first, end;
         fm_pool_source_items(pool, source, &first, &end);
@@ -52,7 +52,7 @@ GArray *fm_sample_draw(const FmPool *pool, size_t most, uint64_t seed)
 {
     g_autoptr(GArray) candidates = candidates_of(pool);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_int64_hash, g_int64_equal);
-    GArray *ids = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    GArray *ids = g_array_new(false, false, sizeof(uint32_t));
     FmRandom random = {seed};
     while (ids->len < most && candidates->len > 0) {
         const guint place = (guint)fm_random_below(&random, candidates->len);
@@ -75,7 +75,7 @@ static int compare_areas(const void *a, const void *b)
 
 void fm_sample_typical_size(const FmPool *pool, const GArray *ids, size_t *width, size_t *height)
 {
-    g_autoptr(GArray) rects = g_array_sized_new(FALSE, FALSE, sizeof(FmRect), ids->len);
+    g_autoptr(GArray) rects = g_array_sized_new(false, false, sizeof(FmRect), ids->len);
     for (guint i = 0; i < ids->len; i++) {
         const FmRect rect = fm_pool_item_rect(pool, g_array_index(ids, uint32_t, i));
         g_array_append_val(rects, rect);
@@ -95,7 +95,7 @@ FmPatch fm_sample_prepare(const FmPatch *patch, FmScratch *scratch)
 }
 
 static void keep_specimen(void *data, size_t index, const FmPatch *patch,
-                          size_t worker G_GNUC_UNUSED)
+                          G_GNUC_UNUSED size_t worker)
 {
     g_autoptr(FmScratch) scratch = fm_scratch_new();
     FmPatch copy = fm_sample_prepare(patch, scratch);

@@ -2,6 +2,7 @@
  * handed out again as the nth array of the next, and only grows. */
 #include "features/scratch.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -22,7 +23,7 @@ static void clear_slot(void *slot)
 FmScratch *fm_scratch_new(void)
 {
     FmScratch *scratch = g_new0(FmScratch, 1);
-    scratch->slots = g_array_new(FALSE, TRUE, sizeof(Slot));
+    scratch->slots = g_array_new(false, true, sizeof(Slot));
     g_array_set_clear_func(scratch->slots, clear_slot);
     return scratch;
 }

@@ -101,8 +101,8 @@ FM_VECTORIZED void fm_slopes_energies(const FmSlopes *slopes, float out[FM_SLOPE
 
 /* Describes the mean products C of some maps so that Euclidean distance makes sense. With C = L L',
  * it gives log L_ii^2, the variance that earlier maps do not explain, and L_ij / sqrt(C_ii), the
- * correlation with what is new in map j. That is as good as the matrix logarithm, and far cheaper.
- */
+ * correlation with what is new in map j. That does the work of the matrix logarithm at a small
+ * part of its cost. */
 static void describe_products(float *const *maps, size_t count, size_t size, float *out)
 {
     double factor[FM_SLOPE_TRAITS][FM_SLOPE_TRAITS];

@@ -162,8 +162,8 @@ static FmPatch half_of(const FmPatch *patch, size_t variant, FmScratch *scratch)
     const bool second = variant % 2, across = variant / 2 % 2;
     const size_t width = across ? patch->width : (patch->width + 1) / 2;
     const size_t height = across ? (patch->height + 1) / 2 : patch->height;
-    const size_t left = second ? patch->width - width : 0,
-                 top = second ? patch->height - height : 0;
+    const size_t left = second ? patch->width - width : 0;
+    const size_t top = second ? patch->height - height : 0;
     const FmPatch half = fm_patch_new(scratch, width, height, patch->bands);
     for (size_t band = 0; band < patch->bands; band++) {
         const FmPlane from = fm_plane_of_band(patch, band), to = fm_plane_of_band(&half, band);
@@ -179,7 +179,7 @@ typedef struct {
     uint64_t seed;
 } Lesson;
 
-static void learn_dictionaries(void *data, size_t begin, size_t end, size_t worker G_GNUC_UNUSED)
+static void learn_dictionaries(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
 {
     Lesson *lesson = data;
     for (size_t i = begin; i < end; i++) {

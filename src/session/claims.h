@@ -13,7 +13,7 @@ bool fm_claims_open(FmClaims *claims, const char *path, GError **error);
 /* Closing any descriptor of a file drops the process's POSIX locks on it: close the store first. */
 void fm_claims_close(FmClaims *claims);
 
-/* Gives up the items held for another, or for FM_NO_ITEM. False if someone else has it. */
+/* Claims the item, unless it is FM_NO_ITEM, and gives up the rest. False if someone else has it. */
 bool fm_claims_take(const FmClaims *claims, uint32_t item);
 
 /* The same, but keeps what is held. */

@@ -1,8 +1,8 @@
 /* Labels from a colleague's session file, which may have begun as a copy of ours.
  *
  * An answer is the same in both logs if its item, its annotator and its time are. One that is new
- * here replaces ours only if the colleague had ours before them; otherwise it is a second opinion.
- */
+ * here replaces ours only if the colleague had ours before them; otherwise it is kept as a second
+ * opinion. */
 #include "session/intake.h"
 
 #include "base/random.h"

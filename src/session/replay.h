@@ -35,8 +35,7 @@ struct FmLedger {
 FmLedger *fm_ledger_new(size_t item_count);
 void fm_ledger_free(FmLedger *ledger);
 
-/* Takes in the next events of the log. False if one makes no sense; the ledger then ends before it.
- */
+/* Takes in the next events of the log. False if one makes no sense: the ledger ends before it. */
 bool fm_ledger_append(FmLedger *ledger, const FmEvent *events, size_t count);
 
 static inline const FmEvent *fm_ledger_event(const FmLedger *ledger, size_t number)

@@ -179,8 +179,7 @@ unsigned fm_roster_taken_keys(const FmRoster *roster)
     return taken;
 }
 
-/* Twelve colours that are easy to tell apart on dark and on light; then hues a golden angle apart.
- */
+/* Twelve colours that are easy to tell apart on dark and light; then hues a golden angle apart. */
 uint32_t fm_class_colour(int32_t id)
 {
     static const uint32_t first[] = {

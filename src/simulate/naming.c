@@ -54,8 +54,8 @@ static void from_own_folders(FmNaming *naming, const FmPool *pool)
 }
 
 /* One folder holds the class folders, as for import. Several may be the class folders themselves,
- * so there, and where the one has no folders in it, a file's class is the folder that it lies in.
- */
+ * so there, and where the one has no folders in it, a file's class is the name of the folder that
+ * it lies in. */
 static void from_folders(FmNaming *naming, const FmPool *pool, const char *const *sources)
 {
     const bool one_folder = !sources[1] && g_file_test(sources[0], G_FILE_TEST_IS_DIR);

@@ -2,6 +2,11 @@
 #include "base/limits.h"
 #include "store/sql.h"
 
+enum {
+    /* Normalising may turn a character into three, each of up to four bytes. */
+    MOST_NAME_BYTES = FM_MAX_NAME_LENGTH * 3 * 4
+};
+
 static const char *const kinds[FM_EVENT_KINDS] = {
     [FM_EVENT_LABEL] = "label",       [FM_EVENT_SKIP] = "skip",
     [FM_EVENT_UNUSABLE] = "unusable", [FM_EVENT_CLEAR] = "clear",
@@ -100,11 +105,8 @@ static int64_t read_optional(sqlite3_stmt *row, int column)
 /* NULL if it is NULL, not UTF-8 or too long. */
 static const char *read_name(sqlite3_stmt *row, int column)
 {
-    enum {
-        MOST_BYTES = FM_MAX_NAME_LENGTH * 12
-    }; /* a character may decompose into three */
     const char *text = fm_sql_text(row, column);
-    return text && strlen(text) <= MOST_BYTES && g_utf8_validate(text, -1, NULL)
+    return text && strlen(text) <= MOST_NAME_BYTES && g_utf8_validate(text, -1, NULL)
                ? g_intern_string(text)
                : NULL;
 }

@@ -192,8 +192,7 @@ FmStore *fm_store_open(const char *path, bool writable, GError **error)
     if (!store || !check_format(store, error) || (writable && !check_writable(store, error)))
         return NULL;
 
-    /* The rollback journal, not WAL: that fails on NFS, and a copy of a live file would be empty.
-     */
+    /* The rollback journal is kept: WAL fails on NFS, and a copy of a live file loses labels. */
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
     if (!fm_sql_run(store, "PRAGMA synchronous = EXTRA; PRAGMA cell_size_check = ON", error) ||
         (!writable && !fm_sql_run(store, "PRAGMA query_only = ON", error)))

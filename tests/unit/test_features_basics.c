@@ -89,15 +89,15 @@ static void test_resize(void)
             sides[i] = 1 + fm_random_below(&random, 20);
         const FmPatch from = random_patch(scratch, sides[0], sides[1], 2, &random);
         const FmPatch to = fm_patch_resize(scratch, &from, sides[2], sides[3]);
-        const FmPlane old = fm_plane_of_band(&from, 1), new = fm_plane_of_band(&to, 1);
-        for (size_t i = 0; i < fm_plane_area(&new); i++) {
+        const FmPlane before = fm_plane_of_band(&from, 1), after = fm_plane_of_band(&to, 1);
+        for (size_t i = 0; i < fm_plane_area(&after); i++) {
             double sum = 0;
-            for (size_t j = 0; j < fm_plane_area(&old); j++) {
-                const size_t x = i % new.width *old.width + j % old.width;
-                const size_t y = i / new.width *old.height + j / old.width;
-                sum += fm_plane_row(&old, y / new.height)[x / new.width];
+            for (size_t j = 0; j < fm_plane_area(&before); j++) {
+                const size_t x = i % after.width * before.width + j % before.width;
+                const size_t y = i / after.width * before.height + j / before.width;
+                sum += fm_plane_row(&before, y / after.height)[x / after.width];
             }
-            assert_near(new.origin[i], sum / (double)fm_plane_area(&old), 1e-5);
+            assert_near(after.origin[i], sum / (double)fm_plane_area(&before), 1e-5);
         }
     }
 }

@@ -137,8 +137,7 @@ static void test_energies_and_envelope(void)
     }
 }
 
-/* Rebuilds the factor L from its description, and checks that L L' holds the maps' mean products.
- */
+/* Rebuilds the factor L from its description: L L' must hold the maps' mean products. */
 static void assert_products(const float *out, const double *maps, size_t count, size_t size)
 {
     double factor[FM_SLOPE_TRAITS][FM_SLOPE_TRAITS];

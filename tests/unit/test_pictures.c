@@ -1,5 +1,4 @@
-/* The reader's pictures, whichever way they are made, against plain means of the source's pixels.
- */
+/* The reader's pictures, however they are made, against plain means of the source's pixels. */
 #include "base/parallel.h"
 #include "pool/jpeg.h"
 

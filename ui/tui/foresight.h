@@ -1,8 +1,8 @@
 /* Prepares likely next pictures while the annotator thinks.
  *
  * The model serves one thread, so a look ahead would hold up a key that came during it. Looks are
- * made when none is due: in the glance after a picture goes up, and just after a letter is typed.
- */
+ * made when none is due: in the glance after a picture goes up, and just after a letter of a name
+ * is typed. */
 #pragma once
 
 #include "tui/app.h"

@@ -11,7 +11,7 @@
 enum {
     GALLERY_TILE = 11,
     GALLERY_COLUMNS = 3,
-    DOUBT_STEPS = 5,
+    DOUBT_SWATCHES = 5,
 };
 
 static bool shows_similar(const TuiApp *app, TuiDesk desk)
@@ -101,8 +101,8 @@ static void draw_patch(TuiApp *app, TuiBox frame, TuiDesk desk)
 static void put_doubt_scale(TuiPen *pen)
 {
     tui_put(pen, TUI_QUIET, " sure ");
-    for (int step = 0; step < DOUBT_STEPS; step++)
-        tui_put(pen, tui_style_paper(tui_doubt_colour(step / (DOUBT_STEPS - 1.0)) & 0xffffff),
+    for (int step = 0; step < DOUBT_SWATCHES; step++)
+        tui_put(pen, tui_style_paper(tui_doubt_colour(step / (DOUBT_SWATCHES - 1.0)) & 0xffffff),
                 "  ");
     tui_put(pen, TUI_QUIET, " in doubt ");
 }

@@ -10,7 +10,7 @@ enum {
 /* The class's key on its colour. */
 void tui_put_chip(TuiPen *pen, const FmClass *class);
 
-/* A class's chip and name, or the word for another label. */
+/* A class's name on its colour, or the word for another label. */
 void tui_put_label(TuiPen *pen, const FmLedger *ledger, int32_t label);
 
 /* A class on the rest of the line: as much of its count, share and bar as there is room for. */

@@ -22,7 +22,7 @@ void tui_canvas_begin(TuiCanvas *canvas);
 void tui_canvas_place(TuiCanvas *canvas, TuiBox box, GBytes *order, TuiRole role);
 
 /* Sends what can be sent of the frame. Returns the time by which to call again, or sooner when
- * woken; or 0 if the frame is whole. */
+ * woken: G_MAXINT64 if only a late picture can change the frame, and 0 if it is whole. */
 int64_t tui_canvas_present(TuiCanvas *canvas);
 
 /* Whether the frame has subjects, and the terminal has been sent them all. */

@@ -8,7 +8,7 @@
 typedef struct TuiDarkroom TuiDarkroom;
 
 typedef enum {
-    TUI_WANTED_NOW, /* tui_wake is called when it is done */
+    TUI_WANTED_NOW,
     TUI_WANTED_SOON,
     TUI_URGENCIES,
 } TuiUrgency;
@@ -16,7 +16,7 @@ typedef enum {
 TuiDarkroom *tui_darkroom_new(const FmPool *pool);
 void tui_darkroom_free(TuiDarkroom *room);
 
-/* Has the print made, unless it exists. Orders are worked on in the order given. */
+/* Has the print made, unless it exists, and then calls tui_wake. Orders are taken in turn. */
 void tui_darkroom_order(TuiDarkroom *room, GBytes *order, TuiUrgency urgency);
 
 /* Drops the orders that have not been started. */

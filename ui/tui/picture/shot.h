@@ -5,11 +5,12 @@
 #include "tui/term/graphics.h"
 #include "tui/term/paint.h"
 
-typedef enum {
+/* The bits of a shot's `effects`. */
+enum {
     TUI_SHOT_CONTRAST = 1 << 0,
     TUI_SHOT_STRUCK = 1 << 1, /* dimmed and crossed out */
     TUI_SHOT_FRUGAL = 1 << 2, /* in fewer pixels, where the terminal can enlarge them */
-} TuiShotEffect;
+};
 
 /* Square tiles of colour over a scene. The outer ones reach to the edge of the picture. */
 typedef struct {

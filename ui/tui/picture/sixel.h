@@ -3,6 +3,5 @@
 
 #include "pool/pixels.h"
 
-/* Paints the picture's pixels of the mark's colour over its sixels, with a register of their own.
- */
+/* Paints the pixels of the mark's colour over the picture's sixels, in a register of their own. */
 void tui_sixel_restore_mark(GString *sixels, const FmPicture *picture);

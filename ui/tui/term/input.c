@@ -161,21 +161,21 @@ static void finish_mouse(TuiParser *parser)
         emit_mouse(parser, numbers[0], numbers[1], numbers[2]);
 }
 
-static void finish_control(TuiParser *parser, char final)
+static void finish_control(TuiParser *parser, char last)
 {
     parser->state = TUI_PARSE_GROUND;
     char *rest = parser->text;
     const uint64_t number = g_ascii_isdigit(*rest) ? g_ascii_strtoull(rest, &rest, 10) : 0;
-    const bool modified = rest[0] == ';' && g_ascii_isdigit(rest[1]) && rest[2] == final;
-    const bool is_key = modified || rest[0] == final;
-    const TuiKey key = final == '~' ? key_of_number(number)
+    const bool modified = rest[0] == ';' && g_ascii_isdigit(rest[1]) && rest[2] == last;
+    const bool is_key = modified || rest[0] == last;
+    const TuiKey key = last == '~'  ? key_of_number(number)
                        : number > 1 ? 0
-                                    : key_of_letter((uint8_t) final);
+                                    : key_of_letter((uint8_t)last);
 
-    if (final == '~' && number == PASTE_BEGINS) {
+    if (last == '~' && number == PASTE_BEGINS) {
         begin(parser, TUI_PARSE_PASTE);
         emit_text(parser, TUI_INPUT_PASTE);
-    } else if (final == 'M' && (parser->text[0] == '<' || parser->length == 1)) {
+    } else if (last == 'M' && (parser->text[0] == '<' || parser->length == 1)) {
         finish_mouse(parser);
     } else if (is_key && key) {
         emit_key(parser, modified ? key | TUI_MODIFIED : key);

@@ -11,8 +11,8 @@
 /* A Unicode character, a control character, or one of those below; perhaps with TUI_MODIFIED. */
 typedef uint32_t TuiKey;
 
-#define TUI_CTRL(letter) ((TuiKey)(letter)&0x1f)
-#define TUI_F(number) ((TuiKey)TUI_KEY_F1 + (number)-1)
+#define TUI_CTRL(letter) (0x1f & (TuiKey)(letter))
+#define TUI_F(number) ((TuiKey)TUI_KEY_F1 - 1 + (number))
 
 enum {
     TUI_KEY_TAB = '\t',

@@ -1,6 +1,6 @@
 /* Reads the terminal on a thread of its own, so that the time of a key is when it came, not when
- * the program had time for it. Whether a picture was seen, and whether a key is held, rest on it.
- */
+ * the program had time for it. Whether a picture was seen, and whether a key is held, both rest on
+ * that time. */
 #pragma once
 
 #include "base/error.h"
