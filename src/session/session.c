@@ -1,6 +1,5 @@
-/* The loop: next, answer, undo. */
-#include "base/random.h"
-#include "session/step.h"
+/* The parts of an open session. */
+#include "session/state.h"
 
 FmModel *fm_session_model(FmSession *session)
 {
@@ -13,257 +12,47 @@ FmModel *fm_session_model(FmSession *session)
     return session->model;
 }
 
-static bool has_had_a_say(const FmLedger *ledger, uint32_t item, const char *who)
+const FmPool *fm_session_pool(const FmSession *session)
 {
-    const FmItemState *state = &ledger->items[item];
-    if (fm_ledger_event(ledger, state->answer)->who == who ||
-        fm_ledger_event(ledger, state->ask)->who == who)
-        return true;
-    for (size_t i = 0; i < ledger->opinions->len; i++) {
-        const FmOpinion opinion = g_array_index(ledger->opinions, FmOpinion, i);
-        if (opinion.against == state->answer && fm_ledger_event(ledger, opinion.event)->who == who)
-            return true;
-    }
-    return false;
+    return session->pool;
 }
 
-/* Each of these three fills `items` with up to `wanted` that are not `claimed`, and counts them. */
-
-static size_t list_opinions_wanted(const FmSession *session, const GArray *claimed, uint32_t *items,
-                                   size_t wanted)
+const FmMatrix *fm_session_vectors(const FmSession *session)
 {
-    const FmLedger *ledger = session->ledger;
-    size_t count = 0;
-    for (size_t i = 0; i < ledger->asks->len && count < wanted; i++) {
-        const uint32_t ask = g_array_index(ledger->asks, uint32_t, i);
-        const uint32_t item = fm_ledger_event(ledger, ask)->item;
-        if (ledger->items[item].ask == ask && fm_ledger_awaits_opinion(ledger, item) &&
-            !fm_items_contain(claimed, item) && !has_had_a_say(ledger, item, session->annotator))
-            items[count++] = item;
-    }
-    return count;
+    return session->vectors;
 }
 
-static size_t list_chosen(const FmSession *session, FmModel *model, const GArray *claimed,
-                          uint32_t *items, size_t wanted)
+const FmLedger *fm_session_ledger(const FmSession *session)
 {
-    g_autofree uint32_t *pending = g_new(uint32_t, claimed->len);
-    size_t count = 0;
-    for (size_t i = 0; i < claimed->len; i++)
-        if (!fm_ledger_in_force(session->ledger, g_array_index(claimed, uint32_t, i)))
-            pending[count++] = g_array_index(claimed, uint32_t, i);
-    return wanted ? fm_model_choose(model, pending, count, items, wanted) : 0;
+    return session->ledger;
 }
 
-static size_t list_skipped(const FmSession *session, const GArray *claimed, uint32_t *items,
-                           size_t wanted)
+const FmMethod *fm_session_method(const FmSession *session)
 {
-    size_t total;
-    const FmObservation *observations = fm_ledger_observations(session->ledger, &total);
-    size_t count = 0;
-    for (size_t i = 0; i < total && count < wanted; i++)
-        if (observations[i].label == FM_SKIPPED && !fm_items_contain(claimed, observations[i].item))
-            items[count++] = observations[i].item;
-    return count;
+    return &session->method;
 }
 
-static size_t list_queries(FmSession *session, const GArray *claimed, uint32_t *items,
-                           size_t wanted)
+const char *fm_session_feature_kind(const FmSession *session)
 {
-    size_t count = list_opinions_wanted(session, claimed, items, wanted);
-    count +=
-        list_chosen(session, fm_session_model(session), claimed, items + count, wanted - count);
-    return count + list_skipped(session, claimed, items + count, wanted - count);
+    return session->feature_kind;
 }
 
-size_t fm_session_peek(FmSession *session, uint32_t *items, size_t wanted)
+const char *fm_session_annotator(const FmSession *session)
 {
-    g_autoptr(GArray) claimed = g_array_new(false, false, sizeof(uint32_t));
-    return list_queries(session, claimed, items, wanted);
+    return session->annotator;
 }
 
-static FmQuery choose_query(FmSession *session, const GArray *claimed)
+size_t fm_session_revision(const FmSession *session)
 {
-    uint32_t item;
-    if (!list_queries(session, claimed, &item, 1))
-        return (FmQuery){FM_NO_ITEM, FM_REASON_QUERY};
-    const bool answered = fm_label_is_final(fm_ledger_answer(session->ledger, item).label);
-    return (FmQuery){item, answered ? FM_REASON_SECOND : FM_REASON_QUERY};
+    return session->ledger->events->len;
 }
 
-/* The pool is in a seeded random order that no selector knows, so the first item without an answer
- * is a uniform draw from those whose class is predicted. */
-static FmQuery choose_audit(FmSession *session, const GArray *claimed)
+bool fm_session_outgrown(const FmSession *session)
 {
-    const FmLedger *ledger = session->ledger;
-    const uint64_t seed = ~session->method.seed;
-    FmQuery query = {FM_NO_ITEM, FM_REASON_AUDIT};
-    uint64_t lowest = UINT64_MAX;
-    for (uint32_t item = 0; item < ledger->item_count; item++) {
-        const uint64_t rank = fm_random_hash(seed, item);
-        if (rank >= lowest || fm_items_contain(claimed, item))
-            continue;
-        const uint32_t number = fm_ledger_in_force(ledger, item);
-        const FmEvent *event = number ? fm_ledger_event(ledger, number) : NULL;
-        if (!event || (event->kind == FM_EVENT_SKIP && event->reason != FM_REASON_AUDIT)) {
-            lowest = rank;
-            query.item = item;
-        }
-    }
-    return query;
+    return session->ledger->logged_items > session->ledger->item_count;
 }
 
-/* Between our look at the log and our claim, another annotator may have claimed the item, answered
- * it and let it go. So look again once the claim is ours. */
-static bool claim_next(FmSession *session, FmQuery (*choose)(FmSession *, const GArray *),
-                       FmQuery *query, GError **error)
+GArray *fm_session_claimed(const FmSession *session)
 {
-    for (;;) {
-        if (!fm_session_refresh(session, error))
-            return false;
-        g_autoptr(GArray) claimed = fm_session_claimed(session);
-        *query = choose(session, claimed);
-        if (!fm_claims_take(&session->claims, query->item))
-            continue;
-        if (query->item == FM_NO_ITEM)
-            return true;
-
-        const FmItemState *state = &session->ledger->items[query->item];
-        const FmItemState before = *state;
-        if (!fm_session_refresh(session, error))
-            return false;
-        if (memcmp(&before, state, sizeof before) == 0)
-            return true;
-    }
-}
-
-bool fm_session_next(FmSession *session, FmQuery *query, GError **error)
-{
-    return claim_next(session, choose_query, query, error);
-}
-
-bool fm_session_next_audit(FmSession *session, FmQuery *query, GError **error)
-{
-    return claim_next(session, choose_audit, query, error);
-}
-
-bool fm_session_claim(FmSession *session, uint32_t item)
-{
-    return fm_claims_take(&session->claims, item);
-}
-
-bool fm_session_claim_also(FmSession *session, uint32_t item)
-{
-    return fm_claims_add(&session->claims, item);
-}
-
-uint32_t fm_session_foresee(FmSession *session, FmObservation answer)
-{
-    const GArray *observations = session->ledger->observations;
-    g_autoptr(GArray) supposed =
-        g_array_sized_new(false, false, sizeof(FmObservation), observations->len + 1);
-    g_array_append_vals(supposed, observations->data, observations->len);
-    if (!fm_ledger_in_force(session->ledger, answer.item) && answer.label != FM_NO_CLASS)
-        g_array_append_val(supposed, answer);
-    fm_model_update(session->model, (const FmObservation *)supposed->data, supposed->len);
-    session->model_revision = 0;
-
-    g_autoptr(GArray) claimed = fm_session_claimed(session);
-    uint32_t item;
-    return list_chosen(session, session->model, claimed, &item, 1) ? item : FM_NO_ITEM;
-}
-
-/* A blind answer to an item that someone else has labeled meanwhile is a second opinion, and a
- * second opinion on a label that has gone meanwhile is an answer. */
-static FmReason reason_now(const FmSession *session, uint32_t item, FmReason reason)
-{
-    const FmAnswer answer = fm_ledger_answer(session->ledger, item);
-    if (!fm_label_is_final(answer.label))
-        return reason == FM_REASON_SECOND ? FM_REASON_QUERY : reason;
-    const bool blind = reason == FM_REASON_QUERY || reason == FM_REASON_AUDIT;
-    return blind && answer.who != session->annotator ? FM_REASON_SECOND : reason;
-}
-
-static void add_answers(FmStep *step, const FmObservation *answers, size_t count, FmReason reason)
-{
-    FmSession *session = step->session;
-    g_autofree uint32_t *items = g_new(uint32_t, count);
-    g_autofree FmPrediction *predictions = g_new(FmPrediction, count);
-    for (size_t i = 0; i < count; i++) {
-        g_assert(answers[i].item < session->ledger->item_count);
-        items[i] = answers[i].item;
-        predictions[i] = (FmPrediction){FM_NO_CLASS, 0};
-    }
-    if (session->model)
-        fm_model_predict(fm_session_model(session), items, count, FM_EFFORT_LIVE, predictions);
-
-    for (size_t i = 0; i < count; i++) {
-        FmEvent *event =
-            fm_step_add_answer(step, answers[i], reason_now(session, items[i], reason));
-        event->predicted = predictions[i].label;
-        event->confidence = predictions[i].confidence;
-    }
-}
-
-bool fm_session_answer(FmSession *session, const FmObservation *answers, size_t count,
-                       FmReason reason, GError **error)
-{
-    g_auto(FmStep) step = {0};
-    if (!fm_step_begin(&step, session, error))
-        return false;
-    for (size_t i = 0; i < count; i++)
-        if (answers[i].label >= 0 && !fm_step_check_class(&step, answers[i].label, error))
-            return false;
-    add_answers(&step, answers, count, reason);
-    return fm_step_commit(&step, error);
-}
-
-bool fm_session_answer_new_class(FmSession *session, uint32_t item, const char *name,
-                                 FmReason reason, GError **error)
-{
-    g_auto(FmStep) step = {0};
-    if (!fm_step_begin(&step, session, error))
-        return false;
-    const FmObservation answer = {item, fm_step_class(&step, name, error)};
-    if (answer.label == FM_NO_CLASS)
-        return false;
-    add_answers(&step, &answer, 1, reason);
-    return fm_step_commit(&step, error);
-}
-
-bool fm_session_ask_opinion(FmSession *session, uint32_t item, GError **error)
-{
-    g_auto(FmStep) step = {0};
-    if (!fm_step_begin(&step, session, error))
-        return false;
-    if (!fm_label_is_final(fm_ledger_answer(session->ledger, item).label))
-        return fm_fail(error, FM_ERROR_INPUT,
-                       "there is no first opinion yet; label the item first");
-    fm_step_add(&step, FM_EVENT_ASK)->item = item;
-    return fm_step_commit(&step, error);
-}
-
-bool fm_session_undo(FmSession *session, FmEvent *undone, size_t *events, GError **error)
-{
-    *events = 0;
-    g_auto(FmStep) step = {0};
-    if (!fm_step_begin(&step, session, error))
-        return false;
-    const size_t last = fm_ledger_last_step(session->ledger, session->annotator);
-    if (!last)
-        return true;
-
-    *undone = *fm_ledger_event(session->ledger, last);
-    const char *clash =
-        undone->item == FM_NO_ITEM ? fm_ledger_clash_without(session->ledger, undone->group) : NULL;
-    if (clash)
-        return fm_fail(error, FM_ERROR_INPUT,
-                       "that would make two classes named '%s'; the newer must be renamed first",
-                       clash);
-    step.for_good = true;
-    fm_step_add(&step, FM_EVENT_UNDO)->target = undone->group;
-    if (!fm_step_commit(&step, error))
-        return false;
-    *events = last + 1 - (size_t)undone->group;
-    return true;
+    return fm_claims_of_others(&session->claims, session->ledger->item_count);
 }
