@@ -12,17 +12,21 @@ enum {
     ENOUGH_PATCHES = 1 << 17,
 };
 
-/* The sample comes from every so-manyth scene. */
+static size_t patch_count(const FmPool *pool, size_t source)
+{
+    size_t first, end;
+    fm_pool_source_items(pool, source, &first, &end);
+    return fm_pool_source(pool, source)->patch > 0 ? end - first : 0;
+}
+
+/* The sample comes from one scene in this many. */
 static size_t scene_step(const FmPool *pool)
 {
     size_t scenes = 0, patches = 0;
     for (size_t source = 0; source < fm_pool_source_count(pool); source++) {
-        size_t first, end;
-        fm_pool_source_items(pool, source, &first, &end);
-        if (fm_pool_source(pool, source)->patch > 0 && end > first) {
-            scenes++;
-            patches += end - first;
-        }
+        const size_t count = patch_count(pool, source);
+        scenes += count > 0;
+        patches += count;
     }
     return MAX(MIN(scenes / ENOUGH_SCENES, patches / ENOUGH_PATCHES), 1);
 }
@@ -32,10 +36,10 @@ static GArray *candidates_of(const FmPool *pool)
     const size_t step = scene_step(pool);
     GArray *ids = g_array_new(false, false, sizeof(uint32_t));
     for (size_t source = 0, scene = 0; source < fm_pool_source_count(pool); source++) {
+        if (patch_count(pool, source) > 0 && scene++ % step != 0)
+            continue;
         size_t first, end;
         fm_pool_source_items(pool, source, &first, &end);
-        if (fm_pool_source(pool, source)->patch > 0 && end > first && scene++ % step != 0)
-            continue;
         for (uint32_t id = (uint32_t)first; id < end; id++)
             g_array_append_val(ids, id);
     }

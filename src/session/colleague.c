@@ -52,9 +52,8 @@ static GHashTable *known_answers(const FmLedger *ledger, const uint32_t *twins)
     GHashTable *marks = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     for (size_t number = 1; number <= ledger->events->len; number++) {
         const FmEvent *event = fm_ledger_event(ledger, number);
-        const bool imported = event->reason == FM_REASON_IMPORT || event->who != event->by;
         if (event->item >= ledger->item_count || event->kind == FM_EVENT_SKIP ||
-            (imported && !fm_ledger_stands(ledger, number)))
+            (fm_event_is_imported(event) && !fm_ledger_stands(ledger, number)))
             continue;
         const uint64_t mark = mark_of(twins ? twins[event->item] : event->item, event);
         g_hash_table_add(marks, g_memdup2(&mark, sizeof mark));

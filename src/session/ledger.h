@@ -30,6 +30,12 @@ typedef struct {
     size_t labeled, skipped, unusable;
 } FmTotals;
 
+/* Whether a label is a class or unusable, and so not to be asked for again. */
+static inline bool fm_label_is_final(int32_t label)
+{
+    return label >= 0 || label == FM_UNUSABLE;
+}
+
 typedef struct FmLedger FmLedger;
 
 /* The classes that exist now, in id order. */

@@ -47,19 +47,13 @@ char *fm_session_folder(const char *path, GError **error)
     return folder;
 }
 
-static bool fail_as_damaged(const FmSession *session, const char *part, GError **error)
-{
-    return fm_fail(error, FM_ERROR_INPUT, "%s: the session is damaged (%s); restore a copy",
-                   session->path, part);
-}
-
 bool fm_session_refresh(FmSession *session, GError **error)
 {
     g_autoptr(GArray) events = g_array_new(false, false, sizeof(FmEvent));
     if (!fm_store_read_events(session->store, session->ledger->events->len, events, error))
         return false;
     return fm_ledger_append(session->ledger, (const FmEvent *)events->data, events->len) ||
-           fail_as_damaged(session, "events", error);
+           fm_store_damaged(session->store, "events", error);
 }
 
 /* The modules that check the arrays do not know the file's name. */
@@ -100,7 +94,7 @@ static bool read_file(FmSession *session, const char *arrays, FmBundle *bundle, 
     if (!fm_session_refresh(session, error) || !fm_store_commit(store, error))
         return false;
     return session->ledger->logged_items == fm_pool_size(session->pool) ||
-           fail_as_damaged(session, "items", error);
+           fm_store_damaged(session->store, "items", error);
 }
 
 static bool load_model(FmSession *session, FmBundle *bundle, GError **error)
@@ -182,5 +176,5 @@ bool fm_session_vectorize(const FmSession *session, const FmPool *pool, size_t f
     return fm_features_apply(session->features, pool, first, embeddings, vectors, reporter,
                              error) &&
            (vectors->columns == session->vectors->columns ||
-            fail_as_damaged(session, "features", error));
+            fm_store_damaged(session->store, "features", error));
 }

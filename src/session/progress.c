@@ -108,7 +108,7 @@ static void tally_answers(Tallies *tallies, const FmLedger *ledger)
         tally->annotator.labeled +=
             event->kind == FM_EVENT_LABEL && fm_ledger_in_force(ledger, event->item) == number;
 
-        if (event->reason == FM_REASON_IMPORT || event->who != event->by)
+        if (fm_event_is_imported(event))
             continue;
         const int64_t pause = event->time - tally->last_time;
         if (pause > 0 && pause <= LONGEST_PAUSE_MS)

@@ -54,12 +54,6 @@ FmAnswer fm_ledger_answer_in(const FmLedger *ledger, size_t number);
 /* The event behind fm_ledger_answer. */
 uint32_t fm_ledger_in_force(const FmLedger *ledger, size_t item);
 
-/* Whether a label is a class or unusable, and so not to be asked for again. */
-static inline bool fm_label_is_final(int32_t label)
-{
-    return label >= 0 || label == FM_UNUSABLE;
-}
-
 /* Whether an opinion is about the answer in force, and is more than a skip. */
 bool fm_ledger_opinion_counts(const FmLedger *ledger, FmOpinion opinion);
 

@@ -67,7 +67,7 @@ static bool read_part(FmStore *store, const Part *part, char *out, GError **erro
     if (sqlite3_blob_open(store->db, "main", "arrays", "data", part->id, 0, &blob) != SQLITE_OK ||
         sqlite3_blob_read(blob, out, (int)part->size, 0) != SQLITE_OK)
         return fm_sql_fail(store, error);
-    return XXH3_64bits(out, part->size) == part->hash || fm_sql_damaged(store, part->name, error);
+    return XXH3_64bits(out, part->size) == part->hash || fm_store_damaged(store, part->name, error);
 }
 
 static bool read_array(FmStore *store, const Part *parts, size_t count, FmBundle *bundle,

@@ -1,6 +1,7 @@
 /* One entry of a session's log. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #define FM_NO_ITEM UINT32_MAX
@@ -47,3 +48,9 @@ typedef struct {
     FmEventKind kind;
     FmReason reason;
 } FmEvent;
+
+/* Whether it came from another file. A colleague's second opinion does so with its own reason. */
+static inline bool fm_event_is_imported(const FmEvent *event)
+{
+    return event->reason == FM_REASON_IMPORT || event->who != event->by;
+}

@@ -47,7 +47,7 @@ bool fm_store_read_settings(FmStore *store, FmMethod *method, const char **featu
                       "settings", read_row, &settings, error))
         return false;
     if (!settings.feature_kind || !fm_method_resolve(&settings.method, NULL))
-        return fm_sql_damaged(store, "settings", error);
+        return fm_store_damaged(store, "settings", error);
     *method = settings.method;
     *feature_kind = settings.feature_kind;
     return true;

@@ -19,9 +19,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
 
 extern const char fm_sql_schema[];
 
-/* Both set *error and are false: from SQLite's last error, or for a table that makes no sense. */
+/* Sets *error from SQLite's last error, and is false. */
 bool fm_sql_fail(const FmStore *store, GError **error);
-bool fm_sql_damaged(const FmStore *store, const char *table, GError **error);
 
 bool fm_sql_run(FmStore *store, const char *sql, GError **error);
 sqlite3_stmt *fm_sql_prepare(FmStore *store, const char *sql, GError **error);

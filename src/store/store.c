@@ -16,10 +16,10 @@ static bool fail_as_foreign(const FmStore *store, GError **error)
                    "%s: not a fieldmark session; make one with 'fieldmark new'", store->name);
 }
 
-bool fm_sql_damaged(const FmStore *store, const char *table, GError **error)
+bool fm_store_damaged(const FmStore *store, const char *part, GError **error)
 {
     return fm_fail(error, FM_ERROR_INPUT, "%s: the session is damaged (%s); restore a copy",
-                   store->name, table);
+                   store->name, part);
 }
 
 bool fm_sql_fail(const FmStore *store, GError **error)
@@ -32,7 +32,7 @@ bool fm_sql_fail(const FmStore *store, GError **error)
     case SQLITE_CONSTRAINT:
     case SQLITE_CORRUPT:
     case SQLITE_ERROR:
-        return fm_sql_damaged(store, cause, error);
+        return fm_store_damaged(store, cause, error);
     case SQLITE_FULL:
         cause = "the disk is full; make room and try again";
         break;
@@ -76,7 +76,7 @@ bool fm_sql_read(FmStore *store, sqlite3_stmt *statement, const char *table, FmR
     int result;
     while ((result = sqlite3_step(statement)) == SQLITE_ROW)
         if (!read(statement, data))
-            return fm_sql_damaged(store, table, error);
+            return fm_store_damaged(store, table, error);
     return result == SQLITE_DONE || fm_sql_fail(store, error);
 }
 
@@ -192,7 +192,7 @@ FmStore *fm_store_open(const char *path, bool writable, GError **error)
     if (!store || !check_format(store, error) || (writable && !check_writable(store, error)))
         return NULL;
 
-    /* The rollback journal is kept: WAL fails on NFS, and a copy of a live file loses labels. */
+    /* Not WAL, which fails on NFS and leaves labels out of a copy of a live file. */
     sqlite3_db_config(store->db, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
     if (!fm_sql_run(store, "PRAGMA synchronous = EXTRA; PRAGMA cell_size_check = ON", error) ||
         (!writable && !fm_sql_run(store, "PRAGMA query_only = ON", error)))

@@ -18,6 +18,9 @@ FmStore *fm_store_open(const char *path, bool writable, GError **error);
 void fm_store_free(FmStore *store);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmStore, fm_store_free)
 
+/* Sets the error for a part of the file that makes no sense, and is false. */
+bool fm_store_damaged(const FmStore *store, const char *part, GError **error);
+
 /* Transactions wait for other processes. A commit that returns true is on the disk. */
 bool fm_store_begin_read(FmStore *store, GError **error);
 bool fm_store_begin_write(FmStore *store, GError **error);

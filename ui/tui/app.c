@@ -201,7 +201,7 @@ void tui_app_ask_opinion(TuiApp *app, uint32_t item)
     GError *error = NULL;
     const int32_t label =
         item == FM_NO_ITEM ? FM_NO_CLASS : fm_ledger_answer(app->ledger, item).label;
-    if (label == FM_NO_CLASS || label == FM_SKIPPED) {
+    if (!fm_label_is_final(label)) {
         tui_app_say(app, TUI_TONE_PLAIN, "a second opinion needs a first: give a label");
         return;
     }

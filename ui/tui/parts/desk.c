@@ -237,7 +237,7 @@ static FmRect window_at(const TuiApp *app, TuiDesk desk, int zoom)
 
 void tui_desk_widen(TuiApp *app, TuiDesk desk)
 {
-    const FmSource *scene = fm_pool_source(app->pool, fm_pool_item(app->pool, app->item)->source);
+    const FmSource *scene = tui_source_of(app->pool, app->item);
     const FmRect wider = window_at(app, desk, app->looks.zoom - 1);
     if (wider.width == scene->width && wider.height == scene->height)
         app->looks.zoom--;

@@ -1,5 +1,7 @@
 #include "tui/parts/framing.h"
 
+#include "tui/parts/lattice.h"
+
 #include <math.h>
 
 static const double zoom_step = 1.6;
@@ -68,7 +70,7 @@ static void centre(uint32_t start, uint32_t length, double wanted, uint32_t whol
 
 TuiShot tui_frame_scene(const TuiApp *app, uint32_t item, TuiBox box, int zoom)
 {
-    const FmSource *source = fm_pool_source(app->pool, fm_pool_item(app->pool, item)->source);
+    const FmSource *source = tui_source_of(app->pool, item);
     const FmRect patch = fm_pool_item_rect(app->pool, item);
     const TuiSize cell = cell_size(app), room = usable_cells(app, box);
     const double width = room.width * cell.width, height = room.height * cell.height;

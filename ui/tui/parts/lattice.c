@@ -2,7 +2,7 @@
 
 #include "store/event.h"
 
-static const FmSource *source_of(const FmPool *pool, uint32_t item)
+const FmSource *tui_source_of(const FmPool *pool, uint32_t item)
 {
     return fm_pool_source(pool, fm_pool_item(pool, item)->source);
 }
@@ -11,7 +11,7 @@ bool tui_item_has_scene(const FmPool *pool, uint32_t item)
 {
     if (item == FM_NO_ITEM)
         return false;
-    const FmSource *source = source_of(pool, item);
+    const FmSource *source = tui_source_of(pool, item);
     return source->patch > 0 && source->rows == 0 &&
            MAX(source->width, source->height) > source->patch;
 }
@@ -29,7 +29,7 @@ static uint32_t last_position(const FmSource *source, uint32_t length)
 
 TuiLattice tui_lattice_of(const FmPool *pool, uint32_t item)
 {
-    TuiLattice lattice = {.pool = pool, .source = source_of(pool, item)};
+    TuiLattice lattice = {.pool = pool, .source = tui_source_of(pool, item)};
     const FmSource *source = lattice.source;
     fm_pool_source_items(pool, fm_pool_item(pool, item)->source, &lattice.first, &lattice.end);
     lattice.columns = index_of(source, last_position(source, source->width)) + 1;

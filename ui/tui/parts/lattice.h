@@ -15,6 +15,7 @@ typedef struct {
     int column, row;
 } TuiPlace;
 
+const FmSource *tui_source_of(const FmPool *pool, uint32_t item);
 bool tui_item_has_scene(const FmPool *pool, uint32_t item);
 
 /* Of the scene that the item was cut from. */

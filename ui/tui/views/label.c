@@ -41,10 +41,9 @@ static void ask_next(TuiApp *app)
 /* Whether the question about an item is still open. */
 static bool is_open(const TuiApp *app, uint32_t item, FmReason reason)
 {
-    const int32_t label = fm_ledger_answer(app->ledger, item).label;
     if (reason == FM_REASON_SECOND)
         return fm_ledger_awaits_opinion(app->ledger, item);
-    return label == FM_NO_CLASS || label == FM_SKIPPED;
+    return !fm_label_is_final(fm_ledger_answer(app->ledger, item).label);
 }
 
 static void update(TuiApp *app, uint32_t undone)
