@@ -1,6 +1,7 @@
 #include "tui/parts/desk.h"
 
 #include "session/review.h"
+#include "tui/parts/caption.h"
 #include "tui/parts/framing.h"
 #include "tui/parts/lattice.h"
 #include "tui/parts/layout.h"
@@ -47,36 +48,6 @@ static TuiLayout lay_out(const TuiApp *app, TuiDesk desk, uint32_t item)
         layout.legend.height += spare;
     }
     return layout;
-}
-
-void tui_put_guess(TuiPen *pen, TuiApp *app)
-{
-    FmPrediction guess;
-    fm_model_predict(fm_session_model(app->session), &app->item, 1, FM_EFFORT_LIVE, &guess);
-    if (guess.label == FM_NO_CLASS) {
-        tui_put(pen, TUI_QUIET, " guess: none yet ");
-        return;
-    }
-    tui_put(pen, TUI_QUIET, " guess: ");
-    tui_put_label(pen, app->ledger, guess.label);
-    tui_putf(pen, TUI_PLAIN, " %.0f%% ", 100 * guess.confidence);
-}
-
-void tui_put_provenance(TuiPen *pen, const TuiApp *app, uint32_t item)
-{
-    const FmAnswer answer = fm_ledger_answer(app->ledger, item);
-    if (!answer.who)
-        return;
-    tui_put_label(pen, app->ledger, answer.label);
-    tui_putf(pen, TUI_QUIET, " by %s ", answer.who);
-    g_autoptr(GArray) opinions = fm_ledger_opinions(app->ledger, item);
-    for (guint i = 0; i < opinions->len; i++) {
-        const FmAnswer opinion = g_array_index(opinions, FmAnswer, i);
-        tui_putf(pen, opinion.label == answer.label ? TUI_GOOD : TUI_NOTICE, "· %s says %s ",
-                 opinion.who, tui_label_name(app->ledger, opinion.label));
-    }
-    if (fm_ledger_awaits_opinion(app->ledger, item))
-        tui_put(pen, TUI_QUIET, "· second opinion asked for ");
 }
 
 static void draw_patch(TuiApp *app, TuiBox frame, TuiDesk desk)

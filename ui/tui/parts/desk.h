@@ -22,11 +22,5 @@ void tui_desk_widen(TuiApp *app, TuiDesk desk);
 /* Takes the actions that zoom and tint the scene. */
 bool tui_desk_act(TuiApp *app, TuiDesk desk, TuiAction action);
 
-/* "by ann; bob says rock": who gave the item's label, and what others say. */
-void tui_put_provenance(TuiPen *pen, const TuiApp *app, uint32_t item);
-
 /* The annotator's latest answers, newest first, as uint32_t. */
 GArray *tui_latest_answers(const TuiApp *app, size_t wanted);
-
-/* "guess: sky 93%". */
-void tui_put_guess(TuiPen *pen, TuiApp *app);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pool/pool.h"
-#include "tui/term/input.h"
+#include "tui/term/geometry.h"
 
 typedef struct {
     const FmPool *pool;

@@ -28,11 +28,6 @@ static TuiSize square_frame(const TuiApp *app, TuiBox body, int rows, int percen
     return (TuiSize){tui_square_width(app, rows) + FRAME, rows + FRAME};
 }
 
-static TuiBox with_margins(TuiBox box)
-{
-    return (TuiBox){box.x + 1, box.y, box.width - 2, box.height};
-}
-
 TuiLayout tui_layout_for_patch(const TuiApp *app, TuiBox body, uint32_t item)
 {
     const FmRect pixels = fm_pool_item_rect(app->pool, item);
@@ -45,20 +40,20 @@ TuiLayout tui_layout_for_patch(const TuiApp *app, TuiBox body, uint32_t item)
 
     if (column.height > MAX((int)fm_ledger_class_count(app->ledger), USUAL_LEGEND_ROWS)) {
         tui_box_take_top(&column, 1);
-        layout.legend = with_margins(column);
+        layout.legend = tui_box_indented(column);
         layout.side = body;
         return layout;
     }
     if (body.width >= tui_square_width(app, body.height) + LEGEND_COLUMN_WIDTH) {
         layout.side = tui_box_take_left(&body, body.width - LEGEND_COLUMN_WIDTH);
         tui_box_take_top(&body, 1);
-        layout.legend = with_margins(body);
+        layout.legend = tui_box_indented(body);
         return layout;
     }
     const int needed = tui_legend_rows(app, body.width - 2);
     const int rows = MAX(MAX(needed, USUAL_LEGEND_ROWS), body.height / 4);
     layout.legend =
-        with_margins(tui_box_take_bottom(&body, MIN(rows, body.height - LEAST_SIDE_HEIGHT)));
+        tui_box_indented(tui_box_take_bottom(&body, MIN(rows, body.height - LEAST_SIDE_HEIGHT)));
     layout.side = body;
     return layout;
 }
@@ -87,6 +82,6 @@ TuiLayout tui_layout_for_side(const TuiApp *app, TuiBox body)
         MIN(column.height - (int)fm_ledger_class_count(app->ledger) - 1, TALLEST_SPARE);
     if (roomy && spare >= LOWEST_SPARE)
         layout.spare = tui_box_take_bottom(&column, spare);
-    layout.legend = with_margins(column);
+    layout.legend = tui_box_indented(column);
     return layout;
 }

@@ -4,6 +4,8 @@
  * that has begun is never given up for lack of time, only for a byte that cannot be part of it. */
 #pragma once
 
+#include "tui/term/geometry.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -40,11 +42,6 @@ typedef enum {
     TUI_INPUT_CONTROL, /* a reply: `text` is what follows ESC [ */
     TUI_INPUT_STRING,  /* a reply: `text` is what lies between ESC and the terminator */
 } TuiInputKind;
-
-/* From 0, at the top left. */
-typedef struct {
-    int x, y;
-} TuiPoint;
 
 typedef struct {
     TuiInputKind kind;

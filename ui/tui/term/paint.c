@@ -187,26 +187,3 @@ void tui_paint_reserve(TuiBox box)
         tui_put_repeated(&pen, TUI_PLAIN, "\u00a0", box.width);
     }
 }
-
-TuiBox tui_box_take_top(TuiBox *box, int height)
-{
-    const TuiBox part = {box->x, box->y, box->width, CLAMP(height, 0, box->height)};
-    box->y += part.height;
-    box->height -= part.height;
-    return part;
-}
-
-TuiBox tui_box_take_bottom(TuiBox *box, int height)
-{
-    height = CLAMP(height, 0, box->height);
-    box->height -= height;
-    return (TuiBox){box->x, box->y + box->height, box->width, height};
-}
-
-TuiBox tui_box_take_left(TuiBox *box, int width)
-{
-    const TuiBox part = {box->x, box->y, CLAMP(width, 0, box->width), box->height};
-    box->x += part.width;
-    box->width -= part.width;
-    return part;
-}

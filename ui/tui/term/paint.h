@@ -3,11 +3,6 @@
 
 #include "tui/term/terminal.h"
 
-/* In cells. */
-typedef struct {
-    int x, y, width, height;
-} TuiBox;
-
 /* Colours are entries of the 256-colour palette, or -1 for the terminal's own. */
 typedef struct {
     int ink, paper;
@@ -65,13 +60,3 @@ TuiPen tui_frame_caption(TuiBox frame);
 /* Marks cells that a picture will cover. Curses leaves them alone while they stay marked, and
  * wipes them when they do not. */
 void tui_paint_reserve(TuiBox box);
-
-static inline TuiBox tui_box_inside(TuiBox frame)
-{
-    return (TuiBox){frame.x + 1, frame.y + 1, frame.width - 2, frame.height - 2};
-}
-
-/* Cut a part off a box and return it. */
-TuiBox tui_box_take_top(TuiBox *box, int height);
-TuiBox tui_box_take_bottom(TuiBox *box, int height);
-TuiBox tui_box_take_left(TuiBox *box, int width);

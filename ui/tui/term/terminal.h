@@ -2,10 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-
-typedef struct {
-    int width, height;
-} TuiSize;
+#include "tui/term/geometry.h"
 
 /* Fails if standard input or output is no terminal. */
 bool tui_terminal_check(GError **error);

@@ -188,7 +188,7 @@ static void draw(TuiApp *app, TuiBox body)
     if (tui_sheet_capacity(sheet) != page->capacity)
         load(app); /* only what is in sight can be accepted */
 
-    const TuiBox lines = {body.x + 1, body.y, body.width - 2, body.height};
+    const TuiBox lines = tui_box_indented(body);
     TuiPen pen = tui_pen(lines, 0);
     tui_put_right(&pen, TUI_QUIET, " surest first");
     tui_put(&pen, TUI_PLAIN, "Are these all ");

@@ -2,6 +2,7 @@
  * worked on, so that a corrected item does not jump away. */
 #include "session/review.h"
 #include "base/text.h"
+#include "tui/parts/caption.h"
 #include "tui/parts/desk.h"
 #include "tui/parts/legend.h"
 #include "tui/parts/sheet.h"
@@ -158,7 +159,7 @@ static void draw(TuiApp *app, TuiBox body)
         tui_draw_desk(app, desk);
         return;
     }
-    const TuiBox lines = {body.x + 1, body.y, body.width - 2, body.height};
+    const TuiBox lines = tui_box_indented(body);
     draw_heading(review, tui_pen(lines, 0));
     if (review->items->len == 0) {
         tui_paint_notice(body, TUI_QUIET, orders[review->order].if_empty);
