@@ -71,7 +71,7 @@ static void search_block(void *data, size_t begin, size_t end, size_t worker)
     Search *search = data;
     const size_t targets = search->targets->rows, k = search->found.width;
     if (!search->scratch[worker])
-        search->scratch[worker] = g_new(float, (BLOCK * targets));
+        search->scratch[worker] = g_malloc_n(BLOCK * targets, sizeof(float));
     float *squared = search->scratch[worker];
 
     fm_targets_distances(&search->prepared, fm_matrix_row(search->points, begin), end - begin,

@@ -75,7 +75,7 @@ static void test_node_graph_resumes(void)
 {
     g_autoptr(Clouds) clouds = clouds_new(clouds_vectors(CLOUDS_OF_BLENDS, 3, 1.5F), 3);
     const size_t n = clouds->graph->nodes;
-    g_autofree double *q = g_new(double, (n * n));
+    g_autofree double *q = g_malloc_n(n * n, sizeof *q);
     for (size_t k = 0; k < n; k++)
         fm_graph_column(clouds->graph, k, q + k * n);
     FmRandom random = {2};

@@ -31,8 +31,8 @@ static double kernel_at(const FmKernel *kernel, size_t a, size_t b)
 static void fit_directly(const FmKernel *kernel, const FmObservation *labels, size_t count,
                          size_t item, double *outputs)
 {
-    g_autofree double *k = g_new(double, (count * count));
-    g_autofree double *y = g_new(double, (count * CLASSES));
+    g_autofree double *k = g_malloc_n(count * count, sizeof *k);
+    g_autofree double *y = g_malloc_n(count * CLASSES, sizeof *y);
     for (size_t i = 0; i < count; i++) {
         for (size_t j = 0; j < count; j++)
             k[i * count + j] =
