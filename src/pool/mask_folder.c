@@ -9,13 +9,15 @@ struct FmMaskFolder {
     GHashTable *masks; /* a name without extension -> an array of absolute paths */
 };
 
-/* A file's name without folder, extensions of images, and "_mask". */
-static char *stem_of(const char *path)
+char *fm_mask_folder_stem(const char *path, bool *suffixed)
 {
     char *stem = g_path_get_basename(path);
     for (char *dot; fm_format_known(stem) && (dot = strrchr(stem, '.'));)
         *dot = '\0';
-    if (fm_path_ends_in(stem, "_mask -mask .mask"))
+    const bool ends_so = fm_path_ends_in(stem, "_mask -mask .mask");
+    if (suffixed)
+        *suffixed = ends_so;
+    if (ends_so)
         stem[strlen(stem) - strlen("_mask")] = '\0';
     return stem;
 }
@@ -32,7 +34,7 @@ FmMaskFolder *fm_mask_folder_open(const char *path, GError **error)
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
     for (size_t i = 0; i < found->len; i++) {
         FmFile *file = &g_array_index(found, FmFound, i).file;
-        g_autofree char *stem = stem_of(file->path);
+        g_autofree char *stem = fm_mask_folder_stem(file->path, NULL);
         GPtrArray *paths = g_hash_table_lookup(folder->masks, stem);
         if (!paths) {
             paths = g_ptr_array_new_with_free_func(g_free);
@@ -71,7 +73,7 @@ static size_t kinship(const char *scene, const char *mask)
 
 const char *fm_mask_folder_find(const FmMaskFolder *folder, const char *scene, GError **error)
 {
-    g_autofree char *stem = stem_of(scene);
+    g_autofree char *stem = fm_mask_folder_stem(scene, NULL);
     g_autofree char *scene_path = fm_path_absolute(scene);
     const GPtrArray *paths = g_hash_table_lookup(folder->masks, stem);
     const char *best = NULL, *tie = NULL;

@@ -5,6 +5,10 @@
 
 typedef struct FmMaskFolder FmMaskFolder;
 
+/* A file's name without its folder, the extensions of images, and "_mask". `suffixed`, which may be
+ * NULL, tells whether it had that. The caller frees the name. */
+char *fm_mask_folder_stem(const char *path, bool *suffixed);
+
 FmMaskFolder *fm_mask_folder_open(const char *path, GError **error);
 void fm_mask_folder_free(FmMaskFolder *folder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmMaskFolder, fm_mask_folder_free)

@@ -1,6 +1,7 @@
 src_deps += [dependency('libpng'), dependency('libjpeg'), dependency('libexif'), dependency('zlib')]
 
 src_files += files(
+  'annotation.c',
   'area.c',
   'array.c',
   'array_images.c',

@@ -1,5 +1,6 @@
 /* Adding sources to a pool: find the files, survey each, and take them in order. */
 #include "base/text.h"
+#include "pool/annotation.h"
 #include "pool/bands.h"
 #include "pool/preview.h"
 #include "pool/survey.h"
@@ -160,6 +161,7 @@ bool fm_pool_scan(FmPool *pool, const char *const *paths, const FmScanOptions *o
     if (!found)
         return false;
     plan_surveys(pool, found, surveys);
+    fm_annotation_pass_over(surveys);
     fm_bands_group(pool, surveys, reporter);
     rules.hint = choose_hint(pool, rules.patch, surveys->len);
     if (!fm_survey_all(surveys, &rules, error))

@@ -10,6 +10,7 @@ typedef enum {
     FM_SURVEY_KNOWN,   /* its content is in the pool already */
     FM_SURVEY_PASSED,  /* it is no imagery, or is part of another source */
     FM_SURVEY_EXTRA,   /* it came with the bands of a scene, but is none */
+    FM_SURVEY_MASK,    /* it is the class mask of another source */
     FM_SURVEY_SMALL,   /* smaller than a patch */
     FM_SURVEY_BROKEN,  /* see `error` */
     FM_SURVEY_REFUSED, /* see `error`; the scan cannot go on */

@@ -5,13 +5,14 @@
 
 enum {
     LARGE_SIDE = 512, /* an image beyond this is more likely a scene than a patch */
+    SCENE_RATIO = 4,  /* and it surely is one beside items so many times smaller */
     FEW_ITEMS = 10,
     MAX_SCENES_LISTED = 20,
     MAX_BROKEN_LISTED = 100,
 };
 
 typedef struct {
-    size_t items, empty, outside, known, extra, small, broken, large, uncut;
+    size_t items, empty, outside, known, extra, masks, small, broken, large, uncut;
     const FmSurvey *first_broken, *first_small, *first_large;
 } Tally;
 
@@ -34,6 +35,7 @@ static Tally count_up(GArray *surveys, const FmSurveyRules *rules)
         const FmSurvey *survey = fm_survey_at(surveys, i);
         tally.known += survey->outcome == FM_SURVEY_KNOWN;
         tally.extra += survey->outcome == FM_SURVEY_EXTRA;
+        tally.masks += survey->outcome == FM_SURVEY_MASK;
         if (survey->outcome == FM_SURVEY_TAKEN)
             count_taken(&tally, survey, rules);
         if (survey->outcome == FM_SURVEY_SMALL && tally.small++ == 0)
@@ -73,6 +75,7 @@ static void note_counts(const Tally *tally, const FmSurveyRules *rules)
     note_count(reporter, tally->broken, "broken file left out", "broken files left out");
     note_count(reporter, tally->extra, "file beside a scene's bands left out (it is no band)",
                "files beside a scene's bands left out (they are no bands)");
+    note_count(reporter, tally->masks, "mask of an image left out", "masks of images left out");
     note_count(reporter, tally->small, "image smaller than a patch left out",
                "images smaller than a patch left out");
     if (rules->patch)
@@ -135,6 +138,28 @@ static bool check_enough(const Tally *tally, const FmSurveyRules *rules, const c
     return true;
 }
 
+static uint32_t longest_side(const FmPool *pool)
+{
+    uint32_t longest = 0;
+    for (size_t i = 0; i < fm_pool_source_count(pool); i++) {
+        const FmSource *source = fm_pool_source(pool, i);
+        longest = MAX(longest, source->patch ? source->patch : MAX(source->width, source->height));
+    }
+    return longest;
+}
+
+/* Once a scene is in a session as one item, it cannot be added again in patches. */
+static bool lacks_patch(const Tally *tally, const FmPool *pool)
+{
+    if (!tally->large)
+        return false;
+    if (!pool->bands)
+        return tally->items < FEW_ITEMS;
+    const FmSource *source = &tally->first_large->source;
+    const uint32_t usual = longest_side(pool);
+    return usual > 0 && MAX(source->width, source->height) / SCENE_RATIO > usual;
+}
+
 bool fm_tally_report(GArray *surveys, const FmSurveyRules *rules, const char *path, GError **error)
 {
     const Tally tally = count_up(surveys, rules);
@@ -143,7 +168,7 @@ bool fm_tally_report(GArray *surveys, const FmSurveyRules *rules, const char *pa
             list_sources(surveys, rules->reporter);
         return explain_nothing(&tally, rules, path, error);
     }
-    if (tally.large && !rules->pool->bands && tally.items < FEW_ITEMS) {
+    if (lacks_patch(&tally, rules->pool)) {
         const FmSource *source = &tally.first_large->source;
         g_autofree char *name = fm_pool_file_path(rules->pool, &source->files[0]);
         return fm_fail(error, FM_ERROR_INPUT,

@@ -90,3 +90,16 @@ def test_each_scene_takes_the_class_mask_in_its_own_folder():
     said = fieldmark("simulate", "set/one/images", "set/two/images", *options).stderr
     assert all(count in said for count in ("0000FF (8)", "090909 (16)", "FFC800 (8)"))
     assert "such as set/*/images" in refusal("simulate", "set", *options)
+
+
+def test_the_masks_of_a_data_set_are_no_imagery():
+    images = ["set/b.jpg", "set/faces/mask/1.png", "set/faces/none/1.png", "set/one/Images/a.jpg", "set/two/masks/a.png"]
+    masks = ["set/b_mask.png", "set/one/masks/a.png"]
+    for seed, path in enumerate(images + masks):
+        write_image(path, noise(16, 16, 3, seed=seed))
+    assert "2 masks of images left out" in new("set")
+    assert names() == images
+    fieldmark("add", "s.fm", "set")
+    assert names() == images
+    new("set/b.jpg", "set/b_mask.png", "set/one/masks")
+    assert names() == ["set/b.jpg", *masks]

@@ -139,3 +139,11 @@ def test_add_cuts_and_stretches_as_new_did():
     after = dict(zip(names(), shown()))
     assert len(after) == 9 + 21
     assert np.array_equal(after["a.npy#8,0"], before[1]) and np.array_equal(after["b.npy#8,0"], before[1])
+
+
+def test_a_scene_is_not_added_whole_to_small_images():
+    write_images("small", 3)
+    write_image("scene.png", noise(32, 528, 3))
+    new("small")
+    assert "is a scene, not a patch" in refusal("add", "s.fm", "scene.png")
+    assert "66 items added" in fieldmark("add", "s.fm", "scene.png", "--patch", 16).stderr
