@@ -88,6 +88,11 @@ is picked by its extension, in any letter case, and read by its content. Hidden
 files, files of other kinds and fieldmark's own exports are passed over. A
 broken file is named, counted and left out.
 
+A data set's masks are counted and left out too: *a\_mask.png*, or *a.png* under
+a folder such as *masks*, *labels* or *gt*, where the same place has an image
+*a*, there or under a folder such as *images*. A file that is named on the
+command line is always taken.
+
 Images may differ in size, and grey may be mixed with colour. Otherwise all
 sources have the same number of bands.
 
@@ -360,7 +365,8 @@ Letter case does not tell classes apart.
 *add* brings in more imagery and keeps every id and label. It is cut as at
 *new*, unless *--patch* or *--stride* says otherwise, and takes *--mask* and
 *--embeddings*. The features stay as they were fitted, and the graph is built
-again. It happens whole or not at all.
+again. It happens whole or not at all. An image of over 512 pixels, and over four
+times as long as any item so far, is taken for a scene and needs *--patch*.
 
 *relink* finds moved or renamed sources under _FOLDER_ by their content. Nothing
 changes unless all are found.
@@ -396,12 +402,16 @@ whole number matches the session's spelling of it: 7.0 is 7, and 3 is 03.
 Three more columns are read, so that an export can come back:
 
 *origin*
-	A *predicted* row is passed over, also if its class was edited: set its
-	origin to *human*. An *unusable* row marks its item so.
+	A *predicted* row is passed over. To correct one, edit its class and set its
+	origin to *human*; if *class_id* shows that only the class was edited, the
+	import stops and says so. An *unusable* row marks its item so.
 
 *annotator*, *time*
 	Who labeled, and when in ISO 8601. The defaults are *--as* or the login
-	name, and now. A time without an annotator column is ignored.
+	name, and now. A time without an annotator column is ignored. A row that is
+	older than its item's answer is counted and passed over, so an old export
+	takes back no correction. A person's row whose class was edited is a new
+	answer, by whoever imports it.
 
 ## Points and polygons
 
@@ -415,7 +425,7 @@ matched by item, like rows.
 ## Class folders
 
 Each of the session's files below _FOLDER_ gets the name of the first folder on
-the way down to it.
+the way down to it. A _FOLDER_ that would give every item one class is refused.
 
 # EXPORT
 

@@ -1,5 +1,6 @@
 #include "import/collector.h"
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "import/names.h"
 #include "import/numbers.h"
@@ -16,12 +17,19 @@ typedef struct {
     size_t number;            /* 0 until it has one */
 } Claim;
 
+/* The first predicted row with some class_id. */
+typedef struct {
+    const char *class_name;
+    size_t number; /* 0 until there is one */
+} Prediction;
+
 struct FmCollector {
     const FmPool *pool;
     const char *file, *unit;
     FmLabels *labels;
     FmNames *names;
-    Claim *claims; /* one an item */
+    Claim *claims;           /* one an item */
+    Prediction *predictions; /* one a class id */
 };
 
 FmCollector *fm_collector_new(const FmPool *pool, const char *file, const char *unit,
@@ -39,6 +47,7 @@ FmCollector *fm_collector_new(const FmPool *pool, const char *file, const char *
         .labels = labels,
         .names = fm_names_new(pool),
         .claims = g_new0(Claim, fm_pool_size(pool)),
+        .predictions = g_new0(Prediction, FM_MAX_CLASSES),
     };
     return collector;
 }
@@ -49,6 +58,7 @@ void fm_collector_free(FmCollector *collector)
         return;
     fm_names_free(collector->names);
     g_free(collector->claims);
+    g_free(collector->predictions);
     g_free(collector);
 }
 
@@ -94,6 +104,29 @@ static bool read_name(FmCollector *collector, const char *cell, const char *what
     if (clean)
         *name = g_string_chunk_insert_const(collector->labels->text, clean);
     return clean != NULL;
+}
+
+/* An export gives all rows of one class_id one class. Where two predicted rows differ, someone has
+ * corrected one, and passing over it would lose that answer. */
+static bool check_unedited(FmCollector *collector, const FmEntry *entry, GError **error)
+{
+    const char *cell = entry->cells[FM_CELL_CLASS];
+    uint64_t id;
+    if (!fm_numbers_read(entry->cells[FM_CELL_CLASS_ID], &id) || id >= FM_MAX_CLASSES)
+        return true;
+    Prediction *first = &collector->predictions[id];
+    const char *name;
+    if (g_strcmp0(cell, first->class_name) == 0 ||
+        !read_name(collector, cell, "class", &name, NULL) || !name)
+        return true;
+    if (!first->number)
+        *first = (Prediction){name, entry->number};
+    g_autofree char *folded = fm_text_fold(name), *expected = fm_text_fold(first->class_name);
+    return g_str_equal(folded, expected) ||
+           fm_fail(error, FM_ERROR_INPUT,
+                   "a predicted row was edited (its class_id is '%s' here but '%s' in %s %zu); set "
+                   "the origin of each corrected row to human",
+                   name, first->class_name, collector->unit, first->number);
 }
 
 static int64_t read_time(FmCollector *collector, const char *cell)
@@ -210,7 +243,7 @@ static bool name_place(const FmCollector *collector, const FmEntry *entry, GErro
 bool fm_collector_add(FmCollector *collector, const FmEntry *entry, GError **error)
 {
     if (passes_over(collector, entry))
-        return true;
+        return check_unedited(collector, entry, error) || name_place(collector, entry, error);
     uint32_t id;
     return (read_item(collector, entry, &id, error) && add_rows(collector, entry, &id, 1, error)) ||
            name_place(collector, entry, error);

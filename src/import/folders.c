@@ -18,7 +18,7 @@ static bool label_source(FmCollector *collector, const FmPool *pool, size_t sour
                          const char *class_name, GError **error)
 {
     const FmEntry entry = {
-        .cells = {"", "", [FM_CELL_CLASS] = class_name, "", "", ""},
+        .cells = {"", "", [FM_CELL_CLASS] = class_name, "", "", "", ""},
         .number = source + 1,
     };
     size_t first, end;

@@ -12,7 +12,7 @@ static const struct {
     {"filename", FM_CELL_ITEM}, {"image", FM_CELL_ITEM},
     {"class", FM_CELL_CLASS},   {"label", FM_CELL_CLASS},
     {"origin", FM_CELL_ORIGIN}, {"annotator", FM_CELL_ANNOTATOR},
-    {"time", FM_CELL_TIME},
+    {"time", FM_CELL_TIME},     {"class_id", FM_CELL_CLASS_ID},
 };
 
 enum {

@@ -12,6 +12,7 @@ typedef enum {
     FM_CELL_ORIGIN,
     FM_CELL_ANNOTATOR,
     FM_CELL_TIME,
+    FM_CELL_CLASS_ID,
     FM_CELLS,
 } FmCell;
 

@@ -3,6 +3,7 @@ src_files += files(
   'collector.c',
   'cover.c',
   'csv.c',
+  'dates.c',
   'folders.c',
   'jsonl.c',
   'labels.c',

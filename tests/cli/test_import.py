@@ -162,3 +162,41 @@ def test_a_session_file_is_taken_as_a_colleagues(session):
 def test_a_changed_source_stops_the_command(session, command):
     shutil.copy("patches/sky/000.png", "patches/grass/001.png")
     assert "grass/001.png" in refusal(*command, input="id,class\n1,grass\n")
+
+
+def save_edited_export(session, edit):
+    rows = table("export", session)
+    edit(rows)
+    with open("edited.csv", "w", newline="") as file:
+        writer = csv.DictWriter(file, rows[0])
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def test_an_old_export_brings_its_edits_and_takes_back_no_correction(session):
+    rows = "".join(f"{item},grass,ana,2020-02-03T04:05:06Z\n" for item in (1, 2, 21, 41))
+    fieldmark("import", session, "-", input="id,class,annotator,time\n" + rows)
+    save_edited_export(session, lambda rows: rows[41].update({"class": "sky"}))
+    import_labels(session, {21: "rock"})
+
+    assert "1 row older than" in fieldmark("import", session, "edited.csv", "--as", "bo").stderr
+    assert human_labels(session) == {1: "grass", 2: "grass", 21: "rock", 41: "sky"}
+    now = table("export", session)
+    assert (now[1]["annotator"], now[41]["annotator"]) == ("ana", "bo") and now[41]["time"] > now[1]["time"]
+
+
+def test_a_corrected_prediction_is_not_lost(session):
+    import_labels(session, {1: "grass", 21: "rock", 41: "sky"})
+    save_edited_export(session, lambda rows: rows[5].update({"class": " GRASS"}))
+    assert "Imported 0 labels" in fieldmark("import", session, "edited.csv").stderr
+    save_edited_export(session, lambda rows: rows[5].update({"class": "moss"}))
+    assert "line 7: a predicted row was edited" in refusal("import", session, "edited.csv")
+    save_edited_export(session, lambda rows: rows[5].update({"class": "moss", "origin": "human"}))
+    fieldmark("import", session, "edited.csv")
+    assert human_labels(session) == {1: "grass", 5: "moss", 21: "rock", 41: "sky"}
+
+
+def test_a_folder_above_the_class_folders_replaces_nothing(session):
+    import_labels(session, {1: "grass"})
+    assert "every item would get the class 'patches'" in refusal("import", session, ".")
+    assert human_labels(session) == {1: "grass"}

@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "import/dates.h"
 #include "import/numbers.h"
 
 enum {
@@ -38,17 +39,37 @@ static void say_intake(const FmSession *session, const FmIntake *intake)
     say_count(intake->unmatched, "answer", "passed over: their items are not in this session");
 }
 
+/* A folder above the class folders would replace every label with one folder's name. */
+static bool check_class_folders(const FmPool *pool, const char *path, const FmLabels *labels,
+                                GError **error)
+{
+    if (labels->rows->len < fm_pool_size(pool) || !g_file_test(path, G_FILE_TEST_IS_DIR))
+        return true;
+    const FmIntakeRow *rows = (const FmIntakeRow *)labels->rows->data;
+    for (size_t i = 1; i < labels->rows->len; i++)
+        if (g_strcmp0(rows[i].class_name, rows[0].class_name) != 0)
+            return true;
+    return fm_fail(error, FM_ERROR_INPUT,
+                   "%s: every item would get the class '%s'; name the folder that holds the class "
+                   "folders",
+                   path, rows[0].class_name);
+}
+
 static bool import_labels(FmSession *session, const char *path, GError **error)
 {
     g_auto(FmLabels) labels = {0};
     FmIntake intake = {0};
-    if (!fm_labels_read(fm_session_pool(session), path, &labels, error))
+    if (!fm_labels_read(fm_session_pool(session), path, &labels, error) ||
+        !check_class_folders(fm_session_pool(session), path, &labels, error))
         return false;
     fm_numbers_restore_classes(&labels, fm_session_ledger(session));
+    const size_t outdated = fm_dates_reconcile(&labels, fm_session_ledger(session));
     if (!fm_intake_rows(session, (const FmIntakeRow *)labels.rows->data, labels.rows->len, &intake,
                         error))
         return false;
     say_intake(session, &intake);
+    say_count(outdated, "row",
+              "older than the session's answer passed over; to take such a row, clear its time");
     say_count(labels.predicted, "predicted row",
               "passed over; set the origin of those you have checked to human");
     say_count(labels.blank, "row", "without a class passed over");
