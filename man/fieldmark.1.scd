@@ -136,8 +136,8 @@ come with them are left out.
 
 *--bands* _R_,_G_,_B_
 	The bands that are shown: three, or one for grey, counted from 1. With one
-	file a band, these are the numbers or words in the names. Features use all
-	bands.
+	file a band, these are the numbers or words in the names, or, if one of them
+	is in no name, places in the printed list. Features use all bands.
 
 *--nodata* _VALUE_|*none*
 	One more value that is fill. With *none*, only NaN, infinity and what a file

@@ -6,6 +6,9 @@
 #include <gdal.h>
 #include <ogr_srs_api.h>
 
+/* The description of the band of an exported class map, by which it is known again. */
+#define FM_CLASS_BAND "class"
+
 /* Closes every way from GDAL to the network. Call once, after the drivers are registered. */
 void fm_gdal_go_offline(void);
 

@@ -25,7 +25,7 @@ static void describe_classes(GDALRasterBandH band, const FmClassRaster *raster)
     GDALSetRasterColorTable(band, table);
     GDALDestroyColorTable(table);
     GDALSetRasterNoDataValue(band, fits_in_bytes(raster) ? UINT8_MAX : UINT16_MAX);
-    GDALSetDescription(band, "class");
+    GDALSetDescription(band, FM_CLASS_BAND);
 }
 
 /* Sets the error only if a row cannot be had. */

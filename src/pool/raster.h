@@ -23,6 +23,7 @@ struct FmRaster {
     char **companions; /* other files that the pixels come from; NULL-terminated, or NULL */
     size_t memory;     /* the bytes of pixels that it holds; 0 if they are read when asked for */
     bool in_lines;     /* reading part of a line costs as much as reading all of it */
+    bool is_class_map; /* as export writes them */
 
     /* Any number of threads may read at once. */
     bool (*read)(FmRaster *raster, uint32_t row, FmRect window, FmImage *image, GError **error);

@@ -216,6 +216,10 @@ static FmSurveyOutcome examine(FmSurvey *survey, const FmSurveyRules *rules, boo
     if (!raster)
         return survey->error->domain == FM_NOT_IMAGERY && !survey->named ? FM_SURVEY_PASSED
                                                                          : FM_SURVEY_BROKEN;
+    if (raster->is_class_map && !survey->named) {
+        fm_raster_free(raster);
+        return FM_SURVEY_PASSED;
+    }
     survey->detail = (FmDetail){.sample = raster->sample,
                                 .band_files = source->file_count,
                                 .nodata = rules->nodata,

@@ -147,3 +147,12 @@ def test_a_scene_is_not_added_whole_to_small_images():
     new("small")
     assert "is a scene, not a patch" in refusal("add", "s.fm", "scene.png")
     assert "66 items added" in fieldmark("add", "s.fm", "scene.png", "--patch", 16).stderr
+
+
+def test_an_exported_map_beside_its_scene_is_no_imagery():
+    write_raster("in/a.tif", noise(32, 48, 3))
+    new("in", "--patch", 16)
+    import_labels("s.fm", LABELS)
+    fieldmark("export", "s.fm", "-o", "in/map.tif")
+    assert "nothing new" in fieldmark("add", "s.fm", "in").stderr
+    assert "6 items added" in fieldmark("add", "s.fm", "in/map.tif").stderr
