@@ -118,7 +118,12 @@ static bool write_whole(FmJob job, const FmFormat *format, const FmExportInput *
         return false;
     if (job.into_folder && !options->force)
         rmdir(target); /* if it is there and still empty */
-    return fm_draft_publish(&draft, options->force, error);
+    const bool replaces_folder = g_file_test(target, G_FILE_TEST_IS_DIR);
+    if (!fm_draft_publish(&draft, options->force, error))
+        return false;
+    if (replaces_folder) /* which takes some disks far longer than writing it did */
+        fm_report_note(job.reporter, "The new export is in place; removing the old one");
+    return true;
 }
 
 /* Shows no progress, which would be drawn over the text or over a pager. */
