@@ -57,7 +57,7 @@ def propagation(data: Path) -> None:
         simulate(
             f"Zhang et al.: the graph learners on {name}",
             data,
-            f"{pool} --per-class 150 --initial 1 --at 0,20,50,100 --trials 10 --methods {methods}",
+            f"{pool} --per-class 120 --initial 1 --at 0,20,50,100 --trials 10 --methods {methods}",
         )
 
 
