@@ -30,6 +30,20 @@ const FmClass *fm_ledger_find_class(const FmLedger *ledger, const char *name)
     return folded ? fm_roster_find(ledger->roster, folded) : NULL;
 }
 
+GHashTable *fm_ledger_past_names(const FmLedger *ledger)
+{
+    GHashTable *classes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t number = 1; number <= ledger->events->len; number++) {
+        const FmEvent *event = fm_ledger_event(ledger, number);
+        if (!event->name)
+            continue;
+        const int32_t heir = fm_roster_heir(ledger->roster, event->class_id);
+        g_hash_table_insert(classes, fm_text_fold(event->name),
+                            fm_roster_class(ledger->roster, heir));
+    }
+    return classes;
+}
+
 FmAnswer fm_ledger_answer(const FmLedger *ledger, size_t item)
 {
     return fm_ledger_answer_in(ledger, fm_ledger_in_force(ledger, item));

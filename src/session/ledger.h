@@ -46,6 +46,10 @@ const FmClass *fm_ledger_class_at(const FmLedger *ledger, size_t index);
 const FmClass *fm_ledger_class(const FmLedger *ledger, int32_t id);
 const FmClass *fm_ledger_find_class(const FmLedger *ledger, const char *name);
 
+/* A new table from every folded name that a class has had, to the FmClass that has its labels now.
+ */
+GHashTable *fm_ledger_past_names(const FmLedger *ledger);
+
 /* The place of a class in that order; the number of classes if there is none. */
 size_t fm_ledger_class_index(const FmLedger *ledger, int32_t id);
 

@@ -200,3 +200,13 @@ def test_a_folder_above_the_class_folders_replaces_nothing(session):
     import_labels(session, {1: "grass"})
     assert "every item would get the class 'patches'" in refusal("import", session, ".")
     assert human_labels(session) == {1: "grass"}
+
+
+def test_an_old_export_undoes_no_rename_or_merge(session):
+    import_labels(session, {0: "grass", 1: "lawn", 20: "stone"})
+    fieldmark("export", session, "-o", "old.csv")
+    fieldmark("classes", session, "rename", "stone", "rock")
+    fieldmark("classes", session, "merge", "lawn", "grass")
+    before = table("classes", session)
+    fieldmark("import", session, "old.csv")
+    assert table("classes", session) == before

@@ -7,10 +7,13 @@ static bool run(const CliCommand *command, char **argv, GError **error)
     g_auto(CliOutput) typed;
     cli_output_init(&typed);
     g_auto(GStrv) operands =
-        cli_parse(command, argv, (const GOptionEntry *[]){typed.options, NULL}, 1, 1, error);
+        cli_parse(command, argv, (const GOptionEntry *[]){typed.options, NULL}, 1, 2, error);
     FmExportOptions options;
     if (!operands || !cli_output_read(&typed, &options, error))
         return false;
+    if (operands[1])
+        return fm_fail(error, FM_ERROR_USAGE, "to write to a file, put -o before it: -o '%s'",
+                       operands[1]);
 
     const FmOpenFlags flags = options.only_human ? FM_OPEN_READ : FM_OPEN_MODEL;
     g_autoptr(FmSession) session = fm_session_open(operands[0], NULL, flags, error);
