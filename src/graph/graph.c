@@ -76,11 +76,6 @@ FmLinks fm_graph_place(const FmGraph *graph, const FmMatrix *vectors)
     return fm_nodes_blend(vectors, &graph->centres);
 }
 
-const FmSparse *fm_graph_sparse_weights(const FmGraph *graph)
-{
-    return fm_graph_is_gaussian(graph) ? NULL : &graph->weights;
-}
-
 double *fm_graph_dense_weights(const FmGraph *graph)
 {
     if (fm_graph_is_gaussian(graph))

@@ -52,10 +52,8 @@ const uint32_t *fm_graph_members(const FmGraph *graph, size_t node, size_t *coun
 FmLinks fm_graph_blend(const FmGraph *graph, const uint32_t *items, size_t count);
 FmLinks fm_graph_place(const FmGraph *graph, const FmMatrix *vectors);
 
-/* W of the neighbour graph: symmetric, without a diagonal. NULL for the Gaussian graph. */
-const FmSparse *fm_graph_sparse_weights(const FmGraph *graph);
-
-/* W of either graph as a new nodes x nodes array, for the caller to free. A row may be all zero. */
+/* W as a new nodes x nodes array, for the caller to free. It is symmetric and has no diagonal, and
+ * a row may be all zero. */
 double *fm_graph_dense_weights(const FmGraph *graph);
 
 /* A column of Q, which is symmetric and not negative. The Gaussian graph returns its own, exact.

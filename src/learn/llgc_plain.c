@@ -89,8 +89,3 @@ const FmLearnerType fm_llgc_plain = {
     .fit = fit,
     .score = score,
 };
-
-const double *fm_llgc_plain_column(const FmLearner *learner, size_t class_id)
-{
-    return ((const Plain *)learner->self)->columns[class_id];
-}

@@ -4,6 +4,3 @@
 #include "learn/learner.h"
 
 extern const FmLearnerType fm_llgc_plain;
-
-/* The column of F, one value a node, of a class below state->classes. The learner is fitted. */
-const double *fm_llgc_plain_column(const FmLearner *learner, size_t class_id);

@@ -4,6 +4,7 @@
  * The first paper gives no settings. Here gamma is 1 over the mean squared distance of the pool's
  * vectors from their centre, so that their scale does not matter, and C is 100. */
 #include "base/distance.h"
+#include "learn/balance.h"
 #include "learn/papers.h"
 
 #include <cblas.h>
@@ -117,9 +118,7 @@ static void fit(void *data, G_GNUC_UNUSED FmEffort effort)
     Svm *self = data;
     const FmState *state = self->state;
     forget(self);
-    g_autofree uint32_t *items = g_new(uint32_t, state->label_count);
-    for (size_t i = 0; i < state->label_count; i++)
-        items[i] = state->labels[i].item;
+    g_autofree uint32_t *items = fm_labels_items(state->labels, state->label_count);
     g_auto(FmMatrix) examples = fm_matrix_gather(state->vectors, items, state->label_count);
     self->examples = fm_targets_new(&examples);
     self->coefficients = fm_matrix_new(state->classes, state->label_count);
