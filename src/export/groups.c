@@ -44,8 +44,8 @@ static void join_sources(const Forest *forest, size_t a, size_t b)
 }
 
 /* Joins whole images that have the same pixels, and the patches of two copies of a scene. Other
- * patches are left apart: one of black or of burnt-out sky in each would tie all scenes together.
- */
+ * patches are left apart: one of black or of burnt-out sky in each would tie all the scenes
+ * together. */
 static void join_duplicates(const Forest *forest)
 {
     const size_t size = fm_pool_size(forest->pool);

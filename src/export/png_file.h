@@ -20,6 +20,5 @@ typedef const uint8_t *FmPngRows(void *data, size_t y, GError **error);
 bool fm_png_write(const char *path, FmPngKind kind, size_t width, size_t height, FmPngRows *rows,
                   void *data, GError **error);
 
-/* Writes a picture without its alpha: as FM_PNG_RGB, or as FM_PNG_GREY, which spoils the picture.
- */
+/* Writes a picture without its alpha: as FM_PNG_RGB, or as FM_PNG_GREY, which spoils it. */
 bool fm_png_write_picture(const char *path, FmPngKind kind, FmPicture *picture, GError **error);

@@ -1,8 +1,7 @@
 /* Label files in CSV, as spreadsheets, scripts and people save them.
  *
  * The header is the first line that, cut at commas, semicolons or tabs, has the columns needed;
- * that also settles the separator. libcsv is fed a line at a time, so that errors can name theirs.
- */
+ * that also settles the separator. libcsv is fed a line at a time, so errors can name theirs. */
 #include "base/text.h"
 #include "import/readers.h"
 

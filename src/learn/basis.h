@@ -7,7 +7,6 @@
  * depends on the items and their classes alone. The caller frees them. */
 FmObservation *fm_basis_draw(const FmObservation *labels, size_t count, size_t size);
 
-/* A ridge fit to all the labels or, if they are more than `most`, to the `most` that tell it most.
- */
+/* A ridge fit to all the labels or, if there are over `most`, to the `most` that tell it most. */
 FmRidge *fm_basis_fit(const FmKernel *kernel, const FmObservation *labels, size_t count,
                       size_t most);

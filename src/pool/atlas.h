@@ -1,5 +1,4 @@
-/* Finds what lies at a place: the scenes in a part of the map, and the items in a part of a scene.
- */
+/* What lies at a place: the scenes in a part of the map, and the items in a part of a scene. */
 #pragma once
 
 #include "pool/map.h"

@@ -12,8 +12,7 @@ typedef struct {
     uint64_t hash;  /* XXH3 of its bytes */
 } FmFile;
 
-/* Pixel (x, y), from the top left corner, lies at (t[0] + x t[1] + y t[2], t[3] + x t[4] + y t[5]).
- */
+/* Pixel (x, y), from the top left, lies at (t[0] + x t[1] + y t[2], t[3] + x t[4] + y t[5]). */
 typedef struct {
     double transform[6];
     char *crs; /* WKT, or empty */

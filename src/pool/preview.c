@@ -152,7 +152,7 @@ bool fm_preview_read(const GArray *preview, FmRect window, FmImage *image, GErro
                        window.height,
                        FM_COLOURS,
                        FM_SAMPLE_F32,
-                       g_new0(float, FM_COLOURS *pixels),
+                       g_malloc0_n(FM_COLOURS * pixels, sizeof(float)),
                        g_malloc0(pixels)};
     for (size_t i = 0; i < preview->len; i++) {
         const FmPiece *piece = &g_array_index(preview, FmPiece, i);

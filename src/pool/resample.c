@@ -37,7 +37,8 @@ static Filter make_filter(double start, double length, size_t old_count, size_t 
 {
     const double step = length / (double)new_count;
     const size_t taps = MIN((size_t)ceil(step) + 1, old_count);
-    const Filter filter = {taps, g_new(size_t, new_count), g_new(float, new_count *taps)};
+    const Filter filter = {taps, g_new(size_t, new_count),
+                           g_malloc_n(new_count * taps, sizeof(float))};
     for (size_t i = 0; i < new_count; i++) {
         const double begin = start + step * (double)i, end = begin + step;
         filter.first[i] = MIN((size_t)begin, old_count - taps);
@@ -97,7 +98,7 @@ void fm_resample(const FmPicture *from, FmRegion region, FmPicture *to)
     const Filter across = make_filter(region.x, region.width, from->width, to->width);
     const Filter down = make_filter(region.y, region.height, from->height, to->height);
     const size_t line_size = to->width * FM_RGBA;
-    g_autofree float *line = g_new(float, from->width *FM_RGBA);
+    g_autofree float *line = g_malloc_n(from->width * FM_RGBA, sizeof *line);
     g_autofree float *sums = g_new(float, line_size);
     for (size_t y = 0; y < to->height; y++) {
         uint8_t *out = to->rgba + y * line_size;

@@ -66,8 +66,7 @@ static GHashTable *known_contents(const FmPool *pool)
     return known;
 }
 
-/* A few arrays make a pool only if each holds many images. Later ones are taken as the first were.
- */
+/* A few arrays make a pool only if each holds many images. Later ones are read like the first. */
 static FmArrayHint choose_hint(const FmPool *pool, uint32_t patch, size_t files)
 {
     const bool stacked = pool->bands ? pool->stacked : files < FEW_FILES;

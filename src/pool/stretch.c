@@ -153,7 +153,7 @@ static bool fit_type(FmPool *pool, FmSample type, const FmReporter *reporter, GE
     const size_t per_plane = sample.count * sample.each;
     g_autofree float *values = NULL;
     if (!bytes || !picture || fm_pool_source(pool, source)->rows) {
-        sample.values = values = g_new(float, planes *per_plane);
+        sample.values = values = g_malloc_n(planes * per_plane, sizeof *values);
         FmCrew crew = {.reporter = reporter, .stage = "stretch", .total = sample.count};
         fm_sweep_pool(pool, sample.ids, sample.count, sample_item, &sample, &crew);
         if (!fm_crew_finish(&crew, error))

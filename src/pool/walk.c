@@ -50,8 +50,7 @@ static void clear_found(void *found)
     g_free(((FmFound *)found)->file.path);
 }
 
-/* What archivers, file servers and desktops leave among pictures, and Sentinel-2's quality masks.
- */
+/* What archivers, servers and desktops leave among pictures, and Sentinel-2's quality masks. */
 static bool is_clutter(const char *name)
 {
     static const char *const folders[] = {"__MACOSX", "@eaDir", "$RECYCLE.BIN", "QI_DATA", NULL};

@@ -20,6 +20,5 @@ typedef struct {
 
 /* The FmFound in and under `paths`, in the order of their paths' bytes. Links are followed. A file
  * or folder that can be reached in several ways is taken once, by a way without links if there is
- * one. Hidden files, those of no known format, and exports are passed over unless they are named.
- */
+ * one. Hidden files, those of no known format, and exports are passed over unless named. */
 GArray *fm_walk(const FmWalk *walk, const char *const *paths, GError **error);

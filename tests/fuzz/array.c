@@ -1,5 +1,4 @@
-/* Reads the input as a .npy or IDX file, plain or gzipped, in each way that its shape may be taken.
- */
+/* Reads the input as a .npy or IDX file, plain or gzipped, taking its shape in each way it can. */
 #include "fuzz.h"
 #include "pool/image.h"
 #include "pool/raster.h"

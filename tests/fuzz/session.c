@@ -1,6 +1,5 @@
 /* Damages a sound session file as a hostile author could, with the hashes made good, and then does
- * with it what the commands do. The first byte picks the session, and the rest is a list of edits.
- */
+ * with it what the commands do. The first byte picks the session, and the rest lists the edits. */
 #include "base/parallel.h"
 #include "fuzz.h"
 #include "pool/pixels.h"

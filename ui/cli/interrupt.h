@@ -5,6 +5,5 @@
  * program. Call it once. */
 void cli_guard_draft(const char *target);
 
-/* Returns at once, unless a signal has come: then that ends the program, not the error it caused.
- */
+/* Returns at once, unless a signal has come: that ends the program, not the error it caused. */
 void cli_await_interrupt(void);

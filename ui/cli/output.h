@@ -15,8 +15,7 @@ void cli_output_init(CliOutput *typed);
 void cli_output_clear(CliOutput *typed);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CliOutput, cli_output_clear)
 
-/* Checks the parsed options, and that the output is not in the way. `options` borrows their text.
- */
+/* Checks the options, and that the output is not in the way. `options` borrows their text. */
 bool cli_output_read(const CliOutput *typed, FmExportOptions *options, GError **error);
 
 /* Writes the export; an interrupt leaves nothing of it behind. */

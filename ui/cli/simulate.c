@@ -42,8 +42,7 @@ static bool same_features(const FmFeatureOptions *a, const FmFeatureOptions *b)
            (a->paper == b->paper || a->kind || a->embeddings);
 }
 
-/* Features are fitted once, to the whole pool, for all trials and all the rivals that share them.
- */
+/* Features are fitted once, to the whole pool, for all trials and all rivals that share them. */
 static const FmMatrix *vectors_for(const GPtrArray *rivals, size_t index, const FmPool *pool,
                                    GError **error)
 {

@@ -53,6 +53,5 @@ typedef struct {
     size_t items;               /* in a trial */
 } CliResults;
 
-/* The CSV on standard output, the curves on standard error if `chart`, and the SVG if it is named.
- */
+/* The CSV on standard output, the curves on standard error if `chart`, and the SVG if named. */
 bool cli_results_show(const CliResults *results, bool chart, const char *svg, GError **error);
