@@ -14,7 +14,7 @@ static OGRLayerH create_layer(GDALDatasetH dataset, const FmPolygonTable *table)
         OSRRelease(reference);
     for (size_t i = 0; layer && i < table->field_count; i++) {
         OGRFieldDefnH field = OGR_Fld_Create(table->names[i], types[table->types[i]]);
-        if (OGR_L_CreateField(layer, field, TRUE) != OGRERR_NONE)
+        if (OGR_L_CreateField(layer, field, true) != OGRERR_NONE)
             layer = NULL;
         OGR_Fld_Destroy(field);
     }
@@ -67,7 +67,7 @@ bool fm_gdal_write_geopackage(const char *path, const FmPolygonTable *table, GEr
     GDALDatasetH dataset = output.dataset =
         GDALCreate(GDALGetDriverByName("GPKG"), output.local, 0, 0, 0, GDT_Unknown, NULL);
     OGRLayerH layer = dataset ? create_layer(dataset, table) : NULL;
-    const bool written = layer && GDALDatasetStartTransaction(dataset, FALSE) == OGRERR_NONE &&
+    const bool written = layer && GDALDatasetStartTransaction(dataset, false) == OGRERR_NONE &&
                          write_features(layer, table) &&
                          GDALDatasetCommitTransaction(dataset) == OGRERR_NONE;
     return fm_output_finish(&output, written, error);

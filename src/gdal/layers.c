@@ -102,7 +102,7 @@ static FmLayer read_layer(OGRLayerH source)
 GArray *fm_gdal_read_layers(const char *path, GError **error)
 {
     CPLSetConfigOption("OGR_GEOJSON_DATE_AS_STRING", "YES");
-    OGRSetNonLinearGeometriesEnabledFlag(FALSE); /* curves come as straight pieces */
+    OGRSetNonLinearGeometriesEnabledFlag(false); /* curves come as straight pieces */
     GDALDatasetH dataset = fm_gdal_open(path, GDAL_OF_VECTOR, error);
     if (!dataset)
         return NULL;

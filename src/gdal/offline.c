@@ -74,5 +74,5 @@ void fm_gdal_go_offline(void)
     CPLHTTPSetFetchCallback(refuse_fetch, NULL);
     /* /vsicurl/, /vsis3/ and the like open only the file of this name, which is none. */
     CPLSetConfigOption("CPL_VSIL_CURL_ALLOWED_FILENAME", "");
-    OSRSetPROJEnableNetwork(FALSE);
+    OSRSetPROJEnableNetwork(false);
 }

@@ -15,7 +15,7 @@ struct FmMemo {
 FmMemo *fm_memo_new(const FmRidge *ridge)
 {
     FmMemo *memo = g_new(FmMemo, 1);
-    *memo = (FmMemo){ridge, g_hash_table_new(NULL, NULL), g_array_new(FALSE, FALSE, sizeof(float))};
+    *memo = (FmMemo){ridge, g_hash_table_new(NULL, NULL), g_array_new(false, false, sizeof(float))};
     return memo;
 }
 

@@ -25,7 +25,7 @@ static char *list_names(Column column, const char *learner)
         if (pair == (column == LEARNERS ? fm_table_find(name, NULL) : fm_table_find(learner, name)))
             g_string_append_printf(list, "%s%s", list->len ? ", " : "", name);
     }
-    return g_string_free(list, FALSE);
+    return g_string_free(list, false);
 }
 
 static bool refuse_names(const FmMethod *method, GError **error)

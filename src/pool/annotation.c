@@ -23,7 +23,7 @@ static char *subject_of(const char *path, bool *is_mask)
     bool suffixed;
     g_autofree char *stem = fm_mask_folder_stem(*name, &suffixed);
     *is_mask |= suffixed;
-    return g_string_free(g_string_append(subject, stem), FALSE);
+    return g_string_free(g_string_append(subject, stem), false);
 }
 
 void fm_annotation_pass_over(GArray *surveys)

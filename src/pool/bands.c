@@ -123,5 +123,5 @@ char *fm_bands_describe(const FmSource *source, const FmDetail *detail)
     if (find_true_colours(source, detail, colours) &&
         memcmp(colours, detail->shown, sizeof colours) == 0)
         g_string_append(text, " (true colour)");
-    return g_string_free(text, FALSE);
+    return g_string_free(text, false);
 }

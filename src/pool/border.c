@@ -92,7 +92,7 @@ static void gather_strips(void *data, size_t begin, size_t end, G_GNUC_UNUSED si
 {
     Search *search = data;
     for (size_t strip = begin; strip < end; strip++) {
-        search->strips[strip] = g_array_new(FALSE, FALSE, sizeof(FmRun));
+        search->strips[strip] = g_array_new(false, false, sizeof(FmRun));
         const FmRect rect = strip_rect(search, strip);
         g_auto(FmImage) image = {0};
         if (search->runs <= MAX_RUNS && read_window(search, rect, &image))
@@ -151,7 +151,7 @@ bool fm_border_find(FmRaster *raster, bool parallel, FmBorder *border, GError **
     if (search.at_edge) {
         g_autofree GArray **strips = search.strips = g_new(GArray *, count);
         fm_parallel_for(count, block, gather_strips, &search);
-        g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(FmRun));
+        g_autoptr(GArray) runs = g_array_new(false, false, sizeof(FmRun));
         for (size_t i = 0; i < count; i++) {
             if (search.runs <= MAX_RUNS)
                 g_array_append_vals(runs, strips[i]->data, strips[i]->len);

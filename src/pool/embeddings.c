@@ -19,7 +19,7 @@ static char *name_of(const FmPool *pool, size_t id)
 {
     GString *name = g_string_new(NULL);
     fm_pool_append_name(pool, id, name);
-    return g_string_free(name, FALSE);
+    return g_string_free(name, false);
 }
 
 static char *list_beside(const char *path)

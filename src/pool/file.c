@@ -42,7 +42,7 @@ static GBytes *read_bytes(int descriptor, size_t size)
 
 static GBytes *map_bytes(int descriptor)
 {
-    g_autoptr(GMappedFile) mapped = g_mapped_file_new_from_fd(descriptor, FALSE, NULL);
+    g_autoptr(GMappedFile) mapped = g_mapped_file_new_from_fd(descriptor, false, NULL);
     return mapped ? g_mapped_file_get_bytes(mapped) : NULL;
 }
 
@@ -125,7 +125,7 @@ char *fm_path_relative(const char *folder, const char *path)
         while (shared > 0 && folder[--shared] != '/')
             continue;
     }
-    return g_string_free(g_string_append(way, path + shared + 1), FALSE);
+    return g_string_free(g_string_append(way, path + shared + 1), false);
 }
 
 bool fm_path_ends_in(const char *name, const char *endings)

@@ -154,7 +154,7 @@ void fm_bands_group(const FmPool *pool, GArray *surveys, const FmReporter *repor
         g_autofree char *key = scene_key(path, &member.name);
         GArray *family = g_hash_table_lookup(families, key);
         if (!family) {
-            family = g_array_new(FALSE, FALSE, sizeof(Member));
+            family = g_array_new(false, false, sizeof(Member));
             g_hash_table_insert(families, g_steal_pointer(&key), family);
         }
         if (g_array_append_val(family, member)->len == 2)

@@ -108,7 +108,7 @@ static void read_header(Decoder *decoder, GBytes *bytes)
     jpeg->progress = &decoder->progress;
     jpeg_mem_src(jpeg, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
     jpeg_save_markers(jpeg, EXIF_MARKER, MAX_MARKER_SIZE);
-    jpeg_read_header(jpeg, TRUE);
+    jpeg_read_header(jpeg, true);
 }
 
 static bool read_lines(Decoder *decoder, size_t height)

@@ -30,10 +30,10 @@ GBytes *fm_jpeg_encode(uint8_t *colours, size_t width, size_t height)
     jpeg.input_components = FM_COLOURS;
     jpeg.in_color_space = JCS_RGB;
     jpeg_set_defaults(&jpeg);
-    jpeg_set_quality(&jpeg, QUALITY, TRUE);
+    jpeg_set_quality(&jpeg, QUALITY, true);
     jpeg.comp_info[0].h_samp_factor = jpeg.comp_info[0].v_samp_factor =
         1; /* colour is the signal */
-    jpeg_start_compress(&jpeg, TRUE);
+    jpeg_start_compress(&jpeg, true);
     for (size_t y = 0; y < height; y++)
         jpeg_write_scanlines(&jpeg, &(JSAMPROW){colours + y * width * FM_COLOURS}, 1);
     jpeg_finish_compress(&jpeg);

@@ -42,7 +42,7 @@ void fm_pool_save(const FmPool *pool, FmBundle *bundle)
     const size_t count = fm_pool_source_count(pool);
     uint32_t *details = g_new(uint32_t, count * FIELDS);
     double *fill = g_new(double, count);
-    GArray *runs = g_array_new(FALSE, FALSE, sizeof(FmRun));
+    GArray *runs = g_array_new(false, false, sizeof(FmRun));
     for (size_t i = 0; i < count; i++) {
         const FmDetail *detail = fm_pool_detail(pool, i);
         uint32_t *fields = details + i * FIELDS;
@@ -58,7 +58,7 @@ void fm_pool_save(const FmPool *pool, FmBundle *bundle)
     fm_bundle_give(bundle, "pool.details", details, count * FIELDS * sizeof *details);
     fm_bundle_give(bundle, "pool.fill", fill, count * sizeof *fill);
     const size_t run_bytes = runs->len * sizeof(FmRun);
-    fm_bundle_give(bundle, "pool.borders", g_array_free(runs, FALSE), run_bytes);
+    fm_bundle_give(bundle, "pool.borders", g_array_free(runs, false), run_bytes);
     fm_previews_save(pool, bundle);
 }
 

@@ -27,9 +27,9 @@ FmPool *fm_pool_new(const char *base)
 {
     FmPool *pool = g_new0(FmPool, 1);
     pool->base = g_strdup(base);
-    pool->sources = g_array_new(FALSE, FALSE, sizeof(FmSource));
-    pool->details = g_array_new(FALSE, FALSE, sizeof(FmDetail));
-    pool->items = g_array_new(FALSE, FALSE, sizeof(FmItem));
+    pool->sources = g_array_new(false, false, sizeof(FmSource));
+    pool->details = g_array_new(false, false, sizeof(FmDetail));
+    pool->items = g_array_new(false, false, sizeof(FmItem));
     g_array_set_clear_func(pool->sources, (GDestroyNotify)fm_source_clear);
     g_array_set_clear_func(pool->details, (GDestroyNotify)fm_detail_clear);
     return pool;

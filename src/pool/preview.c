@@ -13,7 +13,7 @@ static void clear_piece(void *piece)
 
 GArray *fm_preview_new(void)
 {
-    GArray *preview = g_array_new(FALSE, TRUE, sizeof(FmPiece));
+    GArray *preview = g_array_new(false, true, sizeof(FmPiece));
     g_array_set_clear_func(preview, clear_piece);
     return preview;
 }

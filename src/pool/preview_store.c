@@ -21,14 +21,14 @@ enum {
 static void give(FmBundle *bundle, const char *name, GArray *array)
 {
     const size_t size = (size_t)array->len * g_array_get_element_size(array);
-    fm_bundle_give(bundle, name, g_array_free(array, FALSE), size);
+    fm_bundle_give(bundle, name, g_array_free(array, false), size);
 }
 
 void fm_previews_save(const FmPool *pool, FmBundle *bundle)
 {
-    GArray *fields = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    GArray *ranges = g_array_new(FALSE, FALSE, sizeof(FmRange));
-    GArray *bytes = g_array_new(FALSE, FALSE, 1);
+    GArray *fields = g_array_new(false, false, sizeof(uint32_t));
+    GArray *ranges = g_array_new(false, false, sizeof(FmRange));
+    GArray *bytes = g_array_new(false, false, 1);
     for (uint32_t source = 0; source < fm_pool_source_count(pool); source++) {
         const GArray *preview = fm_pool_detail(pool, source)->preview;
         for (size_t i = 0; preview && i < preview->len; i++) {

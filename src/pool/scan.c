@@ -146,7 +146,7 @@ bool fm_pool_scan(FmPool *pool, const char *const *paths, const FmScanOptions *o
                   const FmReporter *reporter, GError **error)
 {
     g_autoptr(GHashTable) known = known_contents(pool);
-    g_autoptr(GArray) surveys = g_array_new(FALSE, FALSE, sizeof(FmSurvey));
+    g_autoptr(GArray) surveys = g_array_new(false, false, sizeof(FmSurvey));
     g_array_set_clear_func(surveys, (GDestroyNotify)fm_survey_clear);
     FmSurveyRules rules = {.pool = pool, .known = known, .reporter = reporter};
     if (!settle_rules(pool, options, &rules, error))

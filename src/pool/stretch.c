@@ -123,7 +123,7 @@ static FmRange fit_range(float *values, size_t count, bool whole_range)
 /* Up to SAMPLE_ITEMS of the items that have this type of sample. */
 static GArray *choose_items(const FmPool *pool, FmSample type)
 {
-    GArray *ids = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    GArray *ids = g_array_new(false, false, sizeof(uint32_t));
     for (uint32_t id = 0; id < fm_pool_size(pool); id++)
         if (fm_pool_detail(pool, fm_pool_item(pool, id)->source)->sample == type)
             g_array_append_val(ids, id);

@@ -128,7 +128,7 @@ static void plan_patches(const FmSweep *sweep, GArray *cells)
 
 void fm_sweep_source(const FmSweep *sweep)
 {
-    g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(Cell));
+    g_autoptr(GArray) cells = g_array_new(false, false, sizeof(Cell));
     if (sweep->source->patch)
         plan_patches(sweep, cells);
     else
@@ -183,8 +183,8 @@ static void sweep_spans(void *data, size_t begin, size_t end, size_t worker)
 void fm_sweep_pool(const FmPool *pool, const uint32_t *ids, size_t count, FmSweepVisitor *visit,
                    void *data, FmCrew *crew)
 {
-    g_autoptr(GArray) small = g_array_new(FALSE, FALSE, sizeof(Span));
-    g_autoptr(GArray) large = g_array_new(FALSE, FALSE, sizeof(Span));
+    g_autoptr(GArray) small = g_array_new(false, false, sizeof(Span));
+    g_autoptr(GArray) large = g_array_new(false, false, sizeof(Span));
     const size_t share = MAX(count / (SHARES_A_WORKER * fm_parallel_workers()), ARRAY_CELL_ROWS);
     for (Span span = {0, 0}; span.begin < count; span.begin = span.end) {
         const uint32_t index = fm_pool_item(pool, ids[span.begin])->source;

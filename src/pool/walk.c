@@ -171,7 +171,7 @@ GArray *fm_walk(const FmWalk *walk, const char *const *paths, GError **error)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(hash_identity, same_identity, g_free, NULL);
     g_autoptr(GPtrArray) links = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(FmFound));
+    g_autoptr(GArray) found = g_array_new(false, false, sizeof(FmFound));
     g_array_set_clear_func(found, clear_found);
     Walker walker = {walk, seen, links, found};
 

@@ -1,4 +1,3 @@
 executable('paper_query', 'paper_query.c', dependencies: rig)
 executable('step', 'step.c', dependencies: core)
-executable('pictures', 'pictures.c', dependencies: core)
 executable('mishaps', 'mishaps.c', dependencies: core)
