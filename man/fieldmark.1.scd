@@ -48,8 +48,7 @@ and *fieldmark*(7) explains the methods.
 	Start with these classes. More can be made at any time.
 
 *--features* *terrain*|*glyph*|*color-lbp*|*pixels*
-	By default, *glyph* for grey marks on a plain ground and *terrain* for all
-	else. The choice is printed. The other two are the paper's.
+	By default they are chosen from the data. See FEATURES.
 
 *--seed* _N_
 	Seeds every random choice. The default is 0.
@@ -196,6 +195,44 @@ until the next label or *relink* records that.
 
 *add* passes over a file whose content the session has, also under another name,
 *--patch* or *--mask*.
+
+# FEATURES
+
+Features turn each item into the vector by which likeness is judged. *new* chooses
+them from the data, says which it chose, fits them to the pool and stores them in
+the session. *add* and *apply* use them as stored. *--features* overrides the
+choice.
+
+*terrain*
+	Tone and texture, for ground cover and anything else that has no up or left.
+	A patch has the same vector when it is turned by a right angle or mirrored.
+	All bands count. Patches may have any size, but texture needs about 16
+	pixels a side, and 32 or more is better. A patch of more than 128 x 128
+	pixels is scaled down to that area first, so cut scenes smaller if their
+	finest grain matters.
+
+*glyph*
+	The shape of one mark on a plain ground: a digit, a letter, a silhouette. Its
+	place, size, slant and colour do not count, nor whether it is dark or light,
+	nor uneven lighting. So *o* and *O* look alike. Its direction does count.
+
+*color-lbp*, *pixels*
+	The paper's two: a histogram of 64 colours with one of local binary patterns,
+	and the pixels themselves, scaled down to at most 1,024 values. *--preset
+	paper* chooses between these.
+
+*glyph* (or *pixels*) is chosen where most items are a mark that keeps away from
+the border, and the marks are strokes or all of one hue. Otherwise it is
+*terrain* (or *color-lbp*). Give *--features* if more than about a quarter of
+the items are noisy blanks, or if grey objects, such as cells, lie at any angle.
+
+Fill in a patch is replaced by a mirror image of the ground beside it. A cut-out
+on a transparent canvas is put on a plain ground instead.
+
+With *--embeddings*, distances between your vectors are kept and their scale does
+not matter. Vectors of more than 127 numbers are reduced to their leading
+principal components. Those that are all of one length and have at most 128
+numbers, and any under *--preset paper*, are only scaled to unit length.
 
 # THE SCREEN
 
@@ -466,7 +503,7 @@ folder inside them.
 |  *origin*
 :  *human*, *predicted*, *unusable*, or *none* if no label reaches it.
 |  *confidence*
-:  From 0 to 1; 1 for a person's label.
+:  From 0 to 1; 1 for a person's label and its exact copies.
 |  *class_id*
 :  From 0. Adding, renaming or removing a class changes no other's.
 |  *annotator*, *time*

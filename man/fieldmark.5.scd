@@ -11,9 +11,10 @@ A session is one SQLite 3 database, whose *application_id* is 0x466d726b
 Every later fieldmark opens it whole; a newer format is refused unaltered.
 
 The truth is an append-only log of events. The labels in force, the score
-matrix F and the next query all follow from it. Pixels are not stored: source
-files are known by their path, relative to the session file, and by a hash of
-their content.
+matrix F and the next query all follow from it. Source files are known by
+their path, relative to the session file, and by a hash of their content. Their
+pixels are not stored, but *large scenes leave a small preview* in the session:
+mind that before you share one.
 
 Other programs may read the file at any time, and should keep their
 transactions short, because a reader holds up the next label:
@@ -115,7 +116,8 @@ Hashes are XXH3, 64 bits, as signed integers.
 	*vectors.shape* the rows and columns as uint64. The arrays *pool.\**,
 	*features.\** and *graph.\** hold the stretch, the fitted features, and the
 	nodes, Z, W and Q. Q could be computed again, but is kept so that a session
-	resumes at once.
+	resumes at once. *preview.\** holds JPEGs of each scene of over a million
+	pixels, at an eighth of its size.
 
 *changes* (step, predictions)
 	How many predictions a step changed, for the chart on the screen.
@@ -127,7 +129,7 @@ before it is shown as saved. After a crash, a file _SESSION_-journal may lie
 beside the session: leave it, and the next command plays it back. Copy a
 session while nobody is labeling, or with sqlite3's *.backup*.
 
-An annotator claims the item on show with an open file description lock on
+An annotator claims each item on show with an open file description lock on
 byte 2^40 + _id_ of the file. So a claim is not in the log, and ends with its
 process.
 

@@ -2,4 +2,494 @@ fieldmark(7)
 
 # NAME
 
-fieldmark - the MinRisk method, and its figures
+fieldmark - the method, the papers' methods, and measured figures
+
+# DESCRIPTION
+
+Items become vectors, and vectors a graph. Labels spread over the graph by LLGC,
+Learning with Local and Global Consistency, and MinRisk asks about the item
+whose label is expected to remove the most risk. The pair is from the first of
+two papers, whose methods are all here too:
+
+- Y. Gu, Z. Jin and S. C. Chiu, _Combining Active Learning and Semi-supervised
+  Learning Using Local and Global Consistency_.
+- C. Zhang, S. Wang, D. Li, J. Yang and H. Chen, _Prior class dissimilarity based
+  linear neighborhood propagation_, Knowledge-Based Systems 83 (2015) 58-65.
+
+# THE DEFAULT METHOD
+
+The learner *llgc* with the selector *minrisk*. One set of constants serves
+every pool.
+
+## The graph
+
+Items with equal vectors count once. Up to 2,048 different vectors, each is a
+node. A larger pool has 2,048 to 4,096 k-means centres as its nodes, and an item
+is a blend of its six nearest: its row of Z. So a step costs about the same for
+ten thousand items as for a million.
+
+Each node is joined to its 10 nearest (fewer under 100 nodes) with the weight
+exp(-3 d^2 / d10^2), where d10 is the distance to the last. The scale of the
+vectors therefore never matters. A node that is a heap of exact copies, such as
+burnt-out sky, joins no others itself. Where items are blends, as much weight again
+comes from Z'Z. With D the sums of the rows of W, and alpha 0.97:
+
+```
+S = D^-1/2 W D^-1/2     Q = (I - alpha S)^-1     F = QY
+```
+
+Q is scaled to a unit diagonal. A label adds its item's column of Q to its
+class's column of F, in place. The sums are integers, so an undo restores every
+bit.
+
+## Which item is asked
+
+The paper's eq. (9) rewards confidence, right or wrong, and on many graphs it
+keeps feeding the class that leads: see *minrisk-paper* among the rivals below. The default has the same look-ahead, but
+counts only the risk removed by decisions that change. With m(i) the largest
+entry of row i of F, s(i) its sum, and eps the mean of Q:
+
+```
+gain(k) = sum over j of P(j|k) *
+          sum over i not now predicted j of
+          items(i) max(0, F[i,j] + Q[i,k] - m(i)) / (s(i) + eps + Q[i,k])
+```
+
+j runs over the three likeliest classes, and over one not seen yet, whose F is 0
+and whose chance is eps / (s(k) + eps). So work starts from no labels and no
+class list. For the unseen class, Q[i,k] is multiplied by the square root of the
+mean number of labels a class, which keeps up the search. Only the 96 largest
+entries of a row of Q take part, and fewer in a small pool. A class with more
+than twice the median number of labels has its column scaled down to that.
+
+The gain fades as F fills, and the risk that is left lies in single items. The
+query is the item, of N, with the largest
+
+```
+(gain + N/1000 doubt) h / (h + K)
+```
+
+where doubt is 1 less the gap between its two likeliest classes. K is the sum of
+the columns of the skipped and unusable items, and h is 0.15: their near twins
+do not come next. The candidates are each node's most typical open item, and up
+to 512 that the ridge is least sure of. A node's exact copies come last.
+
+For a batch, and for several annotators, each item chosen is supposed to get its
+predicted class, and the next is chosen from there.
+
+## Prediction
+
+The graph alone levels off, since it cannot tell the items of a node apart. A
+kernel ridge regression on the labeled items' own vectors can:
+
+```
+score(j) = share(j) + ridge(j)
+share(j) = (F[j] / n(j)) / sum over t of (F[t] / n(t))
+kernel   = (1 + d^2 / w^2)^-2
+```
+
+n(j) is the number of labels of class j, so that a class cannot win by an
+import, and w is the usual distance between two nodes. An item that no label
+reaches through the graph has no class. In an export, an exact copy of a labeled
+item has its class, and one of an unusable item has none.
+
+While labeling, the ridge is refitted on another thread at fixed label counts,
+about 6% apart, and each fit comes into force a fixed number of labels later.
+So no key waits for it, and a resumed session asks what an uninterrupted one
+would. Changing an old label refits it at once, which is a short wait at
+thousands of labels. An export refits it to every label.
+
+F always has every label. The ridge has at most 2,048 while labeling and 4,096
+in an export: half drawn evenly from the classes, and half from where classes
+meet. From 512 labels on, in a pool of over 16,000 items, an export takes the
+ridge at the nodes for the items whose class that leaves in no doubt.
+
+## Confidence and doubt
+
+```
+confidence = max softmax(T score) * s / (s + eps)
+```
+
+Both parts of the score have a closed form with one label left out. T is the
+value under which up to 768 of the labels, each left out, are likeliest, with a
+prior about ln(labels). So confidence falls by itself on imagery that the
+features tell apart badly, and when answers are inconsistent. With one class it
+is at most 0.5.
+
+It cannot allow for a class that hides within another and has not been found.
+With over 20 similar classes or with weak features, only 80 to 90% of the
+predictions given 0.9 were right at 50 labels, and 74% at 20. The audit measures what is so.
+
+The most doubtful label is the one whose class has the least lead in the scores
+when it is left out.
+
+## What was tried and did not pay
+
+Each of these raised the accuracy, as a mean over seven to ten pools and four
+label counts, by a third of a point or less, or lowered it:
+ 6 or 20 neighbours; mutual and shared-neighbour
+weights; half as many nodes; k-means seeded from outliers; Q as part of the
+ridge's kernel; a second round of spreading; training the ridge on predicted
+classes too; and fitting the weights of graph and ridge to the labels. A metric
+learned from the predicted classes gained several points on *color-lbp*, and
+nothing to speak of on *terrain* and *glyph*.
+
+# FEATURES
+
+## terrain
+
+The bands are mixed into components: brightness, red - green and yellow - blue
+for three bands, and otherwise brightness and up to 14 principal components of
+the rest. Each component gives five quantiles of its tone, taken on logarithms
+of the bands, and its roughness at up to four scales. At up to three scales the
+three leading components also give
+
+- the covariances of colour, steepness and curvature, as Cholesky factors;
+- how far edges agree in direction, in cells of growing size;
+- rotation-invariant local binary patterns of brightness, at two radii;
+- the responses of 32 filters of 4 x 4 pixels, each in its 8 turned and mirrored
+  forms. The filters are learned from the pool, by spherical k-means on whitened
+  windows.
+
+Another 32 filters are applied to maps of steepness, curvature and brightness,
+and see how rough and calm places are arranged. A colour patch of 64 x 64 pixels
+is described by 756 numbers.
+
+## glyph
+
+The ground is a plane fitted to the border, and ink is what lies off it. The
+ink's moments give a centre, slant, width and height, with which it is redrawn on
+a canvas of 24 x 24. Its gradients are split between 8 directions, summed around
+7 x 7 points, and raised to the power 3/8.
+
+## The projection
+
+Both descriptions are shortened to 64 numbers by a discriminant analysis that
+needs no labels. On a sample of n items, at most 4,096, let T be the covariance
+of the descriptions, N that of the differences between each item and its 4
+nearest neighbours, and V that of the differences between two variants of one
+item: its two halves for terrain, and two slight tilts for a glyph. The axes are
+the leading solutions of
+
+	T a = λ (N + V / 2 + r I) a,    r = 0.35 trace(N) / n
+
+which are the directions in which the pool varies much and a class little.
+Neighbours are found twice, the second time along the first axes. A constant is
+added as the last coordinate, and the vector is scaled to unit length.
+
+## What paid, and what did not
+
+The constants are the same for every pool. They were chosen on ten pools of
+terrain and photographs and six of glyphs, which include parts of the pools in
+the figures, in colour, in grey and cropped. The measure was mean accuracy from
+3 and 11 random labels a class; changes of under 0.2 points are noise. Each row
+was measured against the features as they then stood.
+
+[[ *change*
+:] *points*
+|  neighbours' differences, against principal components alone
+:  +3.3
+|  the differences between halves
+:  +1.0
+|  filters on steepness and curvature
+:  +0.5
+|  the differences between tilts (glyphs)
+:  +0.5
+|  filters at every pixel, or more rounds of either fit
+:  +0.1
+|  the largest response of each filter
+:  +0.1
+|  terrain's statistics or raw pixels beside a glyph's outline
+:  +0.2, -0.2
+|  variants that differ in exposure
+:  -0.3
+|  averaging each vector with its neighbours
+:  -1.2
+|  a second, nonlinear layer before the projection
+:  -1.6
+|  a histogram of learned colours
+:  -2.6
+
+With up to half of some EuroSAT patches torn off, 79% of those patches'
+neighbours were of their class when the gap had the mean colour, 87% when it was
+mirrored, and 90% when nothing was torn.
+
+# THE PAPERS' METHODS
+
+## --preset paper
+
+Vectors have unit length, every item is a node, and W is the dense Gaussian of
+width 0.1, with alpha 0.99. The paper does not say how features are scaled; unit
+length reproduces its result. *minrisk-paper* asks about the k with the least
+
+```
+risk(k) = sum over j of P(j|k) sum over i of (1 - max F'[i,:] / sum F'[i,:])
+```
+
+where P(j|k) is F[k,j] over the sum of its row, and F' is F once k has class j.
+The sum takes in labeled rows too. Until two classes have a label it is 0/0, and
+the choice is random.
+
+Eq. (11) and Table 1 have a misprint: labeling item k as class j adds column *k*
+of Q to column j of F. Step 3 of LLGC prints sigma for alpha. Since Q is not
+negative, a row's new maximum is the larger of the old one and F[i,j] + Q[i,k].
+So a query is one pass over Q, not the O(n^2 c^2) of Table 1.
+
+## The others
+
+*margin*, *random*
+	MU, the smallest gap between the two largest scores, and RS. With the
+	preset, the gap is eq. (12) on raw F, which favours items that are far from
+	all labels. On normalised rows it does much better: see *margin+llgc* among
+	the rivals.
+
+*gfhf*
+	The harmonic solution, the second paper's GRF. Its look-ahead is a rank-one
+	update of the inverse. Only decisions that change can remove its risk, so on
+	it the two MinRisk selectors are the same.
+
+*svm*
+	One RBF machine a class, by LIBSVM; with *margin* it is MCLU+SVM. The paper
+	gives no settings. C is 100, and gamma 1 over the vectors' total variance.
+
+*mincut*
+	The minimum cut of each class against the rest. Its scores are 1 or 0, and so
+	its confidence means nothing.
+
+*lnp*
+	Each node is rebuilt from its 10 nearest, with weights that are not negative
+	and sum to 1. That W is not symmetric, and Q = (I - alpha W)^-1.
+
+*cd-lnp*
+	*A reconstruction*, as only the paper's opening could be had. It is LNP on
+	neighbours chosen by supervised Isomap's dissimilarity: sqrt(1 - exp(-d^2/b))
+	within a class and sqrt(exp(d^2/b)) - 0.5 across, with b the mean of d^2. An
+	unlabeled item has the class that plain LNP gives it.
+
+# FIGURES
+
+*tests/bench/run* _DATA_ prints the figures below in about half an hour;
+*--only* names a part, as in the headings. They were taken on two cores of an
+AMD EPYC (Zen 5), under Debian 12, with default options. _DATA_ holds:
+
+*eurosat/*_CLASS_*/*
+	13,500 Sentinel-2 patches of 64 x 64 in 10 classes, the odd-numbered half of
+	EuroSAT (Helber, Bischke, Dengel and Borth, 2019).
+
+*msrc/*_CLASS_*/*
+	1,590 patches of 64 x 64 in 6 classes, cut from the masks of MSRC v2
+	(Shotton, Winn, Rother and Criminisi, 2006).
+
+*dubai/*_TILE_*/images/*, *masks/*
+	36 aerial scenes (Humans in the Loop and the Mohammed Bin Rashid Space
+	Centre; labelled by Roia Foundation trainees). One of the five classes has
+	two patches.
+
+*usps/images.npy*, *labels.npy*
+	9,298 digits (Le Cun et al., 1990; Hull, 1994).
+
+*mnist/images-idx3-ubyte*, *labels-idx1-ubyte*
+	70,000 digits (LeCun, Cortes and Burges).
+
+fashion is the 60,000 training images of Fashion-MNIST (Zalando Research), from
+Debian. The constants were chosen on pools that include these, so expect less on
+other imagery; *fieldmark simulate* measures yours.
+
+## accuracy
+
+Percent right of the items still unlabeled, from no labels and no class list, as
+the mean of five seeds. Random selection is in brackets. On msrc and dubai the
+default has no random step.
+
+```
+labels            20           50          100          500        1,000
+eurosat  84.6 (73.4)  90.2 (85.3)  92.7 (88.7)  96.3 (93.0)  98.2 (94.2)
+msrc     91.3 (85.8)  97.0 (90.2)  99.0 (94.4)   100 (97.7)   100 (98.3)
+usps     99.0 (87.0)  99.2 (95.8)  99.4 (98.9)  99.9 (99.0)  99.9 (99.0)
+mnist    98.9 (80.6)  99.1 (98.5)  99.2 (98.7)  99.6 (98.9)  99.8 (99.0)
+fashion  73.5 (62.5)  81.0 (75.0)  83.2 (79.2)  86.6 (84.2)  87.9 (85.8)
+dubai    99.1 (95.4)  99.5 (96.8)  99.8 (96.3)   100 (97.9)   100 (98.6)
+```
+
+Percent right of the items given a confidence of 0.9 or more, and in brackets
+their share of the pool:
+
+```
+labels          20        100       1,000
+eurosat  97.7 (33)  99.0 (64)   99.6 (85)
+msrc     97.1 (31)  99.4 (94)   100 (100)
+usps     99.8 (79)  99.9 (87)  99.9 (100)
+mnist    99.9 (57)  99.9 (86)   99.8 (99)
+fashion  92.7 (27)  95.5 (59)   97.3 (65)
+```
+
+- At 5,000 labels, eurosat has 99.9 and fashion 92.0.
+- Four of dubai's classes are found by 20 labels, and all five by 200.
+- On eurosat at 100 labels, batches of 10 cost 0.5 points. Importing 200 more of
+  one class costs 0.1, or 0.6 for the worst class.
+- With a tenth of 300 answers wrong, eurosat has 94.4, and the most doubtful
+  fifth of the labels holds 91% of the wrong ones.
+
+The audit's interval is Clopper and Pearson's. In 1,000 simulated audits of 40
+answers it covered the true accuracy 966 times (*test\_audit -m thorough*). Audit
+answers stop counting once more than a tenth of the labels lie between them and
+the later ones.
+
+## training
+
+An SVC on colour histograms and multi-scale LBP, trained on the *folders* export
+after 100 eurosat answers, gets 85.9 to 86.8% of the patches that were kept out
+of the session, in three draws.
+
+## peer
+
+scikit-learn's LabelSpreading on a 10-neighbour graph that is built once, with
+smallest-margin queries, starting from one label a class. Its features are a
+colour histogram and scikit-image's LBP, or a digit's pixels. One run.
+
+```
+         set-up, s  a step, ms  % at 50 labels  % at 100
+eurosat        6.8         113            49.4      58.5
+msrc           0.8           9            78.1      84.1
+usps           0.5          81            90.4      93.2
+```
+
+## speed
+
+The scenes are JPEGs of up to 16 megapixels, laid together from EuroSAT's
+patches. Commands are timed whole, with warm caches. A key's time runs from its
+write on an 80x24 pseudo-terminal until the last byte of the next patch is read:
+it includes the commit, but not the terminal's own drawing. The answers are
+random, 0.4 s apart; meanwhile the likely next pictures are prepared.
+
+```
+                         scenes  eurosat   mnist   scenes     scenes
+items                     1,024   13,500  70,000  103,194  1,000,188
+labels                      200      200     200    1,000      5,000
+classes                      50       10      10       50         50
+new, s                     0.32      2.0    0.97       10         72
+new, MB of memory            71      276     113      383        527
+session file, MB            2.4       12      28       47        347
+status, ms                    7       13      14       22        137
+import one row, ms            7       25      16       23        140
+next, ms                     16       44      44       99        453
+export csv, ms               15       47      67      241      5,286
+resume, ms                   23       46      43      118        655
+update and select, ms      0.25     0.16    0.17     0.66       0.61
+key to picture, p95, ms     6.0      5.2     3.7      7.3        4.8
+with the map, p95, ms       6.8      4.7     3.6      8.1        5.0
+slowest view opens, ms       20        7       8      265        208
+```
+
+In a window of 200x50, on the smallest pool, the patch takes at most 14 ms in
+any mode, and the scene follows within 60 ms, or 160 ms as a tinted sixel
+picture. Pixels cost 1.3 to 2.8 MB a key there, symbols 0.2 MB, and 32 KB at
+80x24.
+
+Where fieldmark is slower than it aims to be:
+
+- *new* on eurosat is 3.4 times as fast as the peer's set-up, not six times. Its
+  features take more work than the peer's two histograms.
+- A *minrisk-paper* query on 2,000 items in 4 classes takes 0.9 ms, which is
+  2.2 times a plain sum over Q, not twice: each entry needs a division.
+- With thousands of labels an export waits for the ridge. At 70,000 items, 5,000
+  labels and 50 classes, predicting alone takes 0.5 s.
+- A patch of a large JPEG costs about 20 ms, as the file is decoded from its
+  top. The next patch is read ahead, but a sheet of them is not.
+- In a large window, sixel misses 16 ms on a million patches of JPEG scenes: its
+  95th percentile was 80 to 160 ms.
+
+## formats
+
+Seconds for whole commands on 65,536 patches of 32 x 32. A reader includes
+*color-lbp* and the graph, and has its library's decoding alone in brackets. A
+writer includes prediction, and has a synced copy of its output in brackets.
+
+```
+new                           import         export
+png             2.07 (1.49)      csv  0.10      csv  0.07 (0.01)
+jpeg            0.93 (0.19)    jsonl  0.18    jsonl  0.08 (0.04)
+geotiff         0.85 (0.41)  geojson  0.36  folders  1.89 (2.84)
+16-bit deflate  1.57 (1.25)     gpkg  0.19      npy  0.74 (0.48)
+npy             0.65 (0.40)                    mask  0.49 (0.01)
+idx.gz          0.84 (0.28)                 geotiff  0.39 (0.01)
+                                            geojson  0.18 (0.02)
+                                               gpkg  0.75 (0.01)
+```
+
+Only *folders* and *npy* come near the disk's speed. The maps are bound by
+compression, and GeoPackage by GDAL and SQLite: 14 s for a million polygons.
+
+## section-4.1, section-4.2
+
+The first paper's two experiments, of 30 trials each. MSRC stands in for its
+Outex scenes, which could not be had. The first takes 10 s.
+
+```
+fieldmark simulate usps/images.npy --truth usps/labels.npy \\
+    --classes 1,2,3,4 --per-class 500 --initial 1 --budget 10 \\
+    --trials 30 --methods paper-five
+fieldmark simulate msrc --per-class 100 --initial 1 --budget 10 \\
+    --trials 30 --methods default,paper-five
+```
+
+```
+queries       usps 0     2     5    10  msrc 0     5    10
+MinRisk+LLGC    88.5  97.7  98.2  98.3    39.3  44.1  44.4
+MU+LLGC         88.5  89.8  92.3  94.0    39.3  41.0  42.0
+RS+LLGC         88.5  90.3  95.0  95.9    39.3  40.9  44.8
+MinRisk+GFHF    69.8  90.2  95.4  97.3    34.4  46.6  50.3
+MCLU+SVM        71.9  73.1  82.8  90.8    40.3  45.2  50.1
+the default                               80.9  90.9  92.6
+```
+
+On digits the paper's result holds. On terrain it does not: MinRisk+LLGC ends no
+better than random, and behind GFHF and the SVM. Most of the default's lead there
+comes from its features.
+
+## propagation, figure-1
+
+The learners alone, on the same random labels. The real pools have 120 items a
+class and 10 trials; usps is on *pixels*. The last two columns are two Gaussian
+clouds in the plane, as in the second paper's figure 1, with 30 trials; for the
+unbalanced pair, 540 to 60, the figure is the mean over the classes. Percent
+right after 100 queries:
+
+```
+                      usps  msrc  eurosat  overlapping  unbalanced
+lnp                   68.7  92.6     75.3         83.3        82.7
+cd-lnp                68.7  92.7     75.5         83.3        82.8
+llgc, Gaussian graph  68.2  94.0     77.5         83.5        76.8
+gfhf                  88.3  95.3     86.3         81.2        89.2
+mincut                54.1  94.9     59.2         82.2        88.8
+the default learner   88.1  95.1     87.1         82.8        94.9
+```
+
+This goes against the second paper: our CD-LNP is no better than LNP, and both
+are behind GFHF except on overlapping classes. The paper's own formula may do
+better than the reconstruction.
+
+## rivals
+
+Each on the default's features and graph, from no labels, with three trials.
+Percent right at 20 and 100 labels:
+
+```
+                    usps 20   100  msrc 20   100  eurosat 20   100
+the default            99.0  99.4     91.3  99.0        83.6  92.3
+minrisk+gfhf           98.8  99.2     95.0  98.5        84.2  92.4
+margin+llgc            98.4  99.4     93.2  98.6        79.4  91.8
+margin+svm             95.7  98.9     86.2  99.0        69.2  90.0
+margin+lnp             92.7  99.3     88.9  98.0        70.5  89.3
+margin+cd-lnp          98.2  99.1     81.6  95.4        68.5  87.5
+minrisk-paper+llgc     95.9  98.9     87.6  90.3        31.2  22.9
+random                 88.0  98.9     87.1  94.6        71.9  88.8
+```
+
+*minrisk* with *gfhf* is level or ahead in the first labels on terrain. It
+spreads a label further, which is why the default's alpha is 0.97 and not lower.
+It falls behind on rare classes and with more labels, and is far slower.
+
+# SEE ALSO
+
+*fieldmark*(1), *fieldmark*(5)
