@@ -547,7 +547,7 @@ An export that is a folder also has *manifest.csv*, with the columns above, and
 
 *geotiff* (.tif, .tiff)
 	The same map on the scene's grid, with a colour table, and the names in the
-	band's metadata as *CLASS\_*_id_. Unknown is the nodata value: 255, or 65535
+	band's metadata as *CLASS\_0*, *CLASS\_1* and so on. Unknown is the nodata value: 255, or 65535
 	once a class id passes 254. For several scenes, give *--format geotiff* and
 	name a folder: the maps are in *maps/*.
 

@@ -45,14 +45,16 @@ bit.
 ## Which item is asked
 
 The paper's eq. (9) rewards confidence, right or wrong, and on many graphs it
-keeps feeding the class that leads: see *minrisk-paper* among the rivals below. The default has the same look-ahead, but
+keeps feeding the class that leads: see *minrisk-paper* among the rivals below.
+The default has the same look-ahead, but
 counts only the risk removed by decisions that change. With m(i) the largest
 entry of row i of F, s(i) its sum, and eps the mean of Q:
 
 ```
 gain(k) = sum over j of P(j|k) *
           sum over i not now predicted j of
-          items(i) max(0, F[i,j] + Q[i,k] - m(i)) / (s(i) + eps + Q[i,k])
+          items(i) max(0, F[i,j] + Q[i,k] - m(i))
+                   / (s(i) + eps + Q[i,k])
 ```
 
 j runs over the three likeliest classes, and over one not seen yet, whose F is 0
@@ -127,7 +129,7 @@ when it is left out.
 
 Each of these raised the accuracy, as a mean over seven to ten pools and four
 label counts, by a third of a point or less, or lowered it:
- 6 or 20 neighbours; mutual and shared-neighbour
+6 or 20 neighbours; mutual and shared-neighbour
 weights; half as many nodes; k-means seeded from outliers; Q as part of the
 ridge's kernel; a second round of spreading; training the ridge on predicted
 classes too; and fitting the weights of graph and ridge to the labels. A metric
@@ -223,7 +225,8 @@ width 0.1, with alpha 0.99. The paper does not say how features are scaled; unit
 length reproduces its result. *minrisk-paper* asks about the k with the least
 
 ```
-risk(k) = sum over j of P(j|k) sum over i of (1 - max F'[i,:] / sum F'[i,:])
+risk(k) = sum over j of P(j|k) *
+          sum over i of (1 - max F'[i,:] / sum F'[i,:])
 ```
 
 where P(j|k) is F[k,j] over the sum of its row, and F' is F once k has class j.
@@ -240,8 +243,8 @@ So a query is one pass over Q, not the O(n^2 c^2) of Table 1.
 *margin*, *random*
 	MU, the smallest gap between the two largest scores, and RS. With the
 	preset, the gap is eq. (12) on raw F, which favours items that are far from
-	all labels. On normalised rows it does much better: see *margin+llgc* among
-	the rivals.
+	all labels. On normalised rows, MU comes within a point of MinRisk in the
+	experiment of section 4.1.
 
 *gfhf*
 	The harmonic solution, the second paper's GRF. Its look-ahead is a rank-one
@@ -298,17 +301,17 @@ other imagery; *fieldmark simulate* measures yours.
 ## accuracy
 
 Percent right of the items still unlabeled, from no labels and no class list, as
-the mean of five seeds. Random selection is in brackets. On msrc and dubai the
+the mean of five seeds. After the slash stands random selection. On msrc and dubai the
 default has no random step.
 
 ```
-labels            20           50          100          500        1,000
-eurosat  84.6 (73.4)  90.2 (85.3)  92.7 (88.7)  96.3 (93.0)  98.2 (94.2)
-msrc     91.3 (85.8)  97.0 (90.2)  99.0 (94.4)   100 (97.7)   100 (98.3)
-usps     99.0 (87.0)  99.2 (95.8)  99.4 (98.9)  99.9 (99.0)  99.9 (99.0)
-mnist    98.9 (80.6)  99.1 (98.5)  99.2 (98.7)  99.6 (98.9)  99.8 (99.0)
-fashion  73.5 (62.5)  81.0 (75.0)  83.2 (79.2)  86.6 (84.2)  87.9 (85.8)
-dubai    99.1 (95.4)  99.5 (96.8)  99.8 (96.3)   100 (97.9)   100 (98.6)
+labels           20          50         100         500       1,000
+eurosat   84.6/73.4   90.2/85.3   92.7/88.7   96.3/93.0   98.2/94.2
+msrc      91.3/85.8   97.0/90.2   99.0/94.4    100/97.7    100/98.3
+usps      99.0/87.0   99.2/95.8   99.4/98.9   99.9/99.0   99.9/99.0
+mnist     98.9/80.6   99.1/98.5   99.2/98.7   99.6/98.9   99.8/99.0
+fashion   73.5/62.5   81.0/75.0   83.2/79.2   86.6/84.2   87.9/85.8
+dubai     99.1/95.4   99.5/96.8   99.8/96.3    100/97.9    100/98.6
 ```
 
 Percent right of the items given a confidence of 0.9 or more, and in brackets
@@ -386,12 +389,13 @@ any mode, and the scene follows within 60 ms, or 160 ms as a tinted sixel
 picture. Pixels cost 1.3 to 2.8 MB a key there, symbols 0.2 MB, and 32 KB at
 80x24.
 
+A *minrisk-paper* query on 2,000 items in 4 classes takes 0.7 ms, 1.7 to 2.1 times
+as long as a plain sum over Q.
+
 Where fieldmark is slower than it aims to be:
 
 - *new* on eurosat is 3.4 times as fast as the peer's set-up, not six times. Its
   features take more work than the peer's two histograms.
-- A *minrisk-paper* query on 2,000 items in 4 classes takes 0.9 ms, which is
-  2.2 times a plain sum over Q, not twice: each entry needs a division.
 - With thousands of labels an export waits for the ridge. At 70,000 items, 5,000
   labels and 50 classes, predicting alone takes 0.5 s.
 - A patch of a large JPEG costs about 20 ms, as the file is decoded from its
@@ -417,8 +421,8 @@ idx.gz          0.84 (0.28)                 geotiff  0.39 (0.01)
                                                gpkg  0.75 (0.01)
 ```
 
-Only *folders* and *npy* come near the disk's speed. The maps are bound by
-compression, and GeoPackage by GDAL and SQLite: 14 s for a million polygons.
+Only *folders* and *npy* come near the disk's speed. GeoPackage is the slowest,
+bound by GDAL and SQLite: 14 s for a million polygons.
 
 ## section-4.1, section-4.2
 
@@ -488,7 +492,8 @@ random                 88.0  98.9     87.1  94.6        71.9  88.8
 
 *minrisk* with *gfhf* is level or ahead in the first labels on terrain. It
 spreads a label further, which is why the default's alpha is 0.97 and not lower.
-It falls behind on rare classes and with more labels, and is far slower.
+It falls behind on rare classes and with more labels, and each of its queries
+is a pass over a dense matrix.
 
 # SEE ALSO
 

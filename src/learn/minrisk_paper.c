@@ -13,10 +13,10 @@
 #include "learn/papers.h"
 
 enum {
-    GROUP = 4,   /* classes that share one division by s_i + q */
-    PANEL = 4,   /* candidates that share one reading of F */
-    LANES = 8,   /* rows at a time: a cache line of Q */
-    AHEAD = 128, /* rows by which Q is fetched early, which the processor would not do by itself */
+    GROUP = 4,  /* classes that share one division by s_i + q */
+    PANEL = 8,  /* candidates that share one reading of F */
+    LANES = 8,  /* rows at a time: a cache line of Q */
+    AHEAD = 64, /* rows by which Q is fetched early, which the processor would not do by itself */
 };
 
 typedef struct {
@@ -45,7 +45,7 @@ FM_VECTORIZED static void add_group(Rows rows, size_t count, Panel panel, double
     double sums[PANEL][LANES] = {0};
     size_t i = 0;
     for (; i + LANES <= count; i += LANES) {
-#pragma GCC unroll 4
+#pragma GCC unroll 8
         for (size_t k = 0; k < PANEL; k++) {
             __builtin_prefetch(panel.q[k] + MIN(i + AHEAD, count));
 #pragma omp simd
