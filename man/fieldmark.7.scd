@@ -334,7 +334,7 @@ fashion  92.7 (27)  95.5 (59)   97.3 (65)
   fifth of the labels holds 91% of the wrong ones.
 
 The audit's interval is Clopper and Pearson's. In 1,000 simulated audits of 40
-answers it covered the true accuracy 966 times (*test\_audit -m thorough*). Audit
+answers it covered the true accuracy 967 times (*test\_audit -m thorough*). Audit
 answers stop counting once more than a tenth of the labels lie between them and
 the later ones.
 
@@ -396,8 +396,8 @@ Where fieldmark is slower than it aims to be:
 
 - *new* on eurosat is 3.4 times as fast as the peer's set-up, not six times. Its
   features take more work than the peer's two histograms.
-- With thousands of labels an export waits for the ridge. At 70,000 items, 5,000
-  labels and 50 classes, predicting alone takes 0.5 s.
+- With thousands of labels an export waits for the ridge. At 70,000 items and 5,000
+  labels it takes 0.3 s with 10 classes, but over 0.5 s with 50.
 - A patch of a large JPEG costs about 20 ms, as the file is decoded from its
   top. The next patch is read ahead, but a sheet of them is not.
 - In a large window, sixel misses 16 ms on a million patches of JPEG scenes: its
