@@ -150,7 +150,7 @@ static bool read_strip(FmClassMap *map, size_t y, GError **error)
     map->strip_top = y;
     fm_image_clear(&map->strip);
     if (map->count == map->job->count) /* or else the scenes are counted */
-        fm_report_progress(map->job->reporter, "Writing", y, map->source->height);
+        fm_report_progress(map->job->reporter, "writing", y, map->source->height);
     return fm_reader_window(map->reader, map->some_item, window, &map->strip, error);
 }
 

@@ -13,7 +13,7 @@ static const char *const *fields_at(void *data, size_t index)
 {
     const Cursor *cursor = data;
     fm_record_fill(cursor->record, cursor->job, cursor->job->ids[index]);
-    fm_report_progress(cursor->job->reporter, "Writing", index + 1, cursor->job->count);
+    fm_report_progress(cursor->job->reporter, "writing", index + 1, cursor->job->count);
     return cursor->record->cells;
 }
 

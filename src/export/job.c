@@ -64,7 +64,7 @@ static void run_block(void *data, size_t begin, size_t end, size_t worker)
         run->readers[worker] = fm_reader_new(run->job->pool, READER_CACHE_BYTES);
     g_autoptr(GError) cause = NULL;
     if (run->task(run->data, begin, end, run->readers[worker], &cause))
-        fm_report_progress(run->job->reporter, "Writing",
+        fm_report_progress(run->job->reporter, "writing",
                            atomic_fetch_add(&run->done, end - begin) + end - begin, run->count);
     else if (!atomic_exchange(&run->failed, true))
         g_propagate_error(run->error, g_steal_pointer(&cause));

@@ -44,7 +44,7 @@ bool fm_rows_write(const FmJob *job, FmRowMaker *make, const void *data, GError 
             written = fm_sink_write(job->text, text->str, text->len, error);
             g_string_truncate(text, 0);
         }
-        fm_report_progress(job->reporter, "Writing", round.first + rows, job->count);
+        fm_report_progress(job->reporter, "writing", round.first + rows, job->count);
     }
 
     for (size_t i = 0; i < ROUND_BLOCKS; i++)

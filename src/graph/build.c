@@ -125,10 +125,10 @@ static FmGraph *build_gaussian_graph(const FmMatrix *vectors, const FmGraphOptio
 FmGraph *fm_graph_build(const FmMatrix *vectors, const FmGraphOptions *options,
                         const FmReporter *reporter, GError **error)
 {
-    fm_report_progress(reporter, "graph", 0, vectors->rows);
+    fm_report_progress(reporter, "building the graph", 0, vectors->rows);
     FmGraph *graph = options->sigma > 0 ? build_gaussian_graph(vectors, options)
                                         : build_neighbour_graph(vectors, options, reporter);
-    fm_report_progress(reporter, "graph", vectors->rows, vectors->rows);
+    fm_report_progress(reporter, "building the graph", vectors->rows, vectors->rows);
     if (!graph)
         fm_fail(error, FM_ERROR_USAGE, "--alpha is too near 1 for this graph; try 0.99");
     return graph;

@@ -93,7 +93,7 @@ static void blend_all(FmGraph *graph, const FmMatrix *vectors, const FmReporter 
         for (size_t i = 0; i < chunk.rows; i++)
             store_blend(&graph->blend, begin + i, links.index + i * links.width,
                         links.value + i * links.width);
-        fm_report_progress(reporter, "graph", begin + chunk.rows, graph->items);
+        fm_report_progress(reporter, "building the graph", begin + chunk.rows, graph->items);
     }
 }
 

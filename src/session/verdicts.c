@@ -3,6 +3,10 @@
 #include "session/state.h"
 #include "session/twins.h"
 
+enum {
+    ITEMS_A_REPORT = 49152
+};
+
 static FmVerdict verdict_of(FmAnswer answer, const FmPrediction *prediction)
 {
     if (answer.label >= 0)
@@ -46,7 +50,7 @@ static void cover_copies(const FmSession *session, const FmPool *pool, FmVerdict
     }
 }
 
-FmVerdict *fm_verdicts_of_session(FmSession *session)
+FmVerdict *fm_verdicts_of_session(FmSession *session, const FmReporter *reporter)
 {
     const size_t items = session->ledger->item_count;
     FmVerdict *verdicts = g_new(FmVerdict, items);
@@ -59,8 +63,13 @@ FmVerdict *fm_verdicts_of_session(FmSession *session)
     }
 
     g_autofree FmPrediction *predictions = g_new(FmPrediction, count);
-    if (count > 0)
-        fm_model_predict(fm_session_model(session), open, count, FM_EFFORT_FINAL, predictions);
+    for (size_t done = 0; done < count;) {
+        const size_t part = MIN(count - done, ITEMS_A_REPORT);
+        fm_model_predict(fm_session_model(session), open + done, part, FM_EFFORT_FINAL,
+                         predictions + done);
+        done += part;
+        fm_report_progress(reporter, "predicting", done, count);
+    }
     for (size_t i = 0; i < count; i++)
         verdicts[open[i]] = verdict_of(fm_ledger_answer(session->ledger, open[i]), &predictions[i]);
     if (count > 0)

@@ -21,7 +21,7 @@ typedef struct {
 /* One verdict an item of the session's pool, for the caller to free. A person's answer wins. An
  * exact copy of a labeled item is predicted as its class, and one of an unusable item has none. In
  * a session that was opened without its model, nothing is predicted. */
-FmVerdict *fm_verdicts_of_session(FmSession *session);
+FmVerdict *fm_verdicts_of_session(FmSession *session, const FmReporter *reporter);
 
 /* One verdict an item of another pool, made by fm_pool_new_like. `embeddings` is as in
  * fm_features_apply. An item with the very pixels of an answered one gets that answer. */

@@ -163,7 +163,7 @@ static void use(FmSession *session)
     g_array_unref(fm_progress_annotators(ledger));
     FmAudit audit = fm_audit_summarize(ledger);
     fm_audit_clear(&audit);
-    g_free(fm_verdicts_of_session(session));
+    g_free(fm_verdicts_of_session(session, NULL));
     g_free(fm_verdicts_of_pool(session, fm_session_pool(session), NULL, NULL, NULL));
 }
 

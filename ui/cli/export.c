@@ -19,7 +19,7 @@ static bool run(const CliCommand *command, char **argv, GError **error)
     g_autoptr(FmSession) session = fm_session_open(operands[0], NULL, flags, error);
     if (!session || !fm_session_verify(session, cli_reporter(), error))
         return false;
-    g_autofree FmVerdict *verdicts = fm_verdicts_of_session(session);
+    g_autofree FmVerdict *verdicts = fm_verdicts_of_session(session, cli_reporter());
     const FmExportInput input = {operands[0], session, fm_session_pool(session), verdicts};
     return cli_output_write(&input, &options, error);
 }
