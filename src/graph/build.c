@@ -38,7 +38,7 @@ static size_t neighbour_count(size_t nodes)
  * reached out to them, its label would spill into whatever happens to be least far. */
 static bool is_heap_of_copies(const FmGraph *graph, size_t node)
 {
-    const size_t members = graph->member_start[node + 1] - graph->member_start[node];
+    const size_t members = fm_graph_node_size(graph, node);
     const size_t elsewhere = graph->items - members;
     return graph->distinct[node] == 1 && members * (graph->nodes - 1) > NEIGHBOURS * elsewhere;
 }

@@ -53,7 +53,7 @@ size_t fm_graph_node_of(const FmGraph *graph, size_t item)
 
 const uint32_t *fm_graph_members(const FmGraph *graph, size_t node, size_t *count)
 {
-    *count = graph->member_start[node + 1] - graph->member_start[node];
+    *count = fm_graph_node_size(graph, node);
     return graph->members + graph->member_start[node];
 }
 

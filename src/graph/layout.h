@@ -31,5 +31,10 @@ struct FmGraph {
     double *exact; /* its Q, nodes x nodes */
 };
 
+static inline size_t fm_graph_node_size(const FmGraph *graph, size_t node)
+{
+    return graph->member_start[node + 1] - graph->member_start[node];
+}
+
 /* Sets member_start from the blend. */
 void fm_graph_count_members(FmGraph *graph);

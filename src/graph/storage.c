@@ -97,7 +97,7 @@ static bool load_members(FmGraph *graph, FmBundle *bundle, GError **error)
     fm_graph_count_members(graph);
     g_autofree bool *listed = g_new0(bool, graph->items);
     for (size_t node = 0; node < graph->nodes; node++) {
-        if (graph->distinct[node] > graph->member_start[node + 1] - graph->member_start[node])
+        if (graph->distinct[node] > fm_graph_node_size(graph, node))
             return fm_bundle_damaged(error, DISTINCT);
         for (size_t at = graph->member_start[node]; at < graph->member_start[node + 1]; at++) {
             const size_t item = graph->members[at];

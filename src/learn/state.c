@@ -97,7 +97,7 @@ uint32_t fm_state_delegate(const FmState *state, size_t node)
 bool fm_state_has_only_copies(const FmState *state, size_t node)
 {
     const FmGraph *graph = state->graph;
-    const size_t members = graph->member_start[node + 1] - graph->member_start[node];
+    const size_t members = fm_graph_node_size(graph, node);
     return graph->distinct[node] == 1 ? state->open_counts[node] < members
                                       : state->next_member[node] >= graph->distinct[node];
 }
