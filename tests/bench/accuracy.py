@@ -5,14 +5,13 @@ python3 tests/bench/accuracy.py DATA
 
 import csv
 import io
-import subprocess
 import sys
 import tempfile
 from collections import defaultdict
 from pathlib import Path
 from statistics import mean
 
-from timing import BUILD, PROGRAM, print_table
+from timing import BUILD, PROGRAM, print_table, run
 
 SEEDS = 5
 FASHION = Path("/usr/share/datasets/fashion-mnist")
@@ -20,13 +19,6 @@ LABELS = (20, 50, 100, 500, 1000)
 
 Word = str | Path | int | float
 Curves = dict[tuple[str, int], dict[str, str]]  # simulate's rows, by method and number of queries
-
-
-def run(*command: Word, input: str = "") -> str:
-    done = subprocess.run(list(map(str, command)), input=input, capture_output=True, text=True)
-    if done.returncode:
-        sys.exit(done.stderr)
-    return done.stdout
 
 
 def pools(data: Path) -> dict[str, list[Word]]:

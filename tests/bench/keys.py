@@ -24,7 +24,7 @@ from contextlib import contextmanager
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
-from timing import PROGRAM, print_table
+from timing import PROGRAM, print_table, run
 
 SMALL, LARGE = (80, 24), (200, 50)  # in cells
 CELL = (9, 18)  # in pixels
@@ -111,7 +111,7 @@ def screen_on_copy(session: Path, size: tuple[int, int], graphics: str) -> Itera
 
 def answers_of(session: Path) -> list[str]:
     """The keys that give each class: its digit, or else its name. After a space no digit is a shortcut."""
-    status = json.loads(subprocess.run([PROGRAM, "status", session, "--json"], check=True, capture_output=True).stdout)
+    status = json.loads(run(PROGRAM, "status", session, "--json"))
     spelling = {entry["name"][0] for entry in status["classes"] if len(entry["name"]) > 1}
     return [
         entry["key"] if entry["key"] and entry["key"] not in spelling else f" {entry['name']}{ENTER}"

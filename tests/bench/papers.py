@@ -3,14 +3,12 @@
 import csv
 import io
 import shlex
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
-from timing import PROGRAM, print_table
+from timing import PROGRAM, print_table, run
 
 USPS = "usps/images.npy --truth usps/labels.npy"
 GRAPH_LEARNERS = "random+lnp,random+cd-lnp,random+llgc+sigma={sigma},random+gfhf,random+mincut,random+llgc"
@@ -19,12 +17,10 @@ GRAPH_LEARNERS = "random+lnp,random+cd-lnp,random+llgc+sigma={sigma},random+gfhf
 def simulate(title: str, folder: Path, options: str) -> None:
     """Prints the command, its time, and a row of accuracies for each method."""
     start = time.perf_counter()
-    done = subprocess.run([PROGRAM, "simulate", *shlex.split(options)], cwd=folder, capture_output=True, text=True)
+    curves = run(PROGRAM, "simulate", *shlex.split(options), folder=folder)
     seconds = time.perf_counter() - start
-    if done.returncode:
-        sys.exit(done.stderr)
 
-    rows = list(csv.DictReader(io.StringIO(done.stdout)))
+    rows = list(csv.DictReader(io.StringIO(curves)))
     methods = list(dict.fromkeys(row["method"] for row in rows))
     table = [["labels", *(row["labels"] for row in rows[:: len(methods)]), "sd", "balanced"]]
     for method in methods:

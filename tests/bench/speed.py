@@ -1,6 +1,5 @@
 """Times the commands, the model and the screen on pools of a thousand to a million items."""
 
-import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +9,7 @@ import numpy as np
 import peer
 from numpy.typing import NDArray
 from pools import PATCH, write_mosaics
-from timing import BUILD, PROGRAM, median, print_table, timed
+from timing import BUILD, PROGRAM, median, print_table, run, timed
 
 RUNS = 5  # of each quick command; the median counts
 MANY_CLASSES = 50
@@ -59,7 +58,7 @@ def time_commands(pool: Pool, session: Path) -> dict[str, float]:
     figures = {"new, s": new.seconds, "new, MB of memory": new.megabytes, "session file, MB": session.stat().st_size / 1e6}
     order = np.random.default_rng(0).permutation(len(pool.truth))
     timed(PROGRAM, "import", session, "-", input=label_file(pool, order[RUNS : pool.labels]))
-    imports = (timed(PROGRAM, "import", session, "-", input=label_file(pool, order[run : run + 1])) for run in range(RUNS))
+    imports = (timed(PROGRAM, "import", session, "-", input=label_file(pool, order[row : row + 1])) for row in range(RUNS))
     figures["import one row, ms"] = 1000 * median(imports).seconds
     for command in "status", "next", "export":
         figures[f"{command}, ms"] = 1000 * median(timed(PROGRAM, command, session) for _ in range(RUNS)).seconds
@@ -67,8 +66,8 @@ def time_commands(pool: Pool, session: Path) -> dict[str, float]:
 
 
 def time_model(pool: Pool, session: Path) -> dict[str, float]:
-    command = [str(BUILD / "tests/bench/step"), str(session), str(pool.classes), str(pool.labels)]
-    figures = dict(line.split() for line in subprocess.check_output(command, text=True).splitlines())
+    lines = run(BUILD / "tests/bench/step", session, pool.classes, pool.labels).splitlines()
+    figures = dict(line.split() for line in lines)
     return {f"update and select, {rank}, ms": float(figures[f"step_{rank}"]) for rank in ("median", "p95", "worst")}
 
 
@@ -100,7 +99,7 @@ def report(data: Path) -> None:
         *([row, *(f"{column[row]:.{2 if column[row] < 10 else 0}f}" for column in columns)] for row in columns[0]),
     ]
     print_table("Speed", rows)
-    subprocess.run([BUILD / "tests/bench/paper_query"], check=True)
+    print(run(BUILD / "tests/bench/paper_query"), end="")
 
 
 def report_peer(data: Path) -> None:

@@ -1,4 +1,4 @@
-"""Times whole commands, and prints tables."""
+"""Runs and times whole commands, and prints tables."""
 
 import os
 import subprocess
@@ -20,6 +20,14 @@ class Cost:
     seconds: float
     cpu_seconds: float
     megabytes: float  # the most that was resident
+
+
+def run(*command: str | Path | float, input: str = "", folder: Path | None = None) -> str:
+    """A command's output. If it fails, so does the benchmark."""
+    done = subprocess.run(list(map(str, command)), input=input, cwd=folder, capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(done.stderr)
+    return done.stdout
 
 
 def timed(*command: str | Path | int, input: str = "") -> Cost:

@@ -6,7 +6,6 @@ DATA holds eurosat/.
 """
 
 import csv
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -18,7 +17,7 @@ from skimage.feature import local_binary_pattern
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
-from timing import PROGRAM, print_table, timed
+from timing import PROGRAM, print_table, run, timed
 
 ANSWERS = 100
 KEPT_OUT = 0.2
@@ -41,7 +40,7 @@ def describe(path: Path) -> NDArray[np.float64]:
 def answer_truthfully(session: Path) -> None:
     """Gives each item that is asked the name of its folder."""
     for _ in range(ANSWERS):
-        (query,) = csv.DictReader(subprocess.check_output([PROGRAM, "next", session], text=True).splitlines())
+        (query,) = csv.DictReader(run(PROGRAM, "next", session).splitlines())
         timed(PROGRAM, "import", session, "-", input=f"id,class\n{query['id']},{Path(query['item']).parent.name}\n")
 
 
