@@ -58,6 +58,7 @@ class Screen:
         self.painted_at = 0.0
         start = time.perf_counter()
         environment = {"PATH": os.environ["PATH"], "TERM": "xterm-256color", "LANG": "C.UTF-8"}
+        environment |= {name: value for name, value in os.environ.items() if name.startswith("OPENBLAS_")}
         self.process = subprocess.Popen(command, stdin=slave, stdout=slave, env=environment)
         os.close(slave)
         while self.pictures < 2:  # the first request comes before any picture

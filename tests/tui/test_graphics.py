@@ -153,3 +153,17 @@ def test_fewer_pixels_are_sent_over_ssh(label):
         return len(terminal.output)
 
     assert sent(SSH_CONNECTION="a connection") < sent() / 2
+
+
+def test_a_scene_that_typing_interrupts_is_finished_the_same(start):
+    def parts(typed):
+        terminal = start("scene.fm", size=(160, 45), replies=SIXEL)
+        terminal.until(lambda: terminal.strings)
+        for end, letter in enumerate(typed, 1):
+            terminal.press(letter, f"class> {typed[:end]}")
+        terminal.until(lambda: len({string[:2] for string in terminal.strings}) > 10)
+        shown = {(column, row): string for column, row, string in terminal.strings}
+        terminal.quit()
+        return shown
+
+    assert parts("boulders") == parts("")

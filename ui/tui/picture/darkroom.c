@@ -23,6 +23,7 @@ typedef struct {
     GAsyncQueue *orders; /* an empty one ends the thread */
     GThread *thread;
     FmReader *reader;
+    atomic_bool cancelled; /* the order in hand */
 } Bench;
 
 struct TuiDarkroom {
@@ -67,8 +68,9 @@ static void develop(Bench *bench, GBytes *order)
         return;
     if (read_window(bench, shot, &picture, &error)) {
         tui_retouch(&picture, order);
-        print = tui_print_new(&picture, shot, bench->room->parts);
-        tui_cache_put(bench->room->prints, order, print);
+        print = tui_print_new(&picture, shot, bench->room->parts, &bench->cancelled);
+        if (print)
+            tui_cache_put(bench->room->prints, order, print);
     } else {
         g_autoptr(GBytes) reason = g_bytes_new(error->message, strlen(error->message) + 1);
         tui_cache_put(bench->room->failures, order, reason);
@@ -84,6 +86,7 @@ static void *work(void *data)
         g_autoptr(GBytes) order = g_async_queue_pop(bench->orders);
         if (g_bytes_get_size(order) == 0)
             return NULL;
+        bench->cancelled = false;
         develop(bench, order);
         tui_wake();
     }
@@ -100,8 +103,10 @@ TuiDarkroom *tui_darkroom_new(const FmPool *pool)
     room->failures = tui_cache_new(MEGABYTE);
     for (TuiUrgency urgency = 0; urgency < TUI_URGENCIES; urgency++) {
         Bench *bench = &room->benches[urgency];
-        *bench =
-            (Bench){room, urgency, g_async_queue_new(), NULL, fm_reader_new(pool, READER_BYTES)};
+        bench->room = room;
+        bench->urgency = urgency;
+        bench->orders = g_async_queue_new();
+        bench->reader = fm_reader_new(pool, READER_BYTES);
         bench->thread = g_thread_new("darkroom", work, bench);
     }
     return room;
@@ -133,6 +138,7 @@ void tui_darkroom_cancel(TuiDarkroom *room, TuiUrgency urgency)
 {
     for (GBytes *order; (order = g_async_queue_try_pop(room->benches[urgency].orders));)
         g_bytes_unref(order);
+    room->benches[urgency].cancelled = true;
 }
 
 GBytes *tui_darkroom_print(TuiDarkroom *room, GBytes *order)

@@ -19,7 +19,8 @@ void tui_darkroom_free(TuiDarkroom *room);
 /* Has the print made, unless it exists, and then calls tui_wake. Orders are taken in turn. */
 void tui_darkroom_order(TuiDarkroom *room, GBytes *order, TuiUrgency urgency);
 
-/* Drops the orders that have not been started. */
+/* Drops the orders that have not been started, and stops a scene that has. If that is ordered
+ * again, it goes on where it stopped. */
 void tui_darkroom_cancel(TuiDarkroom *room, TuiUrgency urgency);
 
 /* A new reference to the print, or NULL if it is not ready. */

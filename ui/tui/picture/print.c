@@ -1,5 +1,6 @@
 #include "tui/picture/print.h"
 
+#include "base/parallel.h"
 #include "tui/picture/encode.h"
 
 #include <xxhash.h>
@@ -12,6 +13,15 @@ typedef struct {
     int column, row;
     size_t size;
 } Header;
+
+typedef struct {
+    const FmPicture *picture;
+    const TuiShot *shot;
+    TuiCache *encoded;
+    const atomic_bool *unwanted;
+    size_t across;
+    GPtrArray *parts; /* row by row; NULL where one was not made */
+} Scene;
 
 static void append_lines(GString *print, TuiBox cells, GBytes *lines)
 {
@@ -81,32 +91,54 @@ static GBytes *encode_part(const FmPicture *picture, const TuiShot *shot, TuiBox
     return lines;
 }
 
-static void append_parts(GString *print, const FmPicture *picture, const TuiShot *shot,
-                         TuiCache *encoded)
+static TuiBox part_cells(const Scene *scene, size_t index)
 {
-    for (int y = 0; y < shot->cells.height; y += part_size.height) {
-        for (int x = 0; x < shot->cells.width; x += part_size.width) {
-            const TuiBox cells = {x, y, MIN(part_size.width, shot->cells.width - x),
-                                  MIN(part_size.height, shot->cells.height - y)};
-            g_autoptr(GBytes) lines = encode_part(picture, shot, cells, encoded);
-            append_lines(print, cells, lines);
-        }
-    }
+    const int x = (int)(index % scene->across) * part_size.width;
+    const int y = (int)(index / scene->across) * part_size.height;
+    return (TuiBox){x, y, MIN(part_size.width, scene->shot->cells.width - x),
+                    MIN(part_size.height, scene->shot->cells.height - y)};
 }
 
-GBytes *tui_print_new(const FmPicture *picture, const TuiShot *shot, TuiCache *encoded)
+static void encode_task(void *data, size_t index, G_GNUC_UNUSED size_t end,
+                        G_GNUC_UNUSED size_t worker)
 {
-    GString *print = g_string_new(NULL);
-    if (tui_shot_is_scene(shot)) {
-        append_parts(print, picture, shot, encoded);
-    } else {
+    const Scene *scene = data;
+    if (!*scene->unwanted)
+        scene->parts->pdata[index] =
+            encode_part(scene->picture, scene->shot, part_cells(scene, index), scene->encoded);
+}
+
+static bool append_parts(GString *print, const FmPicture *picture, const TuiShot *shot,
+                         TuiCache *encoded, const atomic_bool *unwanted)
+{
+    const int across = (shot->cells.width + part_size.width - 1) / part_size.width;
+    const int down = (shot->cells.height + part_size.height - 1) / part_size.height;
+    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+    g_ptr_array_set_size(parts, across * down);
+    Scene scene = {picture, shot, encoded, unwanted, (size_t)across, parts};
+    fm_parallel_for(parts->len, 1, encode_task, &scene);
+    for (size_t i = 0; i < parts->len; i++) {
+        if (!parts->pdata[i])
+            return false;
+        append_lines(print, part_cells(&scene, i), parts->pdata[i]);
+    }
+    return true;
+}
+
+GBytes *tui_print_new(const FmPicture *picture, const TuiShot *shot, TuiCache *encoded,
+                      const atomic_bool *unwanted)
+{
+    g_autoptr(GString) print = g_string_new(NULL);
+    if (!tui_shot_is_scene(shot)) {
         const TuiPart whole = {shot->mode, shot->cells, tui_shot_grain(shot),
                                .shown = {0, 0, (int)picture->width, (int)picture->height}};
         g_autoptr(GBytes) lines = tui_encode(picture, &whole);
         append_lines(print, (TuiBox){0, 0, shot->cells.width, shot->cells.height}, lines);
+    } else if (!append_parts(print, picture, shot, encoded, unwanted)) {
+        return NULL;
     }
     const size_t size = print->len;
-    return g_bytes_new_take(g_realloc(g_string_free(print, false), size), size);
+    return g_bytes_new_take(g_realloc(g_string_free(g_steal_pointer(&print), false), size), size);
 }
 
 bool tui_print_next(GBytes *print, size_t *offset, TuiPiece *piece)
