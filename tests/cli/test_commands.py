@@ -107,6 +107,11 @@ def test_class_changes_that_are_refused(session):
     assert [c["name"] for c in status(session)["classes"]] == ["a", "b"]
 
 
+def test_a_list_with_commas_is_said_to_be_one_class(session):
+    assert "'rock,scree' is one class" in fieldmark("classes", session, "add", "rock,scree").stderr
+    assert [c["name"] for c in status(session)["classes"]] == ["rock,scree"]
+
+
 def test_status_shows_names_as_text(session):
     name = 'a\x1b[2J"\n숲'
     import_labels(session, {0: name}, "--as", "geologist")

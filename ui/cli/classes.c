@@ -20,10 +20,13 @@ static int32_t *find_classes(const FmSession *session, const char *const *names,
     return g_steal_pointer(&ids);
 }
 
-static bool add(FmSession *session, const char *const *names, G_GNUC_UNUSED size_t count,
-                GError **error)
+static bool add(FmSession *session, const char *const *names, size_t count, GError **error)
 {
-    return fm_classes_add(session, names, error);
+    if (!fm_classes_add(session, names, error))
+        return false;
+    if (count == 1 && strchr(names[0], ','))
+        cli_say("'%s' is one class; to add several, put spaces between them, not commas", names[0]);
+    return true;
 }
 
 static bool rename_one(FmSession *session, const char *const *names, G_GNUC_UNUSED size_t count,
