@@ -17,23 +17,24 @@ typedef struct {
     size_t number;            /* 0 until it has one */
 } Claim;
 
-/* The first predicted row with some class_id. */
+/* The first row with some class_id that should be as it was exported. */
 typedef struct {
     const char *class_name;
     size_t number; /* 0 until there is one */
-} Prediction;
+} Witness;
 
 struct FmCollector {
     const FmPool *pool;
+    const FmLedger *ledger; /* or NULL */
     const char *file, *unit;
     FmLabels *labels;
     FmNames *names;
-    Claim *claims;           /* one an item */
-    Prediction *predictions; /* one a class id */
+    Claim *claims;      /* one an item */
+    Witness *witnesses; /* one a class id */
 };
 
-FmCollector *fm_collector_new(const FmPool *pool, const char *file, const char *unit,
-                              FmLabels *labels)
+FmCollector *fm_collector_new(const FmPool *pool, const FmLedger *ledger, const char *file,
+                              const char *unit, FmLabels *labels)
 {
     *labels = (FmLabels){
         .rows = g_array_new(false, false, sizeof(FmIntakeRow)),
@@ -42,12 +43,13 @@ FmCollector *fm_collector_new(const FmPool *pool, const char *file, const char *
     FmCollector *collector = g_new(FmCollector, 1);
     *collector = (FmCollector){
         .pool = pool,
+        .ledger = ledger,
         .file = file,
         .unit = unit,
         .labels = labels,
         .names = fm_names_new(pool),
         .claims = g_new0(Claim, fm_pool_size(pool)),
-        .predictions = g_new0(Prediction, FM_MAX_CLASSES),
+        .witnesses = g_new0(Witness, FM_MAX_CLASSES),
     };
     return collector;
 }
@@ -58,7 +60,7 @@ void fm_collector_free(FmCollector *collector)
         return;
     fm_names_free(collector->names);
     g_free(collector->claims);
-    g_free(collector->predictions);
+    g_free(collector->witnesses);
     g_free(collector);
 }
 
@@ -106,21 +108,22 @@ static bool read_name(FmCollector *collector, const char *cell, const char *what
     return clean != NULL;
 }
 
-/* An export gives all rows of one class_id one class. Where two predicted rows differ, someone has
- * corrected one, and passing over it would lose that answer. */
+/* An export gives all rows of one class_id one class. Where a predicted row differs from another,
+ * or from a person's that is untouched, someone has corrected it, and passing over it would lose
+ * that answer. */
 static bool check_unedited(FmCollector *collector, const FmEntry *entry, GError **error)
 {
     const char *cell = entry->cells[FM_CELL_CLASS];
     uint64_t id;
     if (!fm_numbers_read(entry->cells[FM_CELL_CLASS_ID], &id) || id >= FM_MAX_CLASSES)
         return true;
-    Prediction *first = &collector->predictions[id];
+    Witness *first = &collector->witnesses[id];
     const char *name;
     if (g_strcmp0(cell, first->class_name) == 0 ||
         !read_name(collector, cell, "class", &name, NULL) || !name)
         return true;
     if (!first->number)
-        *first = (Prediction){name, entry->number};
+        *first = (Witness){name, entry->number};
     g_autofree char *folded = fm_text_fold(name), *expected = fm_text_fold(first->class_name);
     return g_str_equal(folded, expected) ||
            fm_fail(error, FM_ERROR_INPUT,
@@ -161,6 +164,17 @@ static bool read_answer(FmCollector *collector, const FmEntry *entry, FmIntakeRo
     return true;
 }
 
+/* Whether a row is the session's own answer, down to its time and class_id. */
+static bool is_untouched(const FmLedger *ledger, const FmEntry *entry, const FmIntakeRow *row)
+{
+    uint64_t id;
+    if (!ledger || !row->class_name || !fm_numbers_read(entry->cells[FM_CELL_CLASS_ID], &id))
+        return false;
+    const FmAnswer held = fm_ledger_answer(ledger, row->item);
+    const FmClass *class = fm_ledger_find_class(ledger, row->class_name);
+    return class && class->id == held.label && id == (uint64_t)held.label && row->time == held.time;
+}
+
 static bool refuse_conflict(const FmCollector *collector, const FmIntakeRow *row, GError **error)
 {
     const Claim *claim = &collector->claims[row->item];
@@ -185,6 +199,9 @@ static bool add_rows(FmCollector *collector, const FmEntry *entry, const uint32_
     }
     for (size_t i = 0; i < count; i++) {
         row.item = ids[i];
+        if (is_untouched(collector->ledger, entry, &row) &&
+            !check_unedited(collector, entry, error))
+            return false;
         Claim *earlier = &collector->claims[row.item];
         if (!earlier->number) {
             *earlier = claim;

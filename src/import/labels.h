@@ -1,4 +1,5 @@
-/* Labels that were made elsewhere, matched to the items of a pool. No session is needed. */
+/* Labels that were made elsewhere, matched to the items of a pool. No session is needed; with
+ * its `ledger` in place of NULL, more edits to one of its exports are noticed. */
 #pragma once
 
 #include "session/intake.h"
@@ -18,9 +19,10 @@ void fm_labels_clear(FmLabels *labels);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FmLabels, fm_labels_clear)
 
 /* Reads CSV or JSON Lines with the columns id or item, and class. `name` is for messages. */
-bool fm_labels_parse(const FmPool *pool, const char *name, const char *bytes, size_t size,
-                     FmLabels *labels, GError **error);
+bool fm_labels_parse(const FmPool *pool, const FmLedger *ledger, const char *name,
+                     const char *bytes, size_t size, FmLabels *labels, GError **error);
 
 /* Reads such a file ("-" is standard input); points and polygons in GeoJSON, a GeoPackage or a
  * shapefile; or a folder that has the pool's files in one folder a class. */
-bool fm_labels_read(const FmPool *pool, const char *path, FmLabels *labels, GError **error);
+bool fm_labels_read(const FmPool *pool, const FmLedger *ledger, const char *path, FmLabels *labels,
+                    GError **error);

@@ -108,9 +108,10 @@ bool fm_read_shapes(FmCollector *collector, const FmPool *pool, const char *path
 {
     g_autoptr(GArray) atlases = fm_atlases_make(pool);
     if (atlases->len == 0)
-        return fm_fail(
-            error, FM_ERROR_INPUT,
-            "%s: the imagery has no map coordinates to match it by; name the items in CSV", path);
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "%s: this is taken for a map file, but the imagery has no map coordinates; "
+                       "name the items in a .csv or .jsonl file",
+                       path);
     const FmGdal *gdal = fm_gdal_load(path, error);
     g_autoptr(GArray) layers = gdal ? gdal->read_layers(path, error) : NULL;
     g_autoptr(GPtrArray) points = g_ptr_array_new_with_free_func(g_free);

@@ -196,6 +196,29 @@ def test_a_corrected_prediction_is_not_lost(session):
     assert human_labels(session) == {1: "grass", 5: "moss", 21: "rock", 41: "sky"}
 
 
+def test_correcting_every_prediction_of_a_class_is_noticed_too(session):
+    def correct(origin):
+        edited = lambda row: row["class"] == "rock" and row["origin"] == origin
+        save_edited_export(session, lambda rows: [row.update({"class": "scree"}) for row in rows if edited(row)])
+
+    import_labels(session, {1: "grass", 21: "rock", 41: "sky"})
+    correct("predicted")
+    assert "a predicted row was edited" in refusal("import", session, "edited.csv")
+    correct("human")
+    fieldmark("import", session, "edited.csv")
+    assert human_labels(session) == {1: "grass", 21: "scree", 41: "sky"}
+
+
+def test_another_sessions_class_ids_are_no_edit(session):
+    shutil.copy(session, "other.fm")
+    import_labels(session, {1: "grass", 21: "rock"})
+    import_labels("other.fm", {22: "rock", 2: "grass"})
+    save_edited_export("other.fm", lambda rows: rows[25].update({"class": "grass", "origin": "human"}))
+    for _ in range(2):
+        fieldmark("import", session, "edited.csv")
+    assert human_labels(session) == {1: "grass", 2: "grass", 21: "rock", 22: "rock", 25: "grass"}
+
+
 def test_a_folder_above_the_class_folders_replaces_nothing(session):
     import_labels(session, {1: "grass"})
     assert "every item would get the class 'patches'" in refusal("import", session, ".")

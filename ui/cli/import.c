@@ -59,7 +59,8 @@ static bool import_labels(FmSession *session, const char *path, GError **error)
 {
     g_auto(FmLabels) labels = {0};
     FmIntake intake = {0};
-    if (!fm_labels_read(fm_session_pool(session), path, &labels, error) ||
+    if (!fm_labels_read(fm_session_pool(session), fm_session_ledger(session), path, &labels,
+                        error) ||
         !check_class_folders(fm_session_pool(session), path, &labels, error))
         return false;
     fm_numbers_restore_classes(&labels, fm_session_ledger(session));
