@@ -1,31 +1,59 @@
 """Every later release must open these sessions whole. Never make them again.
 
 Each folder has a session, its made-up imagery, and what the release that wrote it printed. The labels were scripted.
+Its folder `kinds` has a session for each further way of storing the graph, the features and the pool.
 """
 
 import csv
+import io
 import json
+import lzma
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
+from PIL import Image
 from support.pools import write_scene
-from support.program import import_labels, status, table
+from support.program import fieldmark, import_labels, status, table
+
+FORMATS = sorted(Path(__file__).parent.glob("format-*"))
+
+# What `apply` is given to classify each kind's own imagery.
+KINDS = {
+    "nodes": ["strip.png"],
+    "bands": ["bands"],
+    "glyph": ["marks.npy"],
+    "paper": ["marks.npy"],
+    "embeddings": ["marks.npy", "--embeddings", "vectors.npy"],
+}
 
 
-@pytest.fixture(params=sorted(Path(__file__).parent.glob("format-*")), ids=lambda path: path.name)
+@pytest.fixture(params=FORMATS, ids=lambda path: path.name)
 def expected(request):
     shutil.copytree(request.param, ".", dirs_exist_ok=True)
     with open("export.csv", encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
 
 
-def test_it_exports_what_it_did(expected):
-    """A better model may be surer, but this pool leaves it no choice of class."""
+def unpack(folder, kind):
+    """Makes session.fm, and returns the rows that it exported."""
+    shutil.copytree(folder / "kinds", ".", dirs_exist_ok=True)
+    session, export = (lzma.decompress(Path(f"{kind}.{ending}.xz").read_bytes()) for ending in ("fm", "csv"))
+    Path("session.fm").write_bytes(session)
+    return list(csv.DictReader(io.StringIO(export.decode(), newline="")))
+
+
+def assert_exports(expected):
+    """A better model may be surer, but these pools leave it no choice of class."""
     for row, old in zip(table("export", "session.fm"), expected, strict=True):
         if old["origin"] == "predicted":
             del old["confidence"]
         assert old.items() <= row.items()
+
+
+def test_it_exports_what_it_did(expected):
+    assert_exports(expected)
     assert json.loads(Path("status.json").read_bytes()).items() <= status("session.fm").items()
 
 
@@ -40,3 +68,25 @@ def test_work_goes_on(expected):
     assert expected[int(query["id"])]["origin"] == "predicted"
     import_labels("session.fm", {query["id"]: "cloud"})
     assert table("export", "session.fm")[int(query["id"])]["class"] == "cloud"
+
+
+@pytest.mark.parametrize("folder", FORMATS, ids=lambda path: path.name)
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_kind_exports_classifies_and_asks(folder, kind):
+    expected = unpack(folder, kind)
+    assert_exports(expected)
+    applied = table("apply", "session.fm", *KINDS[kind])
+    assert [row["class"] for row in applied] == [row["class"] for row in expected]
+    (query,) = table("next", "session.fm")
+    assert expected[int(query["id"])]["origin"] == "predicted"
+
+
+@pytest.mark.parametrize("folder", FORMATS, ids=lambda path: path.name)
+@pytest.mark.parametrize("kind", ["nodes", "bands"])
+def test_scenes_look_as_they_did(folder, kind):
+    """The one overlay is drawn from the stored preview, and the other with the stored bands, stretch and fill."""
+    unpack(folder, kind)
+    fieldmark("export", "session.fm", "--format", "mask", "--only", "human", "-o", "out")
+    (overlay,) = Path("out/overlays").rglob("*.png")
+    now, then = (np.asarray(Image.open(path), float) for path in (overlay, f"{kind}.png"))
+    assert np.abs(now - then).mean() < 1
