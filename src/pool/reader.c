@@ -11,7 +11,8 @@
 enum {
     MAX_OPEN_FILES = 128, /* well below the usual limit on descriptors */
     MIN_TILE_BYTES = 4 << 20,
-    TILE_SHARE = 4, /* tiles get a quarter of the cache */
+    TILE_SHARE = 4,          /* tiles get a quarter of the cache */
+    GLIMPSES_PER_DECODE = 4, /* so many cost about as much as the whole */
 };
 
 FmReader *fm_reader_new(const FmPool *pool, size_t cache_bytes)
@@ -123,16 +124,32 @@ static void show(const FmPool *pool, size_t source, const FmImage *image, const 
             memset(rgba + i * FM_RGBA, 0, FM_RGBA);
 }
 
-/* Decoding a large photograph whole pays only if more of it is wanted soon. */
+static bool rects_touch(FmRect a, FmRect b)
+{
+    return a.x <= b.x + b.width && b.x <= a.x + a.width && a.y <= b.y + b.height &&
+           b.y <= a.y + a.height;
+}
+
+/* Decoding a large photograph whole pays for the tiles of a view, which touch, and for many
+ * windows; not for the few that a sheet of thumbnails takes from it. */
+static bool is_wanted_whole(const FmReader *reader, uint32_t source, FmRect window)
+{
+    size_t times = 0;
+    for (size_t i = 0; i < MIN(reader->glimpses, FM_RECENT_GLIMPSES); i++) {
+        const FmGlimpse *earlier = &reader->glimpsed[i];
+        if (earlier->source == source &&
+            (rects_touch(earlier->window, window) || ++times == GLIMPSES_PER_DECODE))
+            return true;
+    }
+    return false;
+}
+
 static bool glimpse(FmReader *reader, uint32_t source, FmRect window, FmImage *image)
 {
-    for (size_t i = 0; i < MIN(reader->glimpses, FM_RECENT_GLIMPSES); i++)
-        if (reader->glimpsed[i] == source)
-            return false;
-    if (!fm_pool_detail(reader->pool, source)->preview ||
+    if (!fm_pool_detail(reader->pool, source)->preview || is_wanted_whole(reader, source, window) ||
         !fm_source_glimpse(reader->pool, source, window, image))
         return false;
-    reader->glimpsed[reader->glimpses++ % FM_RECENT_GLIMPSES] = source;
+    reader->glimpsed[reader->glimpses++ % FM_RECENT_GLIMPSES] = (FmGlimpse){source, window};
     return true;
 }
 

@@ -5,15 +5,21 @@
 #include "pool/pixels.h"
 
 enum {
-    FM_RECENT_GLIMPSES = 3
+    FM_RECENT_GLIMPSES = 8
 };
+
+/* A window that was read without decoding its source whole. */
+typedef struct {
+    uint32_t source;
+    FmRect window;
+} FmGlimpse;
 
 struct FmReader {
     const FmPool *pool;
     FmCache *rasters, *tiles;
     size_t file_cost;
     size_t glimpses;
-    uint32_t glimpsed[FM_RECENT_GLIMPSES]; /* the latest sources that were not decoded whole */
+    FmGlimpse glimpsed[FM_RECENT_GLIMPSES]; /* the latest */
 };
 
 /* Fills a picture of the window's size with the source as it is shown. Fill is all zeros. */
