@@ -273,7 +273,10 @@ So a query is one pass over Q, not the O(n^2 c^2) of Table 1.
 
 *tests/bench/run* _DATA_ prints the figures below in about half an hour;
 *--only* names a part, as in the headings. They were taken on two cores of an
-AMD EPYC (Zen 5), under Debian 12, with default options. _DATA_ holds:
+AMD EPYC (Zen 5), under Debian 12, with default options and OpenBLAS's AVX2
+kernels. The processor is shared with other work, and times vary with its load by
+a factor of two or more; *peer* and *speed* are from one run under load. _DATA_
+holds:
 
 *eurosat/*_CLASS_*/*
 	13,500 Sentinel-2 patches of 64 x 64 in 10 classes, the odd-numbered half of
@@ -352,9 +355,9 @@ colour histogram and scikit-image's LBP, or a digit's pixels. One run.
 
 ```
          set-up, s  a step, ms  % at 50 labels  % at 100
-eurosat        6.8         113            49.4      58.5
-msrc           0.8           9            78.1      84.1
-usps           0.5          81            90.4      93.2
+eurosat        9.0         138            49.4      58.5
+msrc           1.2          11            78.1      84.1
+usps           0.5         100            90.4      93.2
 ```
 
 ## speed
@@ -370,38 +373,39 @@ random, 0.4 s apart; meanwhile the likely next pictures are prepared.
 items                     1,024   13,500  70,000  103,194  1,000,188
 labels                      200      200     200    1,000      5,000
 classes                      50       10      10       50         50
-new, s                     0.32      2.0    0.97       10         72
-new, MB of memory            71      276     113      383        527
+new, s                     0.46      3.1     1.5       16        132
+new, MB of memory            72      277     112      386        527
 session file, MB            2.4       12      28       47        347
-status, ms                    7       13      14       22        137
-import one row, ms            7       25      16       23        140
-next, ms                     16       44      44       99        453
-export csv, ms               15       47      67      241      5,286
-resume, ms                   23       46      43      118        655
-update and select, ms      0.25     0.16    0.17     0.66       0.61
-key to picture, p95, ms     6.0      5.2     3.7      7.3        4.8
-with the map, p95, ms       6.8      4.7     3.6      8.1        5.0
-slowest view opens, ms       20        7       8      265        208
+status, ms                   12       28      31       44        274
+import one row, ms           12       42      29       47        304
+next, ms                     23       69      65      164        859
+export csv, ms               23       79      98      407      9,795
+resume, ms                   35       69      87      207      1,182
+update and select, ms      0.39     0.50    0.48      1.3        1.4
+key to picture, p95, ms     8.1      6.6     5.4      7.4        9.4
+with the map, p95, ms       8.4      6.0     5.8      8.6        8.8
+slowest view opens, ms       50       14      18      256        347
 ```
 
-In a window of 200x50, on the smallest pool, the patch takes at most 14 ms in
-any mode, and the scene follows within 60 ms, or 160 ms as a tinted sixel
+In a window of 200x50, on the smallest pool, the patch takes at most 22 ms in
+any mode, and the scene follows within 70 ms, or 175 ms as a tinted sixel
 picture. Pixels cost 1.3 to 2.8 MB a key there, symbols 0.2 MB, and 32 KB at
 80x24.
 
-A *minrisk-paper* query on 2,000 items in 4 classes takes 0.7 ms, 1.7 to 2.1 times
+A *minrisk-paper* query on 2,000 items in 4 classes takes 1.0 ms, 1.6 to 2.1 times
 as long as a plain sum over Q.
 
 Where fieldmark is slower than it aims to be:
 
-- *new* on eurosat is 3.4 times as fast as the peer's set-up, not six times. Its
+- *new* on eurosat is about three times as fast as the peer's set-up, not six times. Its
   features take more work than the peer's two histograms.
+- Resuming a million items takes 0.5 s at best, but over 1 s under load.
 - With thousands of labels an export waits for the ridge. At 70,000 items and 5,000
-  labels it takes 0.3 s with 10 classes, but over 0.5 s with 50.
+  labels it takes 0.3 s with 10 classes, but 0.7 s with 50.
 - A patch of a large JPEG costs about 20 ms, as the file is decoded from its
   top. The next patch is read ahead, but a sheet of them is not.
 - In a large window, sixel misses 16 ms on a million patches of JPEG scenes: its
-  95th percentile was 80 to 160 ms.
+  95th percentile is 25 to 75 ms.
 
 ## formats
 
