@@ -397,8 +397,8 @@ as long as a plain sum over Q.
 
 Where fieldmark is slower than it aims to be:
 
-- *new* on eurosat is about three times as fast as the peer's set-up, not six times. Its
-  features take more work than the peer's two histograms.
+- *new* on eurosat is about three times as fast as the peer's set-up, not six
+  times. Its features take more work than the peer's two histograms.
 - Resuming a million items takes 0.5 s at best, but over 1 s under load.
 - With thousands of labels an export waits for the ridge. At 70,000 items and 5,000
   labels it takes 0.3 s with 10 classes, but 0.7 s with 50.
