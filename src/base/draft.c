@@ -1,5 +1,7 @@
 #include "base/draft.h"
 
+#include "base/parallel.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -148,12 +150,15 @@ void fm_draft_clear(FmDraft *draft)
     *draft = (FmDraft){0};
 }
 
-/* Renamed first, so that threads that are still writing can neither add to it nor publish it. */
+/* Renamed first, so that threads that are still writing can neither find it nor publish it. Each
+ * may yet finish the one file that it was creating, behind the back of a pass. */
 void fm_draft_abandon(const char *target)
 {
     g_autofree char *place = without_final_slashes(target);
     g_autofree char *folder = own_folder(place);
     g_autofree char *doomed = g_strconcat(folder, "~", NULL);
-    if (rename(folder, doomed) == 0)
+    if (rename(folder, doomed) != 0)
+        return;
+    for (size_t pass = 0; pass <= fm_parallel_workers() && access(doomed, F_OK) == 0; pass++)
         remove_tree(doomed);
 }
