@@ -8,7 +8,7 @@
 static void locate_corners(const FmPool *pool, uint32_t id, FmPoint *corners)
 {
     const FmRect rect = fm_pool_item_rect(pool, id);
-    const FmBox pixels = {rect.x, rect.x + rect.width, rect.y, rect.y + rect.height};
+    const FmBox pixels = fm_box_of_edges(rect);
     fm_geo_locate_corners(fm_geo_of_item(pool, id), pixels, corners);
 }
 

@@ -15,6 +15,11 @@ FmBox fm_box_around(const FmPoint *points, size_t count)
     return box;
 }
 
+FmBox fm_box_of_edges(FmRect rect)
+{
+    return (FmBox){rect.x, rect.x + rect.width, rect.y, rect.y + rect.height};
+}
+
 FmBox fm_box_of_centres(FmRect rect)
 {
     return (FmBox){rect.x + 0.5, rect.x + rect.width - 0.5, rect.y + 0.5,

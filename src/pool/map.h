@@ -19,6 +19,9 @@ typedef struct {
 /* The least box around some points. It meets no other if one of them is not finite. */
 FmBox fm_box_around(const FmPoint *points, size_t count);
 
+/* The box along a rectangle's edges. Those of two that touch meet. */
+FmBox fm_box_of_edges(FmRect rect);
+
 /* The box around the centres of a rectangle's pixels. Those of two that only touch do not meet. */
 FmBox fm_box_of_centres(FmRect rect);
 

@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "pool/file.h"
 #include "pool/image.h"
+#include "pool/map.h"
 #include "pool/preview.h"
 #include "pool/resample.h"
 
@@ -124,12 +125,6 @@ static void show(const FmPool *pool, size_t source, const FmImage *image, const 
             memset(rgba + i * FM_RGBA, 0, FM_RGBA);
 }
 
-static bool rects_touch(FmRect a, FmRect b)
-{
-    return a.x <= b.x + b.width && b.x <= a.x + a.width && a.y <= b.y + b.height &&
-           b.y <= a.y + a.height;
-}
-
 /* Decoding a large photograph whole pays for the tiles of a view, which touch, and for many
  * windows; not for the few that a sheet of thumbnails takes from it. */
 static bool is_wanted_whole(const FmReader *reader, uint32_t source, FmRect window)
@@ -138,7 +133,8 @@ static bool is_wanted_whole(const FmReader *reader, uint32_t source, FmRect wind
     for (size_t i = 0; i < MIN(reader->glimpses, FM_RECENT_GLIMPSES); i++) {
         const FmGlimpse *earlier = &reader->glimpsed[i];
         if (earlier->source == source &&
-            (rects_touch(earlier->window, window) || ++times == GLIMPSES_PER_DECODE))
+            (fm_boxes_meet(fm_box_of_edges(earlier->window), fm_box_of_edges(window)) ||
+             ++times == GLIMPSES_PER_DECODE))
             return true;
     }
     return false;
