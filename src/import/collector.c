@@ -171,8 +171,10 @@ static bool is_untouched(const FmLedger *ledger, const FmEntry *entry, const FmI
     if (!ledger || !row->class_name || !fm_numbers_read(entry->cells[FM_CELL_CLASS_ID], &id))
         return false;
     const FmAnswer held = fm_ledger_answer(ledger, row->item);
+    if (row->time != held.time || id != (uint64_t)held.label)
+        return false;
     const FmClass *class = fm_ledger_find_class(ledger, row->class_name);
-    return class && class->id == held.label && id == (uint64_t)held.label && row->time == held.time;
+    return class && class->id == held.label;
 }
 
 static bool refuse_conflict(const FmCollector *collector, const FmIntakeRow *row, GError **error)
