@@ -197,14 +197,15 @@ def test_a_corrected_prediction_is_not_lost(session):
 
 
 def test_correcting_every_prediction_of_a_class_is_noticed_too(session):
-    def correct(origin):
-        edited = lambda row: row["class"] == "rock" and row["origin"] == origin
-        save_edited_export(session, lambda rows: [row.update({"class": "scree"}) for row in rows if edited(row)])
+    def correct(rows, origin):
+        for row in rows:
+            if row["class"] == "rock" and row["origin"] == origin:
+                row["class"] = "scree"
 
     import_labels(session, {1: "grass", 21: "rock", 41: "sky"})
-    correct("predicted")
+    save_edited_export(session, lambda rows: correct(rows, "predicted"))
     assert "a predicted row was edited" in refusal("import", session, "edited.csv")
-    correct("human")
+    save_edited_export(session, lambda rows: correct(rows, "human"))
     fieldmark("import", session, "edited.csv")
     assert human_labels(session) == {1: "grass", 21: "scree", 41: "sky"}
 
