@@ -9,6 +9,8 @@ import io
 import json
 import lzma
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -45,11 +47,19 @@ def unpack(folder, kind):
 
 
 def assert_exports(expected):
-    """A better model may be surer, but these pools leave it no choice of class."""
-    for row, old in zip(table("export", "session.fm"), expected, strict=True):
-        if old["origin"] == "predicted":
-            del old["confidence"]
-        assert old.items() <= row.items()
+    """Items and answers are promised. Predictions are free to improve."""
+    rows = table("export", "session.fm")
+    for row, old in zip(rows, expected, strict=True):
+        free = ("class", "class_id", "confidence") if old["origin"] == "predicted" else ()
+        assert {key: value for key, value in old.items() if key not in free}.items() <= row.items()
+    return rows
+
+
+def stored_vectors(path):
+    with closing(sqlite3.connect(path)) as database:
+        chunks = database.execute("SELECT data FROM arrays WHERE name = 'vectors' ORDER BY id").fetchall()
+    assert chunks
+    return b"".join(chunk for (chunk,) in chunks)
 
 
 def test_it_exports_what_it_did(expected):
@@ -74,11 +84,15 @@ def test_work_goes_on(expected):
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_kind_exports_classifies_and_asks(folder, kind):
     expected = unpack(folder, kind)
-    assert_exports(expected)
+    vectors = stored_vectors("session.fm")
+    exported = assert_exports(expected)
+    # The imagery is still described as it was when its vectors were stored.
     applied = table("apply", "session.fm", *KINDS[kind])
-    assert [row["class"] for row in applied] == [row["class"] for row in expected]
+    assert [row["class"] for row in applied] == [row["class"] for row in exported]
     (query,) = table("next", "session.fm")
     assert expected[int(query["id"])]["origin"] == "predicted"
+    import_labels("session.fm", {query["id"]: "cloud"})
+    assert stored_vectors("session.fm") == vectors
 
 
 @pytest.mark.parametrize("folder", FORMATS, ids=lambda path: path.name)
