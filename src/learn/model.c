@@ -29,6 +29,7 @@ void fm_model_free(FmModel *model)
         model->selector_type->destroy(model->selector);
     model->learner.type->destroy(model->learner.self);
     fm_state_clear(&model->state);
+    g_free(model->ruled_out);
     g_free(model);
 }
 

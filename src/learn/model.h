@@ -51,6 +51,13 @@ size_t fm_model_choose(FmModel *model, const uint32_t *pending, size_t pending_c
 void fm_model_predict(FmModel *model, const uint32_t *items, size_t count, FmEffort effort,
                       FmPrediction *predictions);
 
+/* Sets, in place of the last list, the classes that items are known not to have. Such an item is
+ * predicted as the best of the other classes, or as FM_NO_CLASS. The order does not matter. */
+void fm_model_rule_out(FmModel *model, const FmObservation *pairs, size_t count);
+
+/* Fills FM_MAX_CLASSES probabilities, by class id, before any class is ruled out. */
+void fm_model_probabilities(FmModel *model, uint32_t item, FmEffort effort, float *probabilities);
+
 /* Predicts vectors from outside the pool, with final effort. */
 void fm_model_predict_vectors(FmModel *model, const FmMatrix *vectors, FmPrediction *predictions);
 

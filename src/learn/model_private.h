@@ -9,6 +9,9 @@ struct FmModel {
     const FmSelectorType *selector_type;
     void *selector;
 
+    FmObservation *ruled_out; /* sorted by item, then class */
+    size_t ruled_out_count;
+
     bool fitted; /* to the labels as they are, with this effort: */
     FmEffort effort;
 };

@@ -1,8 +1,10 @@
 /* From any learner's scores to predictions and doubt. */
+#include "base/limits.h"
 #include "base/parallel.h"
 #include "learn/model_private.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum {
     BLOCK = 768, /* subjects scored at once */
@@ -19,26 +21,67 @@ static double positive_sum(const FmState *state, const double *scores)
     return sum;
 }
 
-static FmPrediction decide(const FmModel *model, const double *scores)
+/* Sets the probability of each class id. A share of the scores knows of no class that has yet to be
+ * seen, so the only class is given a half. */
+static void find_probabilities(const FmModel *model, const double *scores, float *probabilities)
 {
     const FmState *state = &model->state;
-    size_t best = state->classes - 1;
+    const FmLearner *learner = &model->learner;
+    const double sum = positive_sum(state, scores) * (state->classes_seen == 1 ? 2 : 1);
+    for (size_t j = 0; j < state->classes; j++) {
+        const float p = state->class_counts[j] == 0 ? 0
+                        : learner->type->confidence
+                            ? learner->type->confidence(learner->self, scores, j)
+                            : (float)(scores[j] / sum);
+        probabilities[j] = p > 0 ? MIN(p, 1) : 0;
+    }
+}
+
+static int compare_pairs(const void *a, const void *b)
+{
+    const FmObservation *x = a, *y = b;
+    return x->item != y->item ? (x->item > y->item) - (x->item < y->item) : x->label - y->label;
+}
+
+void fm_model_rule_out(FmModel *model, const FmObservation *pairs, size_t count)
+{
+    g_free(model->ruled_out);
+    model->ruled_out = g_memdup2(pairs, count * sizeof *pairs);
+    model->ruled_out_count = count;
+    if (count > 0)
+        qsort(model->ruled_out, count, sizeof *pairs, compare_pairs);
+}
+
+static bool is_ruled_out(const FmModel *model, const uint32_t *item, size_t label)
+{
+    return item && model->ruled_out_count > 0 &&
+           bsearch(&(FmObservation){*item, (int32_t)label}, model->ruled_out,
+                   model->ruled_out_count, sizeof(FmObservation), compare_pairs);
+}
+
+/* The best class that is not ruled out, and its probability given that. `item` may be NULL. */
+static FmPrediction decide(const FmModel *model, const double *scores, const uint32_t *item)
+{
+    const FmState *state = &model->state;
+    float probabilities[FM_MAX_CLASSES], possible = 1;
+    find_probabilities(model, scores, probabilities);
+    size_t best = SIZE_MAX;
     bool reached = false;
-    for (size_t j = state->classes; j-- > 0;) {
+    for (size_t j = 0; j < state->classes; j++) {
         if (state->class_counts[j] == 0)
             continue;
+        if (is_ruled_out(model, item, j)) {
+            possible -= probabilities[j];
+            continue;
+        }
         reached |= scores[j] < 0 || scores[j] > 0;
-        if (scores[j] >= scores[best])
+        if (best == SIZE_MAX || scores[j] > scores[best])
             best = j;
     }
     if (!reached)
         return UNREACHED;
-
-    const FmLearner *learner = &model->learner;
-    const float confidence = learner->type->confidence
-                                 ? learner->type->confidence(learner->self, scores, best)
-                                 : (float)(scores[best] / positive_sum(state, scores));
-    return (FmPrediction){(int32_t)best, confidence > 0 ? MIN(confidence, 1) : 0};
+    const float p = probabilities[best];
+    return (FmPrediction){(int32_t)best, p > 0 ? p / MAX(possible, p) : 0};
 }
 
 static double *score(const FmModel *model, const FmSubjects *subjects)
@@ -60,7 +103,8 @@ static void decide_all(const FmModel *model, const FmSubjects *subjects, FmPredi
 {
     g_autofree double *scores = score(model, subjects);
     for (size_t i = 0; i < subjects->vectors.rows; i++)
-        predictions[i] = decide(model, scores + i * model->state.classes);
+        predictions[i] = decide(model, scores + i * model->state.classes,
+                                subjects->items ? subjects->items + i : NULL);
 }
 
 static void predict_items(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
@@ -107,6 +151,17 @@ void fm_model_predict(FmModel *model, const uint32_t *items, size_t count, FmEff
     if (effort == FM_EFFORT_LIVE && model->learner.type->expect)
         model->learner.type->expect(model->learner.self, job.items, count);
     fm_parallel_for(count, BLOCK, predict_items, &job);
+}
+
+void fm_model_probabilities(FmModel *model, uint32_t item, FmEffort effort, float *probabilities)
+{
+    memset(probabilities, 0, FM_MAX_CLASSES * sizeof *probabilities);
+    if (model->state.label_count == 0)
+        return;
+    fm_model_fit(model, effort);
+    g_auto(FmSubjects) subject = fm_subjects_of_items(&model->state, &item, 1);
+    g_autofree double *scores = score(model, &subject);
+    find_probabilities(model, scores, probabilities);
 }
 
 void fm_model_predict_vectors(FmModel *model, const FmMatrix *vectors, FmPrediction *predictions)

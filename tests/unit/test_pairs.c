@@ -1,4 +1,5 @@
 /* What holds for every pair of a learner and a selector, on both graphs. */
+#include "base/limits.h"
 #include "learn/table.h"
 #include "rig.h"
 
@@ -118,6 +119,23 @@ static void classify_islands(const Setting *setting)
         g_assert_cmpint(inside[i].label, ==, (int32_t)(i % CLASSES));
         g_assert_cmpint(outside[i].label, ==, inside[i].label);
     }
+
+    float probabilities[FM_MAX_CLASSES];
+    fm_model_probabilities(model, 7, FM_EFFORT_FINAL, probabilities);
+    g_assert_cmpfloat_with_epsilon(probabilities[1], inside[7].confidence, 1e-5);
+
+    const FmObservation ruled_out[] = {{9, 2}, {7, 1}, {9, 0}, {8, 0}, {9, 1}};
+    fm_model_rule_out(model, ruled_out, G_N_ELEMENTS(ruled_out));
+    fm_model_predict(model, NULL, ITEMS, FM_EFFORT_FINAL, inside);
+    g_assert_cmpint(inside[7].label, !=, 1);
+    g_assert_cmpint(inside[8].label, ==, 2);
+    g_assert_cmpint(inside[9].label, ==, FM_NO_CLASS);
+
+    /* One class alone is no certainty. */
+    fm_model_update(model, labels, 1);
+    fm_model_predict(model, NULL, ITEMS, FM_EFFORT_FINAL, inside);
+    for (size_t i = 0; i < 7; i++)
+        g_assert_cmpfloat(inside[i].confidence, <=, 0.5);
 }
 
 static void test_clear_classes(void)
