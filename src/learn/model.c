@@ -91,11 +91,22 @@ static void guess(FmModel *model, uint32_t item)
     model->state.guess_count += reached;
 }
 
+void fm_model_exclude(FmModel *model, const uint32_t *items, size_t count)
+{
+    model->excluded = items;
+    model->excluded_count = count;
+}
+
 size_t fm_model_choose(FmModel *model, const uint32_t *pending, size_t pending_count,
                        uint32_t *chosen, size_t wanted)
 {
     FmState *state = &model->state;
     const size_t answered = state->observation_count, items = state->vectors->rows;
+    /* Only the state hears of these, so that their neighbours are asked about as before. */
+    for (size_t i = 0; i < model->excluded_count; i++)
+        if (state->answers[model->excluded[i]] == FM_NO_CLASS)
+            fm_state_push(state, (FmObservation){model->excluded[i], FM_UNUSABLE});
+    const size_t closed = state->observation_count;
     for (size_t i = 0; i < pending_count; i++)
         if (pending[i] < items && state->answers[pending[i]] == FM_NO_CLASS)
             guess(model, pending[i]);
@@ -109,6 +120,8 @@ size_t fm_model_choose(FmModel *model, const uint32_t *pending, size_t pending_c
         chosen[i] = model->selector_type->choose(model->selector, state, &model->learner);
     }
     state->guess_count = 0;
-    retract_to(model, answered);
+    retract_to(model, closed);
+    while (state->observation_count > answered)
+        fm_state_pop(state);
     return count;
 }

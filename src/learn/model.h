@@ -41,6 +41,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmModel, fm_model_free)
  * from the last list: one more at the end adds its column of Q to F, and one fewer is as cheap. */
 void fm_model_update(FmModel *model, const FmObservation *observations, size_t count);
 
+/* Borrows a list of items that are not to be chosen. They are predicted like any other. */
+void fm_model_exclude(FmModel *model, const uint32_t *items, size_t count);
+
 /* Up to `wanted` items that are useful together, best first; fewer only if no more are unobserved.
  * The `pending` items are being answered elsewhere, and count as if they led the batch. */
 size_t fm_model_choose(FmModel *model, const uint32_t *pending, size_t pending_count,

@@ -14,6 +14,8 @@ struct FmModel {
 
     bool fitted; /* to the labels as they are, with this effort: */
     FmEffort effort;
+    const uint32_t *excluded;
+    size_t excluded_count;
 };
 
 /* Brings the learner up to date. */
