@@ -31,13 +31,22 @@ void fm_parallel_init(void)
     openblas_set_num_threads(1);
 }
 
-size_t fm_parallel_workers(void)
+static size_t count_workers(void)
 {
     cpu_set_t allowed;
     const int cores = sched_getaffinity(0, sizeof allowed, &allowed) ? 1 : CPU_COUNT(&allowed);
     struct rlimit space = {RLIM_INFINITY, RLIM_INFINITY};
     getrlimit(RLIMIT_AS, &space);
     return CLAMP(space.rlim_cur / WORKER_ADDRESS_SPACE, 1, (size_t)MIN(cores, MAX_WORKERS));
+}
+
+size_t fm_parallel_workers(void)
+{
+    static atomic_size_t workers;
+    size_t uncounted = 0;
+    if (atomic_load(&workers) == 0)
+        atomic_compare_exchange_strong(&workers, &uncounted, count_workers());
+    return atomic_load(&workers);
 }
 
 static void *work(void *data)
@@ -56,7 +65,8 @@ void fm_parallel_for(size_t count, size_t block, FmParallelBody *body, void *dat
 {
     Job job = {.body = body, .data = data, .count = count, .block = block};
     const size_t blocks = (count + block - 1) / block;
-    const size_t workers = blocks > 1 && !sharing ? MIN(blocks, fm_parallel_workers()) : 1;
+    const size_t allowed_now = blocks > 1 && !sharing ? count_workers() : 1;
+    const size_t workers = MIN(MIN(blocks, allowed_now), fm_parallel_workers());
     job.shared = workers > 1;
 
     /* A thread that cannot be started leaves its share to the others. */

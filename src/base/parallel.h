@@ -7,8 +7,9 @@
 
 #include <stddef.h>
 
-/* Compiles a function of plain loops for several CPUs; the loader picks one. */
-#if defined(__x86_64__) && !defined(__clang__)
+/* Compiles a function of plain loops for several CPUs; the loader picks one. It does so before
+ * ThreadSanitizer has started, which the instrumented choice would not survive. */
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
 #define FM_VECTORIZED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #else
 #define FM_VECTORIZED
@@ -20,7 +21,8 @@ typedef void FmParallelBody(void *data, size_t begin, size_t end, size_t worker)
 /* Call once, at the start of a program. */
 void fm_parallel_init(void);
 
-/* One more than the largest `worker` that a body will see. */
+/* One more than the largest `worker` that a body will see. It is counted once, so an array
+ * with one element per worker stays large enough when the CPU affinity or `ulimit -v` changes. */
 size_t fm_parallel_workers(void);
 
 /* Covers [0, count) in blocks of `block`, started in order, and returns when all are done. A call

@@ -5,6 +5,7 @@
 #include "base/text.h"
 
 #include <math.h>
+#include <sched.h>
 
 static void test_printable(void)
 {
@@ -93,6 +94,25 @@ static void test_parallel(void)
         g_assert_cmpint(visits[i], ==, 1);
 }
 
+/* As `taskset -p` would do to a running program. */
+static void test_wider_affinity(void)
+{
+    if (!g_test_subprocess()) {
+        g_test_trap_subprocess(NULL, 0, G_TEST_SUBPROCESS_INHERIT_STDERR);
+        g_test_trap_assert_passed();
+        return;
+    }
+    cpu_set_t all, one;
+    CPU_ZERO(&one);
+    CPU_SET((unsigned)sched_getcpu(), &one);
+    g_assert_cmpint(sched_getaffinity(0, sizeof all, &all), ==, 0);
+    g_assert_cmpint(sched_setaffinity(0, sizeof one, &one), ==, 0);
+    g_assert_cmpuint(fm_parallel_workers(), ==, 1);
+    g_assert_cmpint(sched_setaffinity(0, sizeof all, &all), ==, 0);
+    g_assert_cmpuint(fm_parallel_workers(), ==, 1);
+    test_parallel();
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -103,5 +123,6 @@ int main(int argc, char **argv)
     g_test_add_func("/bundle/checks-what-it-hands-out", test_bundle);
     g_test_add_func("/random/sample", test_random);
     g_test_add_func("/parallel/covers-once", test_parallel);
+    g_test_add_func("/parallel/workers-outlast-a-wider-affinity", test_wider_affinity);
     return g_test_run();
 }
