@@ -55,10 +55,14 @@ def label_file(pool: Pool, items: NDArray[np.int64]) -> str:
 
 def time_commands(pool: Pool, session: Path) -> dict[str, float]:
     new = timed(PROGRAM, "new", session, *pool.recipe)
-    figures = {"new, s": new.seconds, "new, MB of memory": new.megabytes, "session file, MB": session.stat().st_size / 1e6}
+    figures = {
+        "new, s": new.seconds, "new, MB of memory": new.megabytes, "session file, MB": session.stat().st_size / 1e6
+    }
     order = np.random.default_rng(0).permutation(len(pool.truth))
     timed(PROGRAM, "import", session, "-", input=label_file(pool, order[RUNS : pool.labels]))
-    imports = (timed(PROGRAM, "import", session, "-", input=label_file(pool, order[row : row + 1])) for row in range(RUNS))
+    imports = (
+        timed(PROGRAM, "import", session, "-", input=label_file(pool, order[row : row + 1])) for row in range(RUNS)
+    )
     figures["import one row, ms"] = 1000 * median(imports).seconds
     for command in "status", "next", "export":
         figures[f"{command}, ms"] = 1000 * median(timed(PROGRAM, command, session) for _ in range(RUNS)).seconds

@@ -29,7 +29,9 @@ def describe(path: Path) -> NDArray[np.float64]:
     """A histogram for each colour, and one of uniform LBP codes for each scale."""
     image = Image.open(path).convert("RGB")
     colours, grey = np.asarray(image), np.asarray(image.convert("L"))
-    parts = [np.bincount(colours[..., band].ravel() // (256 // COLOUR_BINS), minlength=COLOUR_BINS) for band in range(3)]
+    parts = [
+        np.bincount(colours[..., band].ravel() // (256 // COLOUR_BINS), minlength=COLOUR_BINS) for band in range(3)
+    ]
     for points, radius in LBP_SCALES:
         codes = local_binary_pattern(grey, points, radius, "uniform").astype(int)
         parts.append(np.bincount(codes.ravel(), minlength=points + 2))

@@ -152,7 +152,9 @@ def test_an_answer_covers_exact_copies():
         for number in range(5):
             Image.new("RGB", (32, 32), colour).save(f"patches/{name}{number}.png")
     new_session("s.fm", "patches")
-    fieldmark("import", "s.fm", "-", input="id,class,origin\n0,cloud,human\n5,,unusable\n10,grass,human\n30,rock,human\n")
+    fieldmark(
+        "import", "s.fm", "-", input="id,class,origin\n0,cloud,human\n5,,unusable\n10,grass,human\n30,rock,human\n"
+    )
     rows = [(row["class"], row["origin"], row["confidence"]) for row in table("export", "s.fm")]
     assert rows[1:5] == [("cloud", "predicted", "1.0000")] * 4
     assert [row[:2] for row in rows[6:10]] == [("", "none")] * 4

@@ -247,7 +247,9 @@ def test_a_split_of_class_folders_has_each_class_on_each_side_and_no_twins_acros
         folders = Counter(Path(path).parent.name for path in files_in(f"out/{side}"))
         assert folders == {"00_grass": each, "01_rock": each, "02_sky": 2 * each}
     manifest = read_csv("out/manifest.csv")
-    assert all(len(sides) == 1 for sides in sides_by(lambda row: Path("out", row["file"]).read_bytes(), manifest).values())
+    assert all(
+        len(sides) == 1 for sides in sides_by(lambda row: Path("out", row["file"]).read_bytes(), manifest).values()
+    )
 
 
 def test_removing_an_earlier_export_is_announced(session):

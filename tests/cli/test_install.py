@@ -23,7 +23,9 @@ def prefix(tmp_path_factory):
 
 def manual(prefix, section):
     environment = {**os.environ, "MANPATH": str(prefix / "share/man"), "MANWIDTH": "80", "LC_ALL": "C.UTF-8"}
-    done = subprocess.run(["man", "--warnings", "--nh", section, "fieldmark"], capture_output=True, text=True, env=environment)
+    done = subprocess.run(
+        ["man", "--warnings", "--nh", section, "fieldmark"], capture_output=True, text=True, env=environment
+    )
     assert (done.returncode, done.stderr) == (0, "")
     return done.stdout
 
@@ -42,14 +44,20 @@ def test_the_manual_has_every_command_and_option(prefix):
     assert len(commands) > 10
     for command in commands:
         assert f"fieldmark {command} " in page
-        for option in re.findall(r"^  (?:-\w, )?(--[a-z-]+)", output(prefix / "bin/fieldmark", command, "--help"), re.M):
+        usage = output(prefix / "bin/fieldmark", command, "--help")
+        for option in re.findall(r"^  (?:-\w, )?(--[a-z-]+)", usage, re.M):
             assert option in page
     assert "user_version" in manual(prefix, "5") and "MinRisk" in manual(prefix, "7")
 
 
 @pytest.mark.parametrize(
     "typed, offered",
-    [("ex", "export"), ("new s.fm --pat", "--patch"), ("classes s.fm ren", "rename"), ("export --format geo", "geotiff geojson")],
+    [
+        ("ex", "export"),
+        ("new s.fm --pat", "--patch"),
+        ("classes s.fm ren", "rename"),
+        ("export --format geo", "geotiff geojson"),
+    ],
 )
 def test_completion(prefix, typed, offered):
     script = """source "$1"; shift; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))

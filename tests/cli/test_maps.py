@@ -45,7 +45,9 @@ def write_shapes(path, shapes, field="class"):
     for name, wkt in shapes:
         geometry = json.loads(ogr.CreateGeometryFromWkt(wkt).ExportToJson())
         geometry["coordinates"] = place(geometry["coordinates"])
-        features.append({"type": "Feature", "properties": {"id": 900 + len(features), field: name}, "geometry": geometry})
+        features.append(
+            {"type": "Feature", "properties": {"id": 900 + len(features), field: name}, "geometry": geometry}
+        )
     Path(path).write_text(json.dumps({"type": "FeatureCollection", "features": features}))
 
 
@@ -144,7 +146,8 @@ def test_a_map_that_does_not_fit_on_the_disk_leaves_nothing(path):
     label_bands("s.fm")
     limit = (1000, 1000)
     message = refusal("export", "s.fm", "-o", path, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit))
-    assert message.startswith(f"fieldmark: {path}: it cannot be written") and ("too large" in message or "disk" in message)
+    assert message.startswith(f"fieldmark: {path}: it cannot be written")
+    assert "too large" in message or "disk" in message
     assert sorted(os.listdir()) == ["s.fm", "scene.tif"]
 
 
@@ -180,7 +183,9 @@ def test_points_in_a_shapefile_find_their_tiles():
             gdal.Translate(f"tiles/{x}-{y}.tif", "whole.tif", srcWin=(x, y, 32, 32))
             feature = ogr.Feature(layer.GetLayerDefn())
             feature["class"] = f"{x}-{y}"
-            feature.SetGeometry(ogr.CreateGeometryFromWkt("POINT (%f %f)" % tuple(gdal.ApplyGeoTransform(NORTH_UP, x, y + 31))))
+            feature.SetGeometry(
+                ogr.CreateGeometryFromWkt("POINT (%f %f)" % tuple(gdal.ApplyGeoTransform(NORTH_UP, x, y + 31)))
+            )
             layer.CreateFeature(feature)
     del feature, layer, shapes
     new_session("s.fm", "tiles")

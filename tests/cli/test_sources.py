@@ -171,7 +171,8 @@ def test_mixed_sizes_of_grey_and_colour_make_one_pool(features):
 
 
 @pytest.mark.parametrize(
-    "stride, across, down", [(16, (0, 16, 32, 34), (0, 16)), (10, (0, 10, 20, 30, 34), (0, 10, 16)), (30, (0, 30, 34), (0, 16))]
+    "stride, across, down",
+    [(16, (0, 16, 32, 34), (0, 16)), (10, (0, 10, 20, 30, 34), (0, 10, 16)), (30, (0, 30, 34), (0, 16))],
 )
 def test_the_last_patches_are_flush_with_the_edge(stride, across, down):
     pixels = write_image("a.png", noise(32, 50, 3))

@@ -13,7 +13,8 @@ IDX_TYPES = {"u1": 0x08, "i1": 0x09, ">i2": 0x0B, ">i4": 0x0C, ">f4": 0x0D, ">f8
 
 
 def idx_bytes(array, dtype="u1"):
-    return struct.pack(f">2xBB{array.ndim}I", IDX_TYPES[dtype], array.ndim, *array.shape) + array.astype(dtype).tobytes()
+    header = struct.pack(f">2xBB{array.ndim}I", IDX_TYPES[dtype], array.ndim, *array.shape)
+    return header + array.astype(dtype).tobytes()
 
 
 def numbers(dtype):

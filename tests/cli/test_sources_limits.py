@@ -67,7 +67,9 @@ def test_sources_that_pass_the_limit_together_are_refused_before_any_is_read():
 
 def test_a_scene_larger_than_memory_is_read_by_window():
     """1 GB of doubles, of which one tile is stored."""
-    raster = gdal.GetDriverByName("GTiff").Create("a.tif", 16384, 8192, 1, gdal.GDT_Float64, ["TILED=YES", "SPARSE_OK=YES"])
+    raster = gdal.GetDriverByName("GTiff").Create(
+        "a.tif", 16384, 8192, 1, gdal.GDT_Float64, ["TILED=YES", "SPARSE_OK=YES"]
+    )
     raster.GetRasterBand(1).SetNoDataValue(0)
     pixels = noise(256, 512, dtype="f4")
     raster.GetRasterBand(1).WriteArray(pixels, 15360, 7680)

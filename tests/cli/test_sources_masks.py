@@ -60,7 +60,9 @@ def test_a_folder_has_a_mask_for_each_scene():
 def test_polygons_in_another_system_are_laid_on_the_scene(name, transform):
     write_raster("a.tif", noise(64, 80, 3), transform=transform)
     to_degrees = osr.CoordinateTransformation(reference_system(32631), reference_system(4326))
-    write_polygon("drawn.json", [to_degrees.TransformPoint(*gdal.ApplyGeoTransform(transform, *p))[:2] for p in OUTLINE])
+    write_polygon(
+        "drawn.json", [to_degrees.TransformPoint(*gdal.ApplyGeoTransform(transform, *p))[:2] for p in OUTLINE]
+    )
     gdal.VectorTranslate(name, "drawn.json")
     new("a.tif", "--patch", 16, "--mask", name)
     assert corners() == INSIDE
@@ -93,7 +95,9 @@ def test_each_scene_takes_the_class_mask_in_its_own_folder():
 
 
 def test_the_masks_of_a_data_set_are_no_imagery():
-    images = ["set/b.jpg", "set/faces/mask/1.png", "set/faces/none/1.png", "set/one/Images/a.jpg", "set/two/masks/a.png"]
+    images = [
+        "set/b.jpg", "set/faces/mask/1.png", "set/faces/none/1.png", "set/one/Images/a.jpg", "set/two/masks/a.png"
+    ]
     masks = ["set/b_mask.png", "set/one/masks/a.png"]
     for seed, path in enumerate(images + masks):
         write_image(path, noise(16, 16, 3, seed=seed))

@@ -38,8 +38,11 @@ def test_no_input_opens_a_connection(listener):
         "service.tif": f"<GDAL_WMTS><GetCapabilitiesUrl>{url}</GetCapabilitiesUrl></GDAL_WMTS>",
     }
     masks = {
-        "layer.xml": f'<OGRVRTDataSource><OGRVRTLayer name="a"><SrcDataSource>{url}.json</SrcDataSource></OGRVRTLayer></OGRVRTDataSource>',
-        "linked.geojson": json.dumps({"type": "FeatureCollection", "crs": {"type": "link", "properties": {"href": url}}, "features": []}),
+        "layer.xml": '<OGRVRTDataSource><OGRVRTLayer name="a">'
+        f'<SrcDataSource>{url}.json</SrcDataSource></OGRVRTLayer></OGRVRTDataSource>',
+        "linked.geojson": json.dumps(
+            {"type": "FeatureCollection", "crs": {"type": "link", "properties": {"href": url}}, "features": []}
+        ),
     }
     for name, text in {**rasters, **masks}.items():
         Path(name).write_text(text)
@@ -63,7 +66,8 @@ def test_a_name_that_means_something_to_gdal_is_still_a_file():
 
 
 def test_the_module_is_found_in_a_moved_prefix_and_only_its_formats_need_it():
-    options = {option["name"]: option["value"] for option in json.loads((BUILD / "meson-info/intro-buildoptions.json").read_text())}
+    listed = json.loads((BUILD / "meson-info/intro-buildoptions.json").read_text())
+    options = {option["name"]: option["value"] for option in listed}
     program, modules = Path("prefix", options["bindir"], "fieldmark"), Path("prefix", options["libdir"], "fieldmark")
     program.parent.mkdir(parents=True)
     modules.mkdir(parents=True)

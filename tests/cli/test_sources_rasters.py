@@ -97,12 +97,14 @@ def diamond():
 
 
 def filled_corners():
-    return [(x, y) for y in range(0, 96, 16) for x in range(0, 96, 16) if diamond()[y : y + 16, x : x + 16].mean() >= 0.5]
+    return [
+        (x, y) for y in range(0, 96, 16) for x in range(0, 96, 16) if diamond()[y : y + 16, x : x + 16].mean() >= 0.5
+    ]
 
 
 def test_fill_of_any_kind_affects_neither_stretch_nor_features():
     ground = noise(96, 96, 3, low=100).astype("f4")
-    cases = [(-9999, None, []), (np.nan, None, []), (0, None, []), (-3.4e38, None, []), (7, 7, []), (7, None, ["--nodata", 7])]
+    cases = [(fill, None, []) for fill in (-9999, np.nan, 0, -3.4e38)] + [(7, 7, []), (7, None, ["--nodata", 7])]
     results = []
     for fill, declared, options in cases:
         write_raster("a.tif", np.where(diamond()[..., None], ground, fill).astype("f4"), nodata=declared)
@@ -176,7 +178,8 @@ def test_a_landsat_download_is_one_scene_in_true_colour():
 
 def test_sentinel_bands_are_laid_on_the_finest_grid():
     layers = []
-    for band, metres, dtype in [("B02", 10, "u2"), ("B03", 10, "u2"), ("B04", 10, "u2"), ("B8A", 20, "u1"), ("B09", 60, "f4")]:
+    bands = [("B02", 10, "u2"), ("B03", 10, "u2"), ("B04", 10, "u2"), ("B8A", 20, "u1"), ("B09", 60, "f4")]
+    for band, metres, dtype in bands:
         pixels = noise(480 // metres, 480 // metres, dtype=dtype, seed=len(layers))
         write_raster(f"in/R{metres}m/T31TCJ_20200102T105441_{band}_{metres}m.tif", pixels, transform=grid(metres))
         layers.append(pixels.repeat(metres // 10, 0).repeat(metres // 10, 1))
