@@ -7,8 +7,12 @@ fieldmark - the format of a session file
 # DESCRIPTION
 
 A session is one SQLite 3 database, whose *application_id* is 0x466d726b
-("Fmrk") and whose *user_version* is its format. This page describes format 1.
+("Fmrk") and whose *user_version* is its format. This page describes format 2.
 Every later fieldmark opens it whole; a newer format is refused unaltered.
+
+A file of format 1 is read as it is, and is migrated in the transaction that
+first changes it. It has no table *history* and no events of the kinds strike,
+reset, redo and exchange, and its *settings* are one row with a column per key.
 
 The truth is an append-only log of events. The labels in force, the score
 matrix F and the next query all follow from it. Source files are known by
@@ -71,10 +75,14 @@ The table *events* has these columns. Times are milliseconds since 1970, UTC.
 :  _item_ is mixed, cloud or blur
 |  clear
 :  _item_ has no answer any more
+|  strike
+:  _item_ is not of _class_
 |  ask
 :  a second opinion on _item_ is wanted
 |  undo
 :  the step _target_ is taken back
+|  redo
+:  the step _target_ stands again
 |  class
 :  _class_ begins, as _name_, with the key _target_
 |  rename
@@ -89,13 +97,16 @@ The table *events* has these columns. Times are milliseconds since 1970, UTC.
 An item's answer in force is its last standing label, unusable or clear that
 is not a second opinion; if there is none, its first second opinion. A class
 whose creation was undone still exists while a standing event refers to it.
+A strike-out follows its class through merges, and ends at a later label of
+that class for the item.
 
 # OTHER TABLES
 
 Hashes are XXH3, 64 bits, as signed integers.
 
-*settings* (features, learner, selector, paper, sigma, alpha, seed)
-	One row: the choices made by *new*. A sigma of 0 is the neighbour graph.
+*settings* (key, value)
+	The choices made by *new*, as text: *features*, *learner*, *selector*,
+	*paper*, *sigma*, *alpha* and *seed*. A sigma of 0 is the neighbour graph.
 
 *sources* (id, width, height, bands, images, patch, stride, transform, crs)
 	An image, a scene or an array, upright. _images_ counts an array's rows and

@@ -1,4 +1,5 @@
-/* The steps that an annotator takes at the screen: answers, requests for opinions, and undo. */
+/* The steps that an annotator takes at the screen: answers, strike-outs, requests for opinions,
+ * undo and redo. */
 #include "session/step.h"
 
 /* A blind answer to an item that someone else has labeled meanwhile is a second opinion, and a
@@ -33,17 +34,35 @@ static void add_answers(FmStep *step, const FmObservation *answers, size_t count
     }
 }
 
-bool fm_session_answer(FmSession *session, const FmObservation *answers, size_t count,
-                       FmReason reason, GError **error)
+bool fm_session_answer_page(FmSession *session, const FmObservation *answers, size_t count,
+                            const FmObservation *strikes, size_t strike_count, FmReason reason,
+                            GError **error)
 {
     g_auto(FmStep) step = {0};
     if (!fm_step_begin(&step, session, error))
         return false;
+    for (size_t i = 0; i < strike_count; i++) {
+        const FmObservation strike = strikes[i];
+        if (!fm_step_check_class(&step, strike.label, error))
+            return false;
+        const FmAnswer held = fm_ledger_answer(session->ledger, strike.item);
+        if (held.label == strike.label &&
+            reason_now(session, strike.item, reason) != FM_REASON_SECOND)
+            fm_step_add_answer(&step, (FmObservation){strike.item, FM_NO_CLASS}, reason);
+        fm_step_add_answer(&step, strike, reason)->kind = FM_EVENT_STRIKE;
+    }
     for (size_t i = 0; i < count; i++)
         if (answers[i].label >= 0 && !fm_step_check_class(&step, answers[i].label, error))
             return false;
-    add_answers(&step, answers, count, reason);
+    if (count > 0)
+        add_answers(&step, answers, count, reason);
     return fm_step_commit(&step, error);
+}
+
+bool fm_session_answer(FmSession *session, const FmObservation *answers, size_t count,
+                       FmReason reason, GError **error)
+{
+    return fm_session_answer_page(session, answers, count, NULL, 0, reason, error);
 }
 
 bool fm_session_answer_new_class(FmSession *session, uint32_t item, const char *name,
@@ -71,27 +90,54 @@ bool fm_session_ask_opinion(FmSession *session, uint32_t item, GError **error)
     return fm_step_commit(&step, error);
 }
 
-bool fm_session_undo(FmSession *session, FmEvent *undone, size_t *events, GError **error)
+/* `kind` is FM_EVENT_UNDO or FM_EVENT_REDO. */
+static size_t last_event_for(const FmSession *session, FmEventKind kind)
+{
+    return kind == FM_EVENT_UNDO ? fm_ledger_last_step(session->ledger, session->annotator)
+                                 : fm_ledger_last_undone(session->ledger, session->annotator);
+}
+
+FmUndoPreview fm_session_preview(FmSession *session, FmEventKind kind)
+{
+    const size_t last = last_event_for(session, kind);
+    if (!last)
+        return (FmUndoPreview){0};
+    const FmEvent event = *fm_ledger_event(session->ledger, last);
+    return (FmUndoPreview){event, last + 1 - (size_t)event.group,
+                           fm_ledger_try_toggle(session->ledger, event.group).answers};
+}
+
+static bool toggle_step(FmSession *session, FmEventKind kind, FmEvent *event, size_t *events,
+                        GError **error)
 {
     *events = 0;
     g_auto(FmStep) step = {0};
     if (!fm_step_begin(&step, session, error))
         return false;
-    const size_t last = fm_ledger_last_step(session->ledger, session->annotator);
+    const size_t last = last_event_for(session, kind);
     if (!last)
         return true;
 
-    *undone = *fm_ledger_event(session->ledger, last);
-    const char *clash =
-        undone->item == FM_NO_ITEM ? fm_ledger_clash_without(session->ledger, undone->group) : NULL;
+    *event = *fm_ledger_event(session->ledger, last);
+    const char *clash = fm_ledger_try_toggle(session->ledger, event->group).clash;
     if (clash)
         return fm_fail(error, FM_ERROR_INPUT,
                        "that would make two classes named '%s'; the newer must be renamed first",
                        clash);
     step.for_good = true;
-    fm_step_add(&step, FM_EVENT_UNDO)->target = undone->group;
+    fm_step_add(&step, kind)->target = event->group;
     if (!fm_step_commit(&step, error))
         return false;
-    *events = last + 1 - (size_t)undone->group;
+    *events = last + 1 - (size_t)event->group;
     return true;
+}
+
+bool fm_session_undo(FmSession *session, FmEvent *undone, size_t *events, GError **error)
+{
+    return toggle_step(session, FM_EVENT_UNDO, undone, events, error);
+}
+
+bool fm_session_redo(FmSession *session, FmEvent *redone, size_t *events, GError **error)
+{
+    return toggle_step(session, FM_EVENT_REDO, redone, events, error);
 }

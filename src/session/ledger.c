@@ -60,6 +60,19 @@ const FmObservation *fm_ledger_observations(const FmLedger *ledger, size_t *coun
     return (const FmObservation *)ledger->observations->data;
 }
 
+const FmObservation *fm_ledger_strikes(const FmLedger *ledger, size_t *count)
+{
+    *count = ledger->strikes->len;
+    return (const FmObservation *)ledger->strikes->data;
+}
+
+bool fm_ledger_is_struck(const FmLedger *ledger, size_t item, int32_t class_id)
+{
+    const FmObservation strike = {(uint32_t)item, class_id};
+    return ledger->items[item].strike &&
+           g_array_binary_search(ledger->strikes, &strike, fm_strike_compare, NULL);
+}
+
 bool fm_ledger_opinion_counts(const FmLedger *ledger, FmOpinion opinion)
 {
     const uint32_t item = fm_ledger_event(ledger, opinion.event)->item;

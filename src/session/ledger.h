@@ -62,6 +62,12 @@ FmTotals fm_ledger_totals(const FmLedger *ledger);
 /* The answers in force, oldest first. */
 const FmObservation *fm_ledger_observations(const FmLedger *ledger, size_t *count);
 
+/* The strike-outs in force, by item and then class: each says that its item is not of the class
+ * `label`. One follows its class through renames and merges. It ends when a person gives the item
+ * that very class, so it never contradicts the answer in force. */
+const FmObservation *fm_ledger_strikes(const FmLedger *ledger, size_t *count);
+bool fm_ledger_is_struck(const FmLedger *ledger, size_t item, int32_t class_id);
+
 /* The second opinions on the item's answer in force, oldest first, as FmAnswer. */
 GArray *fm_ledger_opinions(const FmLedger *ledger, size_t item);
 

@@ -14,6 +14,7 @@ FmLedger *fm_ledger_new(size_t item_count)
         .observations = g_array_new(false, false, sizeof(FmObservation)),
         .opinions = g_array_new(false, false, sizeof(FmOpinion)),
         .asks = g_array_new(false, false, sizeof(uint32_t)),
+        .strikes = g_array_new(false, false, sizeof(FmObservation)),
     };
     return ledger;
 }
@@ -29,6 +30,7 @@ void fm_ledger_free(FmLedger *ledger)
     g_array_unref(ledger->observations);
     g_array_unref(ledger->opinions);
     g_array_unref(ledger->asks);
+    g_array_unref(ledger->strikes);
     g_free(ledger);
 }
 
@@ -62,6 +64,8 @@ static void apply_to_item(FmLedger *ledger, uint32_t number)
     if (event->kind == FM_EVENT_ASK) {
         state->ask = number;
         g_array_append_val(ledger->asks, number);
+    } else if (event->kind == FM_EVENT_STRIKE) {
+        state->strike = number;
     } else if (event->reason == FM_REASON_SECOND && state->answer) {
         const FmOpinion opinion = {number, state->answer};
         g_array_append_val(ledger->opinions, opinion);
@@ -100,6 +104,38 @@ static void tally_from(FmLedger *ledger, uint32_t first)
     }
 }
 
+int fm_strike_compare(const void *left, const void *right)
+{
+    const FmObservation *a = left;
+    const FmObservation *b = right;
+    return a->item != b->item ? (a->item > b->item) - (a->item < b->item) : a->label - b->label;
+}
+
+/* For each item and class, the latest label or strike-out decides. */
+static void list_strikes(FmLedger *ledger)
+{
+    g_autoptr(GHashTable) decided =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    g_autoptr(GHashTable) reset = g_hash_table_new(NULL, NULL);
+    g_array_set_size(ledger->strikes, 0);
+    for (size_t number = ledger->events->len; number > 0; number--) {
+        const FmEvent *event = fm_ledger_event(ledger, number);
+        if (!is_on_item(ledger, number) || !ledger->items[event->item].strike ||
+            !fm_ledger_stands(ledger, number) ||
+            g_hash_table_contains(reset, GUINT_TO_POINTER(event->item)))
+            continue;
+        if (event->kind == FM_EVENT_RESET)
+            g_hash_table_add(reset, GUINT_TO_POINTER(event->item));
+        const FmObservation strike = {event->item, fm_roster_heir(ledger->roster, event->class_id)};
+        const int64_t key = (int64_t)strike.item * FM_MAX_CLASSES + strike.label;
+        if (strike.label >= 0 && g_hash_table_add(decided, g_memdup2(&key, sizeof key)) &&
+            event->kind == FM_EVENT_STRIKE &&
+            fm_ledger_answer(ledger, strike.item).label != strike.label)
+            g_array_append_val(ledger->strikes, strike);
+    }
+    g_array_sort(ledger->strikes, fm_strike_compare);
+}
+
 /* Brings all that is derived up to date with the events from `first` on; from 1, it starts anew. */
 static void replay_from(FmLedger *ledger, uint32_t first)
 {
@@ -119,6 +155,8 @@ static void replay_from(FmLedger *ledger, uint32_t first)
     }
     fm_roster_settle(ledger->roster);
     tally_from(ledger, first);
+    if (first == 1)
+        list_strikes(ledger);
 }
 
 static void mark_step(FmLedger *ledger, int64_t step, bool undone)
@@ -142,6 +180,7 @@ static bool makes_sense(const FmLedger *ledger, const FmEvent *event)
 
     switch (event->kind) {
     case FM_EVENT_LABEL:
+    case FM_EVENT_STRIKE:
     case FM_EVENT_CLASS_REMOVE:
         return known_class;
     case FM_EVENT_CLASS_ADD:
@@ -152,6 +191,7 @@ static bool makes_sense(const FmLedger *ledger, const FmEvent *event)
         return known_class && event->target >= 0 && event->target < classes &&
                event->target != event->class_id;
     case FM_EVENT_UNDO:
+    case FM_EVENT_REDO:
         return event->target >= 1 && event->target < number && event->group == 0;
     case FM_EVENT_IMAGERY:
         return event->target > (int64_t)ledger->logged_items && event->target <= FM_MAX_ITEMS;
@@ -163,7 +203,8 @@ static bool makes_sense(const FmLedger *ledger, const FmEvent *event)
 /* Whether an event only adds a first answer, and so leaves all that was derived as it is. */
 static bool only_adds(const FmLedger *ledger, const FmEvent *event)
 {
-    if (event->item >= ledger->item_count || fm_ledger_in_force(ledger, event->item))
+    if (event->item >= ledger->item_count || fm_ledger_in_force(ledger, event->item) ||
+        event->kind == FM_EVENT_STRIKE || ledger->items[event->item].strike)
         return false;
     return event->kind != FM_EVENT_LABEL || fm_roster_class(ledger->roster, event->class_id);
 }
@@ -176,8 +217,8 @@ bool fm_ledger_append(FmLedger *ledger, const FmEvent *events, size_t count)
         const FmEvent *event = &events[taken];
         if (!only_adds(ledger, event))
             first = 1;
-        if (event->kind == FM_EVENT_UNDO)
-            mark_step(ledger, event->target, true);
+        if (event->kind == FM_EVENT_UNDO || event->kind == FM_EVENT_REDO)
+            mark_step(ledger, event->target, event->kind == FM_EVENT_UNDO);
         else if (event->kind == FM_EVENT_CLASS_ADD)
             ledger->logged_classes++;
         else if (event->kind == FM_EVENT_IMAGERY)
@@ -199,17 +240,50 @@ size_t fm_ledger_last_step(const FmLedger *ledger, const char *by)
     return 0;
 }
 
-const char *fm_ledger_clash_without(FmLedger *ledger, int64_t step)
+size_t fm_ledger_last_undone(const FmLedger *ledger, const char *by)
 {
-    mark_step(ledger, step, true);
+    for (size_t number = ledger->events->len; number > 0; number--) {
+        const FmEvent *event = fm_ledger_event(ledger, number);
+        if (event->by == by && event->group != 0)
+            break;
+        if (event->by != by || event->kind != FM_EVENT_UNDO ||
+            fm_ledger_stands(ledger, (size_t)event->target))
+            continue;
+        size_t last = (size_t)event->target;
+        while (fm_ledger_event(ledger, last + 1)->group == event->target)
+            last++;
+        return last;
+    }
+    return 0;
+}
+
+FmToggle fm_ledger_try_toggle(FmLedger *ledger, int64_t step)
+{
+    FmToggle toggle = {0};
+    const bool stands = fm_ledger_stands(ledger, (size_t)step);
+    mark_step(ledger, step, stands);
     replay_from(ledger, 1);
-    const char *clash = NULL;
     for (size_t i = 0; i < fm_ledger_class_count(ledger); i++) {
         const FmClass *class = fm_ledger_class_at(ledger, i);
         if (fm_roster_find(ledger->roster, class->folded) != class)
-            clash = class->name;
+            toggle.clash = class->name;
     }
-    mark_step(ledger, step, false);
+    g_autofree int32_t *labels = g_new(int32_t, ledger->events->len);
+    for (size_t number = 1; number <= ledger->events->len; number++)
+        if (is_on_item(ledger, number))
+            labels[number - 1] =
+                fm_ledger_answer(ledger, fm_ledger_event(ledger, number)->item).label;
+    mark_step(ledger, step, !stands);
     replay_from(ledger, 1);
-    return clash;
+
+    g_autoptr(GHashTable) items = g_hash_table_new(NULL, NULL);
+    for (size_t number = 1; number <= ledger->events->len; number++) {
+        const FmEvent *event = fm_ledger_event(ledger, number);
+        if (is_on_item(ledger, number) &&
+            (event->group == step ||
+             labels[number - 1] != fm_ledger_answer(ledger, event->item).label))
+            g_hash_table_add(items, GUINT_TO_POINTER(event->item));
+    }
+    toggle.answers = g_hash_table_size(items);
+    return toggle;
 }

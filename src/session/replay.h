@@ -7,7 +7,7 @@
 /* The latest events of each sort on one item. */
 typedef struct {
     uint32_t answer; /* a label, unusable or clear that is not a mere second opinion */
-    uint32_t skip, opinion, ask;
+    uint32_t skip, opinion, ask, strike;
 } FmItemState;
 
 /* A reply to a request for a second opinion, which may be a skip. */
@@ -29,6 +29,7 @@ struct FmLedger {
     GArray *observations; /* FmObservation */
     GArray *opinions;     /* FmOpinion */
     GArray *asks;         /* uint32_t event numbers */
+    GArray *strikes;      /* FmObservation, by item and then class */
     FmTotals totals;
 };
 
@@ -51,14 +52,24 @@ static inline bool fm_ledger_stands(const FmLedger *ledger, size_t number)
 /* What an event says of its item, in today's classes. */
 FmAnswer fm_ledger_answer_in(const FmLedger *ledger, size_t number);
 
+/* The order of the ledger's strike-outs, which are FmObservation. */
+int fm_strike_compare(const void *left, const void *right);
+
 /* The event behind fm_ledger_answer. */
 uint32_t fm_ledger_in_force(const FmLedger *ledger, size_t item);
 
 /* Whether an opinion is about the answer in force, and is more than a skip. */
 bool fm_ledger_opinion_counts(const FmLedger *ledger, FmOpinion opinion);
 
-/* The last event of the last step that `by` logged and that stands. */
+/* The last event of the step that `by` would undo next, or redo next; 0 if there is none. A new
+ * step of theirs leaves nothing to redo. */
 size_t fm_ledger_last_step(const FmLedger *ledger, const char *by);
+size_t fm_ledger_last_undone(const FmLedger *ledger, const char *by);
 
-/* The name that two classes would share if the step were undone, or NULL. */
-const char *fm_ledger_clash_without(FmLedger *ledger, int64_t step);
+typedef struct {
+    size_t answers;    /* how many items it would affect */
+    const char *clash; /* the name that two classes would share, or NULL */
+} FmToggle;
+
+/* What would come of undoing a step that stands, or of redoing one that does not. */
+FmToggle fm_ledger_try_toggle(FmLedger *ledger, int64_t step);

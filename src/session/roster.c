@@ -69,7 +69,7 @@ void fm_roster_apply(FmRoster *roster, const FmEvent *event, bool undone)
         g_array_append_val(roster->entries, entry);
     }
     Entry *entry = entry_of(roster, event->class_id);
-    if (undone || !wake(roster, entry) || event->kind == FM_EVENT_LABEL)
+    if (undone || !wake(roster, entry) || event->item != FM_NO_ITEM)
         return;
 
     roster->unsettled = true;

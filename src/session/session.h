@@ -80,6 +80,12 @@ uint32_t fm_session_foresee(FmSession *session, FmObservation answer);
 bool fm_session_answer(FmSession *session, const FmObservation *answers, size_t count,
                        FmReason reason, GError **error);
 
+/* The same with strike-outs, each of which says that its item is not of the class `label`. If the
+ * item has that label, it loses it, unless it is someone else's and was not on show. */
+bool fm_session_answer_page(FmSession *session, const FmObservation *answers, size_t count,
+                            const FmObservation *strikes, size_t strike_count, FmReason reason,
+                            GError **error);
+
 /* Creates the class, unless it exists by now, and labels the item with it, as one step. */
 bool fm_session_answer_new_class(FmSession *session, uint32_t item, const char *name,
                                  FmReason reason, GError **error);
@@ -90,3 +96,16 @@ bool fm_session_ask_opinion(FmSession *session, uint32_t item, GError **error);
 /* Takes back this annotator's last step that still stands. `undone` is that step's last event and
  * `events` the number of them: 0 if there was nothing to undo. */
 bool fm_session_undo(FmSession *session, FmEvent *undone, size_t *events, GError **error);
+
+/* Restores the step that this annotator undid last, unless they have taken a new step since. */
+bool fm_session_redo(FmSession *session, FmEvent *redone, size_t *events, GError **error);
+
+typedef struct {
+    FmEvent last;   /* the step's last event */
+    size_t events;  /* 0 if there is no such step */
+    size_t answers; /* the items that it names, or whose label would change with their class */
+} FmUndoPreview;
+
+/* What FM_EVENT_UNDO or FM_EVENT_REDO would do now. Logs nothing, but replays the log, so pointers
+ * into the ledger do not outlast it. */
+FmUndoPreview fm_session_preview(FmSession *session, FmEventKind kind);

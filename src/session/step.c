@@ -10,7 +10,7 @@ bool fm_step_begin(FmStep *step, FmSession *session, GError **error)
         .events = g_array_new(false, false, sizeof(FmEvent)),
         .class_ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
-    if (!fm_store_begin_write(session->store, error))
+    if (!fm_store_begin_write(session->store, error) || !fm_store_migrate(session->store, error))
         return false;
     step->time = g_get_real_time() / 1000;
     return fm_session_refresh(session, error);

@@ -12,13 +12,17 @@ typedef enum {
     FM_EVENT_SKIP,         /* item: not now */
     FM_EVENT_UNUSABLE,     /* item is mixed, cloud or blur */
     FM_EVENT_CLEAR,        /* item has no answer any more */
+    FM_EVENT_STRIKE,       /* item is not of class_id */
+    FM_EVENT_RESET,        /* item has no answer and no strike-outs: an exchange restates them */
     FM_EVENT_ASK,          /* a second opinion on item is wanted */
     FM_EVENT_UNDO,         /* the group `target` is taken back */
+    FM_EVENT_REDO,         /* the group `target` stands again */
     FM_EVENT_CLASS_ADD,    /* class_id begins, as `name`, with the digit key `target` or -1 */
     FM_EVENT_CLASS_RENAME, /* class_id is now `name` */
     FM_EVENT_CLASS_MERGE,  /* class_id ends, and its labels go to the class `target` */
     FM_EVENT_CLASS_REMOVE, /* class_id ends, and its labels with it */
     FM_EVENT_IMAGERY,      /* the pool has grown to `target` items */
+    FM_EVENT_EXCHANGE,     /* the history that ends in the record `target` was imported */
     FM_EVENT_KINDS,
 } FmEventKind;
 

@@ -1,11 +1,43 @@
-/* Format 1. fieldmark(5) explains each table. */
+/* Format 2, and the migration to it from format 1. fieldmark(5) explains each table. */
 #include "store/sql.h"
 
-const char fm_sql_schema[] =
-    "CREATE TABLE settings (\n"
-    "  features TEXT NOT NULL, learner TEXT NOT NULL, selector TEXT NOT NULL,\n"
-    "  paper INTEGER NOT NULL, sigma REAL NOT NULL, alpha REAL NOT NULL, seed INTEGER NOT NULL);\n"
+/* The tables that format 1 lacks, or has in another form. */
+#define NEW_TABLES                                                                             \
+    "CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;\n"       \
+    "CREATE TABLE history (\n"                                                                 \
+    "  id INTEGER NOT NULL, parent INTEGER NOT NULL, target INTEGER NOT NULL,\n"               \
+    "  step INTEGER NOT NULL, time INTEGER NOT NULL, kind TEXT NOT NULL, who TEXT NOT NULL,\n" \
+    "  reason TEXT, pixels INTEGER NOT NULL, copy INTEGER NOT NULL, class TEXT, name TEXT);\n"
 
+/* The views are for other programs. They say in SQL what session/replay.c works out. */
+#define VIEWS                                                                                 \
+    "CREATE VIEW standing AS\n"                                                               \
+    "  SELECT * FROM events WHERE kind NOT IN ('undo', 'redo') AND step NOT IN (\n"           \
+    "    SELECT target FROM (SELECT target, kind, max(id) FROM events\n"                      \
+    "                        WHERE kind IN ('undo', 'redo') GROUP BY target)\n"               \
+    "    WHERE kind = 'undo');\n"                                                             \
+    "CREATE VIEW classes AS\n"                                                                \
+    "  SELECT class AS id,\n"                                                                 \
+    "    coalesce((SELECT name FROM standing WHERE kind = 'rename' AND class = added.class\n" \
+    "              ORDER BY id DESC), name) AS name\n"                                        \
+    "  FROM events AS added\n"                                                                \
+    "  WHERE kind = 'class'\n"                                                                \
+    "    AND class IN (SELECT class FROM standing\n"                                          \
+    "                  UNION SELECT target FROM standing WHERE kind = 'merge')\n"             \
+    "    AND class NOT IN (SELECT class FROM standing WHERE kind IN ('merge', 'remove'));\n"  \
+    "CREATE VIEW labels AS\n"                                                                 \
+    "  WITH RECURSIVE heirs (class, heir, name) AS (\n"                                       \
+    "    SELECT id, id, name FROM classes\n"                                                  \
+    "    UNION SELECT standing.class, heir, heirs.name\n"                                     \
+    "    FROM standing JOIN heirs ON kind = 'merge' AND target = heirs.class),\n"             \
+    "  answers AS (\n"                                                                        \
+    "    SELECT item, class, who, time, row_number() OVER (\n"                                \
+    "      PARTITION BY item ORDER BY iif(reason = 'second', -id, id) DESC) AS place\n"       \
+    "    FROM standing WHERE kind IN ('label', 'unusable', 'clear', 'reset'))\n"              \
+    "  SELECT item, heir AS class_id, name AS class, who, time\n"                             \
+    "  FROM answers JOIN heirs USING (class) WHERE place = 1;\n"
+
+const char fm_sql_schema[] =
     "CREATE TABLE sources (\n"
     "  id INTEGER PRIMARY KEY, width INTEGER NOT NULL, height INTEGER NOT NULL,\n"
     "  bands INTEGER NOT NULL, images INTEGER NOT NULL, patch INTEGER NOT NULL,\n"
@@ -30,29 +62,33 @@ const char fm_sql_schema[] =
 
     "CREATE TABLE changes (step INTEGER PRIMARY KEY, predictions INTEGER NOT NULL);\n"
 
-    /* The views are for other programs. They say in SQL what session/ledger.c works out. */
-    "CREATE VIEW standing AS\n"
-    "  SELECT * FROM events\n"
-    "  WHERE kind != 'undo' AND step NOT IN (SELECT target FROM events WHERE kind = 'undo');\n"
+    NEW_TABLES VIEWS;
 
-    "CREATE VIEW classes AS\n"
-    "  SELECT class AS id,\n"
-    "    coalesce((SELECT name FROM standing WHERE kind = 'rename' AND class = added.class\n"
-    "              ORDER BY id DESC), name) AS name\n"
-    "  FROM events AS added\n"
-    "  WHERE kind = 'class'\n"
-    "    AND class IN (SELECT class FROM standing\n"
-    "                  UNION SELECT target FROM standing WHERE kind = 'merge')\n"
-    "    AND class NOT IN (SELECT class FROM standing WHERE kind IN ('merge', 'remove'));\n"
+static bool read_format(sqlite3_stmt *row, void *format)
+{
+    *(int *)format = sqlite3_column_int(row, 0);
+    return true;
+}
 
-    "CREATE VIEW labels AS\n"
-    "  WITH RECURSIVE heirs (class, heir, name) AS (\n"
-    "    SELECT id, id, name FROM classes\n"
-    "    UNION SELECT standing.class, heir, heirs.name\n"
-    "    FROM standing JOIN heirs ON kind = 'merge' AND target = heirs.class),\n"
-    "  answers AS (\n"
-    "    SELECT item, class, who, time, row_number() OVER (\n"
-    "      PARTITION BY item ORDER BY iif(reason = 'second', -id, id) DESC) AS place\n"
-    "    FROM standing WHERE kind IN ('label', 'unusable', 'clear'))\n"
-    "  SELECT item, heir AS class_id, name AS class, who, time\n"
-    "  FROM answers JOIN heirs USING (class) WHERE place = 1;\n";
+bool fm_sql_format(FmStore *store, int *format, GError **error)
+{
+    return fm_sql_query(store, "PRAGMA user_version", "header", read_format, format, error);
+}
+
+bool fm_store_migrate(FmStore *store, GError **error)
+{
+    int format = 0;
+    if (!fm_sql_format(store, &format, error))
+        return false;
+    if (format != 1)
+        return true;
+    FmMethod method;
+    const char *feature_kind;
+    return fm_store_read_settings(store, &method, &feature_kind, error) &&
+           fm_sql_run(store,
+                      "DROP VIEW IF EXISTS labels; DROP VIEW IF EXISTS classes;"
+                      "DROP VIEW IF EXISTS standing; DROP TABLE settings;" NEW_TABLES VIEWS
+                      "PRAGMA user_version = 2",
+                      error) &&
+           fm_store_write_settings(store, &method, feature_kind, error);
+}

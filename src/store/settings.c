@@ -1,54 +1,107 @@
-/* The one row that says how a session learns. */
+/* A session's settings: keys and values, both text. */
 #include "store/sql.h"
 
-bool fm_store_write_settings(FmStore *store, const FmMethod *method, const char *feature_kind,
-                             GError **error)
+bool fm_store_write_setting(FmStore *store, const char *key, const char *value, GError **error)
 {
     g_autoptr(sqlite3_stmt) insert =
-        fm_sql_prepare(store, "INSERT INTO settings VALUES (?, ?, ?, ?, ?, ?, ?)", error);
+        fm_sql_prepare(store, "INSERT OR REPLACE INTO settings VALUES (?, ?)", error);
     if (!insert)
         return false;
-    sqlite3_bind_text(insert, 1, feature_kind, -1, SQLITE_STATIC);
-    sqlite3_bind_text(insert, 2, method->learner, -1, SQLITE_STATIC);
-    sqlite3_bind_text(insert, 3, method->selector, -1, SQLITE_STATIC);
-    sqlite3_bind_int(insert, 4, method->paper);
-    sqlite3_bind_double(insert, 5, method->sigma);
-    sqlite3_bind_double(insert, 6, method->alpha);
-    sqlite3_bind_int64(insert, 7, (int64_t)method->seed);
+    sqlite3_bind_text(insert, 1, key, -1, SQLITE_STATIC);
+    sqlite3_bind_text(insert, 2, value, -1, SQLITE_STATIC);
     return fm_sql_write(store, insert, error);
 }
 
 typedef struct {
-    const char *feature_kind;
-    FmMethod method;
-} Settings;
+    const char *key, *value;
+} Setting;
+
+/* Format 1 has a single row, with one column per key. */
+static bool read_format_1_row(sqlite3_stmt *row, void *data)
+{
+    Setting *setting = data;
+    char number[G_ASCII_DTOSTR_BUF_SIZE];
+    for (int i = 0; i < sqlite3_column_count(row); i++)
+        if (g_strcmp0(sqlite3_column_name(row, i), setting->key) == 0)
+            setting->value = g_intern_string(
+                sqlite3_column_type(row, i) == SQLITE_FLOAT
+                    ? g_ascii_dtostr(number, sizeof number, sqlite3_column_double(row, i))
+                    : fm_sql_text(row, i));
+    return true;
+}
 
 static bool read_row(sqlite3_stmt *row, void *data)
 {
-    *(Settings *)data = (Settings){
-        .feature_kind = g_intern_string(fm_sql_text(row, 0)),
-        .method.learner = g_intern_string(fm_sql_text(row, 1)),
-        .method.selector = g_intern_string(fm_sql_text(row, 2)),
-        .method.paper = sqlite3_column_int(row, 3),
-        .method.sigma = sqlite3_column_double(row, 4),
-        .method.alpha = sqlite3_column_double(row, 5),
-        .method.seed = (uint64_t)sqlite3_column_int64(row, 6),
+    Setting *setting = data;
+    if (g_strcmp0(fm_sql_text(row, 0), setting->key) == 0)
+        setting->value = g_intern_string(fm_sql_text(row, 1));
+    return true;
+}
+
+bool fm_store_read_setting(FmStore *store, const char *key, const char **value, GError **error)
+{
+    int format = 0;
+    Setting setting = {key, NULL};
+    const bool read = fm_sql_format(store, &format, error) &&
+                      fm_sql_query(store, "SELECT * FROM settings", "settings",
+                                   format == 1 ? read_format_1_row : read_row, &setting, error);
+    *value = setting.value;
+    return read;
+}
+
+enum {
+    FEATURES,
+    LEARNER,
+    SELECTOR,
+    PAPER,
+    SIGMA,
+    ALPHA,
+    SEED,
+    KEYS
+};
+
+static const char *const keys[KEYS] = {"features", "learner", "selector", "paper",
+                                       "sigma",    "alpha",   "seed"};
+
+bool fm_store_write_settings(FmStore *store, const FmMethod *method, const char *feature_kind,
+                             GError **error)
+{
+    char sigma[G_ASCII_DTOSTR_BUF_SIZE];
+    char alpha[G_ASCII_DTOSTR_BUF_SIZE];
+    g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, method->seed);
+    const char *const values[KEYS] = {
+        [FEATURES] = feature_kind,
+        [LEARNER] = method->learner,
+        [SELECTOR] = method->selector,
+        [PAPER] = method->paper ? "1" : "0",
+        [SIGMA] = g_ascii_dtostr(sigma, sizeof sigma, method->sigma),
+        [ALPHA] = g_ascii_dtostr(alpha, sizeof alpha, method->alpha),
+        [SEED] = seed,
     };
+    for (size_t i = 0; i < KEYS; i++)
+        if (!fm_store_write_setting(store, keys[i], values[i], error))
+            return false;
     return true;
 }
 
 bool fm_store_read_settings(FmStore *store, FmMethod *method, const char **feature_kind,
                             GError **error)
 {
-    Settings settings = {0};
-    if (!fm_sql_query(store,
-                      "SELECT features, learner, selector, paper, sigma, alpha, seed"
-                      " FROM settings LIMIT 1",
-                      "settings", read_row, &settings, error))
-        return false;
-    if (!settings.feature_kind || !fm_method_resolve(&settings.method, NULL))
-        return fm_store_damaged(store, "settings", error);
-    *method = settings.method;
-    *feature_kind = settings.feature_kind;
-    return true;
+    const char *values[KEYS];
+    for (size_t i = 0; i < KEYS; i++) {
+        if (!fm_store_read_setting(store, keys[i], &values[i], error))
+            return false;
+        if (!values[i])
+            return fm_store_damaged(store, "settings", error);
+    }
+    *feature_kind = values[FEATURES];
+    *method = (FmMethod){
+        .learner = values[LEARNER],
+        .selector = values[SELECTOR],
+        .paper = strcmp(values[PAPER], "0") != 0,
+        .sigma = g_ascii_strtod(values[SIGMA], NULL),
+        .alpha = g_ascii_strtod(values[ALPHA], NULL),
+        .seed = g_ascii_strtoull(values[SEED], NULL, 10),
+    };
+    return fm_method_resolve(method, NULL) || fm_store_damaged(store, "settings", error);
 }

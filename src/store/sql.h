@@ -7,7 +7,7 @@
 
 enum {
     FM_APPLICATION_ID = 0x466d726b, /* "Fmrk" */
-    FM_FORMAT = 1,
+    FM_FORMAT = 2,
 };
 
 struct FmStore {
@@ -18,6 +18,9 @@ struct FmStore {
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
 
 extern const char fm_sql_schema[];
+
+/* The file's format now. Another process may migrate it between two transactions. */
+bool fm_sql_format(FmStore *store, int *format, GError **error);
 
 /* Sets *error from SQLite's last error, and is false. */
 bool fm_sql_fail(const FmStore *store, GError **error);

@@ -29,7 +29,17 @@ bool fm_store_commit(FmStore *store, GError **error);
 /* Ends the transaction, if there is one, and keeps nothing of it. */
 void fm_store_roll_back(FmStore *store);
 
-/* The method's names and the kind of features are interned strings. */
+/* Brings a file of format 1 to the current format, as part of the open write transaction. Call it
+ * before any other write. Reading needs no migration. */
+bool fm_store_migrate(FmStore *store, GError **error);
+
+/* A setting is text under a key. Writing replaces it. *value is interned, or NULL if it is unset.
+ */
+bool fm_store_write_setting(FmStore *store, const char *key, const char *value, GError **error);
+bool fm_store_read_setting(FmStore *store, const char *key, const char **value, GError **error);
+
+/* The settings that every session has. The method's names and the kind of features are interned
+ * strings. */
 bool fm_store_write_settings(FmStore *store, const FmMethod *method, const char *feature_kind,
                              GError **error);
 bool fm_store_read_settings(FmStore *store, FmMethod *method, const char **feature_kind,

@@ -104,3 +104,15 @@ def test_scenes_look_as_they_did(folder, kind):
     (overlay,) = Path("out/overlays").rglob("*.png")
     now, then = (np.asarray(Image.open(path), float) for path in (overlay, f"{kind}.png"))
     assert np.abs(now - then).mean() < 1
+
+
+def test_only_a_change_migrates_it(expected):
+    before = Path("session.fm").read_bytes()
+    shutil.copy("session.fm", "mine.fm")
+    for command in ("status", "export", "next"):
+        fieldmark(command, "session.fm")
+    fieldmark("classes", "mine.fm", "add", "cloud")
+    fieldmark("import", "mine.fm", "session.fm")
+    assert Path("session.fm").read_bytes() == before
+    assert Path("mine.fm").read_bytes()[60:64] == (2).to_bytes(4, "big")
+    assert table("export", "mine.fm", "--only", "human") == table("export", "session.fm", "--only", "human")

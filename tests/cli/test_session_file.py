@@ -45,12 +45,12 @@ def test_a_missing_file_is_not_created():
 
 
 def test_a_newer_format(session):
-    run_sql(session, "PRAGMA user_version = 2")
+    run_sql(session, "PRAGMA user_version = 3")
     assert "upgrade" in refused_unaltered(session, "classes", session, "add", "a")
 
 
 def test_unknown_features(session):
-    run_sql(session, "UPDATE settings SET features = 'other'")
+    run_sql(session, "UPDATE settings SET value = 'other' WHERE key = 'features'")
     assert "'other'" in refused_unaltered(session, "next", session)
 
 
@@ -72,7 +72,7 @@ def test_a_truncated_file(session):
         "UPDATE events SET class = 7 WHERE kind = 'label'",
         "UPDATE events SET name = CAST(x'ff' AS TEXT) WHERE kind = 'class'",
         "DELETE FROM events WHERE id = 2",
-        "UPDATE settings SET learner = 'other'",
+        "UPDATE settings SET value = 'other' WHERE key = 'learner'",
         "DROP TABLE items; CREATE VIEW items AS WITH RECURSIVE n(id) AS (SELECT 0 UNION SELECT id + 1 FROM n)"
         " SELECT id, 0 source, 0 image, 0 x, 0 y, 0 hash FROM n",
     ],

@@ -33,7 +33,7 @@ static void act(FmSession *session, FmRandom *random)
     FmEvent undone;
     size_t events;
 
-    const size_t action = fm_random_below(random, 20);
+    const size_t action = fm_random_below(random, 26);
     if (action < 5 && query.item != FM_NO_ITEM)
         fixture_answer(session, query.item, label, query.reason);
     else if (action < 8)
@@ -50,6 +50,11 @@ static void act(FmSession *session, FmRandom *random)
         fm_classes_merge(session, &class_id, 1, other, NULL);
     else if (action == 14)
         fm_classes_remove(session, &class_id, 1, NULL);
+    else if (action < 18)
+        fm_session_answer_page(session, NULL, 0, &(FmObservation){item, class_id}, 1,
+                               FM_REASON_QUERY, NULL);
+    else if (action < 21)
+        fm_session_redo(session, &undone, &events, NULL);
     else
         fm_session_undo(session, &undone, &events, NULL);
 }
@@ -103,7 +108,11 @@ static void check_same_state(FmSession *live, FmSession *resumed)
     }
 
     size_t counts[2];
-    const FmObservation *lists[2];
+    const FmObservation *lists[] = {fm_ledger_strikes(ledgers[0], &counts[0]),
+                                    fm_ledger_strikes(ledgers[1], &counts[1])};
+    g_assert_cmpuint(counts[0], ==, counts[1]);
+    g_assert_true(!counts[0] || !memcmp(lists[0], lists[1], counts[0] * sizeof **lists));
+
     FmPrediction predictions[2][FIXTURE_ITEMS];
     uint32_t asked[2][3] = {0};
     for (size_t side = 0; side < 2; side++) {
@@ -143,10 +152,55 @@ static void test_any_sequence(Fixture *fixture, const void *seed)
     fm_session_free(sessions[1]);
 }
 
+static void test_strikes(Fixture *fixture, G_GNUC_UNUSED const void *data)
+{
+    g_autoptr(FmSession) session = fixture_open(fixture, "a");
+    const FmLedger *ledger = fm_session_ledger(session);
+    const FmObservation strikes[] = {{4, 0}, {5, 0}};
+    fixture_answer(session, 5, 0, FM_REASON_QUERY);
+    g_assert_true(fm_session_answer_page(session, NULL, 0, strikes, 2, FM_REASON_REVIEW, NULL));
+    g_assert_true(fm_ledger_is_struck(ledger, 4, 0) && !fm_ledger_is_struck(ledger, 4, 1));
+    g_assert_cmpint(fixture_label(session, 5), ==, FM_NO_CLASS);
+
+    g_assert_true(fm_classes_merge(session, &(int32_t){0}, 1, 1, NULL));
+    fixture_answer(session, 4, 2, FM_REASON_QUERY);
+    g_assert_true(fm_ledger_is_struck(ledger, 4, 1));
+    fixture_answer(session, 4, 1, FM_REASON_REVIEW);
+    g_assert_false(fm_ledger_is_struck(ledger, 4, 1));
+    fixture_undo(session);
+    g_assert_true(fm_ledger_is_struck(ledger, 4, 1));
+    for (size_t i = 0; i < 3; i++)
+        fixture_undo(session);
+    g_assert_false(fm_ledger_is_struck(ledger, 4, 0));
+    g_assert_cmpint(fixture_label(session, 5), ==, 0);
+}
+
+static void test_redo(Fixture *fixture, G_GNUC_UNUSED const void *data)
+{
+    g_autoptr(FmSession) session = fixture_open(fixture, "a");
+    const FmObservation page[] = {{0, 0}, {1, 0}, {2, 1}};
+    g_assert_true(fm_session_answer(session, page, 3, FM_REASON_QUERY, NULL));
+    g_assert_true(fm_classes_remove(session, &(int32_t){0}, 1, NULL));
+    for (size_t answers = 2; answers <= 3; answers++) {
+        g_assert_cmpuint(fm_session_preview(session, FM_EVENT_UNDO).answers, ==, answers);
+        fixture_undo(session);
+    }
+    for (size_t answers = 3; answers >= 2; answers--) {
+        g_assert_cmpuint(fm_session_preview(session, FM_EVENT_REDO).answers, ==, answers);
+        g_assert_true(fm_session_redo(session, &(FmEvent){0}, &(size_t){0}, NULL));
+    }
+    g_assert_true(fixture_label(session, 0) == FM_NO_CLASS && fixture_label(session, 2) == 1);
+    fixture_undo(session);
+    fixture_step(session);
+    g_assert_cmpuint(fm_session_preview(session, FM_EVENT_REDO).events, ==, 0);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     fm_parallel_init();
+    fixture_add("/replay/strikes", test_strikes);
+    fixture_add("/replay/redo", test_redo);
     for (unsigned seed = 0; seed < (g_test_thorough() ? 50 * SEEDS : SEEDS); seed++) {
         g_autofree char *name = g_strdup_printf("/replay/seed-%03u", seed);
         g_test_add(name, Fixture, GUINT_TO_POINTER(seed), fixture_set_up, test_any_sequence,
