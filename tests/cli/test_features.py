@@ -26,7 +26,7 @@ def stored(session="s.fm"):
 
         vectors = array("vectors", "<f4").reshape(array("vectors.shape", "<u8"))
         assert np.allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-5)
-        return db.execute("SELECT features FROM settings").fetchone()[0], vectors
+        return db.execute("SELECT value FROM settings WHERE key = 'features'").fetchone()[0], vectors
 
 
 def fit(source, *arguments, **options):
