@@ -279,8 +279,15 @@ Where the name of a class starts with a command's character, the character
 spells, and *Alt* with it gives the command.
 
 Only a picture that was seen can be labeled. An answer counts if it comes 100 ms
-or more after the terminal got the picture, however slow the link. A held key
-answers once. Pasted text is ignored, in terminals that mark it as pasted.
+or more after the terminal reports that it got the picture, however slow the
+link. A terminal that has given no report yet, or none for 30 s, is taken to be
+quick. A held key answers once. Pasted text is ignored, in terminals that mark it
+as pasted.
+
+The report comes through tmux and GNU screen too. For that, tmux's option
+*allow-passthrough* is on for fieldmark's own pane until it ends. With several
+terminals attached, the quickest counts. The delay is not known under mosh, or
+in a tmux that is nested, has synchronized panes or binds *M-[*.
 
 ## Seeing
 
@@ -356,7 +363,8 @@ On a slow link, symbols are the lightest.
 
 Inside tmux, pictures are symbols. If tmux would pass them on in 256 colours
 they are dithered, and the screen shows the cure: *tmux -T RGB attach*. They are
-also dithered in GNU screen, Apple's Terminal and the Linux console.
+also dithered in Apple's Terminal, the Linux console and GNU screen, which is
+known over SSH by a *TERM* that starts with *screen*.
 
 The terminal must speak UTF-8 and have 256 colours. An unknown *TERM* and the C
 locale do no harm.

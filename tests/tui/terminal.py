@@ -216,6 +216,18 @@ class Terminal(Screen):
         )
 
 
+class SlowTerminal(Terminal):
+    """Its status reports are held back from `stall` until `resume`, as by a link that has stalled."""
+
+    def stall(self):
+        del self.replies[ASK_RECEIPT]
+        self.answered = self.receipts
+
+    def resume(self):
+        self.replies[ASK_RECEIPT] = RECEIPT
+        self.send(RECEIPT * (self.receipts - self.answered))
+
+
 class Tmux(Screen):
     """Runs `fieldmark label` in a tmux server of its own."""
 

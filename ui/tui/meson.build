@@ -39,6 +39,7 @@ ui_files += files(
   'term/receipt.c',
   'term/repeat.c',
   'term/terminal.c',
+  'term/tmux.c',
   'term/wake.c',
   'tui.c',
   'views/classes.c',

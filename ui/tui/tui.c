@@ -13,7 +13,6 @@
 enum {
     REFRESH_PERIOD = 500 * G_TIME_SPAN_MILLISECOND,
     NEAR_REPLY_PATIENCE = 40 * G_TIME_SPAN_MILLISECOND,
-    FIRST_REPLY_PATIENCE = 500 * G_TIME_SPAN_MILLISECOND,
 };
 
 typedef struct {
@@ -41,8 +40,7 @@ static void await_replies(Loop *loop)
 {
     TuiReceipts *receipts = &loop->app->receipts;
     while (receipts->owed > 0 && !tui_keyboard_hung_up(loop->keyboard)) {
-        const int64_t deadline =
-            MAX(tui_receipts_complete_at(receipts), receipts->asked_at + FIRST_REPLY_PATIENCE);
+        const int64_t deadline = tui_receipts_expected_until(receipts);
         g_autofree TuiArrival *arrival = tui_keyboard_take(loop->keyboard);
         if (arrival)
             tui_receipt_hear(receipts, arrival);
@@ -81,12 +79,8 @@ static void take_arrival(Loop *loop, const TuiArrival *arrival)
 {
     TuiApp *app = loop->app;
     TuiEffect effect = TUI_EFFECT_NONE;
-    const bool gave_receipts = app->receipts.given;
-    if (tui_receipt_hear(&app->receipts, arrival)) {
-        if (!gave_receipts)
-            app->shown_at = 0; /* so that one is asked for the picture on show */
+    if (tui_receipt_hear(&app->receipts, arrival))
         return;
-    }
     if (arrival->input.kind == TUI_INPUT_KEY)
         effect = tui_dispatch(&loop->dispatcher, app, arrival->input.key, arrival->time);
     else if (arrival->input.kind == TUI_INPUT_CLICK)
@@ -98,6 +92,7 @@ static void take_arrival(Loop *loop, const TuiArrival *arrival)
     else
         return;
 
+    tui_receipt_retry(&app->receipts, true);
     loop->dirty = true;
     if (effect == TUI_EFFECT_REDRAW)
         start_afresh(loop);
@@ -179,12 +174,13 @@ static void run(Loop *loop)
         if (loop->app->quitting)
             return;
         const int64_t again = show_frame(loop);
+        const int64_t retry_at = tui_receipt_retry(&loop->app->receipts, false);
         if (again && again < G_MAXINT64)
             tui_wake_sleep(again);
         else if (read_gauges(loop->app) || refresh(loop))
             loop->dirty = true;
         else if (!tui_foresee(&loop->foresight, loop->app))
-            tui_wake_sleep(loop->refresh_at);
+            tui_wake_sleep(MIN(loop->refresh_at, retry_at));
     }
 }
 
@@ -194,7 +190,9 @@ static void meet_terminal(Loop *loop)
     TuiApp *app = loop->app;
     const int64_t deadline = g_get_monotonic_time() + NEAR_REPLY_PATIENCE;
     tui_terminal_send(tui_graphics_questions(&app->graphics));
-    tui_receipt_ask(&app->receipts);
+    app->receipts = tui_receipts_new();
+    if (app->receipts.route == TUI_ROUTE_DIRECT)
+        tui_receipt_ask(&app->receipts);
     start_afresh(loop);
     tui_app_open(app, TUI_VIEW_LABEL);
     if (app->graphics.advice && !app->message)

@@ -1,5 +1,7 @@
 #include "tui/term/graphics.h"
 
+#include "tui/term/tmux.h"
+
 #define ASK_KITTY "\033_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\033\\"
 #define ASK_NAME "\033[>0q"
 #define ASK_CELL_SIZE "\033[16t"
@@ -31,25 +33,13 @@ static bool variable_starts_with(const char *variable, const char *prefix)
     return value && g_str_has_prefix(value, prefix);
 }
 
-/* tmux takes 24-bit colour from us in any case, but may pass it on as the nearest of 256. */
-static bool tmux_loses_colour(void)
-{
-    const char *command[] = {"tmux", "display-message", "-p", "#{client_termfeatures}", NULL};
-    g_auto(GStrv) argv = g_strdupv((GStrv)command);
-    g_autofree char *features = NULL;
-    const GSpawnFlags flags =
-        G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL | G_SPAWN_LEAVE_DESCRIPTORS_OPEN;
-    if (!g_spawn_sync(NULL, argv, NULL, flags, NULL, NULL, &features, NULL, NULL, NULL))
-        return false;
-    return *g_strstrip(features) && !strstr(features, "RGB");
-}
-
 static void judge_colours(TuiGraphics *graphics)
 {
     if (g_getenv("TMUX")) {
-        if (tmux_loses_colour())
+        if (tui_tmux_loses_colour())
             graphics->advice = "tmux has 256 colours here; for true colour: tmux -T RGB attach";
-    } else if (g_getenv("STY") || variable_starts_with("TERM", "linux") ||
+    } else if (g_getenv("STY") || variable_starts_with("TERM", "screen") ||
+               variable_starts_with("TERM", "linux") ||
                variable_starts_with("TERM_PROGRAM", "Apple_Terminal")) {
         graphics->advice = "pictures are dithered for this terminal; ^G tries true colour";
     }

@@ -50,6 +50,9 @@ static void *listen_to_terminal(void *data)
         } else {
             uint8_t bytes[4096];
             const ssize_t count = read(STDIN_FILENO, bytes, sizeof bytes);
+            /* After its prefix key, tmux swallows the ESC [ of a status report. 0 is a label. */
+            if (count >= 2 && parser.state == TUI_PARSE_GROUND && memcmp(bytes, "0n", 2) == 0)
+                tui_parser_feed(&parser, (const uint8_t *)"\033[", 2);
             if (count > 0)
                 tui_parser_feed(&parser, bytes, (size_t)count);
             else if (count == 0 || (errno != EINTR && errno != EAGAIN))
