@@ -19,7 +19,7 @@ typedef struct {
 struct FmClassMap {
     const FmJob *job;
     const FmSource *source;
-    FmReader *reader;
+    FmReader *reader;    /* NULL if the scene is not what it was, so that its fill is unknown */
     size_t some_item;    /* by which the reader knows the scene */
     const uint32_t *ids; /* in reading order */
     size_t count;
@@ -39,7 +39,7 @@ FmClassMap *fm_class_map_new(const FmJob *job, size_t source, FmReader *reader)
     FmClassMap *map = g_new0(FmClassMap, 1);
     map->job = job;
     map->source = fm_pool_source(job->pool, source);
-    map->reader = reader;
+    map->reader = fm_pool_source_is_whole(job->pool, source) ? reader : NULL;
     map->ids = fm_job_source_items(job, source, &map->count);
     size_t end;
     fm_pool_source_items(job->pool, source, &map->some_item, &end);
@@ -158,7 +158,7 @@ const uint16_t *fm_class_map_row(FmClassMap *map, size_t y, GError **error)
 {
     if (move_to_row(map, y))
         vote_on_row(map);
-    if (map->votes->len == 0)
+    if (map->votes->len == 0 || !map->reader)
         return map->voted;
     if (y >= map->strip_top + map->strip.height && !read_strip(map, y, error))
         return NULL;

@@ -1,5 +1,5 @@
 /* For each scene, an indexed PNG of its size in masks/, and in overlays/ a smaller picture of the
- * scene tinted with it. */
+ * scene tinted with it, unless the scene is gone or changed. */
 #include "export/class_map.h"
 #include "export/formats.h"
 #include "export/png_file.h"
@@ -20,9 +20,9 @@ typedef struct {
     const uint32_t *colours;
     const FmSource *source;
     FmClassMap *map;
-    uint8_t *indices; /* the current row */
-    FmPicture *overlay;
-    size_t tinted; /* rows of the overlay */
+    uint8_t *indices;   /* the current row */
+    FmPicture *overlay; /* NULL if there is none */
+    size_t tinted;      /* rows of the overlay */
 } Drawing;
 
 /* The scene's pixel under the centre of one of the overlay's. */
@@ -53,7 +53,8 @@ static const uint8_t *draw_row(void *data, size_t y, GError **error)
     uint8_t *indices = drawing->indices;
     for (size_t x = 0, width = drawing->source->width; x < width; x++)
         indices[x] = (uint8_t)MIN(classes[x], FM_PNG_UNKNOWN);
-    if (sample_at(drawing->tinted, drawing->overlay->height, drawing->source->height) == y)
+    if (drawing->overlay &&
+        sample_at(drawing->tinted, drawing->overlay->height, drawing->source->height) == y)
         tint_next_row(drawing);
     return indices;
 }
@@ -78,19 +79,21 @@ static bool write_scene(void *data, size_t index, G_GNUC_UNUSED size_t end, FmRe
     const FmJob *job = masks->job;
     const FmScene *scene = &g_array_index(masks->scenes, FmScene, index);
     g_autofree char *mask_path = fm_scene_path(job, scene, "masks", ".png", error);
+    const bool whole = fm_pool_source_is_whole(job->pool, scene->source);
     g_autofree char *overlay_path =
-        mask_path ? fm_scene_path(job, scene, "overlays", ".png", error) : NULL;
+        mask_path && whole ? fm_scene_path(job, scene, "overlays", ".png", error) : NULL;
     g_auto(FmPicture) overlay = {0};
-    if (!overlay_path || !read_overview(job->pool, scene->source, reader, &overlay, error))
+    if (whole ? !overlay_path || !read_overview(job->pool, scene->source, reader, &overlay, error)
+              : !mask_path)
         return false;
 
     const FmSource *source = fm_pool_source(job->pool, scene->source);
     g_autoptr(FmClassMap) map = fm_class_map_new(job, scene->source, reader);
     g_autofree uint8_t *indices = g_new(uint8_t, source->width);
-    Drawing drawing = {masks->colours, source, map, indices, &overlay, 0};
+    Drawing drawing = {masks->colours, source, map, indices, whole ? &overlay : NULL, 0};
     return fm_png_write(mask_path, FM_PNG_INDEXED, source->width, source->height, draw_row,
                         &drawing, error) &&
-           fm_png_write_picture(overlay_path, FM_PNG_RGB, &overlay, error);
+           (!whole || fm_png_write_picture(overlay_path, FM_PNG_RGB, &overlay, error));
 }
 
 bool fm_mask_write(const FmJob *job, GError **error)

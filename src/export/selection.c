@@ -50,16 +50,30 @@ GArray *fm_selection_make(const FmExportInput *input, const FmExportOptions *opt
     g_autoptr(GArray) ids = g_array_sized_new(false, false, sizeof(uint32_t), (unsigned)size);
     size_t held = 0;
     size_t dropped = 0;
+    size_t lost = 0;
     for (uint32_t id = 0; id < size; id++) {
         const bool is_held = holds(format, input, id);
         const bool is_wanted = passes(options, format, &input->verdicts[id]);
         held += is_held;
         dropped += is_wanted && !is_held;
-        if (is_held && is_wanted)
+        if (is_held && is_wanted && format->holds == FM_HOLDS_CLASSIFIED &&
+            fm_pool_is_lost(input->pool, id))
+            lost++;
+        else if (is_held && is_wanted)
             g_array_append_val(ids, id);
     }
 
     const bool needs_items = format->holds == FM_HOLDS_CLASSIFIED;
+    if (lost > 0 && ids->len == 0) {
+        fm_fail(
+            error, FM_ERROR_INPUT,
+            "nothing to write as %s: the items' pixels are gone or changed; csv has their labels",
+            format->name);
+        return NULL;
+    }
+    if (lost > 0)
+        fm_report_note(reporter, "Left out %s item%s whose pixels are gone or changed",
+                       fm_text_count(lost).text, fm_text_plural(lost));
     if (format->holds != FM_HOLDS_ALL && (needs_items ? ids->len : held) == 0) {
         fm_fail(error, FM_ERROR_INPUT, "nothing to write as %s: the items have %s; %s",
                 format->name, refusals[format->holds].lack, refusals[format->holds].advice);

@@ -3,6 +3,8 @@
 
 #include "pool/fill.h"
 
+#include <stdatomic.h>
+
 enum {
     FM_SAMPLE_TYPES = FM_SAMPLE_F32 + 1
 };
@@ -17,6 +19,10 @@ typedef struct {
     FmBorder border;
     GArray *preview; /* of FmPiece, or NULL */
     FmRaster *kept;  /* as the scan decoded it, which saves doing so again for features; or NULL */
+
+    /* From the last check of the source. Readers on other threads look at both. */
+    _Atomic uint64_t stamp; /* its fm_source_stamp; 0 before any check */
+    atomic_size_t lost;     /* how many of its items are lost */
 } FmDetail;
 
 /* The values that become 0 and 255. Both are 0 until they are fitted. */
@@ -32,6 +38,11 @@ struct FmPool {
     bool stacked;         /* whether the first source was an array of images */
     char *shown, *nodata; /* as typed, or NULL */
     FmRange *stretch;     /* FM_SAMPLE_TYPES x bands: a range a plane, for each type of sample */
+
+    size_t verified;        /* the number of items when the pool was verified */
+    atomic_bool *is_lost;   /* a flag per verified item */
+    GArray *lost;           /* the ids of those that have it set, as uint32_t */
+    size_t next_to_recheck; /* an item */
 };
 
 void fm_detail_clear(FmDetail *detail);
@@ -47,7 +58,16 @@ static inline FmRect fm_source_item_rect(const FmSource *source, const FmItem *i
                          : (FmRect){0, 0, source->width, source->height};
 }
 
-/* Opens a source of the pool, having checked that it is what it was. */
+/* One number that changes when any of a source's first `files` files does. */
+uint64_t fm_source_stamp(const FmPool *pool, size_t index, size_t files);
+
+/* Whether the raster has the source's size and type. An array may have gained rows. */
+bool fm_source_fits(const FmPool *pool, size_t index, const FmRaster *raster);
+
+/* Fails, naming the file, if the item is lost. */
+bool fm_source_check_item(const FmPool *pool, size_t id, GError **error);
+
+/* Opens a source of the pool, having checked that it is what it was, but for its lost items. */
 FmRaster *fm_source_open(const FmPool *pool, size_t index, GError **error);
 
 /* Opens the files that hold a source's bands, as one raster on the finest grid among them. */

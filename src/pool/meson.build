@@ -10,6 +10,7 @@ src_files += files(
   'bands.c',
   'border.c',
   'cache.c',
+  'compare.c',
   'crew.c',
   'decoded.c',
   'embeddings.c',

@@ -30,6 +30,7 @@ FmPool *fm_pool_new(const char *base)
     pool->sources = g_array_new(false, false, sizeof(FmSource));
     pool->details = g_array_new(false, false, sizeof(FmDetail));
     pool->items = g_array_new(false, false, sizeof(FmItem));
+    pool->lost = g_array_new(false, false, sizeof(uint32_t));
     g_array_set_clear_func(pool->sources, (GDestroyNotify)fm_source_clear);
     g_array_set_clear_func(pool->details, (GDestroyNotify)fm_detail_clear);
     return pool;
@@ -55,6 +56,8 @@ void fm_pool_free(FmPool *pool)
     g_array_unref(pool->sources);
     g_array_unref(pool->details);
     g_array_unref(pool->items);
+    g_array_unref(pool->lost);
+    g_free(pool->is_lost);
     g_free(pool->base);
     g_free(pool->shown);
     g_free(pool->nodata);
@@ -137,6 +140,21 @@ void fm_pool_append_name(const FmPool *pool, size_t id, GString *out)
 char *fm_pool_file_path(const FmPool *pool, const FmFile *file)
 {
     return g_canonicalize_filename(file->path, pool->base);
+}
+
+const GArray *fm_pool_lost(const FmPool *pool)
+{
+    return pool->lost;
+}
+
+bool fm_pool_is_lost(const FmPool *pool, size_t id)
+{
+    return id < pool->verified && pool->is_lost[id];
+}
+
+bool fm_pool_source_is_whole(const FmPool *pool, size_t source)
+{
+    return fm_pool_detail(pool, source)->lost == 0;
 }
 
 GPtrArray *fm_pool_files(const FmPool *pool)

@@ -9,7 +9,7 @@ typedef struct {
     char *path; /* relative to the pool's base folder */
     uint64_t size;
     uint64_t stamp; /* changes when the file is written, renamed or replaced */
-    uint64_t hash;  /* XXH3 of its bytes */
+    uint64_t hash;  /* XXH3 of its bytes when it was added */
 } FmFile;
 
 /* Pixel (x, y), from the top left, lies at (t[0] + x t[1] + y t[2], t[3] + x t[4] + y t[5]). */
@@ -95,12 +95,27 @@ char *fm_pool_file_path(const FmPool *pool, const FmFile *file);
 /* The FmFiles of all sources, in order. The caller frees the array. */
 GPtrArray *fm_pool_files(const FmPool *pool);
 
-/* Fails, naming the file, if a source is missing or its content has changed. One that was only
- * copied or touched is read through and gets a new stamp; `restamped` tells whether any did. */
-bool fm_pool_verify(FmPool *pool, bool *restamped, const FmReporter *reporter, GError **error);
+/* Finds the lost items: those whose pixels are gone or have changed. A file that was only copied,
+ * touched or saved again with the same pixels gets a new stamp. Returns whether any did. */
+bool fm_pool_verify(FmPool *pool, const FmReporter *reporter);
 
-/* Points every file that is missing or changed at the one under `folder` with its content, and
- * counts them. Fails, naming the file, if one is not there. */
+/* Looks again at the source of an item of a verified pool, and returns whether the item is intact.
+ * It costs one stat per file unless one has changed. Readers may be at work on other threads. */
+bool fm_pool_recheck(FmPool *pool, size_t id);
+
+/* The same for as many sources of lost items as a few milliseconds allow, each in its turn. */
+void fm_pool_recheck_lost(FmPool *pool);
+
+/* The ids of the lost items, ascending, as uint32_t. */
+const GArray *fm_pool_lost(const FmPool *pool);
+bool fm_pool_is_lost(const FmPool *pool, size_t id);
+bool fm_pool_source_is_whole(const FmPool *pool, size_t source);
+
+/* Names the sources of the lost items, and what is wrong with each. */
+void fm_pool_report_lost(const FmPool *pool, const FmReporter *reporter);
+
+/* Verifies the pool, points each source with lost items at the files under `folder` that have its
+ * bytes or its pixels, and counts those files. Reports what is still lost. */
 bool fm_pool_relink(FmPool *pool, const char *folder, size_t *relinked, const FmReporter *reporter,
                     GError **error);
 

@@ -113,6 +113,8 @@ bool fm_reader_picture(FmReader *reader, size_t id, FmRect window, size_t width,
     if (!width || !height || !window.width || !window.height || right > source->width ||
         bottom > source->height)
         return fm_fail(error, FM_ERROR_INPUT, "%s: no such window", source->files[0].path);
+    if (!fm_source_check_item(reader->pool, id, error))
+        return false;
 
     if (width == window.width && height == window.height) {
         *picture = fm_picture_new(width, height);

@@ -2,8 +2,6 @@
 #include "pool/reader.h"
 
 #include "base/parallel.h"
-#include "base/random.h"
-#include "pool/file.h"
 #include "pool/image.h"
 #include "pool/map.h"
 #include "pool/preview.h"
@@ -41,15 +39,7 @@ void fm_reader_free(FmReader *reader)
 /* The key changes when a file of the source does, so that it is opened, and checked, again. */
 static FmCacheKey key_now(const FmPool *pool, uint32_t source)
 {
-    uint64_t stamp = 0;
-    for (size_t i = 0; i < fm_pool_detail(pool, source)->band_files; i++) {
-        g_autofree char *path = fm_pool_file_path(pool, &fm_pool_source(pool, source)->files[i]);
-        struct stat status;
-        FmFile now = {0};
-        if (stat(path, &status) == 0)
-            fm_file_stamp(&now, &status);
-        stamp = fm_random_hash(stamp, now.stamp);
-    }
+    const uint64_t stamp = fm_source_stamp(pool, source, fm_pool_detail(pool, source)->band_files);
     return (FmCacheKey){.source = source, .x = (uint32_t)stamp, .y = (uint32_t)(stamp >> 32)};
 }
 
@@ -66,7 +56,8 @@ static FmRaster *get_raster(FmReader *reader, FmCacheKey key, GError **error)
 
 bool fm_reader_image(FmReader *reader, size_t id, FmImage *image, GError **error)
 {
-    return fm_reader_window(reader, id, fm_pool_item_rect(reader->pool, id), image, error);
+    return fm_source_check_item(reader->pool, id, error) &&
+           fm_reader_window(reader, id, fm_pool_item_rect(reader->pool, id), image, error);
 }
 
 bool fm_reader_window(FmReader *reader, size_t id, FmRect window, FmImage *image, GError **error)
@@ -149,6 +140,25 @@ static bool glimpse(FmReader *reader, uint32_t source, FmRect window, FmImage *i
     return true;
 }
 
+/* Marks the lost items in the image of a window as fill, except where an intact one overlaps. */
+static void hide_lost(const FmPool *pool, uint32_t source, FmRect window, FmImage *image)
+{
+    size_t first, end;
+    fm_pool_source_items(pool, source, &first, &end);
+    uint8_t *valid = fm_image_validity(image);
+    g_autofree uint8_t *was_valid = g_memdup2(valid, image->width * image->height);
+    for (int pass = 0; pass < 2; pass++)
+        for (size_t id = first; id < end; id++) {
+            const bool lost = fm_pool_is_lost(pool, id);
+            const FmRect part = fm_rect_common(fm_pool_item_rect(pool, id), window);
+            for (size_t y = part.y; lost == (pass == 0) && y < part.y + part.height; y++) {
+                const size_t at = (y - window.y) * image->width + part.x - window.x;
+                for (size_t i = at; i < at + part.width; i++)
+                    valid[i] = lost ? 0 : was_valid[i];
+            }
+        }
+}
+
 bool fm_reader_show(FmReader *reader, uint32_t source, uint32_t row, FmRect window,
                     FmPicture *picture, GError **error)
 {
@@ -160,6 +170,8 @@ bool fm_reader_show(FmReader *reader, uint32_t source, uint32_t row, FmRect wind
         if (!raster || !fm_source_read(raster, detail, row, window, &image, error))
             return false;
     }
+    if (detail->lost > 0 && fm_pool_source(reader->pool, source)->patch)
+        hide_lost(reader->pool, source, window, &image);
     show(reader->pool, source, &image, detail->shown, picture);
     return true;
 }

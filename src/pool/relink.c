@@ -1,9 +1,8 @@
-/* Finding a pool's files by their content, after they have moved. */
+/* Finding a pool's files by their bytes, their names or their pixels, after they have moved. */
 #include "base/parallel.h"
-#include "base/text.h"
+#include "pool/compare.h"
 #include "pool/crew.h"
 #include "pool/file.h"
-#include "pool/internal.h"
 #include "pool/verify.h"
 #include "pool/walk.h"
 
@@ -20,12 +19,15 @@ typedef struct {
     FmCrew crew;
 } Search;
 
-static GArray *find_candidates(const FmPool *pool, GPtrArray *lost, const char *folder,
-                               const FmReporter *reporter, GError **error)
+static GArray *find_by_size(const FmPool *pool, const char *folder, const FmReporter *reporter,
+                            GError **error)
 {
     g_autoptr(GHashTable) sizes = g_hash_table_new(g_int64_hash, g_int64_equal);
-    for (size_t i = 0; i < lost->len; i++)
-        g_hash_table_add(sizes, &((FmFile *)lost->pdata[i])->size);
+    for (size_t i = 0; i < fm_pool_source_count(pool); i++) {
+        const FmSource *source = fm_pool_source(pool, i);
+        for (size_t j = 0; !fm_pool_source_is_whole(pool, i) && j < source->file_count; j++)
+            g_hash_table_add(sizes, &source->files[j].size);
+    }
     return fm_walk(&(FmWalk){.base = pool->base, .sizes = sizes, .reporter = reporter},
                    (const char *const[]){folder, NULL}, error);
 }
@@ -41,6 +43,19 @@ static void hash_candidates(void *data, size_t begin, size_t end, G_GNUC_UNUSED 
     fm_crew_advance(&search->crew, end - begin);
 }
 
+static GHashTable *new_index(void)
+{
+    return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_queue_free);
+}
+
+static void enqueue(GHashTable *index, size_t key, FmFile *file)
+{
+    GQueue *copies = g_hash_table_lookup(index, GSIZE_TO_POINTER(key));
+    if (!copies)
+        g_hash_table_insert(index, GSIZE_TO_POINTER(key), copies = g_queue_new());
+    g_queue_push_tail(copies, file);
+}
+
 /* A queue of the files that were found, for each content. */
 static GHashTable *index_by_content(const FmPool *pool, GArray *found, const FmReporter *reporter)
 {
@@ -48,19 +63,19 @@ static GHashTable *index_by_content(const FmPool *pool, GArray *found, const FmR
     Search search = {
         pool, found, hashed, {.reporter = reporter, .stage = "reading", .total = found->len}};
     fm_parallel_for(found->len, 1, hash_candidates, &search);
-
-    GHashTable *index =
-        g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, (GDestroyNotify)g_queue_free);
+    GHashTable *index = new_index();
     for (size_t i = 0; i < found->len; i++) {
-        if (!hashed[i])
-            continue;
         FmFile *file = &g_array_index(found, FmFound, i).file;
-        GQueue *copies = g_hash_table_lookup(index, &file->hash);
-        if (!copies)
-            g_hash_table_insert(index, &file->hash, copies = g_queue_new());
-        g_queue_push_tail(copies, file);
+        if (hashed[i])
+            enqueue(index, file->hash, file);
     }
     return index;
+}
+
+static size_t name_key(const FmFile *file)
+{
+    const char *slash = strrchr(file->path, '/');
+    return g_str_hash(slash ? slash + 1 : file->path);
 }
 
 static size_t common_ending(const char *a, const char *b)
@@ -89,54 +104,108 @@ static const FmFile *take_best(GQueue *copies, const FmFile *lost)
     return copies->length > 1 ? g_queue_pop_nth(copies, best) : g_queue_peek_head(copies);
 }
 
-static bool check_all_found(const FmPool *pool, GPtrArray *lost, GHashTable *index,
-                            const char *folder, GError **error)
+/* Gives a source other files, where `copies` has one, and keeps them if that brings back items and
+ * most of the source is then intact. Returns how many files were relinked. */
+static size_t try_files(FmPool *pool, size_t index, const FmFile *const *copies)
 {
-    const FmFile *first = NULL;
-    size_t missing = 0;
-    for (size_t i = 0; i < lost->len; i++)
-        if (!g_hash_table_contains(index, &((FmFile *)lost->pdata[i])->hash) && missing++ == 0)
-            first = lost->pdata[i];
-    if (!first)
-        return true;
-    g_autofree char *path = fm_pool_file_path(pool, first);
-    return fm_fail(error, FM_ERROR_INPUT,
-                   "%s: no file under %s has its content (%s of %s not found); name a folder that "
-                   "holds them all",
-                   path, folder, fm_text_count(missing).text, fm_text_count(lost->len).text);
+    const FmSource *source = fm_pool_source(pool, index);
+    const size_t before = fm_pool_detail(pool, index)->lost;
+    g_autofree FmFile *old = g_new0(FmFile, source->file_count);
+    size_t moved = 0, first, end;
+    for (size_t i = 0; i < source->file_count; i++)
+        if (copies[i] && strcmp(copies[i]->path, source->files[i].path) != 0) {
+            old[i] = source->files[i];
+            if (copies[i]->hash == old[i].hash) /* it need not be hashed again */
+                source->files[i] = *copies[i];
+            source->files[i].path = g_strdup(copies[i]->path);
+            moved++;
+        }
+    if (moved == 0)
+        return 0;
+    fm_pool_source_items(pool, index, &first, &end);
+    const size_t after = fm_verify_source(pool, index);
+    const bool better = after < before && 2 * after < end - first;
+    for (size_t i = 0; i < source->file_count; i++)
+        if (old[i].path) {
+            g_free(better ? old[i].path : source->files[i].path);
+            if (!better)
+                source->files[i] = old[i];
+        }
+    if (!better)
+        fm_verify_source(pool, index);
+    return better ? moved : 0;
 }
 
-/* It is not enough to know where a VRT's tiles are: the VRT must find them too. */
-static bool check_still_joined(const FmPool *pool, GError **error)
+static size_t relink_by_file(FmPool *pool, size_t index, GHashTable *contents, GHashTable *names)
 {
-    for (size_t i = 0; i < fm_pool_source_count(pool); i++) {
-        if (fm_pool_source(pool, i)->file_count == fm_pool_detail(pool, i)->band_files)
-            continue;
-        g_autoptr(FmRaster) raster = fm_source_open(pool, i, error);
-        if (!raster)
-            return false;
+    const FmSource *source = fm_pool_source(pool, index);
+    g_autofree const FmFile **chosen = g_new0(const FmFile *, source->file_count);
+    for (size_t i = 0; i < source->file_count; i++) {
+        const FmFile *file = &source->files[i];
+        g_autofree char *path = fm_pool_file_path(pool, file);
+        GQueue *copies = g_hash_table_lookup(contents, GSIZE_TO_POINTER(file->hash));
+        if (!copies)
+            copies = g_hash_table_lookup(names, GSIZE_TO_POINTER(name_key(file)));
+        if (copies && !fm_verify_file(file, path, NULL))
+            chosen[i] = take_best(copies, file);
     }
-    return true;
+    return try_files(pool, index, chosen);
+}
+
+/* For sources of one file that were saved again, under any name and in any format. */
+static size_t relink_by_pixels(FmPool *pool, GArray *found, const FmReporter *reporter)
+{
+    g_autoptr(FmSourceIndex) index = fm_source_index_new(pool, true);
+    g_autoptr(GHashTable) in_use = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    size_t left = 0, relinked = 0;
+    for (size_t i = 0; i < fm_pool_source_count(pool); i++) {
+        const FmSource *source = fm_pool_source(pool, i);
+        if (fm_pool_source_is_whole(pool, i))
+            g_hash_table_add(in_use, g_strdup(source->files[0].path));
+        else
+            left += source->file_count == 1;
+    }
+    const FmArrayHint hint = pool->stacked ? FM_ARRAY_RATHER_IMAGES
+                             : pool->patch ? FM_ARRAY_SCENE
+                                           : FM_ARRAY_RATHER_IMAGE;
+    for (size_t i = 0; i < found->len && relinked < left; i++) {
+        const FmFile *file = &g_array_index(found, FmFound, i).file;
+        fm_report_progress(reporter, "comparing", i, found->len);
+        if (g_hash_table_contains(in_use, file->path))
+            continue;
+        g_autoptr(FmRaster) raster = fm_source_open_bands(pool, file, 1, hint, FM_NEED_ALL, NULL);
+        const size_t source = raster && !(raster->companions && *raster->companions)
+                                  ? fm_source_index_find(index, raster, raster->geo)
+                                  : SIZE_MAX;
+        if (source != SIZE_MAX && fm_pool_source(pool, source)->file_count == 1)
+            relinked += try_files(pool, source, &file);
+    }
+    return relinked;
 }
 
 bool fm_pool_relink(FmPool *pool, const char *folder, size_t *relinked, const FmReporter *reporter,
                     GError **error)
 {
-    g_autoptr(GPtrArray) lost = fm_verify_files(pool, &(bool){false}, reporter);
-    g_autoptr(GArray) found = find_candidates(pool, lost, folder, reporter, error);
-    if (!found)
+    fm_pool_verify(pool, reporter);
+    g_autoptr(GArray) sized = find_by_size(pool, folder, reporter, error);
+    g_autoptr(GArray) imagery =
+        sized ? fm_walk(&(FmWalk){.base = pool->base}, (const char *const[]){folder, NULL}, error)
+              : NULL;
+    if (!imagery)
         return false;
-    g_autoptr(GHashTable) index = index_by_content(pool, found, reporter);
-    if (!check_all_found(pool, lost, index, folder, error))
-        return false;
-
-    for (size_t i = 0; i < lost->len; i++) {
-        FmFile *file = lost->pdata[i];
-        const FmFile *copy = take_best(g_hash_table_lookup(index, &file->hash), file);
-        g_free(file->path);
-        file->path = g_strdup(copy->path);
-        file->stamp = copy->stamp;
+    g_autoptr(GHashTable) contents = index_by_content(pool, sized, reporter);
+    g_autoptr(GHashTable) names = new_index();
+    for (size_t i = 0; i < imagery->len; i++) {
+        FmFile *file = &g_array_index(imagery, FmFound, i).file;
+        enqueue(names, name_key(file), file);
     }
-    *relinked = lost->len;
-    return lost->len == 0 || check_still_joined(pool, error);
+
+    *relinked = 0;
+    for (size_t i = 0; i < fm_pool_source_count(pool); i++)
+        if (!fm_pool_source_is_whole(pool, i))
+            *relinked += relink_by_file(pool, i, contents, names);
+    *relinked += relink_by_pixels(pool, imagery, reporter);
+    fm_verify_list_lost(pool);
+    fm_pool_report_lost(pool, reporter);
+    return true;
 }

@@ -148,7 +148,8 @@ bool fm_pool_scan(FmPool *pool, const char *const *paths, const FmScanOptions *o
     g_autoptr(GHashTable) known = known_contents(pool);
     g_autoptr(GArray) surveys = g_array_new(false, false, sizeof(FmSurvey));
     g_array_set_clear_func(surveys, (GDestroyNotify)fm_survey_clear);
-    FmSurveyRules rules = {.pool = pool, .known = known, .reporter = reporter};
+    g_autoptr(FmSourceIndex) index = fm_source_index_new(pool, false);
+    FmSurveyRules rules = {.pool = pool, .known = known, .index = index, .reporter = reporter};
     if (!settle_rules(pool, options, &rules, error))
         return false;
 

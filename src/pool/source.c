@@ -25,11 +25,35 @@ static bool check_companions(const FmPool *pool, size_t index, const FmRaster *r
     return true;
 }
 
+uint64_t fm_source_stamp(const FmPool *pool, size_t index, size_t files)
+{
+    uint64_t stamp = 0;
+    for (size_t i = 0; i < files; i++) {
+        g_autofree char *path = fm_pool_file_path(pool, &fm_pool_source(pool, index)->files[i]);
+        struct stat status;
+        FmFile now = {0};
+        if (stat(path, &status) == 0)
+            fm_file_stamp(&now, &status);
+        stamp = fm_random_hash(stamp, now.stamp);
+    }
+    return stamp | 1;
+}
+
+bool fm_source_fits(const FmPool *pool, size_t index, const FmRaster *raster)
+{
+    const FmSource *source = fm_pool_source(pool, index);
+    return raster->width == source->width && raster->height == source->height &&
+           raster->bands == source->bands && raster->rows >= source->rows &&
+           !raster->rows == !source->rows && raster->sample == fm_pool_detail(pool, index)->sample;
+}
+
 FmRaster *fm_source_open(const FmPool *pool, size_t index, GError **error)
 {
     const FmSource *source = fm_pool_source(pool, index);
     const FmDetail *detail = fm_pool_detail(pool, index);
-    for (size_t i = 0; i < detail->band_files; i++) {
+    const bool checked =
+        detail->stamp && detail->stamp == fm_source_stamp(pool, index, source->file_count);
+    for (size_t i = 0; !checked && i < detail->band_files; i++) {
         g_autofree char *path = fm_pool_file_path(pool, &source->files[i]);
         if (!fm_verify_file(&source->files[i], path, error))
             return NULL;
@@ -40,9 +64,7 @@ FmRaster *fm_source_open(const FmPool *pool, size_t index, GError **error)
         fm_source_open_bands(pool, source->files, detail->band_files, hint, FM_NEED_PIXELS, error);
     if (!raster)
         return NULL;
-    if (raster->width != source->width || raster->height != source->height ||
-        raster->bands != source->bands || raster->rows != source->rows ||
-        raster->sample != detail->sample) {
+    if (!fm_source_fits(pool, index, raster)) {
         g_autofree char *path = fm_pool_file_path(pool, &source->files[0]);
         g_set_error(error, FM_ERROR, FM_ERROR_INPUT,
                     "%s: this source has changed in size or type since it was added; put the "
@@ -50,7 +72,8 @@ FmRaster *fm_source_open(const FmPool *pool, size_t index, GError **error)
                     path);
         return NULL;
     }
-    return check_companions(pool, index, raster, error) ? g_steal_pointer(&raster) : NULL;
+    return checked || check_companions(pool, index, raster, error) ? g_steal_pointer(&raster)
+                                                                   : NULL;
 }
 
 bool fm_source_read(FmRaster *raster, const FmDetail *detail, uint32_t row, FmRect window,

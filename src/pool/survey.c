@@ -6,8 +6,6 @@
 #include "pool/image.h"
 #include "pool/preview.h"
 
-#include <xxhash.h>
-
 /* While a source is surveyed, an item's `source` says what becomes of it. */
 enum {
     KEPT,
@@ -64,22 +62,6 @@ static bool add_companions(FmSource *source, const FmRaster *raster, const FmPoo
     return true;
 }
 
-/* It matters where the fill is, but not what value stands for it. */
-static uint64_t hash_pixels(const FmImage *image, FmRect rect)
-{
-    g_auto(FmImage) copy = {0};
-    fm_image_crop(image, rect, &copy);
-    const size_t pixels = copy.width * copy.height, size = fm_image_pixel_size(&copy);
-    for (size_t i = 0; copy.valid && i < pixels; i++)
-        if (!copy.valid[i])
-            memset((uint8_t *)copy.data + i * size, 0, size);
-    const uint32_t form[] = {rect.width, rect.height, (uint32_t)copy.bands, copy.sample};
-    const uint64_t parts[] = {XXH3_64bits(form, sizeof form),
-                              XXH3_64bits(copy.valid, copy.valid ? pixels : 0),
-                              XXH3_64bits(copy.data, pixels * size)};
-    return XXH3_64bits(parts, sizeof parts);
-}
-
 /* A patch is empty when most of it is fill, and an image when all of it is. The rows of an array
  * all stay, since a row's number is its id. */
 static void survey_item(void *data, size_t index, const FmImage *image, FmRect rect,
@@ -93,7 +75,7 @@ static void survey_item(void *data, size_t index, const FmImage *image, FmRect r
     if (valid < needed)
         survey->items[index].source = EMPTY;
     else
-        survey->items[index].hash = hash_pixels(image, rect);
+        survey->items[index].hash = fm_compare_hash(image, rect);
 }
 
 static bool is_small(const FmRaster *raster)
@@ -235,7 +217,10 @@ static FmSurveyOutcome examine(FmSurvey *survey, const FmSurveyRules *rules, boo
     if (!add_companions(source, raster, rules->pool, error) ||
         !hash_files(source, rules->pool, error))
         return FM_SURVEY_BROKEN;
-    return is_known(source, rules->known) ? FM_SURVEY_KNOWN : cut(survey, rules, path, parallel);
+    if (is_known(source, rules->known) ||
+        fm_source_index_find(rules->index, raster, source->geo) != SIZE_MAX)
+        return FM_SURVEY_KNOWN;
+    return cut(survey, rules, path, parallel);
 }
 
 void fm_survey_run(FmSurvey *survey, const FmSurveyRules *rules, bool parallel)

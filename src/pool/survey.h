@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pool/area.h"
+#include "pool/compare.h"
 #include "pool/sweep.h"
 
 typedef enum {
@@ -34,8 +35,9 @@ typedef struct {
     const char *shown;
     FmNodata nodata;
     FmArrayHint hint;
-    FmArea *area;      /* or NULL */
-    GHashTable *known; /* the fm_source_content of each of the pool's sources */
+    FmArea *area;               /* or NULL */
+    GHashTable *known;          /* the fm_source_content of each of the pool's sources */
+    const FmSourceIndex *index; /* the same sources, by their pixels */
     const FmReporter *reporter;
 } FmSurveyRules;
 

@@ -1,6 +1,8 @@
 #include "pool/verify.h"
 
 #include "base/parallel.h"
+#include "base/text.h"
+#include "pool/compare.h"
 #include "pool/crew.h"
 #include "pool/file.h"
 
@@ -9,13 +11,16 @@
 #include <unistd.h>
 
 enum {
-    GLANCE_BLOCK = 1024
+    GLANCE_BLOCK = 1024,
+    RECHECK_TIME = 5 * G_TIME_SPAN_MILLISECOND,
+    SOURCES_NAMED = 10,
 };
 
 typedef struct {
-    const FmPool *pool;
-    GPtrArray *files;
-    bool *sound; /* for each file */
+    FmPool *pool;
+    bool *doubtful; /* per source */
+    GArray *queue;  /* the indices of those sources */
+    atomic_bool restamped;
     FmCrew crew;
 } Check;
 
@@ -23,6 +28,7 @@ typedef struct {
 static bool examine(const FmFile *file, const char *path, FmFile *now, GError **error)
 {
     struct stat status;
+    *now = *file;
     if (stat(path, &status) != 0) {
         if (errno != ENOENT && errno != ENOTDIR)
             return fm_fail_errno(error, path);
@@ -31,7 +37,6 @@ static bool examine(const FmFile *file, const char *path, FmFile *now, GError **
                        "`fieldmark relink SESSION FOLDER`",
                        path);
     }
-    *now = *file;
     fm_file_stamp(now, &status);
     if (now->size == file->size && now->stamp != file->stamp &&
         !fm_file_hash(path, &now->hash, error))
@@ -63,70 +68,198 @@ static void glance(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t wo
     size_t previous_length = 0;
     int folder = -1;
     for (size_t i = begin; i < end; i++) {
-        const FmFile *file = check->files->pdata[i];
-        const char *slash = strrchr(file->path, '/'), *name = slash ? slash + 1 : file->path;
-        const size_t length = (size_t)(name - file->path);
-        if (!previous || length != previous_length || memcmp(file->path, previous, length) != 0) {
-            if (folder >= 0)
-                close(folder);
-            folder = open_folder(check->pool, file->path, length);
-            previous = file->path;
-            previous_length = length;
+        const FmSource *source = fm_pool_source(check->pool, i);
+        for (const FmFile *file = source->files; file < source->files + source->file_count;
+             file++) {
+            const char *slash = strrchr(file->path, '/'), *name = slash ? slash + 1 : file->path;
+            const size_t length = (size_t)(name - file->path);
+            if (!previous || length != previous_length ||
+                memcmp(file->path, previous, length) != 0) {
+                if (folder >= 0)
+                    close(folder);
+                folder = open_folder(check->pool, file->path, length);
+                previous = file->path;
+                previous_length = length;
+            }
+            struct stat status;
+            FmFile now = {0};
+            if (folder >= 0 && fstatat(folder, name, &status, 0) == 0)
+                fm_file_stamp(&now, &status);
+            check->doubtful[i] |= !now.size || now.size != file->size || now.stamp != file->stamp;
         }
-        struct stat status;
-        FmFile now = {0};
-        if (folder >= 0 && fstatat(folder, name, &status, 0) == 0)
-            fm_file_stamp(&now, &status);
-        check->sound[i] = now.size > 0 && now.size == file->size && now.stamp == file->stamp;
     }
     if (folder >= 0)
         close(folder);
 }
 
+/* Whether every file has the bytes that it had. `now` gets their sizes and stamps. */
+static bool has_same_bytes(const FmPool *pool, size_t index, FmFile *now)
+{
+    const FmSource *source = fm_pool_source(pool, index);
+    bool same = true;
+    for (size_t i = 0; i < source->file_count; i++) {
+        g_autofree char *path = fm_pool_file_path(pool, &source->files[i]);
+        same &= examine(&source->files[i], path, &now[i], NULL);
+    }
+    if (!same || source->file_count == fm_pool_detail(pool, index)->band_files)
+        return same;
+    /* It is not enough that a VRT's tiles exist: the VRT must find them. */
+    g_autoptr(FmRaster) raster = fm_source_open(pool, index, NULL);
+    return raster != NULL;
+}
+
+/* Sets the lost flags of a source's items. With `restamp`, which needs the pool to itself, a source
+ * that is whole takes the stamps and the place on the map that its files have now. */
+static void check_source(FmPool *pool, size_t index, bool restamp)
+{
+    FmSource *source = &g_array_index(pool->sources, FmSource, index);
+    FmDetail *detail = &g_array_index(pool->details, FmDetail, index);
+    size_t first, end;
+    fm_pool_source_items(pool, index, &first, &end);
+    const uint64_t stamp = fm_source_stamp(pool, index, source->file_count);
+    detail->stamp = 0;
+
+    g_autofree FmFile *now = g_new(FmFile, source->file_count);
+    g_autofree bool *same = g_new0(bool, end - first);
+    const bool same_bytes = has_same_bytes(pool, index, now);
+    const FmArrayHint hint = source->rows ? FM_ARRAY_IMAGES : FM_ARRAY_IMAGE;
+    g_autoptr(FmRaster) raster = same_bytes
+                                     ? NULL
+                                     : fm_source_open_bands(pool, source->files, detail->band_files,
+                                                            hint, FM_NEED_ALL, NULL);
+    const size_t intact = same_bytes ? end - first
+                          : raster   ? fm_compare_items(pool, index, raster, same)
+                                     : 0;
+    for (size_t id = first; id < end; id++)
+        pool->is_lost[id] = !same_bytes && !same[id - first];
+    detail->lost = end - first - intact;
+    detail->stamp = stamp;
+    if (!restamp || detail->lost > 0)
+        return;
+
+    for (size_t i = 0; i < source->file_count; i++) {
+        source->files[i].size = now[i].size;
+        source->files[i].stamp = now[i].stamp;
+    }
+    if (raster && raster->geo) {
+        fm_geo_free(source->geo);
+        source->geo = g_steal_pointer(&raster->geo);
+    }
+}
+
+size_t fm_verify_source(FmPool *pool, size_t index)
+{
+    check_source(pool, index, true);
+    return fm_pool_detail(pool, index)->lost;
+}
+
 static void read_through(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
 {
     Check *check = data;
-    for (size_t i = begin; i < end; i++) {
-        FmFile *file = check->files->pdata[i], now;
-        g_autofree char *path = fm_pool_file_path(check->pool, file);
-        check->sound[i] = examine(file, path, &now, NULL);
-        if (check->sound[i])
-            file->stamp = now.stamp;
-    }
+    for (size_t i = begin; i < end; i++)
+        if (fm_verify_source(check->pool, g_array_index(check->queue, size_t, i)) == 0)
+            check->restamped = true;
     fm_crew_advance(&check->crew, end - begin);
 }
 
-/* The files that `test` does not find sound. */
-static GPtrArray *sift(const FmPool *pool, GPtrArray *files, FmParallelBody *test, size_t block,
-                       const FmReporter *reporter)
+void fm_verify_list_lost(FmPool *pool)
 {
-    g_autofree bool *sound = g_new(bool, files->len);
-    Check check = {
-        pool, files, sound, {.reporter = reporter, .stage = "checking", .total = files->len}};
-    fm_parallel_for(files->len, block, test, &check);
-    GPtrArray *rest = g_ptr_array_new();
-    for (size_t i = 0; i < files->len; i++)
-        if (!sound[i])
-            g_ptr_array_add(rest, files->pdata[i]);
-    return rest;
+    g_array_set_size(pool->lost, 0);
+    for (uint32_t id = 0; id < pool->verified; id++)
+        if (pool->is_lost[id])
+            g_array_append_val(pool->lost, id);
 }
 
-GPtrArray *fm_verify_files(FmPool *pool, bool *restamped, const FmReporter *reporter)
+bool fm_pool_verify(FmPool *pool, const FmReporter *reporter)
 {
-    g_autoptr(GPtrArray) files = fm_pool_files(pool);
-    g_autoptr(GPtrArray) doubtful = sift(pool, files, glance, GLANCE_BLOCK, NULL);
-    GPtrArray *lost = sift(pool, doubtful, read_through, 1, reporter);
-    *restamped = lost->len < doubtful->len;
-    return lost;
+    g_assert(!pool->is_lost);
+    pool->verified = fm_pool_size(pool);
+    pool->is_lost = g_new0(atomic_bool, pool->verified);
+    const size_t count = fm_pool_source_count(pool);
+    g_autofree bool *doubtful = g_new0(bool, count);
+    g_autoptr(GArray) queue = g_array_new(false, false, sizeof(size_t));
+    Check check = {.pool = pool, .doubtful = doubtful, .queue = queue};
+    fm_parallel_for(count, GLANCE_BLOCK, glance, &check);
+    for (size_t i = 0; i < count; i++)
+        if (doubtful[i])
+            g_array_append_val(queue, i);
+    check.crew = (FmCrew){.reporter = reporter, .stage = "checking", .total = queue->len};
+    fm_parallel_for(queue->len, 1, read_through, &check);
+    fm_verify_list_lost(pool);
+    return check.restamped;
 }
 
-bool fm_pool_verify(FmPool *pool, bool *restamped, const FmReporter *reporter, GError **error)
+/* Whether the source had to be checked again, and had or has lost items. */
+static bool recheck_source(FmPool *pool, size_t index)
 {
-    g_autoptr(GPtrArray) lost = fm_verify_files(pool, restamped, reporter);
-    for (size_t i = 0; i < lost->len; i++) {
-        g_autofree char *path = fm_pool_file_path(pool, lost->pdata[i]);
-        if (!fm_verify_file(lost->pdata[i], path, error))
-            return false;
+    const FmDetail *detail = fm_pool_detail(pool, index);
+    if (detail->stamp == fm_source_stamp(pool, index, fm_pool_source(pool, index)->file_count))
+        return false;
+    const size_t before = detail->lost;
+    check_source(pool, index, false);
+    return before + detail->lost > 0;
+}
+
+bool fm_pool_recheck(FmPool *pool, size_t id)
+{
+    if (id < pool->verified && recheck_source(pool, fm_pool_item(pool, id)->source))
+        fm_verify_list_lost(pool);
+    return !fm_pool_is_lost(pool, id);
+}
+
+void fm_pool_recheck_lost(FmPool *pool)
+{
+    const int64_t deadline = g_get_monotonic_time() + RECHECK_TIME;
+    size_t *next = &pool->next_to_recheck;
+    bool changed = false;
+    while (pool->lost->len > 0 && *next < pool->verified && g_get_monotonic_time() < deadline) {
+        const size_t source = fm_pool_item(pool, *next)->source;
+        if (!pool->is_lost[(*next)++])
+            continue;
+        changed |= recheck_source(pool, source);
+        fm_pool_source_items(pool, source, &(size_t){0}, next);
     }
-    return true;
+    if (*next == pool->verified)
+        *next = 0;
+    if (changed)
+        fm_verify_list_lost(pool);
+}
+
+/* The first file of a source with lost items that is not as it was, and what happened to it. */
+static char *describe_loss(const FmPool *pool, size_t index)
+{
+    const FmSource *source = fm_pool_source(pool, index);
+    for (const FmFile *file = source->files; file < source->files + source->file_count; file++) {
+        g_autofree char *path = fm_pool_file_path(pool, file);
+        if (access(path, R_OK) != 0)
+            return g_strdup_printf("%s: this source %s", path,
+                                   errno == EACCES ? "may not be read" : "is missing");
+        if (!fm_verify_file(file, path, NULL))
+            return g_strdup_printf("%s: this source has changed", path);
+    }
+    g_autofree char *path = fm_pool_file_path(pool, source->files);
+    return g_strdup_printf("%s: this source does not find the files that it refers to", path);
+}
+
+bool fm_source_check_item(const FmPool *pool, size_t id, GError **error)
+{
+    if (!fm_pool_is_lost(pool, id))
+        return true;
+    g_autofree char *loss = describe_loss(pool, fm_pool_item(pool, id)->source);
+    return fm_fail(error, FM_ERROR_INPUT, "%s", loss);
+}
+
+void fm_pool_report_lost(const FmPool *pool, const FmReporter *reporter)
+{
+    size_t sources = 0;
+    for (size_t i = 0; pool->lost->len > 0 && i < fm_pool_source_count(pool); i++) {
+        const size_t lost = fm_pool_detail(pool, i)->lost;
+        if (lost == 0 || sources++ >= SOURCES_NAMED)
+            continue;
+        g_autofree char *loss = describe_loss(pool, i);
+        fm_report_note(reporter, "%s (%s item%s)", loss, fm_text_count(lost).text,
+                       fm_text_plural(lost));
+    }
+    if (sources > SOURCES_NAMED)
+        fm_report_note(reporter, "and %s more", fm_text_count(sources - SOURCES_NAMED).text);
 }

@@ -16,7 +16,18 @@ static bool has_had_a_say(const FmLedger *ledger, uint32_t item, const char *who
     return false;
 }
 
-/* Each of these three fills `items` with up to `wanted` that are not `claimed`, and counts them. */
+static bool is_available(const FmSession *session, const GArray *claimed, uint32_t item)
+{
+    return !fm_items_contain(claimed, item) && !fm_session_is_lost(session, item);
+}
+
+/* Looks at the item's source again. */
+static bool is_intact(const FmSession *session, uint32_t item)
+{
+    return !session->pool || item == FM_NO_ITEM || fm_pool_recheck(session->pool, item);
+}
+
+/* Each of these three fills `items` with up to `wanted` that are available, and counts them. */
 
 static size_t list_opinions_wanted(const FmSession *session, const GArray *claimed, uint32_t *items,
                                    size_t wanted)
@@ -27,7 +38,8 @@ static size_t list_opinions_wanted(const FmSession *session, const GArray *claim
         const uint32_t ask = g_array_index(ledger->asks, uint32_t, i);
         const uint32_t item = fm_ledger_event(ledger, ask)->item;
         if (ledger->items[item].ask == ask && fm_ledger_awaits_opinion(ledger, item) &&
-            !fm_items_contain(claimed, item) && !has_had_a_say(ledger, item, session->annotator))
+            is_available(session, claimed, item) &&
+            !has_had_a_say(ledger, item, session->annotator))
             items[count++] = item;
     }
     return count;
@@ -41,6 +53,9 @@ static size_t list_chosen(const FmSession *session, FmModel *model, const GArray
     for (size_t i = 0; i < claimed->len; i++)
         if (!fm_ledger_in_force(session->ledger, g_array_index(claimed, uint32_t, i)))
             pending[count++] = g_array_index(claimed, uint32_t, i);
+    const GArray *lost = session->pool ? fm_pool_lost(session->pool) : NULL;
+    if (lost)
+        fm_model_exclude(model, (const uint32_t *)lost->data, lost->len);
     return wanted ? fm_model_choose(model, pending, count, items, wanted) : 0;
 }
 
@@ -51,7 +66,8 @@ static size_t list_skipped(const FmSession *session, const GArray *claimed, uint
     const FmObservation *observations = fm_ledger_observations(session->ledger, &total);
     size_t count = 0;
     for (size_t i = 0; i < total && count < wanted; i++)
-        if (observations[i].label == FM_SKIPPED && !fm_items_contain(claimed, observations[i].item))
+        if (observations[i].label == FM_SKIPPED &&
+            is_available(session, claimed, observations[i].item))
             items[count++] = observations[i].item;
     return count;
 }
@@ -90,7 +106,7 @@ static FmQuery choose_audit(FmSession *session, const GArray *claimed)
     uint64_t lowest = UINT64_MAX;
     for (uint32_t item = 0; item < ledger->item_count; item++) {
         const uint64_t rank = fm_random_hash(seed, item);
-        if (rank >= lowest || fm_items_contain(claimed, item))
+        if (rank >= lowest || !is_available(session, claimed, item))
             continue;
         const uint32_t number = fm_ledger_in_force(ledger, item);
         const FmEvent *event = number ? fm_ledger_event(ledger, number) : NULL;
@@ -112,7 +128,7 @@ static bool claim_next(FmSession *session, FmQuery (*choose)(FmSession *, const 
             return false;
         g_autoptr(GArray) claimed = fm_session_claimed(session);
         *query = choose(session, claimed);
-        if (!fm_claims_take(&session->claims, query->item))
+        if (!fm_session_claim(session, query->item))
             continue;
         if (query->item == FM_NO_ITEM)
             return true;
@@ -138,12 +154,12 @@ bool fm_session_next_audit(FmSession *session, FmQuery *query, GError **error)
 
 bool fm_session_claim(FmSession *session, uint32_t item)
 {
-    return fm_claims_take(&session->claims, item);
+    return is_intact(session, item) && fm_claims_take(&session->claims, item);
 }
 
 bool fm_session_claim_also(FmSession *session, uint32_t item)
 {
-    return fm_claims_add(&session->claims, item);
+    return is_intact(session, item) && fm_claims_add(&session->claims, item);
 }
 
 uint32_t fm_session_foresee(FmSession *session, FmObservation answer)

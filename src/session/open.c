@@ -1,6 +1,7 @@
 /* A session's life: reading it from its file, keeping up with the log, and letting it go. */
 #include "base/text.h"
 #include "session/step.h"
+#include "store/watch.h"
 
 FmSession *fm_session_new(const char *path, const char *who, GError **error)
 {
@@ -47,13 +48,39 @@ char *fm_session_folder(const char *path, GError **error)
     return folder;
 }
 
+static bool is_same_event(const FmEvent *a, const FmEvent *b)
+{
+    return a->time == b->time && a->by == b->by && a->item == b->item && a->kind == b->kind;
+}
+
+/* The log only grows, so a file that lacks the last event that we know has been overwritten. */
 bool fm_session_refresh(FmSession *session, GError **error)
 {
-    g_autoptr(GArray) events = g_array_new(false, false, sizeof(FmEvent));
-    if (!fm_store_read_events(session->store, session->ledger->events->len, events, error))
+    FmLedger *ledger = session->ledger;
+    const size_t known = ledger->events->len, again = MIN(known, 1);
+    session->displaced = !fm_store_check_path(session->store, error);
+    if (session->displaced)
         return false;
-    return fm_ledger_append(session->ledger, (const FmEvent *)events->data, events->len) ||
+    g_autoptr(GArray) events = g_array_new(false, false, sizeof(FmEvent));
+    g_autoptr(GError) cause = NULL;
+    if (!fm_store_read_events(session->store, known - again, events, &cause) &&
+        (known == 0 || cause->code != FM_ERROR_INPUT)) {
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return false;
+    }
+    const FmEvent *read = (const FmEvent *)events->data;
+    session->displaced = known > 0 && (cause || events->len == 0 ||
+                                       !is_same_event(read, fm_ledger_event(ledger, known)));
+    if (session->displaced)
+        return fm_fail(error, FM_ERROR_IO, "%s was overwritten while open; quit and start again",
+                       session->path);
+    return events->len == again || fm_ledger_append(ledger, read + again, events->len - again) ||
            fm_store_damaged(session->store, "events", error);
+}
+
+bool fm_session_displaced(const FmSession *session)
+{
+    return session->displaced;
 }
 
 /* The modules that check the arrays do not know the file's name. */
@@ -91,7 +118,8 @@ static bool read_file(FmSession *session, const char *arrays, FmBundle *bundle, 
         return false;
     session->saved_changes = session->changes->len;
     session->ledger = fm_ledger_new(fm_pool_size(session->pool));
-    if (!fm_session_refresh(session, error) || !fm_store_commit(store, error))
+    if (!fm_session_refresh(session, error) || !fm_store_version(store, &session->version, error) ||
+        !fm_store_commit(store, error))
         return false;
     return session->ledger->logged_items == fm_pool_size(session->pool) ||
            fm_store_damaged(session->store, "items", error);
@@ -124,6 +152,7 @@ FmSession *fm_session_open(const char *path, const char *who, FmOpenFlags flags,
         (flags & FM_OPEN_WRITE && !fm_claims_open(&session->claims, path, error)))
         return NULL;
 
+    session->writable = flags & FM_OPEN_WRITE;
     g_autoptr(FmBundle) bundle = fm_bundle_new();
     if (!read_file(session, flags & FM_OPEN_MODEL ? "*" : "pool.*", bundle, error))
         return NULL;
@@ -134,9 +163,38 @@ FmSession *fm_session_open(const char *path, const char *who, FmOpenFlags flags,
     return g_steal_pointer(&session);
 }
 
+/* Stamps only save time, so they are dropped if anyone has written since the pool was read: that
+ * may have been `add` or `relink`. */
+static bool save_stamps(FmSession *session, GError **error)
+{
+    g_auto(FmStep) step = {0};
+    int version = 0;
+    if (!fm_step_begin(&step, session, error) || !fm_store_version(session->store, &version, error))
+        return false;
+    return version != session->version ||
+           (fm_store_write_catalog(session->store, session->pool, fm_pool_size(session->pool),
+                                   error) &&
+            fm_step_commit(&step, error));
+}
+
 bool fm_session_verify(FmSession *session, const FmReporter *reporter, GError **error)
 {
-    return fm_pool_verify(session->pool, &session->restamped, reporter, error);
+    const bool restamped = fm_pool_verify(session->pool, reporter);
+    const size_t lost = fm_pool_lost(session->pool)->len;
+    fm_pool_report_lost(session->pool, reporter);
+    if (lost > 0)
+        fm_report_note(
+            reporter,
+            "%s item%s set aside, with any labels kept; put the originals back, or find them with "
+            "`fieldmark relink SESSION FOLDER`",
+            fm_text_count(lost).text, fm_text_plural(lost));
+    return !restamped || !session->writable || save_stamps(session, error);
+}
+
+bool fm_session_recheck(FmSession *session, uint32_t item)
+{
+    fm_pool_recheck_lost(session->pool);
+    return item == FM_NO_ITEM || fm_pool_recheck(session->pool, item);
 }
 
 bool fm_session_start_log(FmSession *session, size_t items, const char *const *names,

@@ -77,7 +77,7 @@ static GArray *sample_open_items(const FmSession *session)
     for (uint32_t item = 0; item < ledger->item_count; item++)
         if (!fm_ledger_in_force(ledger, item) &&
             fm_random_below(&random, left--) < PREDICTED_SAMPLE - items->len &&
-            !fm_items_contain(claimed, item))
+            !fm_items_contain(claimed, item) && !fm_session_is_lost(session, item))
             g_array_append_val(items, item);
     return items;
 }
@@ -111,7 +111,7 @@ GArray *fm_review_similar(FmSession *session, uint32_t item, size_t wanted)
     g_autoptr(GArray) ranking = new_ranking();
     for (size_t i = 0; i < count; i++) {
         const uint32_t other = observations[i].item;
-        if (observations[i].label >= 0 && other != item)
+        if (observations[i].label >= 0 && other != item && !fm_session_is_lost(session, other))
             add_ranked(ranking, other,
                        -cblas_sdot((int)vectors->columns, fm_matrix_row(vectors, item), 1,
                                    fm_matrix_row(vectors, other), 1));

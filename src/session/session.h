@@ -20,8 +20,12 @@ typedef enum {
  * showing or naming items, call fm_session_verify. */
 FmSession *fm_session_open(const char *path, const char *who, FmOpenFlags flags, GError **error);
 
-/* Fails, naming the file, if a source is missing or its content has changed. */
+/* Sets aside the items whose pixels are gone or changed (fm_pool_lost), and reports them. They keep
+ * their labels and predictions, but are not asked about. Call it once. */
 bool fm_session_verify(FmSession *session, const FmReporter *reporter, GError **error);
+
+/* Looks whether lost items have come back, and returns false if `item` is lost by now. */
+bool fm_session_recheck(FmSession *session, uint32_t item);
 
 /* A session in memory, without a pool, whose classes "0" to "classes - 1" have those ids. It
  * borrows the graph and the vectors. */
@@ -44,6 +48,10 @@ FmModel *fm_session_model(FmSession *session);
 
 /* Takes in what others have logged. It is cheap when there is nothing, and every change does it. */
 bool fm_session_refresh(FmSession *session, GError **error);
+
+/* Whether the last refresh failed because the file was overwritten, replaced, moved or deleted.
+ * Nothing can be saved while that lasts, and the ledger may be the only record of some answers. */
+bool fm_session_displaced(const FmSession *session);
 
 /* Grows whenever the ledger changes. */
 size_t fm_session_revision(const FmSession *session);

@@ -27,7 +27,8 @@ struct FmSession {
     FmMethod method;
     const char *feature_kind;
     FmPool *pool;
-    bool restamped; /* the new stamps of its files go into the next transaction */
+    bool writable, displaced;
+    int version; /* fm_store_version, when the pool was read */
 
     /* With FM_OPEN_MODEL. A transient session borrows the vectors and the graph. */
     FmFeatures *features;
@@ -59,6 +60,12 @@ bool fm_session_vectorize(const FmSession *session, const FmPool *pool, size_t f
 
 /* The items that others have on show. */
 GArray *fm_session_claimed(const FmSession *session);
+
+/* Whether an item's pixels were gone or changed when last looked at. */
+static inline bool fm_session_is_lost(const FmSession *session, uint32_t item)
+{
+    return session->pool && fm_pool_is_lost(session->pool, item);
+}
 
 static inline bool fm_items_contain(const GArray *items, uint32_t item)
 {

@@ -10,10 +10,11 @@ bool fm_step_begin(FmStep *step, FmSession *session, GError **error)
         .events = g_array_new(false, false, sizeof(FmEvent)),
         .class_ids = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
-    if (!fm_store_begin_write(session->store, error) || !fm_store_migrate(session->store, error))
+    /* Look first: merely starting to write would harm a file that is half copied. */
+    if (!fm_session_refresh(session, error) || !fm_store_begin_write(session->store, error))
         return false;
     step->time = g_get_real_time() / 1000;
-    return fm_session_refresh(session, error);
+    return fm_session_refresh(session, error) && fm_store_migrate(session->store, error);
 }
 
 void fm_step_clear(FmStep *step)
@@ -146,9 +147,6 @@ bool fm_step_commit(FmStep *step, GError **error)
     if (step->new_classes)
         give_keys(step);
 
-    if (session->restamped && !fm_session_outgrown(session) &&
-        !fm_store_write_catalog(session->store, session->pool, fm_pool_size(session->pool), error))
-        return false;
     for (size_t i = session->saved_changes; i < session->changes->len; i++)
         if (!fm_store_write_change(session->store, g_array_index(session->changes, FmChange, i),
                                    error))
@@ -158,7 +156,6 @@ bool fm_step_commit(FmStep *step, GError **error)
         !fm_store_commit(session->store, error))
         return false;
 
-    session->restamped = false;
     session->saved_changes = session->changes->len;
     if (!fm_ledger_append(session->ledger, events, step->events->len))
         g_assert_not_reached();

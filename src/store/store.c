@@ -1,5 +1,6 @@
 /* The connection: opening it safely, transactions, and SQLite's errors as sentences. */
 #include "store/sql.h"
+#include "store/watch.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -207,6 +208,25 @@ void fm_store_free(FmStore *store)
     sqlite3_close(store->db);
     g_free(store->name);
     g_free(store);
+}
+
+bool fm_store_check_path(FmStore *store, GError **error)
+{
+    const char *path = sqlite3_db_filename(store->db, "main");
+    if (!path || !*path)
+        return true;
+    /* SQLite trusts its cache while a count of commits is unchanged, which a copy may share. */
+    sqlite3_db_release_memory(store->db);
+    int moved = 0;
+    sqlite3_file_control(store->db, "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+    return !moved ||
+           fm_fail(error, FM_ERROR_IO, "%s was %s while open; quit and start again", store->name,
+                   access(path, F_OK) == 0 ? "replaced by another file" : "moved or deleted");
+}
+
+bool fm_store_version(FmStore *store, int *version, GError **error)
+{
+    return fm_sql_query(store, "PRAGMA data_version", "header", read_integer, version, error);
 }
 
 bool fm_store_begin_read(FmStore *store, GError **error)

@@ -11,7 +11,7 @@ import pytest
 from osgeo import gdal
 from support.exports import human_labels
 from support.program import fieldmark, import_labels, refusal, table
-from support.sources import names, new, noise, shown, values, write_image, write_images, write_raster
+from support.sources import cut, names, new, noise, shown, values, write_image, write_images, write_raster
 
 LABELS = {0: "a", 1: "b", 5: "a"}
 
@@ -36,17 +36,77 @@ def stamps():
 
 
 @pytest.mark.parametrize("cause", ["is missing", "has changed"])
-def test_a_lost_source_stops_each_command_with_one_line(pictures, cause):
-    os.remove("in/03.png")
-    if cause == "has changed":
-        write_image("in/03.png", noise(16, 16, 3, seed=99))
-    write_images("more", 1, seed=1)
-    before = Path("s.fm").read_bytes()
+def test_a_lost_source_is_named_and_set_aside_until_it_is_back(pictures, cause):
+    before = table("export", "s.fm")
+    for name in ("01", "03"):
+        os.rename(f"in/{name}.png", f"{name}.bak")
+        if cause == "has changed":
+            write_image(f"in/{name}.png", noise(16, 16, 3, seed=99))
+    assert table("export", "s.fm") == before
+    assert {int(row["id"]) for row in table("next", "s.fm", "-n", 20)} == set(range(12)) - {0, 1, 3, 5}
+    assert "Left out 2 items whose pixels" in fieldmark("export", "s.fm", "--format", "npy", "-o", "set").stderr
+    assert np.load("set/ids.npy").tolist() == [0, 2, *range(4, 12)]
+    fieldmark("export", "s.fm", "--format", "folders", "-o", "folders")
+    assert len(list(Path("folders").glob("*/*.png"))) == 10
+
+    more = write_images("more", 1, seed=1)
     for command, *rest in (["next"], ["export"], ["import", "-"], ["add", "more"]):
-        done = fieldmark(command, "s.fm", *rest, input="id,class\n2,a\n", code=1)
-        (line,) = done.stderr.splitlines()
-        assert f"in/03.png: this source {cause}" in line and "relink" in line and done.stdout == ""
-    assert Path("s.fm").read_bytes() == before
+        said = fieldmark(command, "s.fm", *rest, input="id,class\n2,a\n").stderr
+        assert f"in/03.png: this source {cause}" in said and "2 items set aside" in said and "relink" in said
+    assert len(table("apply", "s.fm", "more")) == 1
+
+    for name in ("01", "03"):
+        os.rename(f"{name}.bak", f"in/{name}.png")
+    assert human_labels("s.fm") == LABELS | {2: "a"} and np.array_equal(values(), pictures + more)
+
+
+def test_the_same_pixels_are_the_same_source(pictures):
+    write_image("in/01.png", pictures[1], compress_level=0)
+    assert "set aside" not in fieldmark("next", "s.fm").stderr and np.array_equal(values(), pictures)
+    os.remove("in/05.png")
+    write_image("far/five.tif", pictures[5])
+    assert "nothing new" in fieldmark("add", "s.fm", "far").stderr
+    assert "1 file found again" in fieldmark("relink", "s.fm", "far").stderr
+    assert names()[5] == "far/five.tif" and np.array_equal(values(), pictures)
+
+
+def test_only_the_changed_patches_of_a_scene_are_set_aside_and_maps_keep_their_labels():
+    scene = noise(32, 48, 3)
+    write_raster("in/a.tif", scene)
+    new("in", "--patch", 16)
+    import_labels("s.fm", LABELS)
+
+    def maps():
+        fieldmark("export", "s.fm", "-o", "map.tif", "--force")
+        fieldmark("export", "s.fm", "--format", "mask", "-o", "masks", "--force")
+        return gdal.Open("map.tif").ReadAsArray().tolist(), Path("masks/masks/in/a.png").read_bytes()
+
+    before = maps()
+    edited = scene.copy()
+    edited[3, 20] ^= 128
+    write_raster("in/a.tif", edited, options=["COMPRESS=DEFLATE"])
+    assert maps() == before and not Path("masks/overlays").exists()
+    assert np.array_equal(values(), np.delete(cut(scene, 16), 1, axis=0))
+    before = maps()
+    os.remove("in/a.tif")
+    assert maps() == before
+    assert "csv has their labels" in fieldmark("export", "s.fm", "--format", "npy", "-o", "none", code=1).stderr
+
+    write_raster("far/b.tif", scene, options=["COMPRESS=LZW"])
+    fieldmark("relink", "s.fm", "far")
+    assert np.array_equal(values(), cut(scene, 16))
+
+
+def test_a_scene_whose_place_was_corrected_is_mapped_there_but_an_equal_one_elsewhere_is_new():
+    scene, east = noise(32, 48, 3), (600000, 10, 0, 4600000, 0, -10)
+    write_raster("in/a.tif", scene)
+    new("in", "--patch", 16)
+    import_labels("s.fm", LABELS)
+    write_raster("in/a.tif", scene, transform=east)
+    fieldmark("export", "s.fm", "-o", "map.tif")
+    assert gdal.Open("map.tif").GetGeoTransform() == east
+    write_raster("in/b.tif", scene, transform=(700000, *east[1:]))
+    assert "6 items added" in fieldmark("add", "s.fm", "in").stderr
 
 
 def test_files_of_one_size_and_time_that_trade_names_are_noticed():
@@ -56,7 +116,7 @@ def test_files_of_one_size_and_time_that_trade_names_are_noticed():
     new("a.npy", "b.npy")
     before = values()
     swap("a.npy", "b.npy")
-    assert "a.npy: this source has changed" in refusal("export", "s.fm")
+    assert "a.npy: this source has changed" in fieldmark("export", "s.fm").stderr
     fieldmark("relink", "s.fm", ".")
     assert names()[0] == "b.npy#0" and np.array_equal(values(), before)
 
@@ -72,16 +132,15 @@ def test_a_copy_of_the_whole_folder_works_and_is_hashed_until_the_next_label(pic
     assert not set(stamps()) & set(before[1])
 
 
-def test_relink_finds_files_by_content_or_changes_nothing(pictures):
+def test_relink_finds_files_by_content_and_names_the_rest(pictures):
     Path("far/deep").mkdir(parents=True)
     for i in range(11):
         os.rename(f"in/{i:02}.png", f"far/deep/{99 - i}.bak")
     os.rename("in/11.png", "11.png")
-    before = Path("s.fm").read_bytes()
-    assert "in/11.png: no file under far has its content (1 of 12 not found)" in refusal("relink", "s.fm", "far")
-    assert Path("s.fm").read_bytes() == before
+    said = fieldmark("relink", "s.fm", "far", code=0).stderr
+    assert "11 files found again" in said and "in/11.png: this source is missing" in said
 
-    assert "12 files found again" in fieldmark("relink", "s.fm", ".").stderr
+    assert "1 file found again" in fieldmark("relink", "s.fm", ".").stderr
     assert names() == [f"far/deep/{99 - i}.bak" for i in range(11)] + ["11.png"]
     assert human_labels("s.fm") == LABELS and np.array_equal(values(), pictures)
     assert "every file is where it was" in fieldmark("relink", "s.fm", ".").stderr
@@ -102,8 +161,8 @@ def test_a_mosaic_needs_its_tiles_where_it_names_them():
     gdal.BuildVRT("in/all.vrt", ["in/left.tif", "in/right.tif"])
     new("in/all.vrt", "--patch", 16)
     swap("in/left.tif", "in/right.tif")
-    assert "left.tif: this source has changed" in refusal("next", "s.fm")
-    assert "left.tif: this source has changed" in refusal("relink", "s.fm", "in")
+    assert "left.tif: this source has changed" in fieldmark("next", "s.fm").stderr
+    assert "left.tif: this source has changed" in fieldmark("relink", "s.fm", "in", code=0).stderr
 
     swap("in/left.tif", "in/right.tif")
     os.rename("in", "out")

@@ -12,7 +12,8 @@ const CliCommand cli_relink = {
     .name = "relink",
     .operands = "SESSION FOLDER",
     .summary = "Find source files that were moved or renamed",
-    .details = "Files are recognised by their content. Nothing changes unless all are found.\n\n"
+    .details = "Files are recognised by their bytes or their pixels. Those that are found are\n"
+               "relinked, and the rest are named.\n\n"
                "Example:\n"
                "  fieldmark relink hills.fm /mnt/archive/\n",
     .run = run,
