@@ -4,6 +4,7 @@
 
 #include "features/bands.h"
 #include "features/embedded.h"
+#include "features/framing.h"
 #include "features/ink.h"
 #include "features/pass.h"
 #include "features/projection.h"
@@ -50,12 +51,12 @@ size_t fm_fitted_description_size(const FmFeatures *features)
     return features->projection.rows > 0 ? features->projection.rows - 1 : features->dimensions;
 }
 
-static const FmKind *choose_kind(const FmFeatureOptions *options, const FmMatrix *mix,
-                                 const FmSpecimens *specimens)
+static const FmKind *choose_kind(const FmFeatureOptions *options, const FmBasis *basis,
+                                 const FmSpecimens *specimens, bool framed)
 {
     if (options->kind)
         return fm_kind_find(options->kind);
-    if (fm_ink_is_all_there_is(mix, specimens))
+    if (fm_ink_is_all_there_is(basis, specimens, framed))
         return options->paper ? &fm_kind_pixels : &fm_kind_glyph;
     return options->paper ? &fm_kind_color_lbp : &fm_kind_terrain;
 }
@@ -69,7 +70,9 @@ static bool fit_basis(FmFeatures *features, const FmPool *pool, const GArray *sa
     FmBasis *basis = &features->basis;
     fm_sample_typical_size(pool, sample, &basis->width, &basis->height);
     basis->mix = fm_bands_fit(&specimens);
-    features->kind = choose_kind(options, &basis->mix, &specimens);
+    const FmFraming framing = fm_framing_of(&basis->mix, &specimens);
+    basis->ink_side = framing.ink_side;
+    features->kind = choose_kind(options, basis, &specimens, framing.framed);
     if (features->kind->learn_filters)
         basis->filters = features->kind->learn_filters(basis, &specimens, options->seed);
     return true;
@@ -130,6 +133,11 @@ bool fm_features_apply(const FmFeatures *features, const FmPool *pool, size_t fi
 const char *fm_features_kind(const FmFeatures *features)
 {
     return features->kind ? features->kind->name : FM_EMBEDDINGS;
+}
+
+bool fm_features_depend_on_pool(const FmFeatures *features)
+{
+    return features->projection.rows > 0;
 }
 
 void fm_features_free(FmFeatures *features)

@@ -3,6 +3,9 @@
 
 #include "pool/pool.h"
 
+/* The name that stands where a kind's would. */
+#define FM_EMBEDDINGS "embeddings"
+
 typedef struct FmFeatures FmFeatures;
 
 typedef struct {
@@ -31,6 +34,9 @@ bool fm_features_apply(const FmFeatures *features, const FmPool *pool, size_t fi
 
 /* One of the kinds above, or "embeddings". */
 const char *fm_features_kind(const FmFeatures *features);
+
+/* Whether another pool would have given other vectors for the same items. */
+bool fm_features_depend_on_pool(const FmFeatures *features);
 
 /* Arrays named "features.*". */
 void fm_features_save(const FmFeatures *features, FmBundle *bundle);

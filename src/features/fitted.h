@@ -4,9 +4,6 @@
 #include "features/features.h"
 #include "features/kind.h"
 
-/* The name that stands where a kind's would. */
-#define FM_EMBEDDINGS "embeddings"
-
 struct FmFeatures {
     const FmKind *kind;  /* NULL for embeddings */
     size_t dimensions;   /* of a vector */

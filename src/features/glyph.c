@@ -84,7 +84,7 @@ FM_VECTORIZED static void redraw(const FmPlane *framed, Pose pose, FmCanvas *can
 
 static void describe(const FmBasis *basis, const FmPatch *patch, FmScratch *scratch, float *out)
 {
-    FmPlane ink = fm_ink_of(&basis->mix, patch, scratch);
+    FmPlane ink = fm_ink_of(basis, patch, scratch);
     Pose pose = pose_of(&ink);
     while (MAX(pose.step_x, pose.step_y) > LONGEST_STEP && MIN(ink.width, ink.height) > 1) {
         ink = fm_plane_halve(scratch, &ink);

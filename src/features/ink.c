@@ -1,11 +1,12 @@
 /* The ground is a plane, since paper is seldom evenly lit. It starts level, at the median of the
- * patch's border, and is then fitted by least squares to the border pixels that are near it.
+ * patch's border, and is then fitted by least squares to the border pixels that are near it. Where
+ * bold ink may cover most of the border, it starts at a quantile on the ground's side instead.
  *
  * A pool is one of marks if its patches stray from their ground in one direction only, and if their
- * ink keeps away from their borders. A texture fails the second test even where it passes the
- * first: it is cut at random, so on average it has as much ink at the border as anywhere.
- * Colour then tells marks apart only if they are solid things: it says nothing about a pen's
- * strokes. */
+ * ink keeps away from their borders or, in tight crops, from their corners (framing.h). A texture
+ * fails the second test even where it passes the first: it is cut at random, so on average it has
+ * as much ink there as anywhere. Colour then tells marks apart only if they are solid things: it
+ * says nothing about a pen's strokes. */
 #include "features/ink.h"
 
 #include "base/parallel.h"
@@ -27,8 +28,8 @@ static const float FAINTEST_INK = 0.5F, FAINTEST_MARK = 16;
 /* A mark leans at least this far to one side; see lean_of. */
 static const float ONE_SIDED = 0.9F;
 static const float MOST_OF_THEM = 0.7F;
-/* The ink at the border over that in the whole patch. Tightly cropped digits give about 0.55. */
-static const float QUIET_BORDER = 0.8F;
+/* The ink at the border over that in the whole patch. Two-tone textures give 0.8 and more. */
+static const float QUIET_BORDER = 0.7F;
 /* The squared length of an outline over the area inside: 16 for a square, 20 for a disc, and this
  * for a bar 8 times as long as it is wide. */
 static const size_t SLENDER = 40;
@@ -67,20 +68,27 @@ static Border border_of(const FmPlane *plane, FmScratch *scratch)
     return border;
 }
 
-/* The median to a grey level. Between two middle values it takes the one further from `mean`, so
- * that a negative gives the same ink. */
-static float median_of(const Border *border, float mean)
+/* The grey level of the value that has `rank` others below it. */
+static float level_at(const unsigned counts[GREY_LEVELS], size_t rank)
+{
+    size_t level = 0;
+    for (size_t below = counts[0]; below <= rank;)
+        below += counts[++level];
+    return (float)level;
+}
+
+/* The level that the ground starts at. Between two middle values the median is the one further from
+ * `mean`, so that a negative gives the same ink. */
+static float first_level(const Border *border, float mean, int32_t ink_side)
 {
     unsigned counts[GREY_LEVELS] = {0};
     for (size_t i = 0; i < border->count; i++)
         counts[(size_t)CLAMP(border->value[i] + 0.5F, 0, GREY_LEVELS - 1)]++;
-    size_t low = 0, below = counts[0];
-    while (below < border->count / 2)
-        below += counts[++low];
-    size_t high = low;
-    while (below <= border->count / 2)
-        below += counts[++high];
-    return (float)(2 * mean > (float)(low + high) ? low : high);
+    const size_t rank =
+        ink_side ? (size_t)(FM_LEAST_GROUND * (float)border->count) : border->count / 2 - 1;
+    const float low = level_at(counts, rank), high = level_at(counts, border->count - 1 - rank);
+    const bool light_ink = ink_side ? ink_side > 0 : 2 * mean > low + high;
+    return light_ink ? low : high;
 }
 
 /* level + x slope_x + y slope_y */
@@ -129,11 +137,12 @@ static float peak_of(const FmPlane *plane, float level)
 }
 
 /* Brightness less the ground's. */
-static FmPlane relief_of(const FmMatrix *mix, const FmPatch *patch, FmScratch *scratch)
+static FmPlane relief_of(const FmBasis *basis, const FmPatch *patch, FmScratch *scratch)
 {
-    const FmPlane plane = fm_bands_component(mix, 0, patch, scratch);
+    const FmPlane plane = fm_bands_component(&basis->mix, 0, patch, scratch);
     const Border border = border_of(&plane, scratch);
-    Ground ground = {.level = median_of(&border, fm_mean(plane.origin, fm_plane_area(&plane)))};
+    const float mean = fm_mean(plane.origin, fm_plane_area(&plane));
+    Ground ground = {.level = first_level(&border, mean, basis->ink_side)};
     const float reach = NEAR_GROUND * peak_of(&plane, ground.level);
     for (size_t round = 0; round < GROUND_ROUNDS; round++)
         ground = refit(ground, &border, reach);
@@ -163,9 +172,9 @@ FM_VECTORIZED static void keep_ink(const FmPlane *relief, float lean, float leas
         relief->origin[i] = MAX(side * relief->origin[i] - least, 0);
 }
 
-FmPlane fm_ink_of(const FmMatrix *mix, const FmPatch *patch, FmScratch *scratch)
+FmPlane fm_ink_of(const FmBasis *basis, const FmPatch *patch, FmScratch *scratch)
 {
-    const FmPlane plane = relief_of(mix, patch, scratch);
+    const FmPlane plane = relief_of(basis, patch, scratch);
     keep_ink(&plane, lean_of(&plane), FAINTEST_INK);
     return plane;
 }
@@ -186,14 +195,14 @@ static bool is_strokes(const FmPlane *ink)
     return outline * outline > SLENDER * area;
 }
 
-bool fm_ink_is_all_there_is(const FmMatrix *mix, const FmSpecimens *specimens)
+bool fm_ink_is_all_there_is(const FmBasis *basis, const FmSpecimens *specimens, bool framed)
 {
     g_autoptr(FmScratch) scratch = fm_scratch_new();
     size_t judged = 0, marks = 0, strokes = 0;
     double at_border = 0;
     for (size_t i = 0; i < specimens->count; i++) {
         fm_scratch_reset(scratch);
-        const FmPlane plane = relief_of(mix, &specimens->patches[i], scratch);
+        const FmPlane plane = relief_of(basis, &specimens->patches[i], scratch);
         const float peak = peak_of(&plane, 0), lean = lean_of(&plane);
         if (peak < FAINTEST_MARK)
             continue;
@@ -207,6 +216,6 @@ bool fm_ink_is_all_there_is(const FmMatrix *mix, const FmSpecimens *specimens)
     }
     const double most = MOST_OF_THEM * (double)judged;
     return 2 * judged > specimens->count && (double)marks > most &&
-           at_border < QUIET_BORDER * (double)judged &&
+           (framed || at_border < QUIET_BORDER * (double)judged) &&
            ((double)strokes > most || fm_bands_have_one_hue(specimens));
 }

@@ -5,7 +5,8 @@
 
 /* How far each pixel's brightness lies from the ground's, towards the mark; never negative. The
  * rows have no gaps. */
-FmPlane fm_ink_of(const FmMatrix *mix, const FmPatch *patch, FmScratch *scratch);
+FmPlane fm_ink_of(const FmBasis *basis, const FmPatch *patch, FmScratch *scratch);
 
-/* Whether most of the specimens are marks that only their shapes tell apart. */
-bool fm_ink_is_all_there_is(const FmMatrix *mix, const FmSpecimens *specimens);
+/* Whether most of the specimens are marks that only their shapes tell apart. `framed` is from
+ * framing.h. */
+bool fm_ink_is_all_there_is(const FmBasis *basis, const FmSpecimens *specimens, bool framed);

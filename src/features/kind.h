@@ -10,11 +10,17 @@ enum {
     FM_MAX_PATCH_AREA = 128 * 128
 };
 
+/* Where the ink's side is known, the ground is taken to have at least this share of a border. */
+#define FM_LEAST_GROUND 0.1F
+
 /* What is fitted to a pool before any patch can be described. */
 typedef struct {
     size_t width, height; /* of the typical patch */
     FmMatrix mix;         /* components x bands: see bands.h */
     FmMatrix filters;     /* see filters.h; empty for most kinds */
+    /* 1 if a pool's ink is lighter than the ground and -1 if darker, where it covers too much of
+     * the border for a patch to show that by itself. Otherwise 0. */
+    int32_t ink_side;
 } FmBasis;
 
 /* A few patches, of at most FM_MAX_PATCH_AREA pixels each, held in memory to fit a basis to. */

@@ -5,6 +5,7 @@ src_files += files(
   'embedded.c',
   'features.c',
   'filters.c',
+  'framing.c',
   'glyph.c',
   'ink.c',
   'layout.c',

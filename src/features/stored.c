@@ -3,6 +3,7 @@
  *   features.sizes       uint64: a vector's length, and the typical patch's width and height
  *   features.mix         components x bands, unless the vectors are embeddings
  *   features.filters     the dictionaries, one below the other, for a kind that has them
+ *   features.ink_side    int32: 1 or -1, unless it is 0: see kind.h
  *   features.projection  unless descriptions are only scaled: see projection.h
  *
  * A stored kind must describe a patch the same way for ever. Other numbers need another name. */
@@ -13,6 +14,7 @@
 
 static const char SIZES[] = "features.sizes", MIX[] = "features.mix";
 static const char FILTERS[] = "features.filters", PROJECTION[] = "features.projection";
+static const char INK_SIDE[] = "features.ink_side";
 
 /* Far above what a fit gives, and low enough that nothing computed from them overflows. */
 static const float LARGEST_MIX = 4, LARGEST_FILTER = 1e9F;
@@ -26,6 +28,8 @@ void fm_features_save(const FmFeatures *features, FmBundle *bundle)
     if (!features->kind)
         return;
     fm_bundle_lend_matrix(bundle, MIX, &features->basis.mix);
+    if (features->basis.ink_side)
+        fm_bundle_copy(bundle, INK_SIDE, &features->basis.ink_side, sizeof(int32_t));
     if (features->kind->learn_filters)
         fm_bundle_lend_matrix(bundle, FILTERS, &features->basis.filters);
 }
@@ -42,6 +46,9 @@ static bool load_basis(const FmKind *kind, FmBundle *bundle, FmBasis *basis, GEr
     if (basis->width == 0 || basis->height == 0 || basis->width > FM_MAX_PATCH_AREA / basis->height)
         return fm_bundle_damaged(error, SIZES);
     if (!take(bundle, MIX, LARGEST_MIX, &basis->mix, error))
+        return false;
+    if (fm_bundle_has(bundle, INK_SIDE) &&
+        !fm_bundle_read(bundle, INK_SIDE, &basis->ink_side, sizeof basis->ink_side, error))
         return false;
     const size_t bands = basis->mix.columns;
     if (bands == 0 || bands > FM_MAX_BANDS || basis->mix.rows != MIN(bands, FM_MAX_COMPONENTS))
