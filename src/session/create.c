@@ -4,8 +4,12 @@
 #include "base/text.h"
 #include "session/step.h"
 
+#include <math.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+static const size_t ALWAYS_REFIT = 50000; /* items */
+static const double REFIT_GROWTH = 1.05;
 
 /* Writes the pool from `first_item` on, and every array, inside the caller's transaction. */
 static bool write_imagery(FmSession *session, size_t first_item, GError **error)
@@ -108,17 +112,63 @@ static bool begin_rewrite(FmStep *step, FmSession *session, GError **error)
                    session->path);
 }
 
+/* Fitting reads every item again. A large pool does so only when its size passes a power of
+ * REFIT_GROWTH, which many small additions reach as surely as a large one. */
+static bool is_due_for_refit(size_t before, size_t after)
+{
+    return before <= ALWAYS_REFIT || floor(log((double)after) / log(REFIT_GROWTH)) >
+                                         floor(log((double)before) / log(REFIT_GROWTH));
+}
+
+/* Replaces the features and all vectors by those that a new session would have. */
+static bool refit(FmSession *session, const char *embeddings, const FmReporter *reporter,
+                  GError **error)
+{
+    const bool embedded = g_str_equal(session->feature_kind, FM_EMBEDDINGS);
+    const FmFeatureOptions options = {.kind = embedded && embeddings ? NULL : session->feature_kind,
+                                      .paper = session->method.paper,
+                                      .embeddings = embeddings,
+                                      .seed = session->method.seed};
+    FmMatrix vectors = {0};
+    FmFeatures *features = fm_features_fit(session->pool, &options, &vectors, reporter, error);
+    if (!features)
+        return false;
+    fm_features_free(session->features);
+    fm_matrix_clear(&session->own_vectors);
+    session->features = features;
+    session->own_vectors = vectors;
+    return true;
+}
+
+/* Gives the items from `first` on their vectors. Where the earlier items' pixels or embeddings
+ * cannot be had, the stored features serve. */
+static bool vectorize_more(FmSession *session, size_t first, const char *embeddings,
+                           const FmReporter *reporter, GError **error)
+{
+    g_autoptr(GError) obstacle = NULL;
+    if (is_due_for_refit(first, fm_pool_size(session->pool)) &&
+        refit(session, embeddings, reporter, &obstacle))
+        return true;
+    g_auto(FmMatrix) more = {0};
+    if (!fm_session_vectorize(session, session->pool, first, embeddings, &more, reporter, error))
+        return false;
+    fm_matrix_append(&session->own_vectors, &more);
+    if (obstacle && fm_features_depend_on_pool(session->features))
+        fm_report_note(reporter, "the features stay as they were fitted: %s",
+                       embeddings
+                           ? "fitting them again takes the embeddings of the earlier items too"
+                           : obstacle->message);
+    return true;
+}
+
 static bool learn_more(FmSession *session, size_t first, const char *embeddings,
                        const FmReporter *reporter, GError **error)
 {
     g_clear_pointer(&session->model, fm_model_free);
     g_clear_pointer(&session->own_graph, fm_graph_free);
-    g_auto(FmMatrix) more = {0};
     if (!fm_method_check_size(&session->method, fm_pool_size(session->pool), error) ||
-        !fm_session_vectorize(session, session->pool, first, embeddings, &more, reporter, error))
+        !vectorize_more(session, first, embeddings, reporter, error))
         return false;
-    fm_matrix_append(&session->own_vectors, &more);
-    fm_matrix_clear(&more);
     session->own_graph =
         fm_method_build_graph(&session->method, &session->own_vectors, reporter, error);
     return session->own_graph != NULL;

@@ -201,6 +201,52 @@ def test_digits_are_taken_for_glyphs_and_told_apart(make):
     assert kind == "glyph" and agreement(vectors, digits()[1]) >= 0.95
 
 
+@cache
+def bold_letters():
+    """Block letters that fill their frames, and whose ink has from a third to most of the border."""
+    rng = np.random.default_rng(0)
+    shapes = {
+        "C": ".#### ##... ##... ##... .####",
+        "D": "####. #...# #...# #...# ####.",
+        "O": ".###. #...# #...# #...# .###.",
+        "S": ".###. ##... .###. ...## .###.",
+        "cross": "..#.. ..#.. ##### ..#.. ..#..",
+    }
+    classes = np.repeat(list(shapes), 30)
+    images = []
+    for name in classes:
+        cells = np.array([[cell == "#" for cell in row] for row in shapes[name].split()])
+        down, across = (1 + rng.multinomial(15, [0.2] * 5) for _ in range(2))
+        images.append(np.uint8(255) * cells.repeat(down, 0).repeat(across, 1))
+    return np.array(images), classes
+
+
+@pytest.mark.parametrize("negative", [False, True])
+def test_bold_letters_that_touch_their_border_are_glyphs(negative):
+    images, classes = bold_letters()
+    kind, vectors = fit(255 - images if negative else images)
+    assert kind == "glyph" and agreement(vectors, classes) >= 0.95
+
+
+def test_a_letter_is_the_same_with_a_margin_as_without():
+    """Were the ink taken for the ground, the hole of an O would be the mark."""
+    images, classes = bold_letters()
+    fit(images)
+    import_labels("s.fm", {item: classes[item] for item in range(0, len(classes), 3)})
+    np.save("padded.npy", np.pad(images, ((0, 0), (4, 4), (4, 4))))
+    rows = table("apply", "s.fm", "padded.npy")
+    assert ([row["class"] for row in rows] == classes).mean() >= 0.95
+    assert np.median([float(row["confidence"]) for row in rows]) > 0.8
+
+
+@pytest.mark.parametrize("grain, cover", [(1, 50), (2, 30), (4, 50), (4, 15)])
+def test_two_tone_textures_are_terrain(grain, cover):
+    from scipy.ndimage import gaussian_filter
+
+    field = gaussian_filter(np.random.default_rng(0).normal(size=(100 * 20, 20)), grain, mode="wrap")
+    assert fit(np.uint8(255) * (field < np.percentile(field, cover)).reshape(100, 20, 20))[0] == "terrain"
+
+
 def test_a_negative_is_the_same_glyph():
     images = digits()[0]
     _, vectors = fit(np.concatenate([images, 255 - images]))
@@ -247,15 +293,34 @@ def test_the_number_of_cores_changes_no_bit(kind):
     assert np.array_equal(fit(images)[1], fit(images, **one_core)[1])
 
 
-def test_added_imagery_is_described_as_the_first_was():
-    images, classes = terrain()
-    _, before = fit(images)
-    more, more_classes = terrain(40, 36, seed=1)
-    np.save("more.npy", more)
+def test_after_add_the_vectors_are_those_of_a_new_session():
+    images, _ = terrain()
+    np.save("more.npy", images[20:])
+    fit(images[:20], "--seed", 7)
+    import_labels("s.fm", {3: "grass", 12: "rock"})
     fieldmark("add", "s.fm", "more.npy")
-    _, after = stored()
-    assert np.array_equal(after[: len(before)], before)
-    assert list(classes[(after[len(before) :] @ before.T).argmax(1)]) == list(more_classes)
+    fieldmark("new", "fresh.fm", "images.npy", "more.npy", "--seed", 7)
+    assert np.array_equal(stored()[1], stored("fresh.fm")[1])
+    labels = {row["item"]: row["class"] for row in table("export", "s.fm", "--only", "human")}
+    assert labels == {"images.npy#3": "grass", "images.npy#12": "rock"}
+
+
+def test_embeddings_are_fitted_again_if_all_are_given():
+    rows = noise(60, 200, dtype=np.float32)
+    names = [f"{source}.npy#{row}" for source in ("images", "more") for row in range(30)]
+    for name, part in {"first": slice(30), "second": slice(30, 60), "all": slice(60)}.items():
+        np.save(f"{name}.npy", rows[part])
+        Path(f"{name}.txt").write_text("\n".join(names[part]))
+    np.save("more.npy", noise(30, 8, 8, seed=1))
+
+    _, before = fit(noise(30, 8, 8), "--embeddings", "first.npy")
+    assert "earlier items too" in fieldmark("add", "s.fm", "more.npy", "--embeddings", "second.npy").stderr
+    assert np.array_equal(stored()[1][:30], before)
+
+    fit("images.npy", "--embeddings", "first.npy")
+    assert "earlier items" not in fieldmark("add", "s.fm", "more.npy", "--embeddings", "all.npy").stderr
+    fieldmark("new", "fresh.fm", "images.npy", "more.npy", "--embeddings", "all.npy")
+    assert np.array_equal(stored()[1], stored("fresh.fm")[1])
 
 
 @pytest.mark.parametrize("width, scale", [(1, 1), (2, 1e-25), (100, 1e30), (700, 1)])
