@@ -200,8 +200,8 @@ until the next label or *relink* records that.
 
 Features turn each item into the vector by which likeness is judged. *new* chooses
 them from the data, says which it chose, fits them to the pool and stores them in
-the session. *add* and *apply* use them as stored. *--features* overrides the
-choice.
+the session. *apply* uses them as stored, and *add* fits them again. *--features*
+overrides the choice.
 
 *terrain*
 	Tone and texture, for ground cover and anything else that has no up or left.
@@ -222,8 +222,8 @@ choice.
 	paper* chooses between these.
 
 *glyph* (or *pixels*) is chosen where most items are a mark that keeps away from
-the border, and the marks are strokes or all of one hue. Otherwise it is
-*terrain* (or *color-lbp*). Give *--features* if more than about a quarter of
+the border, or a two-tone mark that is cropped tightly, and the marks are strokes
+or all of one hue. Otherwise it is *terrain* (or *color-lbp*). Give *--features* if more than about a quarter of
 the items are noisy blanks, or if grey objects, such as cells, lie at any angle.
 
 Fill in a patch is replaced by a mirror image of the ground beside it. A cut-out
@@ -409,9 +409,19 @@ Letter case does not tell classes apart.
 
 *add* brings in more imagery and keeps every id and label. It is cut as at
 *new*, unless *--patch* or *--stride* says otherwise, and takes *--mask* and
-*--embeddings*. The features stay as they were fitted, and the graph is built
-again. It happens whole or not at all. An image of over 512 pixels, and over four
-times as long as any item so far, is taken for a scene and needs *--patch*.
+*--embeddings*. It happens whole or not at all. An image of over 512 pixels, and
+over four times as long as any item so far, is taken for a scene and needs
+*--patch*.
+
+*add* fits the features again, of the same kind, and builds the graph again, so it
+takes as long as *new* on all the imagery. A pool of over 50,000 items is fitted
+again once per 5% of growth. If an earlier source cannot be read, or
+*--embeddings* has only the new items, the features stay as they were and *add*
+says so. An open screen says that imagery was added, and works on the pool that
+it opened until it is started again.
+
+*apply* lowers the confidence of items that are unlike the session's, such as
+cloud or another sensor's imagery, and says so if they are over 5% of all.
 
 *relink* finds moved or renamed sources under _FOLDER_ by their content. Nothing
 changes unless all are found.

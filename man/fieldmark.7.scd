@@ -122,6 +122,13 @@ It cannot allow for a class that hides within another and has not been found.
 With over 20 similar classes or with weak features, only 80 to 90% of the
 predictions given 0.9 were right at 50 labels, and 74% at 20. The audit measures what is so.
 
+*apply* multiplies the confidence by a weight for novelty. An item's outlier score
+is d / sqrt(s), where d is its mean distance to its k nearest items of the pool,
+and s is the mean d of those. The weight is 1 up to the 99th percentile of the
+pool's own scores, and falls exponentially from there. The larger weight of k = 1
+and k = 10 counts. A large pool is represented by 8,192 random items and its
+labeled ones.
+
 The most doubtful label is the one whose class has the least lead in the scores
 when it is left out.
 
@@ -159,7 +166,9 @@ is described by 756 numbers.
 
 ## glyph
 
-The ground is a plane fitted to the border, and ink is what lies off it. The
+The ground is a plane fitted to the border, and ink is what lies off it. Bold,
+tightly cropped marks can cover most of their border. In such a pool the ground is
+the tone that prefers the corners, and a negative is no longer the same glyph. The
 ink's moments give a centre, slant, width and height, with which it is redrawn on
 a canvas of 24 x 24. Its gradients are split between 8 directions, summed around
 7 x 7 points, and raised to the power 3/8.

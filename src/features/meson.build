@@ -11,6 +11,7 @@ src_files += files(
   'layout.c',
   'lbp.c',
   'mend.c',
+  'novelty.c',
   'outline.c',
   'paper.c',
   'pass.c',

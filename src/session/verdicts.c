@@ -1,10 +1,13 @@
 #include "session/verdicts.h"
 
+#include "base/text.h"
+#include "features/novelty.h"
 #include "session/state.h"
 #include "session/twins.h"
 
 enum {
-    ITEMS_A_REPORT = 49152
+    ITEMS_A_REPORT = 49152,
+    NOVEL_BY_CHANCE = 20, /* up to one item in this many is not worth a note */
 };
 
 static FmVerdict verdict_of(FmAnswer answer, const FmPrediction *prediction)
@@ -77,6 +80,30 @@ FmVerdict *fm_verdicts_of_session(FmSession *session, const FmReporter *reporter
     return verdicts;
 }
 
+/* The model places any vector among the pool's, however far it lies from all of them. */
+static void discount_novelty(const FmSession *session, const FmMatrix *vectors,
+                             FmPrediction *predictions, const FmReporter *reporter)
+{
+    size_t count, novel = 0;
+    const FmObservation *answers = fm_ledger_observations(session->ledger, &count);
+    g_autoptr(GArray) labeled = g_array_new(false, false, sizeof(uint32_t));
+    for (size_t i = 0; i < count; i++)
+        if (answers[i].label >= 0)
+            g_array_append_val(labeled, answers[i].item);
+    g_autofree float *weights =
+        fm_novelty_weights(session->features, session->vectors, labeled, vectors);
+    for (size_t i = 0; i < vectors->rows; i++) {
+        predictions[i].confidence *= weights[i];
+        novel += weights[i] < 0.5F;
+    }
+    if (novel * NOVEL_BY_CHANCE > vectors->rows)
+        fm_report_note(reporter,
+                       "unlike the session's imagery, and so given a low confidence: %s of %s "
+                       "item%s; 'fieldmark add' lets you label such imagery",
+                       fm_text_count(novel).text, fm_text_count(vectors->rows).text,
+                       fm_text_plural(vectors->rows));
+}
+
 FmVerdict *fm_verdicts_of_pool(FmSession *session, const FmPool *pool, const char *embeddings,
                                const FmReporter *reporter, GError **error)
 {
@@ -85,6 +112,7 @@ FmVerdict *fm_verdicts_of_pool(FmSession *session, const FmPool *pool, const cha
         return NULL;
     g_autofree FmPrediction *predictions = g_new(FmPrediction, vectors.rows);
     fm_model_predict_vectors(fm_session_model(session), &vectors, predictions);
+    discount_novelty(session, &vectors, predictions, reporter);
 
     g_autofree uint32_t *twins = fm_twins_find(pool, session->pool);
     FmVerdict *verdicts = g_new(FmVerdict, vectors.rows);

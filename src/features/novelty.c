@@ -1,0 +1,135 @@
+/* Let d(x) be the mean distance from x to its k nearest items of the pool, and s(x) the mean of d
+ * over those items. The outlier score is
+ *
+ *     z(x) = d(x) / sqrt(s(x))
+ *
+ * the geometric mean of the k-nearest-neighbour distance, which overlooks a stranger beside a tight
+ * cluster, and of the simplified local outlier factor d / s, which overlooks one beside a loose
+ * cluster. The pool's own items, each left out, give the distribution of z. An exponential tail
+ * through its median and its 99th percentile gives the chance p that one of them scores as high as
+ * x, and the weight is min(1, p / 0.01).
+ *
+ * It is the larger of the weights for k = 1 and k = 10. The first spares the members of a rare
+ * class, and the second spares fresh imagery where the pool's items have near copies.
+ *
+ * Distances are those before the scaling to unit length, which folds all that is far away onto the
+ * rim of the pool. The projection's constant coordinate tells what the length was. */
+#include "features/novelty.h"
+
+#include "base/neighbours.h"
+#include "base/random.h"
+#include "features/fitted.h"
+#include "features/sums.h"
+
+#include <math.h>
+#include <xxhash.h>
+
+enum {
+    SAMPLE_SIZE = 8192,
+    NEIGHBOURS = 10,
+    BATCH = 1 << 16, /* vectors searched at once */
+};
+
+static const float TAIL = 0.01F;
+static const float LEAST_CONSTANT = 1e-3F; /* keeps the squares of lengths within precision */
+static const float LEAST_DISTANCE = 1e-6F;
+
+/* A copy of the rows, at the lengths that the projection gave them, up to one factor. */
+static FmMatrix unscaled(const FmFeatures *features, const FmMatrix *vectors)
+{
+    const FmMatrix copy = fm_matrix_new(vectors->rows, vectors->columns);
+    for (size_t i = 0; i < copy.rows; i++) {
+        const float *row = fm_matrix_row(vectors, i);
+        const float constant = features->projection.rows > 0 ? row[copy.columns - 1] : 1;
+        fm_add_scaled(fm_matrix_row(&copy, i), row, 1 / MAX(constant, LEAST_CONSTANT),
+                      copy.columns);
+    }
+    return copy;
+}
+
+/* A sample of the pool without equal rows. */
+static FmMatrix sample_of(const FmMatrix *pool, const GArray *kept)
+{
+    FmRandom random = {0};
+    g_autofree uint32_t *drawn = fm_random_sample(&random, pool->rows, SAMPLE_SIZE);
+    const size_t drawn_count = MIN(pool->rows, SAMPLE_SIZE);
+    const size_t count = drawn_count + MIN(kept->len, SAMPLE_SIZE / 2);
+    g_autofree uint32_t *ids = g_new(uint32_t, count);
+    g_autofree uint64_t *hashes = g_new(uint64_t, count);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_int64_hash, g_int64_equal);
+    size_t distinct = 0;
+    for (size_t i = 0; i < count; i++) {
+        ids[distinct] = i < drawn_count ? drawn[i] : g_array_index(kept, uint32_t, i - drawn_count);
+        hashes[i] = XXH3_64bits(fm_matrix_row(pool, ids[distinct]), pool->columns * sizeof(float));
+        distinct += g_hash_table_add(seen, &hashes[i]) ? 1 : 0;
+    }
+    return fm_matrix_gather(pool, ids, distinct);
+}
+
+static float mean_distance(const FmLinks *links, size_t row, size_t k)
+{
+    float sum = LEAST_DISTANCE;
+    for (size_t i = 0; i < k; i++)
+        sum += sqrtf(links->value[row * links->width + i]);
+    return sum / (float)k;
+}
+
+/* z, for a row of `links`. `within` has the neighbours of the sample's own items. */
+static float score_of(const FmLinks *links, size_t row, const FmLinks *within, size_t k)
+{
+    float spacing = 0;
+    for (size_t i = 0; i < k; i++)
+        spacing += mean_distance(within, links->index[row * links->width + i], k) / (float)k;
+    return mean_distance(links, row, k) / sqrtf(spacing);
+}
+
+static int compare_floats(const void *a, const void *b)
+{
+    const float first = *(const float *)a, second = *(const float *)b;
+    return (first > second) - (first < second);
+}
+
+/* The weight is exp(-(z - threshold) / scale) beyond the threshold. */
+typedef struct {
+    size_t k;
+    float threshold, scale;
+} Tail;
+
+static Tail fit_tail(const FmLinks *within, size_t k)
+{
+    const size_t count = within->rows;
+    g_autofree float *scores = g_new(float, count);
+    for (size_t i = 0; i < count; i++)
+        scores[i] = score_of(within, i, within, k);
+    qsort(scores, count, sizeof *scores, compare_floats);
+    const float threshold = scores[(size_t)((1 - TAIL) * (float)count)];
+    return (Tail){k, threshold, (threshold - scores[count / 2]) / logf(0.5F / TAIL) + FLT_MIN};
+}
+
+static float weight_of(const Tail *tail, const FmLinks *links, size_t row, const FmLinks *within)
+{
+    const float excess = score_of(links, row, within, tail->k) - tail->threshold;
+    return excess > 0 ? expf(-excess / tail->scale) : 1;
+}
+
+float *fm_novelty_weights(const FmFeatures *features, const FmMatrix *pool, const GArray *kept,
+                          const FmMatrix *vectors)
+{
+    float *weights = g_new0(float, vectors->rows);
+    g_auto(FmMatrix) sample = sample_of(pool, kept);
+    if (sample.rows < 2)
+        return weights;
+    g_auto(FmMatrix) known = unscaled(features, &sample);
+    g_auto(FmLinks) within = fm_neighbours_within(&known, NEIGHBOURS);
+    const Tail nearest = fit_tail(&within, 1), several = fit_tail(&within, within.width);
+    for (size_t first = 0; first < vectors->rows; first += BATCH) {
+        const FmMatrix batch = {MIN(vectors->rows - first, BATCH), vectors->columns,
+                                fm_matrix_row(vectors, first)};
+        g_auto(FmMatrix) points = unscaled(features, &batch);
+        g_auto(FmLinks) links = fm_neighbours_find(&points, &known, within.width);
+        for (size_t i = 0; i < batch.rows; i++)
+            weights[first + i] = fmaxf(weight_of(&nearest, &links, i, &within),
+                                       weight_of(&several, &links, i, &within));
+    }
+    return weights;
+}

@@ -1,0 +1,10 @@
+/* Novelty detection: how far vectors lie from a pool, by the measure of the pool's own items. */
+#pragma once
+
+#include "features/features.h"
+
+/* One factor per row of `vectors`, for the caller to free: 1 for a vector that is like the pool's,
+ * and falling to 0 for one that is not. A large pool is sampled, but the sample always has the
+ * rows `kept` (a GArray of uint32_t). All vectors come from `features`. */
+float *fm_novelty_weights(const FmFeatures *features, const FmMatrix *pool, const GArray *kept,
+                          const FmMatrix *vectors);
