@@ -10,7 +10,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / os.environ.get("FIELDMARK_BUILD", "build")
 PROGRAM = BUILD / "ui" / "fieldmark"
-SANITIZED = b"__asan_init" in PROGRAM.read_bytes()
+SANITIZED = any(symbol in PROGRAM.read_bytes() for symbol in (b"__asan_init", b"__tsan_init"))
 
 
 def fieldmark(*arguments, code=0, input=None, **options):
