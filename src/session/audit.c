@@ -51,13 +51,35 @@ static void score(FmAudit *audit, const FmLedger *ledger, size_t number)
                      fm_ledger_class_index(ledger, predicted)]++;
 }
 
+size_t fm_audit_start(const FmLedger *ledger)
+{
+    size_t start = 0, last_answer = 0;
+    for (size_t number = 1; number <= ledger->events->len; number++) {
+        const FmEvent *event = fm_ledger_event(ledger, number);
+        if (!fm_ledger_stands(ledger, number))
+            continue;
+        const bool changes_audited_step =
+            (event->kind == FM_EVENT_UNDO || event->kind == FM_EVENT_REDO) &&
+            (size_t)event->target < last_answer &&
+            fm_ledger_event(ledger, (size_t)event->target)->reason != FM_REASON_AUDIT;
+        if (changes_audited_step || fm_event_is_imported(event) ||
+            event->kind == FM_EVENT_IMAGERY || event->kind == FM_EVENT_RESET ||
+            event->kind == FM_EVENT_CLASS_MERGE || event->kind == FM_EVENT_CLASS_REMOVE)
+            start = number;
+        else if (event->reason == FM_REASON_AUDIT)
+            last_answer = number;
+    }
+    return start;
+}
+
 FmAudit fm_audit_summarize(const FmLedger *ledger)
 {
     FmAudit audit = {.classes = fm_ledger_class_count(ledger)};
     audit.confusion = g_new0(size_t, audit.classes * (audit.classes + 1));
 
     size_t between = 0;
-    for (size_t number = ledger->events->len; number > 0; number--) {
+    const size_t start = fm_audit_start(ledger);
+    for (size_t number = ledger->events->len; number > start; number--) {
         const FmEvent *event = fm_ledger_event(ledger, number);
         if (!fm_ledger_stands(ledger, number))
             continue;

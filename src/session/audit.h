@@ -14,7 +14,11 @@ typedef struct {
     size_t *confusion;
 } FmAudit;
 
-/* The latest audit. */
+/* The number of the last event that changed the pool, the classes or the labels wholesale. Audit
+ * answers from before it sampled another export. */
+size_t fm_audit_start(const FmLedger *ledger);
+
+/* The latest audit, if it came after that. */
 FmAudit fm_audit_summarize(const FmLedger *ledger);
 
 void fm_audit_clear(FmAudit *audit);

@@ -1,5 +1,6 @@
 /* What to ask next, and the claims that keep two annotators off one item. */
 #include "base/random.h"
+#include "session/audit.h"
 #include "session/state.h"
 
 static bool has_had_a_say(const FmLedger *ledger, uint32_t item, const char *who)
@@ -97,11 +98,12 @@ static FmQuery choose_query(FmSession *session, const GArray *claimed)
 }
 
 /* The pool is in a seeded random order that no selector knows, so the first item without an answer
- * is a uniform draw from those whose class is predicted. */
+ * is a uniform draw from those whose class is predicted. A new audit has a new order: in the old
+ * one, added or unlabeled items would fill the start that the last audit used up. */
 static FmQuery choose_audit(FmSession *session, const GArray *claimed)
 {
     const FmLedger *ledger = session->ledger;
-    const uint64_t seed = ~session->method.seed;
+    const uint64_t seed = fm_random_hash(~session->method.seed, fm_audit_start(ledger));
     FmQuery query = {FM_NO_ITEM, FM_REASON_AUDIT};
     uint64_t lowest = UINT64_MAX;
     for (uint32_t item = 0; item < ledger->item_count; item++) {

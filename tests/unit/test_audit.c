@@ -1,6 +1,8 @@
 /* The audit's interval, on simulated pools whose true accuracy is known. */
 #include "base/parallel.h"
 #include "session/audit.h"
+#include "session/classes.h"
+#include "session/intake.h"
 #include "session_fixture.h"
 
 #include <math.h>
@@ -109,11 +111,46 @@ static void test_interval_and_table(Fixture *fixture, G_GNUC_UNUSED const void *
     g_assert_cmpuint(later.answered, ==, 3);
 }
 
+static size_t audited(const FmSession *session)
+{
+    g_auto(FmAudit) result = fm_audit_summarize(fm_session_ledger(session));
+    return result.answered;
+}
+
+static void test_ends_with_its_export(Fixture *fixture, G_GNUC_UNUSED const void *data)
+{
+    g_autoptr(FmSession) session = fixture_open(fixture, "a");
+    g_autoptr(FmSession) other = fixture_open(fixture, "b");
+    fixture_step(other);
+    audit(session, 5, 0);
+    fixture_undo(session);
+    g_assert_true(fm_classes_rename(session, 0, "upper", NULL));
+    g_assert_cmpuint(audited(session), ==, 4);
+
+    const FmIntakeRow row = {.item = fixture_next(session).item, .class_name = "upper"};
+    g_assert_true(fm_intake_rows(session, &row, 1, &(FmIntake){0}, NULL));
+    g_assert_cmpuint(audited(session), ==, 0);
+    fixture_undo(session);
+    g_assert_true(fm_classes_merge(session, (int32_t[]){0}, 1, 1, NULL));
+    g_assert_cmpuint(audited(session), ==, 0);
+    fixture_undo(session);
+    g_assert_true(fm_classes_remove(session, (int32_t[]){0}, 1, NULL));
+    g_assert_cmpuint(audited(session), ==, 0);
+    fixture_undo(session);
+    g_assert_cmpuint(audited(session), ==, 4);
+
+    fixture_undo(other);
+    g_assert_cmpuint(audited(other), ==, 0);
+    audit(session, 2, 0);
+    g_assert_cmpuint(audited(session), ==, 2);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     fm_parallel_init();
     g_test_add_func("/audit/coverage", test_coverage);
     fixture_add("/audit/interval-and-table", test_interval_and_table);
+    fixture_add("/audit/ends-with-its-export", test_ends_with_its_export);
     return g_test_run();
 }
