@@ -11,7 +11,7 @@ fieldmark - label a large pool of terrain patches or digits by answering few que
 *fieldmark status* _SESSION_ [*--json*]++
 *fieldmark next* _SESSION_ [*-n* _K_] [*--as* _NAME_]++
 *fieldmark classes* _SESSION_ [*add*|*rename*|*merge*|*remove* _NAME_...]++
-*fieldmark import* _SESSION_ _FILE_|_FOLDER_|*-* [*--as* _NAME_]++
+*fieldmark import* _SESSION_ _FILE_|_FOLDER_|*-* [*--as* _NAME_] [*--force*]++
 *fieldmark export* _SESSION_ [_OPTION_...]++
 *fieldmark apply* _SESSION_ _SOURCE_... [_OPTION_...]++
 *fieldmark add* _SESSION_ _SOURCE_... [_OPTION_...]++
@@ -342,7 +342,9 @@ labeling. On the map and on sheets, arrows or a click choose an item.
 *%*, *F7*: the audit
 	Label a random sample, blind. *Esc* stops, and shows the accuracy of the
 	predictions with its 95% interval and a confusion table. 50 answers give
-	about ±10 points, and 200 about ±5.
+	about ±10 points, and 200 about ±5. An audit ends with the export that it
+	sampled: after *add*, an import, a merge or removal of a class, or an undo of
+	earlier work, the accuracy is unknown until a new one.
 
 *Ctrl-L* draws the screen again, *Ctrl-Z* suspends, and *Ctrl-C* quits.
 
@@ -429,9 +431,9 @@ changes unless all are found.
 # IMPORT
 
 An import is all or nothing, and one undo. It creates the classes that it meets
-and lists them. An imported label replaces an item's earlier one; a label that
-the session has already is not logged again. An error names the line and the
-cause.
+and lists them. An imported label replaces an item's present one, unless the row
+is outdated (see *Old exports*); a label that the session has already is not
+logged again. An error names the line and the cause.
 
 ## Tables
 
@@ -446,27 +448,51 @@ item,class
 Cells may be separated by commas, semicolons or tabs. Letter case, stray spaces,
 empty rows, up to 100 lines of title, other columns and any line ending do no
 harm. The text is UTF-8, or UTF-16 with a byte order mark: in Excel, save as
-"CSV UTF-8". A file may have 4 GiB. Text that starts with *{"* is read as JSON
-Lines, with the same names as keys.
+"CSV UTF-8". A file may have 4 GiB. Text that starts with a JSON object is read
+as JSON Lines, with the same names as keys.
 
 An *item* is the name that *export* gives, or any end of its path that fits one
 file alone, with or without the extension. A row without a class is passed over.
 Two rows that give one item different classes are an error. A class that is a
 whole number matches the session's spelling of it: 7.0 is 7, and 3 is 03.
 
-Three more columns are read, so that an export can come back:
+More columns are read, so that an export can come back:
 
 *origin*
-	A *predicted* row is passed over. To correct one, edit its class and set its
-	origin to *human*; if *class_id* shows that only the class was edited, the
-	import stops and says so. An *unusable* row marks its item so.
+	A *predicted* row is passed over; to confirm one, set its origin to *human*.
+	An *unusable* row marks its item so.
+
+*class_id*
+	A predicted row whose class is not its class_id's was corrected, and is taken
+	as a person's. If the ids may be another session's, the import stops and says
+	so. Without this column such an edit cannot be seen: set the origin too.
 
 *annotator*, *time*
-	Who labeled, and when in ISO 8601. The defaults are *--as* or the login
-	name, and now. A time without an annotator column is ignored. A row that is
-	older than its item's answer is counted and passed over, so an old export
-	takes back no correction. A person's row whose class was edited is a new
-	answer, by whoever imports it.
+	Who labeled, and when in ISO 8601 or as OGR writes it. The defaults are *--as*
+	or the login name, and now. A time without an annotator column is ignored. A
+	row whose class was edited is a new answer, by whoever imports it.
+
+## Old exports
+
+A row is outdated if it repeats an answer that its item once had and has no
+longer, under any name that the class has had. It is counted and passed over, in
+every format and whichever columns are left. So an old file takes back no
+correction, removal, undo, rename or merge, and its edited rows still arrive. A
+row from elsewhere whose time is before its item's answer is outdated too.
+
+To go back to an earlier class, use *--force*, which takes every row as written
+unless its origin is *predicted*. Editing a fresh export with all its columns
+does it too, and so does a row with an annotator and a later time.
+
+A name from before a rename or merge means the class as it is now, unless another
+class has taken the name. A file with outdated rows brings back no removed class.
+
+Without *origin*, an export's predictions are recognised by *confidence*,
+*class_id* or *annotator*, and passed over. With none of these, a file that has a
+row for every item and repeats an answer may be an export or a person's work. It
+then replaces only the session's first answer or import, and if it has outdated
+rows it labels no other item; the rest needs *--force*. Otherwise its rows for
+unlabeled items are taken, and the import says that they may be predictions.
 
 ## Points and polygons
 
@@ -475,7 +501,7 @@ A *.geojson*, *.json*, *.gpkg* or *.shp* file needs a field named *class* or
 centres it holds. A point labels the patch under it whose centre is nearest, and
 so does the middle of a polygon that holds no centre. Features outside the
 imagery are counted, and lines are refused. Polygons that *export* wrote are
-matched by item, like rows.
+matched by item, like rows, or else by their outline.
 
 ## Class folders
 

@@ -17,39 +17,32 @@ typedef struct {
     size_t number;            /* 0 until it has one */
 } Claim;
 
-/* The first row with some class_id that should be as it was exported. */
-typedef struct {
-    const char *class_name;
-    size_t number; /* 0 until there is one */
-} Witness;
-
 struct FmCollector {
     const FmPool *pool;
-    const FmLedger *ledger; /* or NULL */
-    const char *file, *unit;
+    const char *unit;
     FmLabels *labels;
     FmNames *names;
-    Claim *claims;      /* one an item */
-    Witness *witnesses; /* one a class id */
+    Claim *claims; /* one an item */
 };
 
-FmCollector *fm_collector_new(const FmPool *pool, const FmLedger *ledger, const char *file,
-                              const char *unit, FmLabels *labels)
+FmCollector *fm_collector_new(const FmPool *pool, const char *file, const char *unit,
+                              FmLabels *labels)
 {
     *labels = (FmLabels){
         .rows = g_array_new(false, false, sizeof(FmIntakeRow)),
+        .predictions = g_array_new(false, false, sizeof(FmIntakeRow)),
+        .lacks_origins = true,
         .text = g_string_chunk_new(CHUNK_BYTES),
     };
+    g_autofree char *place = g_strdup_printf("%s, %s", file, unit);
+    labels->place = g_string_chunk_insert(labels->text, place);
     FmCollector *collector = g_new(FmCollector, 1);
     *collector = (FmCollector){
         .pool = pool,
-        .ledger = ledger,
-        .file = file,
         .unit = unit,
         .labels = labels,
         .names = fm_names_new(pool),
         .claims = g_new0(Claim, fm_pool_size(pool)),
-        .witnesses = g_new0(Witness, FM_MAX_CLASSES),
     };
     return collector;
 }
@@ -60,7 +53,6 @@ void fm_collector_free(FmCollector *collector)
         return;
     fm_names_free(collector->names);
     g_free(collector->claims);
-    g_free(collector->witnesses);
     g_free(collector);
 }
 
@@ -80,16 +72,13 @@ static bool origin_is(const FmEntry *entry, const char *word)
     return origin && g_ascii_strcasecmp(origin, word) == 0;
 }
 
-/* Counts an entry that holds no answer of a person's. */
+/* Counts an entry that has no class. */
 static bool passes_over(FmCollector *collector, const FmEntry *entry)
 {
-    if (origin_is(entry, "predicted"))
-        collector->labels->predicted++;
-    else if (is_blank(entry->cells[FM_CELL_CLASS]) && !origin_is(entry, "unusable"))
-        collector->labels->blank++;
-    else
-        return false;
-    return true;
+    const bool blank = is_blank(entry->cells[FM_CELL_CLASS]) && !origin_is(entry, "unusable");
+    collector->labels->blank += blank;
+    collector->labels->lacks_origins &= is_blank(entry->cells[FM_CELL_ORIGIN]);
+    return blank;
 }
 
 /* *name is NULL for a blank cell. */
@@ -108,42 +97,28 @@ static bool read_name(FmCollector *collector, const char *cell, const char *what
     return clean != NULL;
 }
 
-/* An export gives all rows of one class_id one class. Where a predicted row differs from another,
- * or from a person's that is untouched, someone has corrected it, and passing over it would lose
- * that answer. */
-static bool check_unedited(FmCollector *collector, const FmEntry *entry, GError **error)
-{
-    const char *cell = entry->cells[FM_CELL_CLASS];
-    uint64_t id;
-    if (!fm_numbers_read(entry->cells[FM_CELL_CLASS_ID], &id) || id >= FM_MAX_CLASSES)
-        return true;
-    Witness *first = &collector->witnesses[id];
-    const char *name;
-    if (g_strcmp0(cell, first->class_name) == 0 ||
-        !read_name(collector, cell, "class", &name, NULL) || !name)
-        return true;
-    if (!first->number)
-        *first = (Witness){name, entry->number};
-    g_autofree char *folded = fm_text_fold(name), *expected = fm_text_fold(first->class_name);
-    return g_str_equal(folded, expected) ||
-           fm_fail(error, FM_ERROR_INPUT,
-                   "a predicted row was edited (its class_id is '%s' here but '%s' in %s %zu); set "
-                   "the origin of each corrected row to human",
-                   name, first->class_name, collector->unit, first->number);
-}
-
 static int64_t read_time(FmCollector *collector, const char *cell)
 {
     if (is_blank(cell))
         return 0;
     g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
-    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(cell, utc);
+    g_autofree char *iso = g_strdelimit(g_strdup(cell), "/", '-'); /* OGR writes 2020/02/03 */
+    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(iso, utc);
     if (!time || g_date_time_to_unix(time) < 0) {
         collector->labels->undated++;
         return 0;
     }
     /* A fraction such as .007 is parsed to a microsecond less. */
     return g_date_time_to_unix(time) * 1000 + (g_date_time_get_microsecond(time) + 500) / 1000;
+}
+
+/* From 0 to 1, with a decimal point or comma; else -1. */
+static float read_confidence(const char *cell)
+{
+    char number[G_ASCII_DTOSTR_BUF_SIZE], *end;
+    g_strlcpy(number, cell, sizeof number);
+    const double value = g_ascii_strtod(g_strdelimit(number, ",", '.'), &end);
+    return end > number && !*end && value >= 0 && value <= 1 ? (float)value : -1;
 }
 
 static bool read_answer(FmCollector *collector, const FmEntry *entry, FmIntakeRow *row,
@@ -161,20 +136,12 @@ static bool read_answer(FmCollector *collector, const FmEntry *entry, FmIntakeRo
                        "it is marked unusable, yet has the class '%s'; clear one of the two",
                        row->class_name);
     row->time = read_time(collector, entry->cells[FM_CELL_TIME]);
-    return true;
-}
-
-/* Whether a row is the session's own answer, down to its time and class_id. */
-static bool is_untouched(const FmLedger *ledger, const FmEntry *entry, const FmIntakeRow *row)
-{
     uint64_t id;
-    if (!ledger || !row->class_name || !fm_numbers_read(entry->cells[FM_CELL_CLASS_ID], &id))
-        return false;
-    const FmAnswer held = fm_ledger_answer(ledger, row->item);
-    if (row->time != held.time || id != (uint64_t)held.label)
-        return false;
-    const FmClass *class = fm_ledger_find_class(ledger, row->class_name);
-    return class && class->id == held.label;
+    const bool has_id = fm_numbers_read(entry->cells[FM_CELL_CLASS_ID], &id) && id < FM_MAX_CLASSES;
+    row->class_id = has_id ? (int32_t)id : -1;
+    row->confidence = read_confidence(entry->cells[FM_CELL_CONFIDENCE]);
+    row->number = entry->number;
+    return true;
 }
 
 static bool refuse_conflict(const FmCollector *collector, const FmIntakeRow *row, GError **error)
@@ -194,6 +161,14 @@ static bool add_rows(FmCollector *collector, const FmEntry *entry, const uint32_
     FmIntakeRow row;
     if (!read_answer(collector, entry, &row, error))
         return false;
+    if (origin_is(entry, "predicted")) {
+        collector->labels->predicted++;
+        for (size_t i = 0; i < count; i++) {
+            row.item = ids[i];
+            g_array_append_val(collector->labels->predictions, row);
+        }
+        return true;
+    }
     Claim claim = {.number = entry->number};
     if (row.class_name) {
         g_autofree char *folded = fm_text_fold(row.class_name);
@@ -201,9 +176,6 @@ static bool add_rows(FmCollector *collector, const FmEntry *entry, const uint32_
     }
     for (size_t i = 0; i < count; i++) {
         row.item = ids[i];
-        if (is_untouched(collector->ledger, entry, &row) &&
-            !check_unedited(collector, entry, error))
-            return false;
         Claim *earlier = &collector->claims[row.item];
         if (!earlier->number) {
             *earlier = claim;
@@ -255,17 +227,23 @@ static bool read_item(FmCollector *collector, const FmEntry *entry, uint32_t *id
 
 static bool name_place(const FmCollector *collector, const FmEntry *entry, GError **error)
 {
-    g_prefix_error(error, "%s, %s %zu: ", collector->file, collector->unit, entry->number);
+    g_prefix_error(error, "%s %zu: ", collector->labels->place, entry->number);
     return false;
 }
 
 bool fm_collector_add(FmCollector *collector, const FmEntry *entry, GError **error)
 {
     if (passes_over(collector, entry))
-        return check_unedited(collector, entry, error) || name_place(collector, entry, error);
+        return true;
+    /* A prediction for an unknown item does no harm unless it was edited. */
+    const bool predicted = origin_is(entry, "predicted");
     uint32_t id;
-    return (read_item(collector, entry, &id, error) && add_rows(collector, entry, &id, 1, error)) ||
-           name_place(collector, entry, error);
+    if (!read_item(collector, entry, &id, predicted ? NULL : error)) {
+        if (!predicted)
+            return name_place(collector, entry, error);
+        id = FM_NO_ITEM;
+    }
+    return add_rows(collector, entry, &id, 1, error) || name_place(collector, entry, error);
 }
 
 bool fm_collector_add_to(FmCollector *collector, const FmEntry *entry, const uint32_t *ids,
@@ -274,5 +252,6 @@ bool fm_collector_add_to(FmCollector *collector, const FmEntry *entry, const uin
     if (passes_over(collector, entry))
         return true;
     collector->labels->outside += count == 0;
+    collector->labels->lacks_origins &= count == 1;
     return add_rows(collector, entry, ids, count, error) || name_place(collector, entry, error);
 }

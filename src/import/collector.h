@@ -6,9 +6,9 @@
 
 typedef struct FmCollector FmCollector;
 
-/* Fills `labels`. `ledger` may be NULL. Errors start with "`file`, `unit` N: ". */
-FmCollector *fm_collector_new(const FmPool *pool, const FmLedger *ledger, const char *file,
-                              const char *unit, FmLabels *labels);
+/* Fills `labels`. Errors start with "`file`, `unit` N: ". */
+FmCollector *fm_collector_new(const FmPool *pool, const char *file, const char *unit,
+                              FmLabels *labels);
 void fm_collector_free(FmCollector *collector);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmCollector, fm_collector_free)
 

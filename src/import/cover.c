@@ -33,6 +33,15 @@ void fm_cover_centres(const FmPool *pool, size_t source, const FmPoint *path, si
         moved[i] = (FmPoint){pixel.x - size.width / 2.0, pixel.y - size.height / 2.0};
     }
     const FmBox box = fm_box_around(moved, count);
+    /* An item's own outline, as export writes it, leaves out the items that overlap it. */
+    const FmPoint corner = {round(box.left + size.width / 2.0), round(box.low + size.height / 2.0)};
+    const uint32_t own = (uint32_t)fm_atlas_seek(pool, at, end, corner);
+    if (own < end && fm_pool_item(pool, own)->x == corner.x &&
+        fm_pool_item(pool, own)->y == corner.y && fabs(box.right - box.left - size.width) < 0.5 &&
+        fabs(box.high - box.low - size.height) < 0.5) {
+        g_array_append_val(ids, own);
+        return;
+    }
     at = fm_atlas_seek(pool, at, end, (FmPoint){-INFINITY, box.low});
     end = fm_atlas_seek(pool, at, end, (FmPoint){INFINITY, box.high});
 

@@ -17,10 +17,9 @@ static char *class_of(const char *folder, const char *top)
 static bool label_source(FmCollector *collector, const FmPool *pool, size_t source,
                          const char *class_name, GError **error)
 {
-    const FmEntry entry = {
-        .cells = {"", "", [FM_CELL_CLASS] = class_name, "", "", "", ""},
-        .number = source + 1,
-    };
+    FmEntry entry = fm_layout_entry(&(FmLayout){0}, NULL, 0, source + 1);
+    entry.cells[FM_CELL_CLASS] = class_name;
+    entry.cells[FM_CELL_ORIGIN] = "human";
     size_t first, end;
     fm_pool_source_items(pool, source, &first, &end);
     for (uint32_t id = (uint32_t)first; id < end; id++)

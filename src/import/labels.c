@@ -14,6 +14,7 @@ enum {
 void fm_labels_clear(FmLabels *labels)
 {
     g_clear_pointer(&labels->rows, g_array_unref);
+    g_clear_pointer(&labels->predictions, g_array_unref);
     g_clear_pointer(&labels->text, g_string_chunk_free);
 }
 
@@ -22,8 +23,20 @@ static bool starts_with(const char *bytes, size_t size, const char *mark)
     return size >= strlen(mark) && memcmp(bytes, mark, strlen(mark)) == 0;
 }
 
-bool fm_labels_parse(const FmPool *pool, const FmLedger *ledger, const char *name,
-                     const char *bytes, size_t size, FmLabels *labels, GError **error)
+/* Whether the text starts with { and then a key, whatever space is around them. */
+static bool is_json(const char *at, const char *end)
+{
+    for (const char *mark = "{\""; *mark; mark++) {
+        while (at < end && g_ascii_isspace(*at))
+            at++;
+        if (at == end || *at++ != *mark)
+            return false;
+    }
+    return true;
+}
+
+bool fm_labels_parse(const FmPool *pool, const char *name, const char *bytes, size_t size,
+                     FmLabels *labels, GError **error)
 {
     g_autofree char *converted = NULL;
     if (starts_with(bytes, size, "\xff\xfe") || starts_with(bytes, size, "\xfe\xff")) {
@@ -38,10 +51,9 @@ bool fm_labels_parse(const FmPool *pool, const FmLedger *ledger, const char *nam
     FmLines lines = {.next = bytes, .end = bytes + size};
     if (starts_with(bytes, size, byte_order_mark))
         lines.next += strlen(byte_order_mark);
-    g_autoptr(FmCollector) collector = fm_collector_new(pool, ledger, name, "line", labels);
-    return starts_with(lines.next, (size_t)(lines.end - lines.next), "{\"")
-               ? fm_read_jsonl(collector, name, lines, error)
-               : fm_read_csv(collector, name, lines, error);
+    g_autoptr(FmCollector) collector = fm_collector_new(pool, name, "line", labels);
+    return is_json(lines.next, lines.end) ? fm_read_jsonl(collector, name, lines, error)
+                                          : fm_read_csv(collector, name, lines, error);
 }
 
 static bool check_size(const char *name, uint64_t size, GError **error)
@@ -68,17 +80,17 @@ static bool read_stream(FILE *stream, const char *name, GString *bytes, GError *
     return !ferror(stream) || fm_fail_errno(error, name);
 }
 
-static bool read_text(const FmPool *pool, const FmLedger *ledger, FILE *stream, const char *name,
-                      FmLabels *labels, GError **error)
+static bool read_text(const FmPool *pool, FILE *stream, const char *name, FmLabels *labels,
+                      GError **error)
 {
     g_autoptr(GString) bytes = g_string_new(NULL);
     return read_stream(stream, name, bytes, error) &&
-           fm_labels_parse(pool, ledger, name, bytes->str, bytes->len, labels, error);
+           fm_labels_parse(pool, name, bytes->str, bytes->len, labels, error);
 }
 
 static bool read_folders(const FmPool *pool, const char *path, FmLabels *labels, GError **error)
 {
-    g_autoptr(FmCollector) collector = fm_collector_new(pool, NULL, path, "file", labels);
+    g_autoptr(FmCollector) collector = fm_collector_new(pool, path, "file", labels);
     if (!fm_read_folders(collector, pool, path, error))
         return false;
     return labels->rows->len > 0 ||
@@ -88,10 +100,9 @@ static bool read_folders(const FmPool *pool, const char *path, FmLabels *labels,
                    path);
 }
 
-static bool read_shapes(const FmPool *pool, const FmLedger *ledger, const char *path,
-                        FmLabels *labels, GError **error)
+static bool read_shapes(const FmPool *pool, const char *path, FmLabels *labels, GError **error)
 {
-    g_autoptr(FmCollector) collector = fm_collector_new(pool, ledger, path, "feature", labels);
+    g_autoptr(FmCollector) collector = fm_collector_new(pool, path, "feature", labels);
     if (!fm_read_shapes(collector, pool, path, error))
         return false;
     return labels->rows->len > 0 || labels->outside == 0 ||
@@ -99,19 +110,18 @@ static bool read_shapes(const FmPool *pool, const FmLedger *ledger, const char *
                    "%s: no feature meets the imagery; check the file's coordinate system", path);
 }
 
-bool fm_labels_read(const FmPool *pool, const FmLedger *ledger, const char *path, FmLabels *labels,
-                    GError **error)
+bool fm_labels_read(const FmPool *pool, const char *path, FmLabels *labels, GError **error)
 {
     if (g_str_equal(path, "-"))
-        return read_text(pool, ledger, stdin, "standard input", labels, error);
+        return read_text(pool, stdin, "standard input", labels, error);
     if (g_file_test(path, G_FILE_TEST_IS_DIR))
         return read_folders(pool, path, labels, error);
     if (fm_path_ends_in(path, ".geojson .json .gpkg .shp"))
-        return read_shapes(pool, ledger, path, labels, error);
+        return read_shapes(pool, path, labels, error);
     FILE *file = fopen(path, "rbe");
     if (!file)
         return fm_fail_errno(error, path);
-    const bool read = read_text(pool, ledger, file, path, labels, error);
+    const bool read = read_text(pool, file, path, labels, error);
     fclose(file);
     return read;
 }

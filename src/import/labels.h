@@ -1,5 +1,4 @@
-/* Labels that were made elsewhere, matched to the items of a pool. No session is needed; with
- * its `ledger` in place of NULL, more edits to one of its exports are noticed. */
+/* Labels that were made elsewhere, matched to the items of a pool. No session is needed. */
 #pragma once
 
 #include "session/intake.h"
@@ -7,22 +6,24 @@
 /* Start with `g_auto(FmLabels) labels = {0};`. Each reader below fills an empty one, and on failure
  * names the line or the feature, and the cause. */
 typedef struct {
-    GArray *rows;       /* of FmIntakeRow, at most one an item; class_name is NULL for unusable */
-    GStringChunk *text; /* owns the rows' strings */
-    size_t predicted;   /* rows that were passed over because a model made them */
-    size_t blank;       /* rows without a class */
-    size_t outside;     /* points and polygons that meet no item */
-    size_t undated;     /* rows whose time could not be read */
+    GArray *rows;        /* of FmIntakeRow, at most one an item; class_name is NULL for unusable */
+    GArray *predictions; /* likewise, of the predicted rows; an unknown item is FM_NO_ITEM */
+    const char *place;   /* "FILE, line", for messages */
+    bool lacks_origins;  /* each row is for one item, and none says whether a model made it */
+    GStringChunk *text;  /* owns the rows' strings */
+    size_t predicted;    /* rows that were passed over because a model made them */
+    size_t blank;        /* rows without a class */
+    size_t outside;      /* points and polygons that meet no item */
+    size_t undated;      /* rows whose time could not be read */
 } FmLabels;
 
 void fm_labels_clear(FmLabels *labels);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FmLabels, fm_labels_clear)
 
 /* Reads CSV or JSON Lines with the columns id or item, and class. `name` is for messages. */
-bool fm_labels_parse(const FmPool *pool, const FmLedger *ledger, const char *name,
-                     const char *bytes, size_t size, FmLabels *labels, GError **error);
+bool fm_labels_parse(const FmPool *pool, const char *name, const char *bytes, size_t size,
+                     FmLabels *labels, GError **error);
 
 /* Reads such a file ("-" is standard input); points and polygons in GeoJSON, a GeoPackage or a
  * shapefile; or a folder that has the pool's files in one folder a class. */
-bool fm_labels_read(const FmPool *pool, const FmLedger *ledger, const char *path, FmLabels *labels,
-                    GError **error);
+bool fm_labels_read(const FmPool *pool, const char *path, FmLabels *labels, GError **error);

@@ -7,12 +7,19 @@ static const struct {
     const char *heading;
     FmCell cell;
 } known[] = {
-    {"id", FM_CELL_ID},         {"item", FM_CELL_ITEM},
-    {"path", FM_CELL_ITEM},     {"file", FM_CELL_ITEM},
-    {"filename", FM_CELL_ITEM}, {"image", FM_CELL_ITEM},
-    {"class", FM_CELL_CLASS},   {"label", FM_CELL_CLASS},
-    {"origin", FM_CELL_ORIGIN}, {"annotator", FM_CELL_ANNOTATOR},
-    {"time", FM_CELL_TIME},     {"class_id", FM_CELL_CLASS_ID},
+    {"id", FM_CELL_ID},
+    {"item", FM_CELL_ITEM},
+    {"path", FM_CELL_ITEM},
+    {"file", FM_CELL_ITEM},
+    {"filename", FM_CELL_ITEM},
+    {"image", FM_CELL_ITEM},
+    {"class", FM_CELL_CLASS},
+    {"label", FM_CELL_CLASS},
+    {"origin", FM_CELL_ORIGIN},
+    {"annotator", FM_CELL_ANNOTATOR},
+    {"time", FM_CELL_TIME},
+    {"class_id", FM_CELL_CLASS_ID},
+    {"confidence", FM_CELL_CONFIDENCE},
 };
 
 enum {
@@ -48,7 +55,7 @@ FmLayout fm_layout_find(const char *const *headings, size_t count)
             (cell == FM_CELL_TIME && !fm_layout_has(&layout, FM_CELL_ANNOTATOR)))
             continue;
         layout.index[cell] = places[rank];
-        if (times[rank] > 1)
+        if (times[rank] > 1 && cell != FM_CELL_CONFIDENCE)
             layout.repeated = known[rank].heading;
     }
     return layout;

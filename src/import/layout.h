@@ -13,6 +13,7 @@ typedef enum {
     FM_CELL_ANNOTATOR,
     FM_CELL_TIME,
     FM_CELL_CLASS_ID,
+    FM_CELL_CONFIDENCE,
     FM_CELLS,
 } FmCell;
 

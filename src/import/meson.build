@@ -3,12 +3,12 @@ src_files += files(
   'collector.c',
   'cover.c',
   'csv.c',
-  'dates.c',
   'folders.c',
   'jsonl.c',
   'labels.c',
   'layout.c',
   'names.c',
   'numbers.c',
+  'reconcile.c',
   'shapes.c',
 )

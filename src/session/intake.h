@@ -8,6 +8,11 @@ typedef struct {
     const char *class_name; /* NULL for unusable */
     const char *who;        /* NULL for the session's annotator */
     int64_t time;           /* milliseconds since 1970; 0 for now */
+
+    /* Not logged: these tell what an export wrote from what a person did. */
+    int32_t class_id; /* or -1 */
+    float confidence; /* or -1 */
+    size_t number;    /* of its line or feature */
 } FmIntakeRow;
 
 typedef struct {

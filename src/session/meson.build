@@ -6,6 +6,7 @@ src_files += files(
   'colleague.c',
   'colour.c',
   'create.c',
+  'history.c',
   'intake.c',
   'ledger.c',
   'next.c',

@@ -17,7 +17,7 @@ void fm_naming_set(FmNaming *naming, size_t item, const char *name)
 static bool from_labels(FmNaming *naming, const FmPool *pool, const char *path, GError **error)
 {
     g_auto(FmLabels) labels = {0};
-    if (!fm_labels_read(pool, NULL, path, &labels, error))
+    if (!fm_labels_read(pool, path, &labels, error))
         return false;
     for (size_t i = 0; i < labels.rows->len; i++) {
         const FmIntakeRow *row = &g_array_index(labels.rows, FmIntakeRow, i);

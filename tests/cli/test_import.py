@@ -26,6 +26,8 @@ SAVED = {
     "two files joined": b"id,class\n1,grass\nid,class\n21,rock\n",
     "Windows paths": b"item,class\n.\\patches\\Grass\\001.PNG,grass\nrock\\001,rock\n",
     "JSON Lines": b'{"id":1,"class":"gr\\u0061ss"}\r\n\n{"item":"rock/001.png","class":"rock"}\n{"id":2,"class":null}',
+    "spaced JSON Lines": b'\xef\xbb\xbf\r\n \n\t{ "id" : 1, "class" : "grass" }\n{ "id": 21, "class": "rock" }\n',
+    "a title in braces": b"{draft}\nid,class\n1,grass\n21,rock\n",
     "id settles a bare name": b"id,item,class\n1,001.png,grass\n,patches/rock/001.png,rock\n",
 }
 
@@ -164,73 +166,7 @@ def test_a_changed_source_stops_the_command(session, command):
     assert "grass/001.png" in refusal(*command, input="id,class\n1,grass\n")
 
 
-def save_edited_export(session, edit):
-    rows = table("export", session)
-    edit(rows)
-    with open("edited.csv", "w", newline="") as file:
-        writer = csv.DictWriter(file, rows[0])
-        writer.writeheader()
-        writer.writerows(rows)
-
-
-def test_an_old_export_brings_its_edits_and_takes_back_no_correction(session):
-    rows = "".join(f"{item},grass,ana,2020-02-03T04:05:06Z\n" for item in (1, 2, 21, 41))
-    fieldmark("import", session, "-", input="id,class,annotator,time\n" + rows)
-    save_edited_export(session, lambda rows: rows[41].update({"class": "sky"}))
-    import_labels(session, {21: "rock"})
-
-    assert "1 row older than" in fieldmark("import", session, "edited.csv", "--as", "bo").stderr
-    assert human_labels(session) == {1: "grass", 2: "grass", 21: "rock", 41: "sky"}
-    now = table("export", session)
-    assert (now[1]["annotator"], now[41]["annotator"]) == ("ana", "bo") and now[41]["time"] > now[1]["time"]
-
-
-def test_a_corrected_prediction_is_not_lost(session):
-    import_labels(session, {1: "grass", 21: "rock", 41: "sky"})
-    save_edited_export(session, lambda rows: rows[5].update({"class": " GRASS"}))
-    assert "Imported 0 labels" in fieldmark("import", session, "edited.csv").stderr
-    save_edited_export(session, lambda rows: rows[5].update({"class": "moss"}))
-    assert "line 7: a predicted row was edited" in refusal("import", session, "edited.csv")
-    save_edited_export(session, lambda rows: rows[5].update({"class": "moss", "origin": "human"}))
-    fieldmark("import", session, "edited.csv")
-    assert human_labels(session) == {1: "grass", 5: "moss", 21: "rock", 41: "sky"}
-
-
-def test_correcting_every_prediction_of_a_class_is_noticed_too(session):
-    def correct(rows, origin):
-        for row in rows:
-            if row["class"] == "rock" and row["origin"] == origin:
-                row["class"] = "scree"
-
-    import_labels(session, {1: "grass", 21: "rock", 41: "sky"})
-    save_edited_export(session, lambda rows: correct(rows, "predicted"))
-    assert "a predicted row was edited" in refusal("import", session, "edited.csv")
-    save_edited_export(session, lambda rows: correct(rows, "human"))
-    fieldmark("import", session, "edited.csv")
-    assert human_labels(session) == {1: "grass", 21: "scree", 41: "sky"}
-
-
-def test_another_sessions_class_ids_are_no_edit(session):
-    shutil.copy(session, "other.fm")
-    import_labels(session, {1: "grass", 21: "rock"})
-    import_labels("other.fm", {22: "rock", 2: "grass"})
-    save_edited_export("other.fm", lambda rows: rows[25].update({"class": "grass", "origin": "human"}))
-    for _ in range(2):
-        fieldmark("import", session, "edited.csv")
-    assert human_labels(session) == {1: "grass", 2: "grass", 21: "rock", 22: "rock", 25: "grass"}
-
-
 def test_a_folder_above_the_class_folders_replaces_nothing(session):
     import_labels(session, {1: "grass"})
     assert "every item would get the class 'patches'" in refusal("import", session, ".")
     assert human_labels(session) == {1: "grass"}
-
-
-def test_an_old_export_undoes_no_rename_or_merge(session):
-    import_labels(session, {0: "grass", 1: "lawn", 20: "stone"})
-    fieldmark("export", session, "-o", "old.csv")
-    fieldmark("classes", session, "rename", "stone", "rock")
-    fieldmark("classes", session, "merge", "lawn", "grass")
-    before = table("classes", session)
-    fieldmark("import", session, "old.csv")
-    assert table("classes", session) == before

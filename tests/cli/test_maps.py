@@ -218,3 +218,17 @@ def test_exported_polygons_round_trip_without_predictions_or_neighbours(path):
     fieldmark("export", "s.fm", "-o", path, "--force")
     fieldmark("import", "copy.fm", path, "--as", "someone else")
     assert table("export", "copy.fm", "--only", "human") == table("export", "s.fm", "--only", "human")
+
+
+@pytest.mark.parametrize("fields", ["*", "id, class, annotator, time", "item, class", "id, class"])
+@pytest.mark.parametrize("path", ["old.gpkg", "old.shp", "old.csv"])
+def test_an_old_map_takes_nothing_back_after_ogr2ogr(path, fields):
+    start(ROTATED, "--stride", 16)
+    import_labels("s.fm", {0: "sky", 1: "rock", 20: "sky", 21: "junk", 50: "rock"})
+    fieldmark("export", "s.fm", "-o", "all.geojson")
+    select = [] if fields == "*" else ["-select", fields]
+    subprocess.run(["ogr2ogr", "-q", *select, path, "all.geojson"], check=True, capture_output=True)
+    import_labels("s.fm", {20: "rock", 70: "moss"})
+    fieldmark("classes", "s.fm", "remove", "junk")
+    assert "2 outdated rows" in fieldmark("import", "s.fm", path).stderr
+    assert human_labels("s.fm") == {0: "sky", 1: "rock", 20: "rock", 50: "rock", 70: "moss"}

@@ -1,8 +1,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "import/dates.h"
-#include "import/numbers.h"
+#include "import/reconcile.h"
 
 enum {
     MAX_CLASSES_LISTED = 100
@@ -55,24 +54,35 @@ static bool check_class_folders(const FmPool *pool, const char *path, const FmLa
                    path, rows[0].class_name);
 }
 
-static bool import_labels(FmSession *session, const char *path, GError **error)
+static bool import_labels(FmSession *session, const char *path, bool force, GError **error)
 {
     g_auto(FmLabels) labels = {0};
     FmIntake intake = {0};
-    if (!fm_labels_read(fm_session_pool(session), fm_session_ledger(session), path, &labels,
-                        error) ||
+    if (!fm_labels_read(fm_session_pool(session), path, &labels, error) ||
         !check_class_folders(fm_session_pool(session), path, &labels, error))
         return false;
-    fm_numbers_restore_classes(&labels, fm_session_ledger(session));
-    const size_t outdated = fm_dates_reconcile(&labels, fm_session_ledger(session));
+    FmReconciled rows;
+    if (!fm_reconcile(&labels, session, force, &rows, error))
+        return false;
     if (!fm_intake_rows(session, (const FmIntakeRow *)labels.rows->data, labels.rows->len, &intake,
                         error))
         return false;
     say_intake(session, &intake);
-    say_count(outdated, "row",
-              "older than the session's answer passed over; to take such a row, clear its time");
+    say_count(rows.edited, "predicted row", "had been edited, and counted as a person's");
+    say_count(rows.renamed, "row", "named a class that has been renamed or merged, and went to it");
+    say_count(
+        rows.outdated, "outdated row",
+        "passed over: the session has changed or removed that label since; --force goes back");
+    say_count(rows.unmarked, "row",
+              "passed over as likely predictions: this looks like an export without its origin "
+              "column; if they are a person's labels, use --force");
+    say_count(rows.unverified, "row",
+              "without an origin taken as a person's; if this is an export, they are predictions: "
+              "undo the import, and keep the origin column");
     say_count(labels.predicted, "predicted row",
-              "passed over; set the origin of those you have checked to human");
+              "passed over; set the origin of those you have checked or corrected to human");
+    say_count(rows.unchecked, "prediction",
+              "had no class_id, so an edit to one could not be seen, and was not imported");
     say_count(labels.blank, "row", "without a class passed over");
     say_count(labels.outside, "feature", "outside every item passed over");
     say_count(labels.undated, "time", "not in ISO 8601, and replaced by the present");
@@ -91,8 +101,10 @@ static bool import_session(FmSession *session, const char *path, GError **error)
 static bool run(const CliCommand *command, char **argv, GError **error)
 {
     g_autofree char *who = NULL;
+    gboolean force = false;
     const GOptionEntry options[] = {
         cli_text_option("as", &who, "NAME", "The annotator of rows that name none"),
+        cli_flag_option("force", &force, "Take rows that go back to an earlier label too"),
         {0},
     };
     g_auto(GStrv) operands =
@@ -106,7 +118,7 @@ static bool run(const CliCommand *command, char **argv, GError **error)
     if (!session || !fm_session_verify(session, cli_reporter(), error))
         return false;
     return from_colleague ? import_session(session, path, error)
-                          : import_labels(session, path, error);
+                          : import_labels(session, path, force, error);
 }
 
 const CliCommand cli_import = {
