@@ -107,6 +107,9 @@ static void stream_item(void *data, size_t index, const FmImage *image, FmRect r
 bool fm_pool_stream(const FmPool *pool, const uint32_t *ids, size_t count, FmPatchVisitor *visit,
                     void *data, const FmReporter *reporter, const char *stage, GError **error)
 {
+    for (size_t i = 0; i < count; i++)
+        if (!fm_source_check_item(pool, ids[i], error))
+            return false;
     const size_t workers = fm_parallel_workers();
     g_autofree Scratch *scratch = g_new0(Scratch, workers);
     Stream stream = {pool, ids, visit, data, scratch};

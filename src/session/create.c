@@ -217,10 +217,15 @@ bool fm_create_links(const char *path, const char *folder, const FmReporter *rep
                                 error) ||
         !fm_step_commit(&step, error))
         return false;
+    const size_t lost = fm_pool_lost(session->pool)->len;
     if (relinked)
         fm_report_note(reporter, "%s: %s file%s found again", path, fm_text_count(relinked).text,
                        fm_text_plural(relinked));
-    else
+    else if (lost == 0)
         fm_report_note(reporter, "%s: every file is where it was", path);
-    return true;
+    return lost == 0 ||
+           fm_fail(
+               error, FM_ERROR_INPUT,
+               "%s: nothing there has the pixels of %s item%s, still set aside; try another folder",
+               folder, fm_text_count(lost).text, fm_text_plural(lost));
 }

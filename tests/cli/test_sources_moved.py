@@ -87,6 +87,9 @@ def test_only_the_changed_patches_of_a_scene_are_set_aside_and_maps_keep_their_l
     write_raster("in/a.tif", edited, options=["COMPRESS=DEFLATE"])
     assert maps() == before and not Path("masks/overlays").exists()
     assert np.array_equal(values(), np.delete(cut(scene, 16), 1, axis=0))
+    write_raster("more.tif", noise(32, 48, 3, seed=1))
+    shutil.copy("s.fm", "t.fm")
+    assert "the features stay as they were" in fieldmark("add", "t.fm", "more.tif").stderr
     before = maps()
     os.remove("in/a.tif")
     assert maps() == before
@@ -137,7 +140,7 @@ def test_relink_finds_files_by_content_and_names_the_rest(pictures):
     for i in range(11):
         os.rename(f"in/{i:02}.png", f"far/deep/{99 - i}.bak")
     os.rename("in/11.png", "11.png")
-    said = fieldmark("relink", "s.fm", "far", code=0).stderr
+    said = fieldmark("relink", "s.fm", "far", code=1).stderr
     assert "11 files found again" in said and "in/11.png: this source is missing" in said
 
     assert "1 file found again" in fieldmark("relink", "s.fm", ".").stderr
@@ -162,7 +165,7 @@ def test_a_mosaic_needs_its_tiles_where_it_names_them():
     new("in/all.vrt", "--patch", 16)
     swap("in/left.tif", "in/right.tif")
     assert "left.tif: this source has changed" in fieldmark("next", "s.fm").stderr
-    assert "left.tif: this source has changed" in fieldmark("relink", "s.fm", "in", code=0).stderr
+    assert "left.tif: this source has changed" in fieldmark("relink", "s.fm", "in", code=1).stderr
 
     swap("in/left.tif", "in/right.tif")
     os.rename("in", "out")
