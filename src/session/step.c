@@ -65,7 +65,7 @@ static bool recall_class(const FmStep *step, const char *name, int32_t *id)
     return true;
 }
 
-static int32_t create_class(FmStep *step, const char *name, GError **error)
+int32_t fm_step_create_class(FmStep *step, const char *name, GError **error)
 {
     const size_t id = step->session->ledger->logged_classes + step->new_classes;
     if (id >= FM_MAX_CLASSES) {
@@ -92,7 +92,7 @@ int32_t fm_step_class(FmStep *step, const char *name, GError **error)
     g_autofree char *folded = fm_text_fold(clean);
     if (!recall_class(step, folded, &id)) {
         const FmClass *class = fm_roster_find(step->session->ledger->roster, folded);
-        id = class ? class->id : create_class(step, clean, error);
+        id = class ? class->id : fm_step_create_class(step, clean, error);
     }
     if (id != FM_NO_CLASS) {
         g_hash_table_insert(step->class_ids, g_steal_pointer(&folded), GINT_TO_POINTER(id));

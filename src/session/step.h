@@ -26,6 +26,9 @@ FmEvent *fm_step_add_answer(FmStep *step, FmObservation answer, FmReason reason)
 /* The id of the class with this name, which the step creates if need be; FM_NO_CLASS on error. */
 int32_t fm_step_class(FmStep *step, const char *name, GError **error);
 
+/* The same for a clean name that no class will have once the step's renames are made. */
+int32_t fm_step_create_class(FmStep *step, const char *name, GError **error);
+
 /* Creates the classes `names`. One that exists is an error. */
 bool fm_step_add_classes(FmStep *step, const char *const *names, GError **error);
 

@@ -26,6 +26,9 @@ typedef enum {
     FM_EVENT_KINDS,
 } FmEventKind;
 
+/* The word that the file has for it. */
+const char *fm_event_kind_name(FmEventKind kind);
+
 /* Why an item was put before someone. */
 typedef enum {
     FM_REASON_NONE,
@@ -52,6 +55,23 @@ typedef struct {
     FmEventKind kind;
     FmReason reason;
 } FmEvent;
+
+/* An event in the form that means the same in every session. Records refer to one another by id. */
+typedef struct {
+    int64_t id;     /* a positive hash of the event and its parent */
+    int64_t parent; /* the record before it in the log where it was made, or 0 */
+    int64_t target; /* of an undo, a redo or an exchange; else 0 */
+    int64_t step;   /* the first record of its step */
+    int64_t depth;  /* its Lamport clock: more than its parent's and its target's */
+    int64_t time;
+    uint64_t pixels; /* the item's hash */
+    uint32_t copy;   /* how many earlier items have that hash, or FM_NO_ITEM */
+    FmEventKind kind;
+    FmReason reason;
+    const char *who;
+    const char *class_name; /* what its class was called just before, or NULL */
+    const char *name;       /* what it is called afterwards; for a merge, the class that it joins */
+} FmLogRecord;
 
 /* Whether it came from another file. A colleague's second opinion does so with its own reason. */
 static inline bool fm_event_is_imported(const FmEvent *event)

@@ -1,4 +1,4 @@
-/* The log of events, and the changes that are measured beside it. */
+/* The log of events, the records from other logs, and the changes measured beside them. */
 #include "base/limits.h"
 #include "store/sql.h"
 
@@ -22,6 +22,11 @@ static const char *const reasons[FM_REASONS] = {
     [FM_REASON_QUERY] = "query",   [FM_REASON_REVIEW] = "review", [FM_REASON_AUDIT] = "audit",
     [FM_REASON_SECOND] = "second", [FM_REASON_IMPORT] = "import",
 };
+
+const char *fm_event_kind_name(FmEventKind kind)
+{
+    return kinds[kind];
+}
 
 #define COLUMNS                                                                            \
     "id, step, time, kind, who, logged_by, reason, item, class, target, name, predicted, " \
@@ -154,6 +159,58 @@ bool fm_store_read_events(FmStore *store, size_t known, GArray *events, GError *
     Reader reader = {events, (int64_t)known};
     sqlite3_bind_int64(select, 1, reader.last_id);
     return fm_sql_read(store, select, "events", read_event, &reader, error);
+}
+
+bool fm_store_append_records(FmStore *store, const GArray *records, GError **error)
+{
+    g_autoptr(sqlite3_stmt) insert = fm_sql_prepare(
+        store, "INSERT INTO history VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", error);
+    if (!insert)
+        return false;
+    for (size_t i = 0; i < records->len; i++) {
+        const FmLogRecord *r = &g_array_index(records, FmLogRecord, i);
+        const int64_t numbers[] = {r->id,    r->parent, r->target,          r->step,
+                                   r->depth, r->time,   (int64_t)r->pixels, r->copy};
+        const char *const texts[] = {kinds[r->kind], reasons[r->reason], r->who, r->class_name,
+                                     r->name};
+        fm_sql_bind_integers(insert, numbers, G_N_ELEMENTS(numbers));
+        for (size_t k = 0; k < G_N_ELEMENTS(texts); k++)
+            bind_text(insert, (int)(G_N_ELEMENTS(numbers) + k), texts[k]);
+        if (!fm_sql_write(store, insert, error))
+            return false;
+    }
+    return true;
+}
+
+static bool read_record(sqlite3_stmt *row, void *records)
+{
+    const FmLogRecord record = {
+        .id = sqlite3_column_int64(row, 0),
+        .parent = sqlite3_column_int64(row, 1),
+        .target = sqlite3_column_int64(row, 2),
+        .step = sqlite3_column_int64(row, 3),
+        .depth = sqlite3_column_int64(row, 4),
+        .time = sqlite3_column_int64(row, 5),
+        .pixels = (uint64_t)sqlite3_column_int64(row, 6),
+        .copy = (uint32_t)sqlite3_column_int64(row, 7),
+        .kind = (FmEventKind)read_word(row, 8, kinds, FM_EVENT_KINDS),
+        .reason = (FmReason)read_word(row, 9, reasons, FM_REASONS),
+        .who = read_name(row, 10),
+        .class_name = read_name(row, 11),
+        .name = read_name(row, 12),
+    };
+    g_array_append_val(records, record);
+    return record.id > 0 && record.depth <= UINT32_MAX && record.kind < FM_EVENT_KINDS &&
+           record.reason < FM_REASONS && record.who && record.time >= -FM_LAST_TIME &&
+           record.time <= FM_LAST_TIME;
+}
+
+bool fm_store_read_records(FmStore *store, GArray *records, GError **error)
+{
+    int format = 0;
+    return fm_sql_format(store, &format, error) &&
+           (format == 1 ||
+            fm_sql_query(store, "SELECT * FROM history", "history", read_record, records, error));
 }
 
 bool fm_store_write_change(FmStore *store, FmChange change, GError **error)

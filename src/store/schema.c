@@ -2,12 +2,13 @@
 #include "store/sql.h"
 
 /* The tables that format 1 lacks, or has in another form. */
-#define NEW_TABLES                                                                             \
-    "CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;\n"       \
-    "CREATE TABLE history (\n"                                                                 \
-    "  id INTEGER NOT NULL, parent INTEGER NOT NULL, target INTEGER NOT NULL,\n"               \
-    "  step INTEGER NOT NULL, time INTEGER NOT NULL, kind TEXT NOT NULL, who TEXT NOT NULL,\n" \
-    "  reason TEXT, pixels INTEGER NOT NULL, copy INTEGER NOT NULL, class TEXT, name TEXT);\n"
+#define NEW_TABLES                                                                         \
+    "CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;\n"   \
+    "CREATE TABLE history (\n"                                                             \
+    "  id INTEGER NOT NULL, parent INTEGER NOT NULL, target INTEGER NOT NULL,\n"           \
+    "  step INTEGER NOT NULL, depth INTEGER NOT NULL, time INTEGER NOT NULL,\n"            \
+    "  pixels INTEGER NOT NULL, copy INTEGER NOT NULL, kind TEXT NOT NULL, reason TEXT,\n" \
+    "  who TEXT NOT NULL, class TEXT, name TEXT);\n"
 
 /* The views are for other programs. They say in SQL what session/replay.c works out. */
 #define VIEWS                                                                                 \

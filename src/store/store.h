@@ -64,6 +64,10 @@ bool fm_store_append_events(FmStore *store, size_t known, const FmEvent *events,
 /* Appends to an array of FmEvent, whose strings are interned. */
 bool fm_store_read_events(FmStore *store, size_t known, GArray *events, GError **error);
 
+/* The records that came from other sessions, as FmLogRecord with interned strings. */
+bool fm_store_append_records(FmStore *store, const GArray *records, GError **error);
+bool fm_store_read_records(FmStore *store, GArray *records, GError **error);
+
 /* How many predictions a step changed. It is measured after the step, so it is not in the log. */
 typedef struct {
     int64_t step;
