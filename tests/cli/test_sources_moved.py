@@ -87,9 +87,6 @@ def test_only_the_changed_patches_of_a_scene_are_set_aside_and_maps_keep_their_l
     write_raster("in/a.tif", edited, options=["COMPRESS=DEFLATE"])
     assert maps() == before and not Path("masks/overlays").exists()
     assert np.array_equal(values(), np.delete(cut(scene, 16), 1, axis=0))
-    write_raster("more.tif", noise(32, 48, 3, seed=1))
-    shutil.copy("s.fm", "t.fm")
-    assert "the features stay as they were" in fieldmark("add", "t.fm", "more.tif").stderr
     before = maps()
     os.remove("in/a.tif")
     assert maps() == before
@@ -98,6 +95,16 @@ def test_only_the_changed_patches_of_a_scene_are_set_aside_and_maps_keep_their_l
     write_raster("far/b.tif", scene, options=["COMPRESS=LZW"])
     fieldmark("relink", "s.fm", "far")
     assert np.array_equal(values(), cut(scene, 16))
+
+
+def test_add_fits_no_features_to_changed_pixels():
+    scene = noise(256, 256, 3)
+    write_image("a.png", scene)
+    fieldmark("new", "s.fm", "a.png", "--patch", 16)
+    scene[0, 0] ^= 128
+    write_image("a.png", scene)
+    write_image("b.png", noise(32, 32, 3))
+    assert "the features stay as they were fitted" in fieldmark("add", "s.fm", "b.png").stderr
 
 
 def test_a_scene_whose_place_was_corrected_is_mapped_there_but_an_equal_one_elsewhere_is_new():
