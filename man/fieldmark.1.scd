@@ -268,8 +268,13 @@ _digit_
 	on.
 
 *Left*, *<*
-	Undoes your last step, to any depth, also after a resume. Where arrows
-	move a cursor, only *<* does.
+	Undoes your last step, to any depth, also after a resume. If that would
+	take back more than one answer, as with an import, a page or the removal
+	of a class, it says how many and waits for *Enter*. Where arrows move a
+	cursor, only *<* undoes.
+
+*Ctrl-Y*
+	Redoes what you undid last, until you take a new step.
 
 *@*
 	Asks the next other annotator for a blind second opinion on your last
@@ -324,8 +329,13 @@ labeling. On the map and on sheets, arrows or a click choose an item.
 *Ctrl-P*, *F4*: pages
 	A sheet of items that are predicted as one class; *Tab* goes to the next
 	class. *Space* or a click strikes one out, and an answer puts it right.
-	*Enter*, twice, accepts the rest as one step, which is one undo. What is
-	struck out stays unlabeled.
+	Either is saved at once; *Space* on it again, or undo, takes it back.
+	*Enter*, twice, accepts the rest as one step.
+
+	What is struck out stays unlabeled, and is not of that class until someone
+	labels it so. It and its exact copies are predicted as the best of the
+	other classes, or as none: on the screen, in exports and by *apply*.
+	Where patches overlap, a mask still takes the vote of its neighbours.
 
 *Ctrl-K*, *F5*: classes
 	Type a new name to rename the class at the cursor, or the name of another

@@ -141,3 +141,23 @@ bool fm_session_redo(FmSession *session, FmEvent *redone, size_t *events, GError
 {
     return toggle_step(session, FM_EVENT_REDO, redone, events, error);
 }
+
+bool fm_session_undo_item(FmSession *session, uint32_t item, size_t revision, size_t *steps,
+                          GError **error)
+{
+    g_auto(FmStep) step = {0};
+    if (!fm_step_begin(&step, session, error))
+        return false;
+    step.for_good = true;
+    int64_t group = 0;
+    for (size_t number = fm_session_revision(session); number > revision; number--) {
+        const FmEvent *event = fm_ledger_event(session->ledger, number);
+        if (event->group != group && event->group != 0 && event->item == item &&
+            event->by == session->annotator && event->reason == FM_REASON_REVIEW &&
+            fm_ledger_stands(session->ledger, number))
+            fm_step_add(&step, FM_EVENT_UNDO)->target = event->group;
+        group = event->group;
+    }
+    *steps = step.events->len;
+    return *steps == 0 || fm_step_commit(&step, error);
+}

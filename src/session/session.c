@@ -1,5 +1,21 @@
 /* The parts of an open session. */
 #include "session/state.h"
+#include "session/twins.h"
+
+#include <xxhash.h>
+
+/* Finding the exact copies takes a pass over the pool, so it is done only on a change. */
+static void rule_out_strikes(FmSession *session)
+{
+    size_t count;
+    const FmObservation *strikes = fm_ledger_strikes(session->ledger, &count);
+    const uint64_t hash = count ? XXH3_64bits(strikes, count * sizeof *strikes) : 0;
+    if (hash == session->strikes_hash)
+        return;
+    g_autoptr(GArray) pairs = fm_twins_strikes(session->ledger, session->pool, session->pool);
+    fm_model_rule_out(session->model, (const FmObservation *)pairs->data, pairs->len);
+    session->strikes_hash = hash;
+}
 
 FmModel *fm_session_model(FmSession *session)
 {
@@ -7,6 +23,7 @@ FmModel *fm_session_model(FmSession *session)
         size_t count;
         const FmObservation *observations = fm_ledger_observations(session->ledger, &count);
         fm_model_update(session->model, observations, count);
+        rule_out_strikes(session);
         session->model_revision = fm_session_revision(session);
     }
     return session->model;

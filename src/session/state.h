@@ -37,6 +37,7 @@ struct FmSession {
     FmGraph *own_graph;
     FmModel *model;
     size_t model_revision;
+    uint64_t strikes_hash; /* of the strike-outs that the model has been told of */
 
     FmProbe probe;
     GArray *changes;      /* FmChange */

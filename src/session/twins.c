@@ -27,3 +27,25 @@ uint32_t *fm_twins_find(const FmPool *from, const FmPool *to)
     }
     return twins;
 }
+
+GArray *fm_twins_strikes(const FmLedger *ledger, const FmPool *own, const FmPool *pool)
+{
+    size_t count;
+    const FmObservation *strikes = fm_ledger_strikes(ledger, &count);
+    /* For each hash of pixels its last strike-out, and for each the one before; counted from 1. */
+    g_autoptr(GHashTable) last = g_hash_table_new(g_int64_hash, g_int64_equal);
+    g_autofree size_t *before = g_new(size_t, count);
+    for (size_t i = 0; i < count; i++) {
+        void *hash = (void *)&fm_pool_item(own, strikes[i].item)->hash;
+        before[i] = GPOINTER_TO_SIZE(g_hash_table_lookup(last, hash));
+        g_hash_table_insert(last, hash, GSIZE_TO_POINTER(i + 1));
+    }
+
+    GArray *found = g_array_new(false, false, sizeof(FmObservation));
+    for (uint32_t item = 0; count > 0 && item < fm_pool_size(pool); item++)
+        for (size_t i =
+                 GPOINTER_TO_SIZE(g_hash_table_lookup(last, &fm_pool_item(pool, item)->hash));
+             i > 0; i = before[i - 1])
+            g_array_append_vals(found, &(FmObservation){item, strikes[i - 1].label}, 1);
+    return found;
+}

@@ -2,7 +2,12 @@
 #pragma once
 
 #include "pool/pool.h"
+#include "session/ledger.h"
 
 /* For each item of `from`, its twin in `to` or FM_NO_ITEM; for the caller to free. Among
  * duplicates, the k-th in `from` gets the k-th in `to`, or the last if there are fewer. */
 uint32_t *fm_twins_find(const FmPool *from, const FmPool *to);
+
+/* The strike-outs of a ledger whose pool is `own`, each repeated for every item of `pool` with the
+ * same pixels; a new array of FmObservation. */
+GArray *fm_twins_strikes(const FmLedger *ledger, const FmPool *own, const FmPool *pool);

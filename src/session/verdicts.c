@@ -21,7 +21,8 @@ static FmVerdict verdict_of(FmAnswer answer, const FmPrediction *prediction)
     return (FmVerdict){.origin = FM_ORIGIN_NONE, .class_id = FM_NO_CLASS};
 }
 
-/* The answer for each hash of pixels that has one; FM_NO_CLASS where copies have different ones. */
+/* The answer for each hash of pixels that has one; FM_NO_CLASS where what was said of its copies
+ * differs. */
 static GHashTable *answers_by_pixels(const FmSession *session)
 {
     GHashTable *labels = g_hash_table_new(g_int64_hash, g_int64_equal);
@@ -35,6 +36,12 @@ static GHashTable *answers_by_pixels(const FmSession *session)
         const bool differs = g_hash_table_lookup_extended(labels, hash, NULL, &earlier) &&
                              GPOINTER_TO_INT(earlier) != answer->label;
         g_hash_table_insert(labels, hash, GINT_TO_POINTER(differs ? FM_NO_CLASS : answer->label));
+    }
+    const FmObservation *strikes = fm_ledger_strikes(session->ledger, &count);
+    for (size_t i = 0; i < count; i++) {
+        const void *hash = &fm_pool_item(session->pool, strikes[i].item)->hash;
+        if (GPOINTER_TO_INT(g_hash_table_lookup(labels, hash)) == strikes[i].label)
+            g_hash_table_remove(labels, hash);
     }
     return labels;
 }
@@ -115,6 +122,13 @@ FmVerdict *fm_verdicts_of_pool(FmSession *session, const FmPool *pool, const cha
     discount_novelty(session, &vectors, predictions, reporter);
 
     g_autofree uint32_t *twins = fm_twins_find(pool, session->pool);
+    /* The model knows strike-outs by the session's own items. */
+    g_autoptr(GArray) strikes = fm_twins_strikes(session->ledger, session->pool, pool);
+    for (size_t i = 0; i < strikes->len; i++) {
+        const uint32_t item = g_array_index(strikes, FmObservation, i).item;
+        fm_model_predict(fm_session_model(session), &twins[item], 1, FM_EFFORT_FINAL,
+                         &predictions[item]);
+    }
     FmVerdict *verdicts = g_new(FmVerdict, vectors.rows);
     for (size_t item = 0; item < vectors.rows; item++)
         verdicts[item] =

@@ -77,28 +77,6 @@ def test_review_orders_by_class_by_doubt_and_lists_skips(label):
     assert labels()[skipped] == "rock"
 
 
-def test_a_page_is_accepted_but_for_what_is_struck_and_is_one_undo(label):
-    teach("s.fm", 10)
-    before = labels()
-    terminal = label().go(PAGES).go(TAB)
-    assert "Are these all  rock " in terminal.text
-    assert {terrain_at(terminal, tile(i)) for i in range(10)} == {"rock"}
-    struck, red = terminal.item, colour(terminal, tile(0))
-    terminal.press(" ", "struck")
-    terminal.until(lambda: colour(terminal, tile(0))[1] < red[1] - 30)
-    terminal.send(click(*tile(7)[:2]))
-    terminal.until(lambda: terminal.text.count("struck") == 2)
-    terminal.look().press(RIGHT + "3", "┗ sky")
-    corrected = terminal.item
-    terminal.press(ENTER, "accept 7 as rock, with 1 put right and 2 struck out?")
-    terminal.look().go(ENTER)
-    added = {item: name for item, name in labels().items() if item not in before}
-    assert added.pop(corrected) == "sky" and struck not in added
-    assert list(added.values()) == [truth(item) for item in added] == ["rock"] * 7
-    terminal.press("<", "undone: a page of 8 labels")
-    assert labels() == before
-
-
 def test_classes_are_renamed_merged_removed_and_added(label):
     def classes():
         return {entry["name"]: entry["labeled"] for entry in status("s.fm")["classes"]}

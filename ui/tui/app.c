@@ -53,6 +53,7 @@ void tui_app_show(TuiApp *app, uint32_t item)
 {
     app->item = item;
     app->shown_at = 0;
+    app->seen = false;
     app->looks.guess = false;
     if (app->on_consent)
         tui_app_hush(app);
@@ -150,50 +151,6 @@ bool tui_app_correct(TuiApp *app, TuiAnswer answer)
         return tui_app_record(app, answer, FM_REASON_REVIEW);
     tui_app_say(app, TUI_TONE_PLAIN, "unchanged: %s", tui_label_name(app->ledger, answer.label));
     return true;
-}
-
-static const char *describe(const FmEvent *event)
-{
-    static const char *const words[FM_EVENT_KINDS] = {
-        [FM_EVENT_LABEL] = "a label",
-        [FM_EVENT_SKIP] = "skip",
-        [FM_EVENT_UNUSABLE] = "unusable",
-        [FM_EVENT_CLEAR] = "the removal of a label",
-        [FM_EVENT_ASK] = "the request for a second opinion",
-        [FM_EVENT_CLASS_ADD] = "a new class",
-        [FM_EVENT_CLASS_RENAME] = "the renaming of a class",
-        [FM_EVENT_CLASS_MERGE] = "the merging of classes",
-        [FM_EVENT_CLASS_REMOVE] = "the removal of a class",
-    };
-    return words[event->kind] ? words[event->kind] : "a step";
-}
-
-void tui_app_undo(TuiApp *app)
-{
-    FmEvent undone;
-    size_t events;
-    const size_t labeled = fm_ledger_totals(app->ledger).labeled;
-    g_autoptr(GError) error = NULL;
-    if (!fm_session_undo(app->session, &undone, &events, &error)) {
-        tui_app_say(app, TUI_TONE_FAILURE, "NOT UNDONE: %s", error->message);
-        return;
-    }
-    if (events == 0) {
-        tui_app_say(app, TUI_TONE_PLAIN, "nothing of yours is left to undo");
-        return;
-    }
-
-    const FmClass *class = fm_ledger_class(app->ledger, undone.class_id);
-    const size_t left = fm_ledger_totals(app->ledger).labeled;
-    if (undone.item != FM_NO_ITEM && labeled > left + 1)
-        tui_app_say(app, TUI_TONE_NOTICE, "undone: %s of %s labels",
-                    undone.reason == FM_REASON_IMPORT ? "an import" : "a page",
-                    fm_text_count(labeled - left).text);
-    else
-        tui_app_say(app, TUI_TONE_PLAIN, "undone: %s",
-                    class && undone.kind == FM_EVENT_LABEL ? class->name : describe(&undone));
-    const bool in_pool = undone.item < fm_pool_size(app->pool);
-    tui_app_update(app, in_pool && undone.reason != FM_REASON_IMPORT ? undone.item : FM_NO_ITEM);
 }
 
 void tui_app_ask_opinion(TuiApp *app, uint32_t item)

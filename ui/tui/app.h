@@ -102,6 +102,7 @@ struct TuiApp {
 
     uint32_t item;    /* on show, or FM_NO_ITEM */
     int64_t shown_at; /* when its picture went up; 0 while it is not up */
+    bool seen;        /* a key has come late enough to show that, since tui_app_show */
     size_t steps;     /* committed here */
     size_t revision;  /* that the view knows of */
 
@@ -110,6 +111,7 @@ struct TuiApp {
     TuiTone tone;
     TuiDeed *on_consent; /* if the message is a question */
     int64_t asked_at;
+    int64_t step_in_question; /* if the question is whether to undo it */
 };
 
 /* What lies between the top line and the three at the bottom. */
@@ -146,7 +148,6 @@ bool tui_app_record(TuiApp *app, TuiAnswer answer, FmReason reason);
  * logged, unless it settles a conflict. */
 bool tui_app_correct(TuiApp *app, TuiAnswer answer);
 
-void tui_app_undo(TuiApp *app);
 void tui_app_ask_opinion(TuiApp *app, uint32_t item);
 
 /* "unusable", "skipped", "no label" or the name of a class. */

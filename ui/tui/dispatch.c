@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "tui/parts/lattice.h"
+#include "tui/undo.h"
 
 typedef struct {
     TuiKey key;
@@ -21,7 +22,7 @@ static bool is_informed(TuiApp *app, Keystroke key)
         return false;
     const int64_t up_since = MAX(app->shown_at, tui_receipts_complete_at(&app->receipts));
     if (key.stroke == TUI_STROKE_PRESS && app->shown_at && key.time >= up_since + TUI_GLANCE)
-        return true;
+        return app->seen = true;
     tui_prompt_reset(&app->prompt);
     if (tui_canvas_has_failed(app->canvas))
         tui_app_say(app, TUI_TONE_NOTICE,
@@ -29,6 +30,12 @@ static bool is_informed(TuiApp *app, Keystroke key)
     else if (app->tone != TUI_TONE_FAILURE)
         tui_app_say(app, TUI_TONE_NOTICE, "too soon: that key came before the picture was seen");
     return false;
+}
+
+/* A strike-out changes its own thumbnail, but the next need not wait for that to be seen. */
+static bool may_strike(TuiApp *app, Keystroke key)
+{
+    return (app->seen && !tui_canvas_has_failed(app->canvas)) || is_informed(app, key);
 }
 
 static void answer(TuiApp *app, int32_t label, Keystroke key)
@@ -81,7 +88,10 @@ static TuiEffect act_as_usual(TuiApp *app, const TuiBinding *binding, Keystroke 
         app->prompt.literal = true;
         break;
     case TUI_DO_UNDO:
-        tui_app_undo(app);
+        tui_undo(app);
+        break;
+    case TUI_DO_REDO:
+        tui_redo(app);
         break;
     case TUI_DO_SKIP:
         answer(app, FM_SKIPPED, key);
@@ -129,6 +139,8 @@ static TuiEffect act(TuiApp *app, const TuiBinding *binding, Keystroke key)
     if (is_held(key) && !may_repeat(binding->action))
         return TUI_EFFECT_NONE;
     if (binding->action == TUI_DO_ACCEPT && !is_informed(app, key))
+        return TUI_EFFECT_NONE;
+    if (binding->action == TUI_DO_STRIKE && !may_strike(app, key))
         return TUI_EFFECT_NONE;
     if (app->view->act && app->view->act(app, binding->action, key.key))
         return TUI_EFFECT_NONE;
@@ -214,8 +226,8 @@ static TuiEffect route(TuiApp *app, Keystroke key)
 
 static void withdraw(TuiApp *app)
 {
-    tui_app_undo(app);
-    if (app->tone != TUI_TONE_FAILURE)
+    tui_undo(app);
+    if (app->tone != TUI_TONE_FAILURE && !app->on_consent)
         tui_app_say(app, TUI_TONE_NOTICE, "a held key answers once: its repeat was withdrawn");
 }
 
@@ -232,7 +244,7 @@ TuiEffect tui_dispatch(TuiDispatcher *dispatcher, TuiApp *app, TuiKey key, int64
     return effect;
 }
 
-void tui_dispatch_click(TuiApp *app, TuiPoint cell)
+void tui_dispatch_click(TuiApp *app, TuiPoint cell, int64_t time)
 {
     TuiPoint pixel;
     const TuiShot *shot = tui_canvas_locate(app->canvas, cell, &pixel);
@@ -240,7 +252,8 @@ void tui_dispatch_click(TuiApp *app, TuiPoint cell)
         return;
     const uint32_t item =
         tui_shot_is_scene(shot) ? tui_item_at_pixel(app->pool, shot->item, pixel) : shot->item;
-    if (item != FM_NO_ITEM) {
+    const Keystroke click = {.time = time, .stroke = TUI_STROKE_PRESS};
+    if (item != FM_NO_ITEM && (app->view != &tui_page_view || may_strike(app, click))) {
         tui_app_hush(app);
         tui_prompt_reset(&app->prompt);
         app->view->pick(app, item);

@@ -21,4 +21,4 @@ typedef enum {
 TuiEffect tui_dispatch(TuiDispatcher *dispatcher, TuiApp *app, TuiKey key, int64_t time);
 
 /* A click picks an item out, and never answers. */
-void tui_dispatch_click(TuiApp *app, TuiPoint cell);
+void tui_dispatch_click(TuiApp *app, TuiPoint cell, int64_t time);

@@ -38,6 +38,7 @@ const TuiBinding tui_bindings[] = {
     ANSWER(TUI_DO_REMOVE, CLASSES, {TUI_KEY_DELETE, TUI_CTRL('X')}, "Del  ^X", "remove, with its labels", CLASSES, "remove"),
     ANSWER(TUI_DO_UNDO, ASKING, {TUI_KEY_LEFT, '<'}, "←  <", "undo your last step", ASKING, "undo"),
     ANSWER(TUI_DO_UNDO, ALL & ~ASKING, {'<'}, "<", "undo your last step", MAP, "undo"),
+    ANSWER(TUI_DO_REDO, ALL, {TUI_CTRL('Y')}, "^Y", "redo", NO_HINT),
     ANSWER(TUI_DO_SKIP, ASKING, {TUI_KEY_RIGHT, '>'}, "→  >", "skip: not now", ASKING, "skip"),
     ANSWER(TUI_DO_UNUSABLE, PICTURED, {'/'}, "/", "unusable: mixed, cloud", LABEL, "unusable"),
     ANSWER(TUI_DO_REMOVE, MAP | REVIEW, {TUI_KEY_DELETE, TUI_CTRL('X')}, "Del  ^X", "remove the label", REVIEW, "remove"),

@@ -23,6 +23,7 @@ typedef enum {
     TUI_DO_SUBMIT,
     TUI_DO_NEW_CLASS,
     TUI_DO_UNDO,
+    TUI_DO_REDO,
     TUI_DO_SKIP,
     TUI_DO_UNUSABLE,
     TUI_DO_REMOVE,

@@ -42,6 +42,7 @@ ui_files += files(
   'term/tmux.c',
   'term/wake.c',
   'tui.c',
+  'undo.c',
   'views/classes.c',
   'views/label.c',
   'views/map.c',

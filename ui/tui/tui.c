@@ -84,7 +84,7 @@ static void take_arrival(Loop *loop, const TuiArrival *arrival)
     if (arrival->input.kind == TUI_INPUT_KEY)
         effect = tui_dispatch(&loop->dispatcher, app, arrival->input.key, arrival->time);
     else if (arrival->input.kind == TUI_INPUT_CLICK)
-        tui_dispatch_click(app, arrival->input.cell);
+        tui_dispatch_click(app, arrival->input.cell, arrival->time);
     else if (arrival->input.kind == TUI_INPUT_PASTE)
         tui_app_say(app, TUI_TONE_NOTICE, "pasted text is ignored");
     else if (tui_graphics_hear(&app->graphics, &arrival->input))

@@ -1,5 +1,6 @@
 /* A page of items that are predicted as one class. The annotator strikes out the wrong ones, or
- * puts them right, and accepts the page in one step. What is struck out gets no answer. */
+ * puts them right, and accepts the rest in one step. Each mark is saved as it is made, and what the
+ * page shows of it is read from the ledger. */
 #include "base/text.h"
 #include "session/classes.h"
 #include "session/review.h"
@@ -8,11 +9,18 @@
 
 typedef struct {
     int32_t class_id;
-    GArray *entries;    /* FmObservation; FM_NO_CLASS for one that is struck out */
-    GHashTable *struck; /* items from earlier pages of this class, which do not come back */
-    size_t capacity, cursor;
+    GArray *items;   /* uint32_t */
+    size_t revision; /* when the page was turned to */
+    TuiSheet sheet;  /* that the items were fitted to */
+    size_t cursor;
     int zoom;
 } Page;
+
+typedef enum {
+    MARK_NONE,
+    MARK_STRUCK,
+    MARK_ANSWERED, /* by anyone */
+} Mark;
 
 static TuiSheet sheet_of(const TuiApp *app)
 {
@@ -20,27 +28,73 @@ static TuiSheet sheet_of(const TuiApp *app)
     return tui_sheet_zoomed(app, page->zoom);
 }
 
-static FmObservation *entry_at(const Page *page, size_t index)
+static uint32_t item_at(const Page *page, size_t index)
 {
-    return &g_array_index(page->entries, FmObservation, index);
+    return g_array_index(page->items, uint32_t, index);
+}
+
+/* The number of items, if it is not on the page. */
+static size_t index_of(const Page *page, uint32_t item)
+{
+    size_t index = 0;
+    while (index < page->items->len && item_at(page, index) != item)
+        index++;
+    return index;
+}
+
+static Mark mark_at(const TuiApp *app, size_t index)
+{
+    const Page *page = app->state;
+    const uint32_t item = item_at(page, index);
+    if (fm_ledger_answer(app->ledger, item).who)
+        return MARK_ANSWERED;
+    for (size_t i = 0; i < page->items->len; i++) /* itself, or an exact copy */
+        if (fm_pool_item(app->pool, item_at(page, i))->hash ==
+                fm_pool_item(app->pool, item)->hash &&
+            fm_ledger_is_struck(app->ledger, item_at(page, i), page->class_id))
+            return MARK_STRUCK;
+    return MARK_NONE;
+}
+
+static size_t count_marks(const TuiApp *app, Mark mark)
+{
+    const Page *page = app->state;
+    size_t count = 0;
+    for (size_t i = 0; i < page->items->len; i++)
+        count += mark_at(app, i) == mark;
+    return count;
+}
+
+/* Fills the sheet and no more, since only what is in sight can be accepted. The items on the page
+ * stay as far as there is room, the marked ones longest. All must then be seen anew. */
+static void fit(TuiApp *app)
+{
+    Page *page = app->state;
+    page->sheet = sheet_of(app);
+    const size_t capacity = tui_sheet_capacity(page->sheet);
+    for (guint i = page->items->len; i-- > 0 && page->items->len > capacity;)
+        if (mark_at(app, i) == MARK_NONE)
+            g_array_remove_index(page->items, i);
+    g_array_set_size(page->items, (guint)MIN(page->items->len, capacity));
+
+    g_autoptr(GArray) offered = fm_review_predicted(app->session, page->class_id, capacity);
+    for (size_t i = 0; i < offered->len && page->items->len < capacity; i++) {
+        const uint32_t item = g_array_index(offered, uint32_t, i);
+        if (index_of(page, item) == page->items->len && fm_session_claim_also(app->session, item))
+            g_array_append_val(page->items, item);
+    }
+    page->cursor = index_of(page, app->item) < page->items->len ? index_of(page, app->item) : 0;
+    tui_app_show(app, page->items->len ? item_at(page, page->cursor) : FM_NO_ITEM);
 }
 
 static void load(TuiApp *app)
 {
     Page *page = app->state;
-    page->capacity = tui_sheet_capacity(sheet_of(app));
-    g_autoptr(GArray) items = fm_review_predicted(app->session, page->class_id,
-                                                  page->capacity + g_hash_table_size(page->struck));
-    g_array_set_size(page->entries, 0);
+    page->revision = fm_session_revision(app->session);
+    g_array_set_size(page->items, 0);
     fm_session_claim(app->session, FM_NO_ITEM);
-    for (size_t i = 0; i < items->len && page->entries->len < page->capacity; i++) {
-        const FmObservation entry = {g_array_index(items, uint32_t, i), page->class_id};
-        if (!g_hash_table_contains(page->struck, GUINT_TO_POINTER(entry.item)) &&
-            fm_session_claim_also(app->session, entry.item))
-            g_array_append_val(page->entries, entry);
-    }
-    page->cursor = 0;
-    tui_app_show(app, page->entries->len ? entry_at(page, 0)->item : FM_NO_ITEM);
+    app->item = FM_NO_ITEM;
+    fit(app);
 }
 
 static void turn_to_class(TuiApp *app, size_t index)
@@ -48,20 +102,27 @@ static void turn_to_class(TuiApp *app, size_t index)
     Page *page = app->state;
     const size_t count = fm_ledger_class_count(app->ledger);
     page->class_id = count ? fm_ledger_class_at(app->ledger, index % count)->id : FM_NO_CLASS;
-    g_hash_table_remove_all(page->struck);
     load(app);
+}
+
+static void put_cursor(TuiApp *app, size_t cursor)
+{
+    Page *page = app->state;
+    page->cursor = cursor;
+    app->item = item_at(page, cursor);
 }
 
 static void update(TuiApp *app, uint32_t undone)
 {
     Page *page = app->state;
-    if (!page->entries) {
-        page->entries = g_array_new(false, false, sizeof(FmObservation));
-        page->struck = g_hash_table_new(NULL, NULL);
+    if (!page->items) {
+        page->items = g_array_new(false, false, sizeof(uint32_t));
         page->class_id = FM_NO_CLASS;
     }
     if (!fm_ledger_class(app->ledger, page->class_id))
         turn_to_class(app, 0);
+    else if (index_of(page, undone) < page->items->len)
+        put_cursor(app, index_of(page, undone));
     else if (undone != FM_NO_ITEM)
         load(app);
 }
@@ -70,94 +131,75 @@ static void close_page(TuiApp *app)
 {
     const Page *page = app->state;
     fm_session_claim(app->session, FM_NO_ITEM);
-    g_array_unref(page->entries);
-    g_hash_table_unref(page->struck);
-}
-
-/* What accepting would log. An answer that someone has given meanwhile stands. */
-static GArray *answers_of(const TuiApp *app)
-{
-    const Page *page = app->state;
-    GArray *answers = g_array_new(false, false, sizeof(FmObservation));
-    for (size_t i = 0; i < page->entries->len; i++) {
-        const FmObservation *entry = entry_at(page, i);
-        if (entry->label != FM_NO_CLASS && !fm_ledger_answer(app->ledger, entry->item).who)
-            g_array_append_vals(answers, entry, 1);
-    }
-    return answers;
+    g_array_unref(page->items);
 }
 
 static void accept(TuiApp *app)
 {
-    Page *page = app->state;
+    const Page *page = app->state;
     GError *error = NULL;
     fm_session_refresh(app->session, NULL); /* a failure shows in the commit */
-    g_autoptr(GArray) answers = answers_of(app);
-    if (answers->len > 0) {
-        fm_session_answer(app->session, (FmObservation *)answers->data, answers->len,
-                          FM_REASON_REVIEW, &error);
+    g_autofree FmObservation *answers = g_new(FmObservation, page->items->len);
+    size_t count = 0;
+    for (size_t i = 0; i < page->items->len; i++)
+        if (mark_at(app, i) == MARK_NONE)
+            answers[count++] = (FmObservation){item_at(page, i), page->class_id};
+    if (count > 0) {
+        fm_session_answer(app->session, answers, count, FM_REASON_REVIEW, &error);
         if (!tui_app_committed(app, error))
             return;
-        tui_app_say(app, TUI_TONE_SAVED, "saved: %u label%s", answers->len,
-                    fm_text_plural(answers->len));
+        tui_app_say(app, TUI_TONE_SAVED, "saved: %zu label%s", count, fm_text_plural(count));
     }
-    for (size_t i = 0; i < page->entries->len; i++)
-        if (entry_at(page, i)->label == FM_NO_CLASS)
-            g_hash_table_add(page->struck, GUINT_TO_POINTER(entry_at(page, i)->item));
     load(app);
-}
-
-static size_t count_label(const Page *page, int32_t label)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < page->entries->len; i++)
-        count += entry_at(page, i)->label == label;
-    return count;
 }
 
 static void propose(TuiApp *app)
 {
     const Page *page = app->state;
-    const size_t kept = count_label(page, page->class_id), struck = count_label(page, FM_NO_CLASS);
-    tui_app_ask(app, accept, "accept %zu as %s, with %zu put right and %zu struck out?", kept,
-                tui_label_name(app->ledger, page->class_id), page->entries->len - kept - struck,
-                struck);
+    tui_app_ask(app, accept, "accept %zu as %s, with %zu put right and %zu struck out?",
+                count_marks(app, MARK_NONE), tui_label_name(app->ledger, page->class_id),
+                count_marks(app, MARK_ANSWERED), count_marks(app, MARK_STRUCK));
 }
 
+/* A new class is a step of its own, so that restoring this item leaves it to the others. */
 static void answer(TuiApp *app, TuiAnswer given)
 {
-    const Page *page = app->state;
     if (given.new_name) {
         GError *error = NULL;
         fm_classes_add(app->session, (const char *[]){given.new_name, NULL}, &error);
         if (!tui_app_committed(app, error))
             return;
-        given.label = fm_ledger_find_class(app->ledger, given.new_name)->id;
+        given = (TuiAnswer){fm_ledger_find_class(app->ledger, given.new_name)->id, NULL};
     }
-    entry_at(page, page->cursor)->label = given.label;
+    tui_app_correct(app, given);
 }
 
-static void put_cursor(TuiApp *app, size_t cursor)
+/* Takes back the annotator's marks on the item at the cursor. If it has none, strikes it out. */
+static void strike(TuiApp *app)
 {
-    Page *page = app->state;
-    page->cursor = cursor;
-    app->item = entry_at(page, cursor)->item;
-}
-
-static void strike(const Page *page)
-{
-    FmObservation *entry = entry_at(page, page->cursor);
-    entry->label = entry->label == page->class_id ? FM_NO_CLASS : page->class_id;
+    const Page *page = app->state;
+    GError *error = NULL;
+    size_t restored = 0;
+    if (mark_at(app, page->cursor) != MARK_NONE &&
+        fm_session_undo_item(app->session, app->item, page->revision, &restored, &error) &&
+        restored > 0) {
+        tui_app_say(app, TUI_TONE_PLAIN, "restored");
+        return;
+    }
+    if (!error)
+        fm_session_answer_page(app->session, NULL, 0, &(FmObservation){app->item, page->class_id},
+                               1, FM_REASON_REVIEW, &error);
+    if (tui_app_committed(app, error))
+        tui_app_say(app, TUI_TONE_SAVED, "saved: not %s",
+                    tui_label_name(app->ledger, page->class_id));
 }
 
 static void pick(TuiApp *app, uint32_t item)
 {
     const Page *page = app->state;
-    for (size_t i = 0; i < page->entries->len; i++) {
-        if (entry_at(page, i)->item == item) {
-            put_cursor(app, i);
-            strike(page);
-        }
+    if (index_of(page, item) < page->items->len) {
+        put_cursor(app, index_of(page, item));
+        strike(app);
     }
 }
 
@@ -171,10 +213,10 @@ static bool act(TuiApp *app, TuiAction action, TuiKey key)
         tui_sheet_zoom(app, action, &page->zoom);
     } else if (action == TUI_DO_ACCEPT) {
         propose(app);
-    } else if (action == TUI_DO_MOVE && page->entries->len > 0) {
-        put_cursor(app, tui_sheet_move(sheet_of(app), page->cursor, page->entries->len, key));
-    } else if (action == TUI_DO_STRIKE && page->entries->len > 0) {
-        strike(page);
+    } else if (action == TUI_DO_MOVE && page->items->len > 0) {
+        put_cursor(app, tui_sheet_move(sheet_of(app), page->cursor, page->items->len, key));
+    } else if (action == TUI_DO_STRIKE && page->items->len > 0) {
+        strike(app);
     } else {
         return false;
     }
@@ -185,8 +227,8 @@ static void draw(TuiApp *app, TuiBox body)
 {
     const Page *page = app->state;
     const TuiSheet sheet = sheet_of(app);
-    if (tui_sheet_capacity(sheet) != page->capacity)
-        load(app); /* only what is in sight can be accepted */
+    if (memcmp(&sheet, &page->sheet, sizeof sheet) != 0)
+        fit(app);
 
     const TuiBox lines = tui_box_indented(body);
     TuiPen pen = tui_pen(lines, 0);
@@ -194,18 +236,18 @@ static void draw(TuiApp *app, TuiBox body)
     tui_put(&pen, TUI_PLAIN, "Are these all ");
     tui_put_label(&pen, app->ledger, page->class_id);
     tui_put(&pen, TUI_PLAIN, " ?");
-    if (page->entries->len == 0)
+    if (page->items->len == 0)
         tui_paint_notice(body, TUI_QUIET, "No more items are predicted as this class.");
 
-    for (size_t i = 0; i < page->entries->len; i++) {
-        const FmObservation *entry = entry_at(page, i);
-        const TuiTile tile = {entry->item, TUI_ROLE_SUBJECT, i == page->cursor,
-                              entry->label == FM_NO_CLASS};
+    for (size_t i = 0; i < page->items->len; i++) {
+        const Mark mark = mark_at(app, i);
+        const TuiTile tile = {item_at(page, i), TUI_ROLE_SUBJECT, i == page->cursor,
+                              mark == MARK_STRUCK};
         TuiPen caption = tui_draw_tile(app, sheet, i, tile);
         if (tile.struck)
             tui_put(&caption, TUI_BAD, " struck ");
-        else if (entry->label != page->class_id)
-            tui_put_label(&caption, app->ledger, entry->label);
+        else if (mark == MARK_ANSWERED)
+            tui_put_label(&caption, app->ledger, fm_ledger_answer(app->ledger, tile.item).label);
     }
     tui_put_class_keys(tui_pen(lines, lines.height - 1), app);
 }

@@ -1,0 +1,86 @@
+#include "tui/undo.h"
+
+#include "base/text.h"
+
+static char *describe(const TuiApp *app, FmUndoPreview step)
+{
+    static const char *const words[FM_EVENT_KINDS] = {
+        [FM_EVENT_LABEL] = "a label",
+        [FM_EVENT_SKIP] = "skip",
+        [FM_EVENT_UNUSABLE] = "unusable",
+        [FM_EVENT_CLEAR] = "the removal of a label",
+        [FM_EVENT_STRIKE] = "a strike-out",
+        [FM_EVENT_ASK] = "the request for a second opinion",
+        [FM_EVENT_CLASS_ADD] = "a new class",
+        [FM_EVENT_CLASS_RENAME] = "the renaming of a class",
+        [FM_EVENT_CLASS_MERGE] = "the merging of classes",
+        [FM_EVENT_CLASS_REMOVE] = "the removal of a class",
+    };
+    const FmEvent *event = &step.last;
+    const bool imported = fm_event_is_imported(event) || !words[event->kind];
+    const char *what = imported ? "an import" : words[event->kind];
+    if (step.answers > 1 && (imported || event->item != FM_NO_ITEM))
+        return g_strdup_printf("%s of %s labels", imported ? what : "a page",
+                               fm_text_count(step.answers).text);
+    if (step.answers > 1)
+        return g_strdup_printf("%s, which changes %s labels", what,
+                               fm_text_count(step.answers).text);
+    const FmClass *class = fm_ledger_class(app->ledger, event->class_id);
+    return g_strdup(class && !imported && event->kind == FM_EVENT_LABEL ? class->name : what);
+}
+
+static FmUndoPreview preview(TuiApp *app, FmEventKind kind)
+{
+    fm_session_refresh(app->session, NULL); /* a failure shows in the commit */
+    return fm_session_preview(app->session, kind);
+}
+
+static void carry_out(TuiApp *app, FmEventKind kind, FmUndoPreview step)
+{
+    const bool undo = kind == FM_EVENT_UNDO;
+    g_autoptr(GError) error = NULL;
+    if (!(undo ? fm_session_undo : fm_session_redo)(app->session, &step.last, &step.events,
+                                                    &error)) {
+        tui_app_say(app, TUI_TONE_FAILURE, "NOT %s: %s", undo ? "UNDONE" : "REDONE",
+                    error->message);
+        return;
+    }
+    if (step.events == 0) {
+        tui_app_say(app, TUI_TONE_PLAIN, "nothing of yours is left to %s", undo ? "undo" : "redo");
+        return;
+    }
+    g_autofree char *what = describe(app, step);
+    tui_app_say(app, step.answers > 1 ? TUI_TONE_NOTICE : TUI_TONE_PLAIN, "%s: %s%s",
+                undo ? "undone" : "redone", what, undo && step.answers > 1 ? "; ^Y redoes it" : "");
+    const bool shown =
+        step.last.item < fm_pool_size(app->pool) && !fm_event_is_imported(&step.last);
+    tui_app_update(app, shown ? step.last.item : FM_NO_ITEM);
+}
+
+/* An import from a shell may have become the last step while the question was up. */
+static void undo_as_agreed(TuiApp *app)
+{
+    const FmUndoPreview step = preview(app, FM_EVENT_UNDO);
+    if (step.last.group == app->step_in_question)
+        carry_out(app, FM_EVENT_UNDO, step);
+    else
+        tui_app_say(app, TUI_TONE_NOTICE, "not undone: you have taken another step meanwhile");
+}
+
+void tui_undo(TuiApp *app)
+{
+    const FmUndoPreview step = preview(app, FM_EVENT_UNDO);
+    if (step.answers <= 1) {
+        carry_out(app, FM_EVENT_UNDO, step);
+        return;
+    }
+    tui_app_update(app, FM_NO_ITEM); /* now, because a change of item drops a question */
+    g_autofree char *what = describe(app, step);
+    app->step_in_question = step.last.group;
+    tui_app_ask(app, undo_as_agreed, "undo %s?", what);
+}
+
+void tui_redo(TuiApp *app)
+{
+    carry_out(app, FM_EVENT_REDO, preview(app, FM_EVENT_REDO));
+}
