@@ -45,7 +45,11 @@ That works without the source files. Leave writing to fieldmark.
 The table *events* has these columns. Times are milliseconds since 1970, UTC.
 
 *id*
-	From 1, without gaps.
+	From 1. A gap means that events were lost, as when a copy was written over
+	an open session. The rest are read, and commands say how many are missing.
+	An event that makes no sense, such as a label on an item that the pool
+	lacks, counts as lost too. A class that began in a gap is read as
+	*lost class* _id_, and can be renamed or merged; the views lack it.
 
 *step*
 	Events that are undone together, such as a page or an import, share the id
@@ -116,6 +120,8 @@ Hashes are XXH3, 64 bits, as signed integers.
 *files* (id, source, size, stamp, hash, path)
 	A source's files: several if it has one a band. The stamp is a hash of the
 	file's inode number and times; a file whose stamp differs is hashed again.
+	If the hash, which is of the bytes first added, differs too, the items'
+	hashes decide.
 
 *items* (id, source, image, x, y, hash)
 	The row in an array, a patch's top left corner, and a hash of the pixels,

@@ -116,3 +116,23 @@ GArray *fm_ledger_conflicts(const FmLedger *ledger)
     }
     return items;
 }
+
+void fm_ledger_report_lost(const FmLedger *ledger, const char *path, const FmReporter *reporter)
+{
+    if (ledger->lost_events == 0)
+        return;
+    size_t first = 1;
+    while (first < ledger->events->len && fm_ledger_event(ledger, first)->kind != FM_EVENT_LOST &&
+           *fm_ledger_event(ledger, first)->by)
+        first++;
+    g_autoptr(GDateTime) time =
+        g_date_time_new_from_unix_local(fm_ledger_event(ledger, MAX(first - 1, 1))->time / 1000);
+    g_autofree char *when = time ? g_date_time_format(time, "%F %R") : g_strdup("its start");
+    fm_report_note(reporter,
+                   "%s: %s event%s lost from its log after %s, as happens when a copy is written "
+                   "over an open session; "
+                   "the other %s are intact. If a later copy exists, import it",
+                   path, fm_text_count(ledger->lost_events).text,
+                   ledger->lost_events == 1 ? " was" : "s were", when,
+                   fm_text_count(ledger->events->len - ledger->lost_events).text);
+}

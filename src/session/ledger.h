@@ -5,6 +5,7 @@
  * label either. Pointers into a ledger last until the session is next changed or refreshed. */
 #pragma once
 
+#include "base/report.h"
 #include "learn/model.h"
 #include "store/event.h"
 
@@ -58,6 +59,12 @@ uint32_t fm_class_colour(int32_t id);
 
 FmAnswer fm_ledger_answer(const FmLedger *ledger, size_t item);
 FmTotals fm_ledger_totals(const FmLedger *ledger);
+
+/* How many events are missing from the log, or make no sense in it. */
+size_t fm_ledger_lost_events(const FmLedger *ledger);
+
+/* Says so, and since when, if there are any. `path` names the session. */
+void fm_ledger_report_lost(const FmLedger *ledger, const char *path, const FmReporter *reporter);
 
 /* The answers in force, oldest first. */
 const FmObservation *fm_ledger_observations(const FmLedger *ledger, size_t *count);

@@ -1,7 +1,6 @@
 /* A session's life: reading it from its file, keeping up with the log, and letting it go. */
 #include "base/text.h"
 #include "session/step.h"
-#include "store/watch.h"
 
 FmSession *fm_session_new(const char *path, const char *who, GError **error)
 {
@@ -48,9 +47,11 @@ char *fm_session_folder(const char *path, GError **error)
     return folder;
 }
 
-static bool is_same_event(const FmEvent *a, const FmEvent *b)
+static bool is_same_event(const FmEvent *read, const FmEvent *known)
 {
-    return a->time == b->time && a->by == b->by && a->item == b->item && a->kind == b->kind;
+    return read->time == known->time && read->by == known->by &&
+           (known->kind == FM_EVENT_LOST ||
+            (read->item == known->item && read->kind == known->kind));
 }
 
 /* The log only grows, so a file that lacks the last event that we know has been overwritten. */
@@ -74,8 +75,9 @@ bool fm_session_refresh(FmSession *session, GError **error)
     if (session->displaced)
         return fm_fail(error, FM_ERROR_IO, "%s was overwritten while open; quit and start again",
                        session->path);
-    return events->len == again || fm_ledger_append(ledger, read + again, events->len - again) ||
-           fm_store_damaged(session->store, "events", error);
+    if (events->len > again)
+        fm_ledger_append(ledger, read + again, events->len - again);
+    return true;
 }
 
 bool fm_session_displaced(const FmSession *session)
@@ -179,6 +181,7 @@ static bool save_stamps(FmSession *session, GError **error)
 
 bool fm_session_verify(FmSession *session, const FmReporter *reporter, GError **error)
 {
+    fm_ledger_report_lost(session->ledger, session->path, reporter);
     const bool restamped = fm_pool_verify(session->pool, reporter);
     const size_t lost = fm_pool_lost(session->pool)->len;
     fm_pool_report_lost(session->pool, reporter);

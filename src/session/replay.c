@@ -209,12 +209,42 @@ static bool only_adds(const FmLedger *ledger, const FmEvent *event)
     return event->kind != FM_EVENT_LABEL || fm_roster_class(ledger->roster, event->class_id);
 }
 
+/* An event may name classes that began among the lost events. Those classes begin again in the
+ * place of such events, under made-up names, so that their labels are kept. */
+static void restore_classes(FmLedger *ledger, const FmEvent *event)
+{
+    if (ledger->lost_events == 0 ||
+        (event->item != FM_NO_ITEM && event->item >= ledger->logged_items))
+        return;
+    const int64_t last = event->kind == FM_EVENT_CLASS_ADD     ? event->class_id - 1
+                         : event->kind == FM_EVENT_CLASS_MERGE ? MAX(event->class_id, event->target)
+                                                               : event->class_id;
+    if (last < (int64_t)ledger->logged_classes || last >= FM_MAX_CLASSES)
+        return;
+    FmEvent *events = (FmEvent *)ledger->events->data;
+    size_t at = ledger->events->len;
+    while (at > 0 && events[at - 1].kind != FM_EVENT_CLASS_ADD)
+        at--;
+    for (; at < ledger->events->len && (int64_t)ledger->logged_classes <= last; at++) {
+        if (events[at].kind != FM_EVENT_LOST || *events[at].by)
+            continue;
+        g_autofree char *name = g_strdup_printf("lost class %zu", ledger->logged_classes);
+        events[at].kind = FM_EVENT_CLASS_ADD;
+        events[at].class_id = (int32_t)ledger->logged_classes++;
+        events[at].name = g_intern_string(name);
+        events[at].time = event->time;
+    }
+}
+
 bool fm_ledger_append(FmLedger *ledger, const FmEvent *events, size_t count)
 {
     uint32_t first = ledger->events->len + 1;
-    size_t taken = 0;
-    for (; taken < count && makes_sense(ledger, &events[taken]); taken++) {
-        const FmEvent *event = &events[taken];
+    const size_t lost_before = ledger->lost_events;
+    for (size_t i = 0; i < count; i++) {
+        restore_classes(ledger, &events[i]);
+        const FmEvent lost = fm_event_lost(events[i].time, events[i].by);
+        const FmEvent *event = makes_sense(ledger, &events[i]) ? &events[i] : &lost;
+        ledger->lost_events += event->kind == FM_EVENT_LOST;
         if (!only_adds(ledger, event))
             first = 1;
         if (event->kind == FM_EVENT_UNDO || event->kind == FM_EVENT_REDO)
@@ -227,7 +257,12 @@ bool fm_ledger_append(FmLedger *ledger, const FmEvent *events, size_t count)
         g_byte_array_append(ledger->undone, &(uint8_t){false}, 1);
     }
     replay_from(ledger, first);
-    return taken == count;
+    return ledger->lost_events == lost_before;
+}
+
+size_t fm_ledger_lost_events(const FmLedger *ledger)
+{
+    return ledger->lost_events;
 }
 
 size_t fm_ledger_last_step(const FmLedger *ledger, const char *by)

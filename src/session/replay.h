@@ -20,6 +20,7 @@ struct FmLedger {
     GArray *events;                      /* FmEvent */
     GByteArray *undone;                  /* a flag an event */
     size_t logged_items, logged_classes; /* how many the log has introduced */
+    size_t lost_events;                  /* missing from the log, or making no sense in it */
 
     /* What follows is derived. Events on items past `item_count` were logged after the pool was
      * read, and are left out. */
@@ -36,7 +37,7 @@ struct FmLedger {
 FmLedger *fm_ledger_new(size_t item_count);
 void fm_ledger_free(FmLedger *ledger);
 
-/* Takes in the next events of the log. False if one makes no sense: the ledger ends before it. */
+/* Takes in the next events of the log. One that makes no sense counts as lost. False if any is. */
 bool fm_ledger_append(FmLedger *ledger, const FmEvent *events, size_t count);
 
 static inline const FmEvent *fm_ledger_event(const FmLedger *ledger, size_t number)

@@ -23,6 +23,7 @@ typedef enum {
     FM_EVENT_CLASS_REMOVE, /* class_id ends, and its labels with it */
     FM_EVENT_IMAGERY,      /* the pool has grown to `target` items */
     FM_EVENT_EXCHANGE,     /* the history that ends in the record `target` was imported */
+    FM_EVENT_LOST,         /* never stored: it keeps the number of an event that the log lacks */
     FM_EVENT_KINDS,
 } FmEventKind;
 
@@ -72,6 +73,18 @@ typedef struct {
     const char *class_name; /* what its class was called just before, or NULL */
     const char *name;       /* what it is called afterwards; for a merge, the class that it joins */
 } FmLogRecord;
+
+static inline FmEvent fm_event_lost(int64_t time, const char *by)
+{
+    return (FmEvent){.time = time,
+                     .target = -1,
+                     .who = by,
+                     .by = by,
+                     .item = FM_NO_ITEM,
+                     .class_id = -1,
+                     .predicted = -1,
+                     .kind = FM_EVENT_LOST};
+}
 
 /* Whether it came from another file. A colleague's second opinion does so with its own reason. */
 static inline bool fm_event_is_imported(const FmEvent *event)

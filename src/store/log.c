@@ -4,7 +4,8 @@
 
 enum {
     /* Normalising may turn a character into three, each of up to four bytes. */
-    MOST_NAME_BYTES = FM_MAX_NAME_LENGTH * 3 * 4
+    MOST_NAME_BYTES = FM_MAX_NAME_LENGTH * 3 * 4,
+    MOST_LOST_EVENTS = 1 << 22, /* a wider gap is a damaged number */
 };
 
 static const char *const kinds[FM_EVENT_KINDS] = {
@@ -120,7 +121,7 @@ static const char *read_name(sqlite3_stmt *row, int column)
 
 typedef struct {
     GArray *events;
-    int64_t last_id;
+    int64_t last_id, lost;
 } Reader;
 
 static bool read_event(sqlite3_stmt *row, void *data)
@@ -143,11 +144,18 @@ static bool read_event(sqlite3_stmt *row, void *data)
         .kind = (FmEventKind)read_word(row, KIND, kinds, FM_EVENT_KINDS),
         .reason = (FmReason)read_word(row, REASON, reasons, FM_REASONS),
     };
+    const int64_t id = sqlite3_column_int64(row, ID);
+    if (id <= reader->last_id || id - reader->last_id > MOST_LOST_EVENTS - reader->lost)
+        return false;
+    for (; ++reader->last_id < id; reader->lost++) {
+        FmEvent lost = fm_event_lost(0, g_intern_static_string(""));
+        lost.group = reader->last_id >= event.group ? event.group : 0; /* a step may span the gap */
+        g_array_append_val(reader->events, lost);
+    }
     g_array_append_val(reader->events, event);
-    return sqlite3_column_int64(row, ID) == ++reader->last_id && event.kind < FM_EVENT_KINDS &&
-           event.reason < FM_REASONS && event.who && event.by && item < FM_MAX_ITEMS &&
-           class_id < FM_MAX_CLASSES && predicted < FM_MAX_CLASSES && event.time >= -FM_LAST_TIME &&
-           event.time <= FM_LAST_TIME;
+    return event.kind < FM_EVENT_LOST && event.reason < FM_REASONS && event.who && event.by &&
+           item < FM_MAX_ITEMS && class_id < FM_MAX_CLASSES && predicted < FM_MAX_CLASSES &&
+           event.time >= -FM_LAST_TIME && event.time <= FM_LAST_TIME;
 }
 
 bool fm_store_read_events(FmStore *store, size_t known, GArray *events, GError **error)
@@ -156,7 +164,7 @@ bool fm_store_read_events(FmStore *store, size_t known, GArray *events, GError *
         fm_sql_prepare(store, "SELECT " COLUMNS " FROM events WHERE id > ? ORDER BY id", error);
     if (!select)
         return false;
-    Reader reader = {events, (int64_t)known};
+    Reader reader = {events, (int64_t)known, 0};
     sqlite3_bind_int64(select, 1, reader.last_id);
     return fm_sql_read(store, select, "events", read_event, &reader, error);
 }
@@ -200,7 +208,7 @@ static bool read_record(sqlite3_stmt *row, void *records)
         .name = read_name(row, 12),
     };
     g_array_append_val(records, record);
-    return record.id > 0 && record.depth <= UINT32_MAX && record.kind < FM_EVENT_KINDS &&
+    return record.id > 0 && record.depth <= UINT32_MAX && record.kind < FM_EVENT_LOST &&
            record.reason < FM_REASONS && record.who && record.time >= -FM_LAST_TIME &&
            record.time <= FM_LAST_TIME;
 }

@@ -1,6 +1,5 @@
 /* The connection: opening it safely, transactions, and SQLite's errors as sentences. */
 #include "store/sql.h"
-#include "store/watch.h"
 
 #include <errno.h>
 #include <sys/stat.h>

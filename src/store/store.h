@@ -21,6 +21,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmStore, fm_store_free)
 /* Sets the error for a part of the file that makes no sense, and is false. */
 bool fm_store_damaged(const FmStore *store, const char *part, GError **error);
 
+/* Fails, naming the cause, if the file's path no longer leads to it. What is read after this comes
+ * from the file, not from a cache. */
+bool fm_store_check_path(FmStore *store, GError **error);
+
+/* A number that changes when another connection has committed. */
+bool fm_store_version(FmStore *store, int *version, GError **error);
+
 /* Transactions wait for other processes. A commit that returns true is on the disk. */
 bool fm_store_begin_read(FmStore *store, GError **error);
 bool fm_store_begin_write(FmStore *store, GError **error);
@@ -57,11 +64,12 @@ bool fm_store_write_arrays(FmStore *store, const FmBundle *bundle, GError **erro
 /* Reads the arrays whose names match the GLOB `pattern`, and checks their hashes. */
 bool fm_store_read_arrays(FmStore *store, const char *pattern, FmBundle *bundle, GError **error);
 
-/* Events are numbered from 1, without gaps; `known` of them come before these. */
+/* Events are numbered from 1; `known` of them come before these. */
 bool fm_store_append_events(FmStore *store, size_t known, const FmEvent *events, size_t count,
                             GError **error);
 
-/* Appends to an array of FmEvent, whose strings are interned. */
+/* Appends to an array of FmEvent, whose strings are interned. A number that the log lacks gets an
+ * FM_EVENT_LOST by nobody (""). */
 bool fm_store_read_events(FmStore *store, size_t known, GArray *events, GError **error);
 
 /* The records that came from other sessions, as FmLogRecord with interned strings. */

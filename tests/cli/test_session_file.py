@@ -11,6 +11,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from support.exports import human_labels
 from support.pools import write_patches
 from support.program import PROGRAM, fieldmark, import_labels, refusal, status, table
 
@@ -68,10 +69,8 @@ def test_a_truncated_file(session):
         "UPDATE items SET source = 1000 WHERE id = 3",
         "UPDATE sources SET width = -1",
         "DELETE FROM files WHERE id = 2",
-        "UPDATE events SET item = 60 WHERE kind = 'label'",
-        "UPDATE events SET class = 7 WHERE kind = 'label'",
-        "UPDATE events SET name = CAST(x'ff' AS TEXT) WHERE kind = 'class'",
-        "DELETE FROM events WHERE id = 2",
+        "UPDATE events SET kind = 'other' WHERE kind = 'label'",
+        "UPDATE events SET id = 1 << 40 WHERE kind = 'label'",
         "UPDATE settings SET value = 'other' WHERE key = 'learner'",
         "DROP TABLE items; CREATE VIEW items AS WITH RECURSIVE n(id) AS (SELECT 0 UNION SELECT id + 1 FROM n)"
         " SELECT id, 0 source, 0 image, 0 x, 0 y, 0 hash FROM n",
@@ -81,6 +80,39 @@ def test_damage_is_named(session, damage):
     import_labels(session, {0: "grass"})
     run_sql(session, damage)
     assert "damaged" in refused_unaltered(session, "next", session)
+
+
+@pytest.mark.parametrize(
+    "damage, lost, kept",
+    [
+        ("DELETE FROM events WHERE item = 20", 1, {0: "grass", 40: "sky"}),
+        ("DELETE FROM events WHERE item = 20 OR name = 'rock'", 2, {0: "grass", 40: "sky"}),
+        ("DELETE FROM events WHERE name = 'sky'", 1, {0: "grass", 20: "rock", 40: "lost class 2"}),
+        ("UPDATE events SET item = 60 WHERE item = 40", 1, {0: "grass", 20: "rock"}),
+        ("UPDATE events SET class = 7 WHERE item = 0", 1, {20: "rock", 40: "sky"}),
+    ],
+)
+def test_a_log_that_lost_events_opens_with_the_rest(session, damage, lost, kept):
+    for item, name in {0: "grass", 20: "rock", 40: "sky"}.items():
+        fieldmark("classes", session, "add", name)
+        import_labels(session, {item: name})
+    run_sql(session, damage)
+    for command in ("status", "next", "export"):
+        assert f"{lost} event{' was' if lost == 1 else 's were'} lost" in fieldmark(command, session).stderr
+    assert human_labels(session) == kept
+    import_labels(session, {1: "new"})
+    assert human_labels(session) == kept | {1: "new"}
+    fieldmark("new", "other.fm", "patches")
+    fieldmark("import", "other.fm", session)
+    assert human_labels("other.fm") == kept | {1: "new"}
+
+
+@pytest.mark.parametrize("item", [0, 1])
+def test_the_rest_of_a_step_outlives_a_gap_in_it(session, item):
+    fieldmark("classes", session, "add", "a")
+    import_labels(session, dict.fromkeys(range(3), "a"))
+    run_sql(session, f"DELETE FROM events WHERE item = {item}")
+    assert set(human_labels(session)) == {0, 1, 2} - {item}
 
 
 def test_a_files_own_triggers_do_not_run(session):

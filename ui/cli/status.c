@@ -13,6 +13,7 @@ static bool run(const CliCommand *command, char **argv, GError **error)
         operands ? fm_session_open(operands[0], NULL, FM_OPEN_READ, error) : NULL;
     if (!session)
         return false;
+    fm_ledger_report_lost(fm_session_ledger(session), operands[0], cli_reporter());
 
     const FmLedger *ledger = fm_session_ledger(session);
     g_autoptr(GArray) annotators = fm_progress_annotators(ledger);
