@@ -12,8 +12,9 @@
  * It is the larger of the weights for k = 1 and k = 10. The first spares the members of a rare
  * class, and the second spares fresh imagery where the pool's items have near copies.
  *
- * Distances are those before the scaling to unit length, which folds all that is far away onto the
- * rim of the pool. The projection's constant coordinate tells what the length was. */
+ * The scaling to unit length folds all that is far away onto the rim of the pool. So the vectors
+ * are also judged at their former lengths, which the projection's constant coordinate tells, and
+ * the smaller weight counts. */
 #include "features/novelty.h"
 
 #include "base/neighbours.h"
@@ -34,36 +35,56 @@ static const float TAIL = 0.01F;
 static const float LEAST_CONSTANT = 1e-3F; /* keeps the squares of lengths within precision */
 static const float LEAST_DISTANCE = 1e-6F;
 
-/* A copy of the rows, at the lengths that the projection gave them, up to one factor. */
-static FmMatrix unscaled(const FmFeatures *features, const FmMatrix *vectors)
+/* A copy of the rows: as they are, or at the lengths that the projection gave them, up to a factor.
+ */
+static FmMatrix points_of(const FmMatrix *vectors, bool unscaled)
 {
     const FmMatrix copy = fm_matrix_new(vectors->rows, vectors->columns);
     for (size_t i = 0; i < copy.rows; i++) {
         const float *row = fm_matrix_row(vectors, i);
-        const float constant = features->projection.rows > 0 ? row[copy.columns - 1] : 1;
-        fm_add_scaled(fm_matrix_row(&copy, i), row, 1 / MAX(constant, LEAST_CONSTANT),
-                      copy.columns);
+        const float factor = unscaled ? 1 / MAX(row[copy.columns - 1], LEAST_CONSTANT) : 1;
+        fm_add_scaled(fm_matrix_row(&copy, i), row, factor, copy.columns);
     }
     return copy;
 }
 
-/* A sample of the pool without equal rows. */
-static FmMatrix sample_of(const FmMatrix *pool, const GArray *kept)
+/* The items of the pool, thinned until no two patches overlap. Fresh imagery shares no pixels with
+ * the pool, so it must not be judged by the distances between patches that do. */
+static GArray *disjoint_items(const FmPool *pool)
+{
+    GArray *ids = g_array_new(false, false, sizeof(uint32_t));
+    for (uint32_t id = 0; id < fm_pool_size(pool); id++) {
+        const FmItem *item = fm_pool_item(pool, id);
+        const FmSource *source = fm_pool_source(pool, item->source);
+        const uint32_t stride = source->stride;
+        const uint32_t step =
+            stride < source->patch ? (source->patch + stride - 1) / stride * stride : 1;
+        if (item->x % step == 0 && item->y % step == 0)
+            g_array_append_val(ids, id);
+    }
+    return ids;
+}
+
+/* A sample of the pool's vectors without equal rows. */
+static FmMatrix sample_of(const FmPool *pool, const FmMatrix *vectors, const GArray *kept)
 {
     FmRandom random = {0};
-    g_autofree uint32_t *drawn = fm_random_sample(&random, pool->rows, SAMPLE_SIZE);
-    const size_t drawn_count = MIN(pool->rows, SAMPLE_SIZE);
-    const size_t count = drawn_count + MIN(kept->len, SAMPLE_SIZE / 2);
+    g_autoptr(GArray) disjoint = disjoint_items(pool);
+    g_autofree uint32_t *drawn = fm_random_sample(&random, disjoint->len, SAMPLE_SIZE);
+    const size_t drawn_count = MIN(disjoint->len, SAMPLE_SIZE);
+    const size_t count = drawn_count + MIN(kept->len, drawn_count / 4);
     g_autofree uint32_t *ids = g_new(uint32_t, count);
     g_autofree uint64_t *hashes = g_new(uint64_t, count);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_int64_hash, g_int64_equal);
     size_t distinct = 0;
     for (size_t i = 0; i < count; i++) {
-        ids[distinct] = i < drawn_count ? drawn[i] : g_array_index(kept, uint32_t, i - drawn_count);
-        hashes[i] = XXH3_64bits(fm_matrix_row(pool, ids[distinct]), pool->columns * sizeof(float));
+        ids[distinct] = i < drawn_count ? g_array_index(disjoint, uint32_t, drawn[i])
+                                        : g_array_index(kept, uint32_t, i - drawn_count);
+        hashes[i] =
+            XXH3_64bits(fm_matrix_row(vectors, ids[distinct]), vectors->columns * sizeof(float));
         distinct += g_hash_table_add(seen, &hashes[i]) ? 1 : 0;
     }
-    return fm_matrix_gather(pool, ids, distinct);
+    return fm_matrix_gather(vectors, ids, distinct);
 }
 
 static float mean_distance(const FmLinks *links, size_t row, size_t k)
@@ -112,24 +133,36 @@ static float weight_of(const Tail *tail, const FmLinks *links, size_t row, const
     return excess > 0 ? expf(-excess / tail->scale) : 1;
 }
 
-float *fm_novelty_weights(const FmFeatures *features, const FmMatrix *pool, const GArray *kept,
-                          const FmMatrix *vectors)
+static void lower_weights(const FmMatrix *sample, const FmMatrix *vectors, bool unscaled,
+                          float *weights)
 {
-    float *weights = g_new0(float, vectors->rows);
-    g_auto(FmMatrix) sample = sample_of(pool, kept);
-    if (sample.rows < 2)
-        return weights;
-    g_auto(FmMatrix) known = unscaled(features, &sample);
+    g_auto(FmMatrix) known = points_of(sample, unscaled);
     g_auto(FmLinks) within = fm_neighbours_within(&known, NEIGHBOURS);
     const Tail nearest = fit_tail(&within, 1), several = fit_tail(&within, within.width);
     for (size_t first = 0; first < vectors->rows; first += BATCH) {
         const FmMatrix batch = {MIN(vectors->rows - first, BATCH), vectors->columns,
                                 fm_matrix_row(vectors, first)};
-        g_auto(FmMatrix) points = unscaled(features, &batch);
+        g_auto(FmMatrix) points = points_of(&batch, unscaled);
         g_auto(FmLinks) links = fm_neighbours_find(&points, &known, within.width);
-        for (size_t i = 0; i < batch.rows; i++)
-            weights[first + i] = fmaxf(weight_of(&nearest, &links, i, &within),
+        for (size_t i = 0; i < batch.rows; i++) {
+            const float weight = fmaxf(weight_of(&nearest, &links, i, &within),
                                        weight_of(&several, &links, i, &within));
+            weights[first + i] = fminf(weights[first + i], weight);
+        }
     }
+}
+
+float *fm_novelty_weights(const FmFeatures *features, const FmPool *pool,
+                          const FmMatrix *pool_vectors, const GArray *kept, const FmMatrix *vectors)
+{
+    g_auto(FmMatrix) sample = sample_of(pool, pool_vectors, kept);
+    float *weights = g_new(float, vectors->rows);
+    for (size_t i = 0; i < vectors->rows; i++)
+        weights[i] = 1;
+    if (sample.rows < 2)
+        return weights;
+    lower_weights(&sample, vectors, false, weights);
+    if (features->projection.rows > 0)
+        lower_weights(&sample, vectors, true, weights);
     return weights;
 }

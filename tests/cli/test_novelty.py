@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PIL import Image
 from support.pools import TERRAIN, texture
 from support.program import fieldmark, import_labels, table
 
@@ -40,6 +41,17 @@ def test_strangers_lose_their_confidence_and_fresh_imagery_keeps_it(each, copies
     assert "unlike" not in fieldmark("apply", "s.fm", "other.npy").stderr
     assert confidences(np.concatenate(list(STRANGERS.values()))).max() < 0.3
     assert "80 of 80 items" in fieldmark("apply", "s.fm", "other.npy").stderr
+
+
+def test_overlapping_patches_do_not_make_the_next_scene_a_stranger():
+    from skimage import data
+
+    scene = np.vstack([data.grass(), data.gravel()])
+    Image.fromarray(scene[:, :256]).save("left.png")
+    Image.fromarray(scene[:, 256:]).save("right.png")
+    fieldmark("new", "s.fm", "left.png", "--patch", 32, "--stride", 8)
+    import_labels("s.fm", {0: "grass", 3600: "gravel"})
+    assert "unlike" not in fieldmark("apply", "s.fm", "right.png", "--stride", 32).stderr
 
 
 @pytest.mark.parametrize("width, unit", [(16, False), (16, True), (300, False)])
