@@ -1,11 +1,13 @@
-/* Labels from a colleague's session file, which may have begun as a copy of ours.
+/* Importing a colleague's session file, which may have begun as a copy of ours.
  *
- * An answer is the same in both logs if its item, its annotator and its time are. One that is new
- * here replaces ours only if the colleague had ours before them; otherwise it is kept as a second
- * opinion. */
+ * The classes and answers that both should have are a function of their joint history alone, so
+ * sessions that hold the same records agree, in whatever order those came. An import keeps the
+ * records that are new, and logs the events that take the ledger to that state. */
 #include "session/intake.h"
 
-#include "base/random.h"
+#include "base/text.h"
+#include "session/lineage.h"
+#include "session/register.h"
 #include "session/step.h"
 #include "session/twins.h"
 
@@ -14,10 +16,12 @@
 
 typedef struct {
     FmStep *step;
-    const FmLedger *ours, *theirs;
-    const uint32_t *twins;           /* their item -> ours */
-    GHashTable *we_know, *they_know; /* of answers' marks */
-    int32_t *taken;                  /* by our item: the label that this step puts in force */
+    const FmCausalHistory *history;
+    const FmLineage *lineage;
+    const GArray *item_index;
+    GHashTable *class_ids; /* the lineage's classes -> our id + 1 */
+    FmLedger *ledger;      /* ours, with the step's changes to the classes */
+    bool *changed;         /* by item */
     FmIntake *intake;
 } Merge;
 
@@ -35,103 +39,238 @@ bool fm_intake_is_session(const char *path)
     return matches;
 }
 
-static uint64_t mark_of(uint32_t our_item, const FmEvent *event)
+static int32_t class_id(const Merge *merge, const char *class)
 {
-    return fm_random_hash(fm_random_hash(our_item, (uint64_t)event->time), g_str_hash(event->who));
+    const int32_t number = GPOINTER_TO_INT(g_hash_table_lookup(merge->class_ids, class));
+    return number ? number - 1 : FM_NO_CLASS;
 }
 
-static bool knows(GHashTable *marks, uint32_t our_item, const FmEvent *event)
+static void set_class_id(const Merge *merge, const char *class, int32_t id)
 {
-    return g_hash_table_contains(marks, &(uint64_t){mark_of(our_item, event)});
+    g_hash_table_insert(merge->class_ids, (void *)class, GINT_TO_POINTER(id + 1));
 }
 
-/* An answer that was given in a session and undone there is known to it, so that a copy does not
- * bring it back. An import that was undone is not, so that it can be done again. */
-static GHashTable *known_answers(const FmLedger *ledger, const uint32_t *twins)
+/* The name of a class that the other file may have brought, checked as a typed one is. */
+static const char *clean_name(const Merge *merge, const char *class, GError **error)
 {
-    GHashTable *marks = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-    for (size_t number = 1; number <= ledger->events->len; number++) {
-        const FmEvent *event = fm_ledger_event(ledger, number);
-        if (event->item >= ledger->item_count || event->kind == FM_EVENT_SKIP ||
-            (fm_event_is_imported(event) && !fm_ledger_stands(ledger, number)))
+    g_autofree char *name =
+        fm_text_clean_name(g_hash_table_lookup(merge->lineage->spellings, class), "class", error);
+    return g_intern_string(name);
+}
+
+static bool update_class(const Merge *merge, const FmClass *class, GError **error)
+{
+    const char *heir = merge->lineage->heirs[class->id];
+    if (heir && class_id(merge, heir) == FM_NO_CLASS)
+        set_class_id(merge, heir, class->id);
+    const int32_t id = class_id(merge, heir);
+    const char *name = id == class->id ? clean_name(merge, heir, error) : NULL;
+    if (id == class->id && (!name || name == class->name))
+        return name != NULL;
+
+    FmEvent *event = fm_step_add(merge->step, name   ? FM_EVENT_CLASS_RENAME
+                                              : heir ? FM_EVENT_CLASS_MERGE
+                                                     : FM_EVENT_CLASS_REMOVE);
+    event->class_id = class->id;
+    event->name = name;
+    event->target = name ? -1 : id;
+    merge->intake->changed_classes++;
+    return true;
+}
+
+/* Our classes keep their ids, and with them their keys and colours. */
+static bool update_classes(const Merge *merge, GError **error)
+{
+    const FmLedger *ours = merge->step->session->ledger;
+    for (size_t i = 0; i < fm_ledger_class_count(ours); i++) {
+        const FmClass *class = fm_ledger_class_at(ours, i);
+        if (merge->lineage->heirs[class->id] == class->folded)
+            set_class_id(merge, class->folded, class->id);
+    }
+    for (size_t i = 0; i < fm_ledger_class_count(ours); i++)
+        if (!update_class(merge, fm_ledger_class_at(ours, i), error))
+            return false;
+    for (size_t i = 0; i < merge->lineage->in_order->len; i++) {
+        const char *class = merge->lineage->in_order->pdata[i];
+        if (class_id(merge, class) != FM_NO_CLASS)
             continue;
-        const uint64_t mark = mark_of(twins ? twins[event->item] : event->item, event);
-        g_hash_table_add(marks, g_memdup2(&mark, sizeof mark));
+        const char *name = clean_name(merge, class, error);
+        const int32_t id = name ? fm_step_create_class(merge->step, name, error) : FM_NO_CLASS;
+        if (id == FM_NO_CLASS)
+            return false;
+        set_class_id(merge, class, id);
     }
-    return marks;
-}
-
-/* A class that both files have from a common original is the same class, whatever it is called. */
-static int32_t our_label(const Merge *merge, int32_t label, GError **error)
-{
-    if (label == FM_UNUSABLE)
-        return label;
-    if (fm_roster_birth(merge->ours->roster, label) ==
-        fm_roster_birth(merge->theirs->roster, label)) {
-        const int32_t heir = fm_roster_heir(merge->ours->roster, label);
-        if (heir != FM_NO_CLASS)
-            return heir;
-    }
-    return fm_step_class(merge->step, fm_ledger_class(merge->theirs, label)->name, error);
-}
-
-static bool supersedes(const Merge *merge, uint32_t item, const FmEvent *theirs)
-{
-    const FmEvent *ours = fm_ledger_event(merge->ours, fm_ledger_in_force(merge->ours, item));
-    return knows(merge->they_know, item, ours) && theirs->time >= ours->time;
-}
-
-static bool take_answer(Merge *merge, size_t number, bool is_opinion, GError **error)
-{
-    const FmEvent *theirs = fm_ledger_event(merge->theirs, number);
-    const uint32_t item = merge->twins[theirs->item];
-    FmIntake *intake = merge->intake;
-    if (item == FM_NO_ITEM || knows(merge->we_know, item, theirs)) {
-        ++*(item == FM_NO_ITEM ? &intake->unmatched : &intake->known);
-        return true;
-    }
-    const int32_t label = our_label(merge, fm_ledger_answer_in(merge->theirs, number).label, error);
-    if (label == FM_NO_CLASS)
-        return false;
-
-    const bool just_taken = merge->taken[item] != FM_NO_CLASS;
-    const int32_t held =
-        just_taken ? merge->taken[item] : fm_ledger_answer(merge->ours, item).label;
-    FmReason reason = FM_REASON_IMPORT;
-    if (!fm_label_is_final(held)) {
-        intake->added++;
-    } else if (!is_opinion && !just_taken && supersedes(merge, item, theirs)) {
-        intake->changed++;
-    } else {
-        reason = FM_REASON_SECOND;
-        intake->opinions++;
-        intake->conflicts += label != held;
-    }
-    if (reason == FM_REASON_IMPORT)
-        merge->taken[item] = label;
-
-    FmEvent *event = fm_step_add_answer(merge->step, (FmObservation){item, label}, reason);
-    event->who = theirs->who;
-    event->time = theirs->time;
     return true;
 }
 
-static bool take_answers(Merge *merge, GError **error)
+static void log_statement(const Merge *merge, const FmStatement *statement, FmReason reason)
 {
-    const FmLedger *theirs = merge->theirs;
+    FmEvent *event =
+        fm_step_add_answer(merge->step, (FmObservation){statement->item, statement->label}, reason);
+    event->kind = statement->node->record.kind;
+    event->who = statement->node->record.who;
+    event->time = statement->node->record.time;
+}
+
+/* Whether the statement is among `held`, which are FmAnswer. */
+static bool is_held(const GArray *held, const FmStatement *statement, size_t first, size_t end)
+{
+    for (size_t i = first; i < MIN(end, held->len); i++) {
+        const FmAnswer *answer = &g_array_index(held, FmAnswer, i);
+        if (answer->label == statement->label && answer->who == statement->node->record.who &&
+            answer->time == statement->node->record.time)
+            return true;
+    }
+    return false;
+}
+
+static void count_news(FmIntake *intake, const GArray *held, const GArray *answers)
+{
+    const FmStatement *wanted = (const FmStatement *)answers->data;
+    intake->removed += held->len && !answers->len;
+    intake->added += !held->len && answers->len;
+    intake->changed += held->len && answers->len && !is_held(held, wanted, 0, 1);
+    bool conflict = false;
+    for (size_t i = 1; i < answers->len; i++) {
+        if (!is_held(held, &wanted[i], 1, held->len)) {
+            intake->opinions++;
+            conflict |= wanted[i].label != wanted[0].label;
+        }
+    }
+    intake->conflicts += conflict;
+}
+
+/* Logs what the item lacks. If it has anything that it should not, it is first reset. */
+static void update_item(const Merge *merge, uint32_t item, const GArray *answers,
+                        const GArray *strikes, size_t held_strikes)
+{
+    g_autoptr(GArray) held = fm_ledger_opinions(merge->ledger, item);
+    const FmAnswer in_force = fm_ledger_answer(merge->ledger, item);
+    if (fm_label_is_final(in_force.label))
+        g_array_prepend_val(held, in_force);
+    count_news(merge->intake, held, answers);
+
+    const FmStatement *wanted = (const FmStatement *)answers->data;
+    const FmStatement *struck = (const FmStatement *)strikes->data;
+    size_t kept = 0;
+    while (kept < answers->len && is_held(held, &wanted[kept], kept, kept + 1))
+        kept++;
+    size_t kept_strikes = 0;
+    size_t new_strikes = 0;
+    for (size_t i = 0; i < strikes->len; i++) {
+        /* The ledger hides a strike-out while a label of its class is in force. */
+        const bool hidden = struck[i].label == in_force.label;
+        const bool listed = fm_ledger_is_struck(merge->ledger, item, struck[i].label);
+        kept_strikes += listed;
+        new_strikes += hidden ? !fm_node_saw(merge->history->our_end, struck[i].node) : !listed;
+    }
+    merge->intake->strikes += new_strikes;
+
+    const size_t logged = merge->step->events->len;
+    const bool reset = kept < held->len || kept_strikes < held_strikes;
+    if (reset)
+        fm_step_add(merge->step, FM_EVENT_RESET)->item = item;
+    for (size_t i = reset ? 0 : kept; i < answers->len; i++)
+        log_statement(merge, &wanted[i], i == 0 ? FM_REASON_IMPORT : FM_REASON_SECOND);
+    for (size_t i = 0; i < strikes->len; i++)
+        if (new_strikes > 0 || merge->step->events->len > logged)
+            log_statement(merge, &struck[i], FM_REASON_IMPORT);
+    merge->changed[item] = merge->step->events->len > logged;
+}
+
+static int compare_items(const void *a, const void *b)
+{
+    return (int)((const FmStatement *)a)->item - (int)((const FmStatement *)b)->item;
+}
+
+/* The answers and strike-outs on items that we have, by item and then in the history's order. */
+static GArray *list_statements(const Merge *merge)
+{
+    GArray *statements = g_array_new(false, false, sizeof(FmStatement));
+    for (size_t i = 0; i < merge->history->count; i++) {
+        const FmNode *node = &merge->history->nodes[i];
+        const FmEventKind kind = node->record.kind;
+        if (!node->reached || kind > FM_EVENT_STRIKE || kind == FM_EVENT_SKIP)
+            continue;
+        const FmStatement statement = {node, fm_item_index_find(merge->item_index, &node->record),
+                                       kind == FM_EVENT_UNUSABLE ? FM_UNUSABLE
+                                       : kind == FM_EVENT_CLEAR
+                                           ? FM_NO_CLASS
+                                           : class_id(merge, merge->lineage->classes[i])};
+        if (statement.item != FM_NO_ITEM)
+            g_array_append_val(statements, statement);
+    }
+    g_array_sort(statements, compare_items);
+    return statements;
+}
+
+static void update_items(const Merge *merge)
+{
+    g_autoptr(GArray) statements = list_statements(merge);
+    g_autoptr(GArray) answers = g_array_new(false, false, sizeof(FmStatement));
+    g_autoptr(GArray) strikes = g_array_new(false, false, sizeof(FmStatement));
+    const FmStatement *all = (const FmStatement *)statements->data;
+    size_t strike_count;
+    const FmObservation *held = fm_ledger_strikes(merge->ledger, &strike_count);
+    size_t end = 0;
+    size_t strike_end = 0;
+    for (uint32_t item = 0; item < merge->ledger->item_count; item++) {
+        const size_t first = end;
+        const size_t first_strike = strike_end;
+        while (end < statements->len && all[end].item == item)
+            end++;
+        while (strike_end < strike_count && held[strike_end].item == item)
+            strike_end++;
+        g_array_set_size(answers, 0);
+        g_array_set_size(strikes, 0);
+        if (end > first)
+            fm_register_resolve(all + first, end - first, answers, strikes);
+        update_item(merge, item, answers, strikes, strike_end - first_strike);
+    }
+}
+
+/* Counts their answers that changed nothing here. Fails if none is on an item that we have. */
+static bool count_theirs(const Merge *merge, const FmSession *colleague, GError **error)
+{
     size_t count;
-    const FmObservation *answers = fm_ledger_observations(theirs, &count);
-    for (size_t i = 0; i < count; i++)
-        if (fm_label_is_final(answers[i].label) &&
-            !take_answer(merge, fm_ledger_in_force(theirs, answers[i].item), false, error))
-            return false;
-    for (size_t i = 0; i < theirs->opinions->len; i++) {
-        const FmOpinion opinion = g_array_index(theirs->opinions, FmOpinion, i);
-        if (fm_ledger_opinion_counts(theirs, opinion) &&
-            !take_answer(merge, opinion.event, true, error))
-            return false;
+    size_t matched = 0;
+    const FmObservation *answers = fm_ledger_observations(colleague->ledger, &count);
+    g_autofree uint32_t *twins = fm_twins_find(colleague->pool, merge->step->session->pool);
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t item = twins[answers[i].item];
+        if (!fm_label_is_final(answers[i].label))
+            continue;
+        ++*(item == FM_NO_ITEM ? &merge->intake->unmatched : &matched);
+        merge->intake->known += item != FM_NO_ITEM && !merge->changed[item];
     }
-    return true;
+    return matched || !merge->intake->unmatched ||
+           fm_fail(error, FM_ERROR_INPUT,
+                   "%s: none of its labeled items is in %s; the imagery and --patch must match",
+                   colleague->path, merge->step->session->path);
+}
+
+static bool update_ledger(Merge *merge, const FmSession *colleague, GError **error)
+{
+    const FmLedger *ours = merge->step->session->ledger;
+    const GArray *events = merge->step->events;
+    if (!update_classes(merge, error))
+        return false;
+    merge->ledger = fm_ledger_new(ours->item_count);
+    fm_ledger_append(merge->ledger, (const FmEvent *)ours->events->data, ours->events->len);
+    fm_ledger_append(merge->ledger, (const FmEvent *)events->data, events->len);
+    update_items(merge);
+    g_clear_pointer(&merge->ledger, fm_ledger_free);
+    merge->intake->new_classes = merge->step->new_classes;
+    return count_theirs(merge, colleague, error);
+}
+
+/* Records of exchanges alone are no news, or two files would never stop adding to one another. */
+static bool has_news(const GArray *records)
+{
+    for (size_t i = 0; i < records->len; i++)
+        if (g_array_index(records, FmLogRecord, i).kind != FM_EVENT_EXCHANGE)
+            return true;
+    return false;
 }
 
 bool fm_intake_session(FmSession *session, const char *path, FmIntake *intake, GError **error)
@@ -140,25 +279,30 @@ bool fm_intake_session(FmSession *session, const char *path, FmIntake *intake, G
     g_autoptr(FmSession) colleague = fm_session_open(path, session->annotator, FM_OPEN_READ, error);
     if (!colleague)
         return false;
-    g_autofree uint32_t *twins = fm_twins_find(colleague->pool, session->pool);
-    g_assert(twins); /* no pool is empty */
-    g_autofree int32_t *taken = g_new(int32_t, session->ledger->item_count);
-    for (size_t item = 0; item < session->ledger->item_count; item++)
-        taken[item] = FM_NO_CLASS;
-
+    g_autoptr(GArray) their_index = fm_item_index_new(colleague->pool);
+    g_autoptr(GArray) our_index = fm_item_index_new(session->pool);
+    g_autoptr(GArray) theirs = fm_causal_read(colleague, their_index, error);
     g_auto(FmStep) step = {0};
-    if (!fm_step_begin(&step, session, error))
+    if (!theirs || !fm_step_begin(&step, session, error))
         return false;
-    g_autoptr(GHashTable) we_know = known_answers(session->ledger, NULL);
-    g_autoptr(GHashTable) they_know = known_answers(colleague->ledger, twins);
-    Merge merge = {&step, session->ledger, colleague->ledger, twins, we_know, they_know,
-                   taken, intake};
-    if (!take_answers(&merge, error))
+    if (fm_session_outgrown(session))
+        return fm_fail(error, FM_ERROR_INPUT, "%s: imagery has just been added; import again",
+                       session->path);
+    g_autoptr(GArray) ours = fm_causal_read(session, our_index, error);
+    if (!ours)
         return false;
-    if (intake->unmatched && !intake->known && !step.events->len)
-        return fm_fail(error, FM_ERROR_INPUT,
-                       "%s: none of its labeled items is in %s; the imagery and --patch must match",
-                       path, session->path);
-    intake->new_classes = step.new_classes;
-    return fm_step_commit(&step, error);
+
+    g_auto(FmCausalHistory) history = fm_causal_join(ours, theirs);
+    g_auto(FmLineage) lineage = fm_lineage_trace(&history, session->ledger);
+    g_autoptr(GHashTable) class_ids = g_hash_table_new(NULL, NULL);
+    g_autofree bool *changed = g_new0(bool, session->ledger->item_count);
+    Merge merge = {&step, &history, &lineage, our_index, class_ids, NULL, changed, intake};
+    fm_step_add(&step, FM_EVENT_EXCHANGE)->target =
+        g_array_index(theirs, FmLogRecord, theirs->len - 1).id;
+    if (!update_ledger(&merge, colleague, error))
+        return false;
+    if (step.events->len == 1 && !has_news(history.received))
+        return true;
+    return fm_store_append_records(session->store, history.received, error) &&
+           fm_step_commit(&step, error);
 }

@@ -16,13 +16,16 @@ typedef struct {
 } FmIntakeRow;
 
 typedef struct {
-    size_t added;       /* answers for items that had none */
-    size_t changed;     /* answers that replaced another */
-    size_t known;       /* answers that the session had already */
-    size_t opinions;    /* a colleague's answers that were kept as second opinions */
-    size_t conflicts;   /* those of them that differ */
-    size_t unmatched;   /* a colleague's answers for items that are not in this pool */
-    size_t new_classes; /* the last so many in the ledger */
+    size_t added;           /* answers for items that had none */
+    size_t changed;         /* answers that replaced another */
+    size_t known;           /* answers that the session had already */
+    size_t opinions;        /* answers that were kept as second opinions */
+    size_t conflicts;       /* items on which one of those differs */
+    size_t unmatched;       /* a colleague's answers for items that are not in this pool */
+    size_t new_classes;     /* the last so many in the ledger */
+    size_t removed;         /* answers that a colleague took away, alone or with their class */
+    size_t strikes;         /* a colleague's strike-outs */
+    size_t changed_classes; /* classes that a colleague renamed, merged or removed */
 } FmIntake;
 
 /* Logs rows, at most one an item, and creates the classes that they name. */
@@ -33,6 +36,6 @@ bool fm_intake_rows(FmSession *session, const FmIntakeRow *rows, size_t count, F
  * is open: closing a descriptor of a database drops the process's locks on it. */
 bool fm_intake_is_session(const char *path);
 
-/* Logs the answers in a colleague's session file, matching items by content and classes by name,
- * and keeping who gave each and when. */
+/* Takes in all that was done in a colleague's session file, matching items by content, and keeping
+ * who gave each answer and when. Two sessions that import one another end up alike. */
 bool fm_intake_session(FmSession *session, const char *path, FmIntake *intake, GError **error);

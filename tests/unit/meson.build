@@ -8,6 +8,7 @@ rig = declare_dependency(
 unit_tests = [
   'audit',
   'base',
+  'exchange',
   'features_basics',
   'features_stored',
   'features_texture',

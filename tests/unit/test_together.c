@@ -136,7 +136,7 @@ static void test_colleagues_copy(Fixture *fixture, G_GNUC_UNUSED const void *dat
     const size_t revision = fm_session_revision(ours);
     g_assert_true(fm_intake_session(ours, path, &intake, NULL));
     g_assert_cmpuint(fm_session_revision(ours), ==, revision);
-    g_assert_cmpuint(fixture_undo(ours), ==, 3);
+    g_assert_cmpuint(fixture_undo(ours), ==, 5);
     g_assert_true(fm_intake_session(ours, path, &intake, NULL));
     g_assert_cmpuint(intake.added, ==, 1);
 }

@@ -33,6 +33,11 @@ static void say_intake(const FmSession *session, const FmIntake *intake)
             fm_text_plural(taken), fm_text_count(intake->added).text,
             fm_text_count(intake->changed).text, fm_text_count(intake->known).text);
     say_new_classes(fm_session_ledger(session), intake->new_classes);
+    if (intake->changed_classes > 0)
+        cli_say("%zu class%s renamed, merged or removed", intake->changed_classes,
+                intake->changed_classes == 1 ? "" : "es");
+    say_count(intake->removed, "answer", "removed");
+    say_count(intake->strikes, "strike-out", "imported");
     say_count(intake->opinions, "answer", "kept as second opinions");
     say_count(intake->conflicts, "conflict", "to settle in review");
     say_count(intake->unmatched, "answer", "passed over: their items are not in this session");

@@ -1,0 +1,97 @@
+#include "session/register.h"
+
+static bool is_answer(const FmStatement *statement)
+{
+    return statement->node->stands && statement->node->record.kind != FM_EVENT_STRIKE;
+}
+
+static bool is_opinion(const FmStatement *statement)
+{
+    return statement->node->record.reason == FM_REASON_SECOND;
+}
+
+/* One answer has several records if it also travelled in an export, or between files of format 1.
+ */
+static bool is_same_answer(const FmStatement *a, const FmStatement *b)
+{
+    const FmLogRecord *x = &a->node->record;
+    const FmLogRecord *y = &b->node->record;
+    return x->who == y->who && x->time == y->time && x->kind == y->kind && a->label == b->label;
+}
+
+static bool is_replaced(const FmStatement *answer, const FmStatement *end)
+{
+    for (const FmStatement *later = answer + 1; later < end; later++)
+        if (is_answer(later) && !is_opinion(later) && fm_node_saw(later->node, answer->node))
+            return true;
+    return false;
+}
+
+/* Whether another record of this answer was undone where it was given, or replaced by a newer one.
+ */
+static bool is_stale_copy(const FmStatement *answer, const FmStatement *all, size_t count)
+{
+    const FmLogRecord *record = &answer->node->record;
+    for (const FmStatement *copy = all; copy < all + count; copy++) {
+        if (!is_same_answer(answer, copy) || fm_node_saw(answer->node, copy->node))
+            continue;
+        if (!copy->node->stands && record->reason == FM_REASON_IMPORT && !is_opinion(copy) &&
+            copy->node->record.reason != FM_REASON_IMPORT)
+            return true;
+        for (const FmStatement *later = copy + 1; later < all + count; later++)
+            if (is_answer(later) && !is_opinion(later) && later->node->record.time > record->time &&
+                fm_node_saw(later->node, copy->node) && !is_replaced(later, all + count))
+                return true;
+    }
+    return false;
+}
+
+static int compare_answers(const void *left, const void *right)
+{
+    const FmNode *a = ((const FmStatement *)left)->node;
+    const FmNode *b = ((const FmStatement *)right)->node;
+    if (is_opinion(left) != is_opinion(right))
+        return is_opinion(left) - is_opinion(right);
+    return (a->record.time > b->record.time) - (a->record.time < b->record.time);
+}
+
+static void list_answers(const FmStatement *all, size_t count, GArray *answers)
+{
+    g_autoptr(GPtrArray) emptied = g_ptr_array_new(); /* answers that remain, but give no label */
+    for (const FmStatement *answer = all; answer < all + count; answer++) {
+        if (!is_answer(answer) || is_replaced(answer, all + count) ||
+            is_stale_copy(answer, all, count))
+            continue;
+        bool counts = answer->label != FM_NO_CLASS;
+        /* A second opinion lapses with the answer that it was about. */
+        for (size_t i = 0; counts && i < emptied->len; i++)
+            counts = !fm_node_saw(answer->node, emptied->pdata[i]);
+        if (counts)
+            g_array_append_vals(answers, answer, 1);
+        else if (!is_opinion(answer) || answers->len == 0)
+            g_ptr_array_add(emptied, (void *)answer->node);
+    }
+    g_array_sort(answers, compare_answers);
+    const FmStatement *sorted = (const FmStatement *)answers->data;
+    for (guint i = answers->len; i-- > 1;) {
+        size_t first = 0;
+        while (!is_same_answer(&sorted[first], &sorted[i]))
+            first++;
+        if (first < i)
+            g_array_remove_index(answers, i);
+    }
+}
+
+void fm_register_resolve(const FmStatement *all, size_t count, GArray *answers, GArray *strikes)
+{
+    list_answers(all, count, answers);
+    for (const FmStatement *strike = all; strike < all + count; strike++) {
+        bool holds = strike->node->stands && strike->node->record.kind == FM_EVENT_STRIKE &&
+                     strike->label >= 0;
+        for (const FmStatement *later = strike + 1; holds && later < all + count; later++)
+            holds = !later->node->stands || later->label != strike->label ||
+                    (is_answer(later) && !fm_node_saw(later->node, strike->node));
+        if (holds)
+            g_array_append_vals(strikes, strike, 1);
+    }
+}
