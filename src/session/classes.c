@@ -27,6 +27,38 @@ bool fm_classes_rename(FmSession *session, int32_t id, const char *name, GError 
     return fm_step_commit(&step, error);
 }
 
+static bool is_among(int32_t id, const int32_t *ids, size_t count)
+{
+    while (count > 0 && ids[count - 1] != id)
+        count--;
+    return count > 0;
+}
+
+/* An answer from another session may be a second opinion only because it was given later. It does
+ * not go with the class of the first: it takes its place. */
+static void keep_imported_opinions(FmStep *step, const int32_t *removed, size_t count)
+{
+    const FmLedger *ledger = step->session->ledger;
+    g_autoptr(GHashTable) kept = g_hash_table_new(NULL, NULL);
+    for (size_t i = 0; i < ledger->opinions->len; i++) {
+        const FmOpinion opinion = g_array_index(ledger->opinions, FmOpinion, i);
+        const FmEvent *given = fm_ledger_event(ledger, opinion.event);
+        const FmAnswer answer = fm_ledger_answer_in(ledger, opinion.event);
+        void *item = GUINT_TO_POINTER(given->item);
+        const bool imported = given->group && fm_ledger_event(ledger, (size_t)given->group)->kind ==
+                                                  FM_EVENT_EXCHANGE;
+        if (!(imported || g_hash_table_contains(kept, item)) ||
+            !fm_ledger_opinion_counts(ledger, opinion) || is_among(answer.label, removed, count) ||
+            !is_among(fm_ledger_answer(ledger, given->item).label, removed, count))
+            continue;
+        FmEvent *event =
+            fm_step_add_answer(step, (FmObservation){given->item, answer.label},
+                               g_hash_table_add(kept, item) ? FM_REASON_IMPORT : FM_REASON_SECOND);
+        event->who = answer.who;
+        event->time = answer.time;
+    }
+}
+
 /* Their labels go to `heir`, or with them if that is FM_NO_CLASS. */
 static bool end_classes(FmSession *session, const int32_t *ids, size_t count, int32_t heir,
                         GError **error)
@@ -36,6 +68,8 @@ static bool end_classes(FmSession *session, const int32_t *ids, size_t count, in
     if (!fm_step_begin(&step, session, error) ||
         (merging && !fm_step_check_class(&step, heir, error)))
         return false;
+    if (!merging)
+        keep_imported_opinions(&step, ids, count);
     for (size_t i = 0; i < count; i++) {
         if (!fm_step_check_class(&step, ids[i], error))
             return false;

@@ -55,22 +55,32 @@ static int compare_answers(const void *left, const void *right)
     return (a->record.time > b->record.time) - (a->record.time < b->record.time);
 }
 
+static bool saw_any(const FmStatement *answer, const GArray *others)
+{
+    for (size_t i = 0; i < others->len; i++)
+        if (fm_node_saw(answer->node, g_array_index(others, FmStatement, i).node))
+            return true;
+    return false;
+}
+
 static void list_answers(const FmStatement *all, size_t count, GArray *answers)
 {
-    g_autoptr(GPtrArray) emptied = g_ptr_array_new(); /* answers that remain, but give no label */
+    /* The answers that remain, but give no label. */
+    g_autoptr(GArray) emptied = g_array_new(false, false, sizeof(FmStatement));
+    bool any_stands = false;
     for (const FmStatement *answer = all; answer < all + count; answer++) {
         if (!is_answer(answer) || is_replaced(answer, all + count) ||
             is_stale_copy(answer, all, count))
             continue;
-        bool counts = answer->label != FM_NO_CLASS;
-        /* A second opinion lapses with the answer that it was about. */
-        for (size_t i = 0; counts && i < emptied->len; i++)
-            counts = !fm_node_saw(answer->node, emptied->pdata[i]);
-        if (counts)
+        any_stands |= answer->label != FM_NO_CLASS && !saw_any(answer, emptied);
+        if (answer->label != FM_NO_CLASS)
             g_array_append_vals(answers, answer, 1);
         else if (!is_opinion(answer) || answers->len == 0)
-            g_ptr_array_add(emptied, (void *)answer->node);
+            g_array_append_vals(emptied, answer, 1);
     }
+    /* Second opinions lapse with the answers that they were about. */
+    if (!any_stands)
+        g_array_set_size(answers, 0);
     g_array_sort(answers, compare_answers);
     const FmStatement *sorted = (const FmStatement *)answers->data;
     for (guint i = answers->len; i-- > 1;) {

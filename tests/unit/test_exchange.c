@@ -163,6 +163,7 @@ static const Story stories[] = {
     {"removed-meanwhile", true, "ana 0=top bob i top- ana 1=top", "1=top low middle top"},
     {"merged-both-ways", true, "ana 0=top top+low bob 1=low low+top ana i bob i low>x top>x",
      "0=x 1=x middle x"},
+    {"removed-in-conflict", true, "ana 0=top bob 0=low ana i top-", "0=low low middle"},
     {"respelled", true, "ana top>Top bob 0=top", "0=Top Top low middle"},
     {"strike-yields", true, "ana 0!top 0!low bob i 0=top 0-", "0!low low middle top"},
 };

@@ -1,6 +1,7 @@
 /* Every answer that was reported as saved outlives a failing disk and a kill. With -m thorough
  * there are 1,000 kills. */
 #include "base/parallel.h"
+#include "session/intake.h"
 #include "session_fixture.h"
 
 #include <signal.h>
@@ -146,6 +147,68 @@ static void test_failing_answer(Fixture *fixture, G_GNUC_UNUSED const void *data
     sqlite3_vfs_unregister(&fault.vfs);
 }
 
+static void run_sql(const char *path, const char *sql)
+{
+    sqlite3 *db;
+    g_assert_cmpint(sqlite3_open(path, &db), ==, SQLITE_OK);
+    g_assert_cmpint(sqlite3_exec(db, sql, NULL, NULL, NULL), ==, SQLITE_OK);
+    sqlite3_close(db);
+}
+
+static void make_format_1(const char *path)
+{
+    run_sql(path, "ALTER TABLE settings RENAME TO pairs; CREATE TABLE settings AS SELECT"
+                  " (SELECT value FROM pairs WHERE key = 'features') AS features,"
+                  " (SELECT value FROM pairs WHERE key = 'learner') AS learner,"
+                  " (SELECT value FROM pairs WHERE key = 'selector') AS selector,"
+                  " 0 AS paper, 0.0 AS sigma, 0.5 AS alpha, -1 AS seed;"
+                  "DROP TABLE pairs; DROP TABLE history; PRAGMA user_version = 1");
+}
+
+/* A strike-out, which also migrates the file; its undo; its redo; and an import. */
+static bool take_step(FmSession *session, size_t step, const char *colleague)
+{
+    if (step == 0)
+        return fm_session_answer_page(session, NULL, 0, &(FmObservation){1, 0}, 1, FM_REASON_QUERY,
+                                      NULL);
+    if (step < 3)
+        return (step == 1 ? fm_session_undo : fm_session_redo)(session, &(FmEvent){0}, &(size_t){0},
+                                                               NULL);
+    return fm_intake_session(session, colleague, &(FmIntake){0}, NULL);
+}
+
+static void test_failing_steps(Fixture *fixture, G_GNUC_UNUSED const void *data)
+{
+    install_faulty_vfs();
+    Fixture other = *fixture;
+    g_autofree char *colleague = other.path = g_build_filename(fixture->folder, "b.fm", NULL);
+    g_assert_true(fixture_create(&other, NULL));
+    for (size_t i = 0; i < 2; i++) {
+        g_autoptr(FmSession) session = fixture_open(i ? &other : fixture, "b");
+        fixture_answer(session, 2 + (uint32_t)i, 1, FM_REASON_QUERY);
+    }
+    make_format_1(fixture->path);
+
+    g_autoptr(FmSession) session = fixture_open(fixture, "a");
+    size_t done = 0;
+    for (int n = 1; done < 4; n++) {
+        arm(n, n % FAULT_MODES);
+        const bool saved = take_step(session, done, colleague);
+        g_assert_true(saved != disarm());
+        done += saved;
+        n = saved ? 0 : n;
+        check_integrity(fixture->path);
+        g_autoptr(FmSession) resumed = fixture_open(fixture, "a");
+        g_assert_cmpuint(fm_session_revision(resumed), ==, fm_session_revision(session));
+        g_assert_true(fm_session_method(resumed)->seed == UINT64_MAX);
+        g_assert_true(fm_ledger_is_struck(fm_session_ledger(resumed), 1, 0) ==
+                      (done == 1 || done > 2));
+        g_assert_true(fixture_label(resumed, 2) == 1 &&
+                      (fixture_label(resumed, 3) == 1) == (done == 4));
+    }
+    sqlite3_vfs_unregister(&fault.vfs);
+}
+
 static void test_failing_new(Fixture *fixture, G_GNUC_UNUSED const void *data)
 {
     install_faulty_vfs();
@@ -192,26 +255,34 @@ static FmObservation answer_after(size_t revision)
                            (int32_t)(fm_random_hash(0, revision) % FIXTURE_CLASSES)};
 }
 
-static void answer_for_ever(const Fixture *fixture, int pipe_out)
+static void answer_next(FmSession *session)
+{
+    const FmObservation answer = answer_after(fm_session_revision(session));
+    fixture_answer(session, answer.item, answer.label, FM_REASON_REVIEW);
+}
+
+typedef void Work(FmSession *session);
+
+static void work_for_ever(const Fixture *fixture, Work *work, int pipe_out)
 {
     FmSession *session = fixture_open(fixture, "a");
     for (;;) {
         const size_t revision = fm_session_revision(session);
         g_assert_cmpint(write(pipe_out, &revision, sizeof revision), ==, sizeof revision);
-        const FmObservation answer = answer_after(revision);
-        fixture_answer(session, answer.item, answer.label, FM_REASON_REVIEW);
+        work(session);
     }
 }
 
 /* Returns the last revision that the child reported as saved. */
-static size_t kill_at_work(const Fixture *fixture, int signal_number, size_t microseconds)
+static size_t kill_at_work(const Fixture *fixture, Work *work, int signal_number,
+                           size_t microseconds)
 {
     int ends[2];
     g_assert_cmpint(pipe(ends), ==, 0);
     const pid_t child = fork();
     if (child == 0) {
         signal(SIGHUP, SIG_DFL);
-        answer_for_ever(fixture, ends[1]);
+        work_for_ever(fixture, work, ends[1]);
     }
     close(ends[1]);
     size_t saved;
@@ -232,8 +303,8 @@ static void test_kills(Fixture *fixture, G_GNUC_UNUSED const void *data)
     FmRandom random = {7};
     const size_t kills = g_test_thorough() ? 1000 : 40;
     for (size_t i = 0; i < kills + kills / 4; i++) {
-        const size_t saved =
-            kill_at_work(fixture, i < kills ? SIGKILL : SIGHUP, fm_random_below(&random, 8000));
+        const size_t saved = kill_at_work(fixture, answer_next, i < kills ? SIGKILL : SIGHUP,
+                                          fm_random_below(&random, 8000));
         g_autoptr(FmSession) session = fixture_open(fixture, "a");
         const size_t revision = fm_session_revision(session);
         g_assert_true(revision == saved || revision == saved + 1);
@@ -245,11 +316,36 @@ static void test_kills(Fixture *fixture, G_GNUC_UNUSED const void *data)
     }
 }
 
+/* Strikes out, undoes, redoes and undoes, round and round: every other event leaves it struck. */
+static void toggle_strike(FmSession *session)
+{
+    const size_t phase = (fm_session_revision(session) - 1 - FIXTURE_CLASSES) % 4;
+    g_assert_true(take_step(session, phase == 3 ? 1 : phase, NULL));
+}
+
+static void test_kills_in_redo(Fixture *fixture, G_GNUC_UNUSED const void *data)
+{
+    FmRandom random = {8};
+    make_format_1(fixture->path);
+    for (size_t i = 0; i < (g_test_thorough() ? 500U : 20U); i++) {
+        const size_t saved = kill_at_work(fixture, toggle_strike, SIGKILL,
+                                          fm_random_below(&random, 400 * (i % 20 + 1)));
+        g_autoptr(FmSession) session = fixture_open(fixture, "a");
+        const size_t revision = fm_session_revision(session);
+        g_assert_true(revision == saved || revision == saved + 1);
+        g_assert_true(fm_ledger_is_struck(fm_session_ledger(session), 1, 0) ==
+                      (revision - 1 - FIXTURE_CLASSES) % 2);
+        check_integrity(fixture->path);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     fm_parallel_init();
     fixture_add("/survival/failing-answer", test_failing_answer);
+    fixture_add("/survival/failing-steps", test_failing_steps);
+    fixture_add("/survival/kills-in-redo", test_kills_in_redo);
     fixture_add("/survival/failing-new", test_failing_new);
     fixture_add("/survival/failing-add", test_failing_add);
     fixture_add("/survival/kills", test_kills);
