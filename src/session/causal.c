@@ -132,6 +132,8 @@ GArray *fm_causal_read(const FmSession *session, const GArray *item_index, GErro
     FmLogRecord last = {0};
     for (size_t number = 1; number <= ledger->events->len; number++) {
         const FmEvent *event = fm_ledger_event(ledger, number);
+        if (event->kind == FM_EVENT_LOST)
+            continue;
         if (last.kind != FM_EVENT_EXCHANGE || ids[event->group] != last.id) {
             last = record_of(event, &last, ids, class_names);
             if (event->kind == FM_EVENT_EXCHANGE)
@@ -146,7 +148,8 @@ GArray *fm_causal_read(const FmSession *session, const GArray *item_index, GErro
         }
         advance_names(&names, event);
     }
-    return g_steal_pointer(&records);
+    return last.id || fm_store_damaged(session->store, "events", error) ? g_steal_pointer(&records)
+                                                                        : NULL;
 }
 
 static int compare_nodes(const void *left, const void *right)
