@@ -19,6 +19,7 @@ static const struct {
     {"annotator", FM_CELL_ANNOTATOR},
     {"time", FM_CELL_TIME},
     {"class_id", FM_CELL_CLASS_ID},
+    {"class id", FM_CELL_CLASS_ID},
     {"confidence", FM_CELL_CONFIDENCE},
 };
 
