@@ -12,11 +12,11 @@ void fm_history_free(FmHistory *history);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmHistory, fm_history_free)
 
 /* Whether labels with this class id have ever been exported under the name. */
-bool fm_history_had_name(FmHistory *history, int32_t id, const char *name);
+bool fm_history_had_name(FmHistory *history, int32_t id, const char *text);
 
 /* The id of the last class that had the name, or of the one that it was merged into; FM_NO_CLASS if
  * none had it. That class may have been removed. */
-int32_t fm_history_find_class(FmHistory *history, const char *name);
+int32_t fm_history_find_class(FmHistory *history, const char *text);
 
 /* Whether the pool has, or once had, exactly this many items. */
 bool fm_history_had_size(const FmHistory *history, size_t items);

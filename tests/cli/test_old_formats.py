@@ -64,7 +64,8 @@ def stored_vectors(path):
 
 def test_it_exports_what_it_did(expected):
     assert_exports(expected)
-    assert json.loads(Path("status.json").read_bytes()).items() <= status("session.fm").items()
+    then = json.loads(Path("status.json").read_bytes()) | {"audit": None}  # an import followed the audit
+    assert then.items() <= status("session.fm").items()
 
 
 def test_its_features_still_fit_new_imagery(expected):
