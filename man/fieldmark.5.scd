@@ -81,6 +81,8 @@ The table *events* has these columns. Times are milliseconds since 1970, UTC.
 :  _item_ has no answer any more
 |  strike
 :  _item_ is not of _class_
+|  reset
+:  _item_ has no answer and no strike-outs
 |  ask
 :  a second opinion on _item_ is wanted
 |  undo
@@ -97,12 +99,43 @@ The table *events* has these columns. Times are milliseconds since 1970, UTC.
 :  _class_ ends, and its labels with it
 |  imagery
 :  the pool has grown to _target_ items
+|  exchange
+:  the history that ends in the record _target_ was imported
 
-An item's answer in force is its last standing label, unusable or clear that
-is not a second opinion; if there is none, its first second opinion. A class
-whose creation was undone still exists while a standing event refers to it.
+An item's answer in force is its last standing label, unusable, clear or reset
+that is not a second opinion; if there is none, its first second opinion. A
+class whose creation was undone still exists while a standing event refers to it.
 A strike-out follows its class through merges, and ends at a later label of
 that class for the item.
+
+# EXCHANGES
+
+For an import of another session, each event is read as a _record_, which
+names its item by its pixels and its class by the name that it had then. A
+record's id is a hash of the event and of the record before it, its parent. So
+copies of a file, of format 1 too, agree on what they share. An exchange has a
+second parent, the last record of the other session, unless it is undone. A
+record's author had seen exactly its ancestors.
+
+The other events of an exchange's step are not records. They take the session
+to the state that follows from all the records, by these rules:
+
+- An answer replaces those that its author had seen, unless it is a second
+  opinion. Of the answers that remain, the earliest by its time is in force,
+  and the others are second opinions.
+- A record's class follows each rename, merge and removal that came after it.
+  It also follows a rename or merge made meanwhile, if both authors had seen
+  that class get its name. Classes that end with one name are one class.
+- Of two concurrent changes to a class, a record follows the one whose author
+  had seen it; failing that, the one that is no removal; failing that, the
+  earlier.
+- A strike-out holds until someone who had seen it gives that label.
+
+*history* (id, parent, target, step, depth, time, pixels, copy, kind, reason, who, class, name)
+	The records that came from other sessions, undone ones and those on items
+	that this pool lacks included, so that they can be passed on. _depth_ is a
+	Lamport clock. _copy_ counts the earlier items with the same pixels, and
+	is 2^32 - 1 without an item. _name_ is the class's name afterwards.
 
 # OTHER TABLES
 
