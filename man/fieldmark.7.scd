@@ -126,8 +126,14 @@ predictions given 0.9 were right at 50 labels, and 74% at 20. The audit measures
 is d / sqrt(s), where d is its mean distance to its k nearest items of the pool,
 and s is the mean d of those. The weight is 1 up to the 99th percentile of the
 pool's own scores, and falls exponentially from there. The larger weight of k = 1
-and k = 10 counts. A large pool is represented by 8,192 random items and its
-labeled ones.
+and k = 10 counts. Distances are taken both before and after the vectors are scaled
+to unit length, and the smaller weight counts. The pool is represented by up to
+8,192 random items that do not overlap, and a quarter as many labeled ones.
+
+On 4,000 EuroSAT patches with 300 labels, the weight lowers the mean confidence of
+500 further patches by 0.001, and leaves no cloud, noise, digit or photograph at
+0.5. It is weaker for glyphs: on 3,000 MNIST digits, 11 of 100 Fashion-MNIST
+images keep 0.9. On msrc, half of 100 flat colours do.
 
 The most doubtful label is the one whose class has the least lead in the scores
 when it is left out.

@@ -305,6 +305,18 @@ def test_after_add_the_vectors_are_those_of_a_new_session():
     assert labels == {"images.npy#3": "grass", "images.npy#12": "rock"}
 
 
+def test_add_keeps_the_features_if_an_earlier_source_is_gone():
+    images, classes = terrain()
+    _, before = fit(images)
+    more, more_classes = terrain(40, 36, seed=1)
+    np.save("more.npy", more)
+    Path("images.npy").unlink()
+    assert "features stay as they were" in fieldmark("add", "s.fm", "more.npy").stderr
+    _, after = stored()
+    assert np.array_equal(after[: len(before)], before)
+    assert list(classes[(after[len(before) :] @ before.T).argmax(1)]) == list(more_classes)
+
+
 def test_embeddings_are_fitted_again_if_all_are_given():
     rows = noise(60, 200, dtype=np.float32)
     names = [f"{source}.npy#{row}" for source in ("images", "more") for row in range(30)]
