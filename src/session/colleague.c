@@ -155,19 +155,17 @@ static void update_item(const Merge *merge, uint32_t item, const GArray *answers
     size_t kept = 0;
     while (kept < answers->len && is_held(held, &wanted[kept], kept, kept + 1))
         kept++;
+    const bool hides_strike = merge->ledger->items[item].hides_strike;
     size_t kept_strikes = 0;
-    size_t new_strikes = 0;
-    for (size_t i = 0; i < strikes->len; i++) {
-        /* The ledger hides a strike-out while a label of its class is in force. */
-        const bool hidden = struck[i].label == in_force.label;
-        const bool listed = fm_ledger_is_struck(merge->ledger, item, struck[i].label);
-        kept_strikes += listed;
-        new_strikes += hidden ? !fm_node_saw(merge->history->our_end, struck[i].node) : !listed;
-    }
+    for (size_t i = 0; i < strikes->len; i++)
+        kept_strikes += struck[i].label == in_force.label
+                            ? hides_strike
+                            : fm_ledger_is_struck(merge->ledger, item, struck[i].label);
+    const size_t new_strikes = strikes->len - kept_strikes;
     merge->intake->strikes += new_strikes;
 
     const size_t logged = merge->step->events->len;
-    const bool reset = kept < held->len || kept_strikes < held_strikes;
+    const bool reset = kept < held->len || kept_strikes < held_strikes + hides_strike;
     if (reset)
         fm_step_add(merge->step, FM_EVENT_RESET)->item = item;
     for (size_t i = reset ? 0 : kept; i < answers->len; i++)

@@ -128,9 +128,12 @@ static void list_strikes(FmLedger *ledger)
             g_hash_table_add(reset, GUINT_TO_POINTER(event->item));
         const FmObservation strike = {event->item, fm_roster_heir(ledger->roster, event->class_id)};
         const int64_t key = (int64_t)strike.item * FM_MAX_CLASSES + strike.label;
-        if (strike.label >= 0 && g_hash_table_add(decided, g_memdup2(&key, sizeof key)) &&
-            event->kind == FM_EVENT_STRIKE &&
-            fm_ledger_answer(ledger, strike.item).label != strike.label)
+        if (strike.label < 0 || !g_hash_table_add(decided, g_memdup2(&key, sizeof key)) ||
+            event->kind != FM_EVENT_STRIKE)
+            continue;
+        if (fm_ledger_answer(ledger, strike.item).label == strike.label)
+            ledger->items[strike.item].hides_strike = true;
+        else
             g_array_append_val(ledger->strikes, strike);
     }
     g_array_sort(ledger->strikes, fm_strike_compare);

@@ -8,6 +8,7 @@
 typedef struct {
     uint32_t answer; /* a label, unusable or clear that is not a mere second opinion */
     uint32_t skip, opinion, ask, strike;
+    bool hides_strike; /* a strike-out holds, but the label in force is of its very class */
 } FmItemState;
 
 /* A reply to a request for a second opinion, which may be a skip. */

@@ -62,7 +62,7 @@ static const char *name_of(const FmLedger *ledger, int32_t label)
 
 /* In words and sorted: "sky" is a class, "3=sky" a label, "3?sky" an opinion, "3!sky" a strike-out.
  */
-static char *describe(const Person *person)
+static char *describe(const Person *person, bool with_strikes)
 {
     const FmLedger *ledger = fm_session_ledger(person->session);
     g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
@@ -81,7 +81,7 @@ static char *describe(const Person *person)
     }
     size_t count;
     const FmObservation *strikes = fm_ledger_strikes(ledger, &count);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; with_strikes && i < count; i++)
         g_ptr_array_add(
             words, g_strdup_printf("%u!%s", strikes[i].item, name_of(ledger, strikes[i].label)));
     g_ptr_array_sort(words, compare_texts);
@@ -91,7 +91,7 @@ static char *describe(const Person *person)
 
 static void assert_holds(const Person *person, const char *expected)
 {
-    g_autofree char *text = describe(person);
+    g_autofree char *text = describe(person, true);
     g_assert_cmpstr(text, ==, expected);
 }
 
@@ -165,6 +165,7 @@ static const Story stories[] = {
      "0=x 1=x middle x"},
     {"removed-in-conflict", true, "ana 0=top bob 0=low ana i top-", "0=low low middle"},
     {"respelled", true, "ana top>Top bob 0=top", "0=Top Top low middle"},
+    {"hidden-strike-undone", true, "ana 0!top bob 0=top i ana u bob i 0-", "low middle top"},
     {"strike-yields", true, "ana 0!top 0!low bob i 0=top 0-", "0!low low middle top"},
 };
 
@@ -188,7 +189,8 @@ static void test_story(Fixture *fixture, const void *data)
     g_assert_false(import(&ana, &bob) || import(&bob, &ana));
 }
 
-static void act_at_random(const Person *person, const Person *other, FmRandom *random)
+/* Returns whether it tried a merge. */
+static bool act_at_random(const Person *person, const Person *other, FmRandom *random)
 {
     static const char *const names[] = {"top", "middle", "low", "x", "y", "X"};
     static const char *const forms[] = {"N=C", "N=C", "N=C", "N=C", "N?C", "N!C", "N!C",
@@ -205,6 +207,7 @@ static void act_at_random(const Person *person, const Person *other, FmRandom *r
     if (act(person, other, action->str))
         g_test_message("%s %s (%s)", fm_session_annotator(person->session), action->str,
                        fm_session_annotator(other->session));
+    return strchr(action->str, '+') != NULL;
 }
 
 static void test_random_history(Fixture *fixture, const void *seed)
@@ -216,16 +219,19 @@ static void test_random_history(Fixture *fixture, const void *seed)
     const Person *people[PEOPLE] = {&ana, &bob, &cy};
     for (size_t i = 0; i < ACTIONS; i++) {
         const size_t who = fm_random_below(&random, PEOPLE);
-        act_at_random(people[who],
-                      people[(who + 1 + fm_random_below(&random, PEOPLE - 1)) % PEOPLE], &random);
-        /* What a person did means the same in the history as it does in their own ledger. */
-        g_autofree char *before = describe(people[who]);
+        const bool merged = act_at_random(
+            people[who], people[(who + 1 + fm_random_below(&random, PEOPLE - 1)) % PEOPLE],
+            &random);
+        /* What a person did means the same in the history as it does in their own ledger. Only the
+         * history can tell that a merge lets a colleague's replaced label end a strike-out. */
+        g_autofree char *before = describe(people[who], !merged);
         import(people[who], people[who]);
-        assert_holds(people[who], before);
+        g_autofree char *after = describe(people[who], !merged);
+        g_assert_cmpstr(after, ==, before);
     }
     for (size_t i = 0; i < 2 * PEOPLE - 1; i++)
         import(people[(i + 1) % PEOPLE], people[i % PEOPLE]);
-    g_autofree char *expected = describe(&ana);
+    g_autofree char *expected = describe(&ana, true);
     for (size_t i = 0; i < PEOPLE; i++) {
         assert_holds(people[i], expected);
         g_assert_false(import(people[i], people[(i + 1) % PEOPLE]));
