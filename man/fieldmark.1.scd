@@ -188,13 +188,22 @@ has to be decoded whole.
 
 ## Moved and changed sources
 
-The session knows each file by its path from the session and by its content. If
-one is missing or changed, commands that name or show items stop and say which.
-Files that were only copied or touched are read through on each command,
-until the next label or *relink* records that.
+The session knows each source by its path from the session and by its pixels. A
+file that was copied, recompressed or saved again with the same pixels is the
+same source, and a scene whose georeferencing was edited is mapped where it now
+lies. Such a file is read through by each command, until *label*, *import*,
+*add* or *relink* records it.
 
-*add* passes over a file whose content the session has, also under another name,
-*--patch* or *--mask*.
+Items whose pixels are gone or changed are named and *set aside*, also while the
+screen is open. They keep their labels and predictions, but are not shown or
+asked about. Tables and maps include them; *folders* and *npy* leave them out
+and count them. A scene with such items gets no overlay, and its map does not
+mark fill inside a patch. They come back when the file does, or with *relink*.
+To label a changed picture as a new item, *add* it under another name.
+
+*add* passes over a file whose bytes or pixels the session has, also under
+another name, *--patch* or *--mask*. Equal pixels at another place on the map
+are a new source.
 
 # FEATURES
 
@@ -398,6 +407,12 @@ their pixels and classes by name, and keeps who answered and when. Their answer
 replaces yours only if they had yours before them; otherwise it is a second
 opinion. Importing the file again adds only what is new.
 
+If the session file is overwritten, replaced, moved or deleted while it is open,
+fieldmark says so and writes nothing more until the file is back. On quitting,
+the screen then saves the labels that it had as _SESSION_.rescued-_TIME_.csv,
+for *import*; in your home folder if it cannot write beside the session. A copy
+that only continues the open log is taken for a colleague's work.
+
 # STATUS, NEXT AND CLASSES
 
 *status* gives the counts of items and labels, the classes, each annotator's
@@ -435,8 +450,10 @@ it opened until it is started again.
 *apply* lowers the confidence of items that are unlike the session's, such as
 cloud or another sensor's imagery, and says so if they are over 5% of all.
 
-*relink* finds moved or renamed sources under _FOLDER_ by their content. Nothing
-changes unless all are found.
+*relink* finds moved, renamed or converted sources under _FOLDER_ by their bytes
+or pixels. It keeps what it finds; if anything is still lost, it names that and
+exits with status 1. A scene of several files that were saved again must have
+kept their names. An open screen sees the new paths when it is started again.
 
 # IMPORT
 
