@@ -13,7 +13,7 @@ static const double confidence_weight = 1e-6; /* too little to add up to a vote 
 typedef struct {
     uint32_t left, right;
     size_t candidate;
-    double weight;
+    double weight; /* 0 for a strike-out, which cancels the predictions of its class */
 } Vote;
 
 struct FmClassMap {
@@ -24,6 +24,8 @@ struct FmClassMap {
     const uint32_t *ids; /* in reading order */
     size_t count;
     size_t first, end; /* those that cover the current row */
+
+    size_t strike_edges; /* the tops and bottoms of struck-out patches, down to the current row */
 
     GArray *votes; /* of Vote: theirs, from left to right */
     double tally[UNUSABLE + 1];
@@ -68,7 +70,16 @@ static int compare_lefts(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static void gather_votes(FmClassMap *map)
+/* False if that strike-out is in another scene. */
+static bool find_struck_rect(const FmClassMap *map, size_t index, FmRect *rect)
+{
+    const FmPool *pool = map->job->pool;
+    const uint32_t item = g_array_index(map->job->strikes, FmObservation, index).item;
+    *rect = fm_pool_item_rect(pool, item);
+    return fm_pool_item(pool, item)->source == fm_pool_item(pool, map->some_item)->source;
+}
+
+static void gather_votes(FmClassMap *map, size_t y)
 {
     g_array_set_size(map->votes, 0);
     for (size_t i = map->first; i < map->end; i++) {
@@ -86,6 +97,12 @@ static void gather_votes(FmClassMap *map)
         };
         g_array_append_val(map->votes, vote);
     }
+    FmRect rect;
+    for (size_t i = 0; i < map->job->strikes->len; i++) {
+        const size_t class_id = (size_t)g_array_index(map->job->strikes, FmObservation, i).label;
+        if (find_struck_rect(map, i, &rect) && rect.y <= y && y < rect.y + rect.height)
+            g_array_append_vals(map->votes, &(Vote){rect.x, rect.x + rect.width, class_id, 0}, 1);
+    }
     g_array_sort(map->votes, compare_lefts);
 }
 
@@ -95,6 +112,9 @@ static uint16_t elect(double *tally, const Vote *votes, size_t first, size_t end
     size_t best = UNUSABLE;
     for (size_t i = first; i < end; i++)
         tally[votes[i].candidate] += votes[i].weight;
+    for (size_t i = first; i < end; i++)
+        if (votes[i].weight == 0 && tally[votes[i].candidate] < human_weight)
+            tally[votes[i].candidate] = -1;
     for (size_t i = first; i < end; i++) {
         const size_t candidate = votes[i].candidate;
         if (tally[candidate] > tally[best] || (tally[candidate] == tally[best] && candidate < best))
@@ -107,9 +127,9 @@ static uint16_t elect(double *tally, const Vote *votes, size_t first, size_t end
 
 /* All patches of a scene are equally wide, so those over a pixel are consecutive, and change only
  * where one begins or ends. */
-static void vote_on_row(FmClassMap *map)
+static void vote_on_row(FmClassMap *map, size_t y)
 {
-    gather_votes(map);
+    gather_votes(map, y);
     const Vote *votes = (const Vote *)map->votes->data;
     const size_t count = map->votes->len;
     for (size_t x = 0, first = 0, end = 0; x < map->source->width;) {
@@ -131,7 +151,12 @@ static void vote_on_row(FmClassMap *map)
 /* Whether the patches over row `y` are others than those over the last. */
 static bool move_to_row(FmClassMap *map, size_t y)
 {
-    const size_t before = map->first + map->end;
+    const size_t before = map->first + map->end + map->strike_edges;
+    map->strike_edges = 0;
+    FmRect struck;
+    for (size_t i = 0; i < map->job->strikes->len; i++)
+        if (find_struck_rect(map, i, &struck))
+            map->strike_edges += (size_t)(struck.y <= y) + (struck.y + struck.height <= y);
     while (map->end < map->count && fm_pool_item(map->job->pool, map->ids[map->end])->y <= y)
         map->end++;
     for (; map->first < map->end; map->first++) {
@@ -139,7 +164,7 @@ static bool move_to_row(FmClassMap *map, size_t y)
         if (rect.y + rect.height > y)
             break;
     }
-    return map->first + map->end != before;
+    return map->first + map->end + map->strike_edges != before;
 }
 
 static bool read_strip(FmClassMap *map, size_t y, GError **error)
@@ -157,7 +182,7 @@ static bool read_strip(FmClassMap *map, size_t y, GError **error)
 const uint16_t *fm_class_map_row(FmClassMap *map, size_t y, GError **error)
 {
     if (move_to_row(map, y))
-        vote_on_row(map);
+        vote_on_row(map, y);
     if (map->votes->len == 0 || !map->reader)
         return map->voted;
     if (y >= map->strip_top + map->strip.height && !read_strip(map, y, error))

@@ -4,6 +4,7 @@
 #include "export/replace.h"
 #include "export/selection.h"
 #include "export/split.h"
+#include "session/twins.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -155,10 +156,13 @@ bool fm_export_write(const FmExportInput *input, const FmExportOptions *options,
     if (wants_split(options) && !(sides = fm_split(input, options->shares, ids, reporter, error)))
         return false;
 
+    g_autoptr(GArray) strikes = fm_twins_strikes(fm_session_ledger(input->session),
+                                                 fm_session_pool(input->session), input->pool);
     const FmJob job = {
         .pool = input->pool,
         .ledger = fm_session_ledger(input->session),
         .verdicts = input->verdicts,
+        .strikes = strikes,
         .sides = sides,
         .ids = (const uint32_t *)ids->data,
         .count = ids->len,

@@ -14,8 +14,9 @@ struct FmJob {
     const FmPool *pool;
     const FmLedger *ledger;
     const FmVerdict *verdicts; /* by id */
-    const uint8_t *sides;      /* an FmSide by id; NULL without a split */
-    const uint32_t *ids;       /* the items to write, ascending */
+    const GArray *strikes; /* FmObservation: the items, written or not, that are not of a class */
+    const uint8_t *sides;  /* an FmSide by id; NULL without a split */
+    const uint32_t *ids;   /* the items to write, ascending */
     size_t count;
     const FmJob *whole; /* the export of which this is one side, or else the job itself */
     const char *path;   /* the file to make, or the empty folder to fill */

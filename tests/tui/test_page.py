@@ -4,7 +4,9 @@ import re
 import shutil
 import signal
 
+import numpy as np
 import pytest
+from PIL import Image
 from support.program import fieldmark, import_labels, table
 from tui.desk import colour, labels, teach, terrain_at, tile, truth
 from tui.terminal import ENTER, ESCAPE, LEFT, PAGES, RIGHT, TAB, click
@@ -84,6 +86,23 @@ def test_a_strike_out_beats_the_label_of_a_copy(label):
     terminal = label("both.fm").go(PAGES)
     terminal.press(" ", "saved: not grass")
     assert {item: name for item, name in classes("export", "both.fm").items() if name != "grass"} == {terminal.item: ""}
+
+
+@pytest.mark.parametrize("options", [[], ["--min-confidence", "0.6"]])
+def test_neighbours_do_not_paint_a_struck_out_patch_as_that_class(label, options):
+    fieldmark("new", "dense.fm", "scene.png", "--patch", 32, "--stride", 16, "--classes", "grass,rock,sky")
+    teach("dense.fm", 11)
+    terminal = label("dense.fm").go(PAGES)
+    x, y = map(int, re.findall(r"\d+", terminal.item)[:2])
+    terminal.press(" ", "saved: not grass")
+    fieldmark("export", "dense.fm", "--format", "mask", "-o", "out", *options)
+    grass = np.asarray(Image.open("out/masks/scene.png")) == 0
+    allowed = np.ones_like(grass)
+    allowed[y : y + 32, x : x + 32] = False
+    for row in table("export", "dense.fm", "--only", "human"):
+        left, top = int(row["x"]), int(row["y"])
+        allowed[top : top + 32, left : left + 32] = True
+    assert not allowed.all() and np.array_equal(grass[224:], allowed[224:]) and not grass[~allowed].any()
 
 
 def test_any_mark_can_be_restored(label):
