@@ -403,9 +403,17 @@ those, and an answer given there settles one.
 
 A colleague elsewhere can work on a copy, or on a session of their own with the
 same imagery and *--patch*. *import* takes their session file, matches items by
-their pixels and classes by name, and keeps who answered and when. Their answer
-replaces yours only if they had yours before them; otherwise it is a second
-opinion. Importing the file again adds only what is new.
+their pixels, and keeps who answered and when. Corrections, removed labels,
+strike-outs, undos and changes to classes arrive too. Files that have imported
+one another have the same classes, labels and conflicts, in any order and for
+any number of people. Importing a file again adds only what is new.
+
+An answer replaces another only if its author had the other before them. If
+not, the earlier is in force and the later is a second opinion. Classes with
+one name are one class. A class that two people renamed differently becomes
+two, so that each one's new labels keep their name. A removed class stays for
+the labels that its remover had not seen. Skips and requests for a second
+opinion stay in their own file.
 
 If the session file is overwritten, replaced, moved or deleted while it is open,
 fieldmark says so and writes nothing more until the file is back. On quitting,
