@@ -306,7 +306,7 @@ FmToggle fm_ledger_try_toggle(FmLedger *ledger, int64_t step)
         if (fm_roster_find(ledger->roster, class->folded) != class)
             toggle.clash = class->name;
     }
-    g_autofree int32_t *labels = g_new(int32_t, ledger->events->len);
+    g_autofree int32_t *labels = g_new0(int32_t, ledger->events->len);
     for (size_t number = 1; number <= ledger->events->len; number++)
         if (is_on_item(ledger, number))
             labels[number - 1] =
