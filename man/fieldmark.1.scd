@@ -344,7 +344,6 @@ labeling. On the map and on sheets, arrows or a click choose an item.
 	What is struck out stays unlabeled, and is not of that class until someone
 	labels it so. It and its exact copies are predicted as the best of the
 	other classes, or as none: on the screen, in exports and by *apply*.
-	Where patches overlap, a mask still takes the vote of its neighbours.
 
 *Ctrl-K*, *F5*: classes
 	Type a new name to rename the class at the cursor, or the name of another
@@ -622,7 +621,8 @@ An export that is a folder also has *manifest.csv*, with the columns above, and
 	For each scene, under its path, an indexed PNG of its size in *masks/* and a
 	tinted picture of at most 1,280 pixels in *overlays/*. An index is a class
 	id, up to 254; 255 is unknown, unusable or fill. Overlapping patches vote: a
-	person's answer outweighs all predictions, and confidence settles a tie.
+	person's answer outweighs all predictions, a strike-out cancels those of its
+	class, and confidence settles a tie.
 
 *geotiff* (.tif, .tiff)
 	The same map on the scene's grid, with a colour table, and the names in the
