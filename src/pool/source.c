@@ -34,7 +34,7 @@ uint64_t fm_source_stamp(const FmPool *pool, size_t index, size_t files)
         FmFile now = {0};
         if (stat(path, &status) == 0)
             fm_file_stamp(&now, &status);
-        stamp = fm_random_hash(stamp, now.stamp);
+        stamp = fm_random_hash(stamp, now.stamp + now.size);
     }
     return stamp | 1;
 }

@@ -177,8 +177,10 @@ static bool makes_sense(const FmLedger *ledger, const FmEvent *event)
     const bool is_about_item = event->kind <= FM_EVENT_ASK;
     if (is_about_item ? event->item >= ledger->logged_items : event->item != FM_NO_ITEM)
         return false;
-    if (event->group != 0 && event->group != number &&
-        (number == 1 || event->group != fm_ledger_event(ledger, (size_t)number - 1)->group))
+    const FmEvent *previous = number > 1 ? fm_ledger_event(ledger, (size_t)number - 1) : NULL;
+    const bool after_gap = previous && !*previous->by && event->group > 0 && event->group < number;
+    if (event->group != 0 && event->group != number && !after_gap &&
+        (!previous || event->group != previous->group))
         return false;
 
     switch (event->kind) {

@@ -149,7 +149,7 @@ static bool read_event(sqlite3_stmt *row, void *data)
         return false;
     for (; ++reader->last_id < id; reader->lost++) {
         FmEvent lost = fm_event_lost(0, g_intern_static_string(""));
-        lost.group = reader->last_id >= event.group ? event.group : 0; /* a step may span the gap */
+        lost.group = reader->last_id >= event.group ? event.group : 0; /* undo spans the gap */
         g_array_append_val(reader->events, lost);
     }
     g_array_append_val(reader->events, event);
