@@ -161,9 +161,9 @@ def test_a_session_file_is_taken_as_a_colleagues(session):
 
 
 @pytest.mark.parametrize("command", [("import", "s.fm", "-"), ("export", "s.fm")])
-def test_a_changed_source_stops_the_command(session, command):
+def test_a_changed_source_is_named(session, command):
     shutil.copy("patches/sky/000.png", "patches/grass/001.png")
-    assert "grass/001.png" in refusal(*command, input="id,class\n1,grass\n")
+    assert "grass/001.png" in fieldmark(*command, input="id,class\n1,grass\n").stderr
 
 
 def test_a_folder_above_the_class_folders_replaces_nothing(session):

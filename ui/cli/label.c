@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/console.h"
 #include "tui/tui.h"
 
 static bool run(const CliCommand *command, char **argv, GError **error)
@@ -13,7 +14,9 @@ static bool run(const CliCommand *command, char **argv, GError **error)
     };
     g_auto(GStrv) operands =
         cli_parse(command, argv, (const GOptionEntry *const[]){options, NULL}, 1, 1, error);
-    return operands && tui_run(&(TuiOptions){operands[0], annotator, graphics}, error);
+    FmReporter notes = *cli_reporter();
+    notes.progress = NULL;
+    return operands && tui_run(&(TuiOptions){operands[0], annotator, graphics, &notes}, error);
 }
 
 const CliCommand cli_label = {

@@ -49,4 +49,5 @@ ui_files += files(
   'views/page.c',
   'views/progress.c',
   'views/review.c',
+  'watch.c',
 )

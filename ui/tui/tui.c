@@ -7,6 +7,7 @@
 #include "tui/parts/chrome.h"
 #include "tui/term/keyboard.h"
 #include "tui/term/wake.h"
+#include "tui/watch.h"
 
 #include <signal.h>
 
@@ -20,6 +21,7 @@ typedef struct {
     TuiKeyboard *keyboard;
     TuiDispatcher dispatcher;
     TuiForesight foresight;
+    TuiWatch watch;
     bool dirty;
     bool told_outgrown;
     int64_t refresh_at;
@@ -155,13 +157,15 @@ static bool read_gauges(TuiApp *app)
     return true;
 }
 
-/* Looks now and then for the other annotators' work. Returns whether there is any. */
+/* Looks now and then for the other annotators' work, and at the files. Returns whether anything is
+ * new. */
 static bool refresh(Loop *loop)
 {
     TuiApp *app = loop->app;
     if (g_get_monotonic_time() >= loop->refresh_at) {
         loop->refresh_at = g_get_monotonic_time() + REFRESH_PERIOD;
-        fm_session_refresh(app->session, NULL); /* a failure shows when it next matters */
+        if (tui_watch(&loop->watch, app))
+            return true;
     }
     return app->revision != fm_session_revision(app->session);
 }
@@ -250,7 +254,8 @@ bool tui_run(const TuiOptions *options, GError **error)
         return false;
     app->pool = fm_session_pool(app->session);
     app->ledger = fm_session_ledger(app->session);
-    const bool ran = fm_session_verify(app->session, NULL, error) && run_app(app, error);
+    const bool ran = fm_session_verify(app->session, options->reporter, error) &&
+                     run_app(app, error) && tui_watch_rescue(app, options->session, error);
     fm_session_free(app->session);
 
     /* Whoever sent the signal learns that it ended us. An interrupt is a way to quit. */

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/report.h"
 
 typedef struct {
     const char *session;
-    const char *annotator; /* NULL for the login name */
-    const char *graphics;  /* the name of a picture mode, or NULL to ask the terminal */
+    const char *annotator;      /* NULL for the login name */
+    const char *graphics;       /* the name of a picture mode, or NULL to ask the terminal */
+    const FmReporter *reporter; /* for what is said before the screen opens */
 } TuiOptions;
 
 /* Runs until the annotator quits. The terminal is restored on every way out. */

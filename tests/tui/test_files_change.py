@@ -1,0 +1,89 @@
+"""The session file and the imagery, changed by others while the screen is open."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from support.pools import write_patches
+from support.program import fieldmark, import_labels, table
+from tui.desk import answer, labels
+from tui.terminal import QUIT
+
+
+def diverge():
+    """As many commits as the open file has had since the backup: SQLite's cache looks valid."""
+    for item in range(2):
+        import_labels("backup.fm", {item: "sky"}, "--as", "bob")
+    shutil.copyfile("backup.fm", "s.fm")
+
+
+MISHAPS = {
+    "older": (lambda: shutil.copyfile("backup.fm", "s.fm"), "was overwritten"),
+    "diverged": (diverge, "was overwritten"),
+    "different": (lambda: shutil.copyfile("scene.fm", "s.fm"), "was overwritten"),
+    "half copied": (lambda: os.truncate("s.fm", 20000), "was overwritten"),
+    "emptied": (lambda: os.truncate("s.fm", 0), "was overwritten"),
+    "replaced": (lambda: os.rename("backup.fm", "s.fm"), "was replaced by another file"),
+    "deleted": (lambda: os.remove("s.fm"), "was moved or deleted"),
+}
+
+
+def session_files():
+    return {path: path.read_bytes() for path in Path().glob("*.fm*") if path.suffix != ".csv"}
+
+
+@pytest.mark.parametrize("name", MISHAPS)
+def test_a_displaced_session_is_not_written_to_and_its_labels_are_rescued(label, name):
+    mishap, cause = MISHAPS[name]
+    terminal = label()
+    shutil.copy("s.fm", "backup.fm")
+    given = answer(terminal, 2)
+    mishap()
+    before = session_files()
+    terminal.press("1", f"NOT SAVED: s.fm {cause} while open")
+    terminal.send(QUIT)
+    assert terminal.wait() == 1 and session_files() == before
+
+    (rescued,) = Path().glob("s.fm.rescued-*.csv")
+    assert rescued.name.encode() in terminal.output
+    fieldmark("import", "bare.fm", rescued)
+    assert labels("bare.fm") == given
+
+
+def test_work_goes_on_when_the_session_is_put_back(label):
+    terminal = label()
+    os.rename("s.fm", "moved.fm")
+    terminal.see("s.fm was moved or deleted while open")
+    os.rename("moved.fm", "s.fm")
+    terminal.see("the session file is back")
+    given = answer(terminal)
+    terminal.quit()
+    assert labels() == given and not list(Path().glob("*.csv"))
+
+
+def test_items_are_set_aside_as_their_pixels_change_and_come_back(label):
+    rows = table("export", "s.fm")
+    import_labels("s.fm", {row["id"]: "grass" for row in rows[2:]})
+    terminal = label()
+    first = terminal.item
+    (second,) = {row["item"] for row in rows[:2]} - {first}
+    os.rename("patches", "originals")
+    write_patches("patches", seed=1)
+    terminal.see("Nothing is left to ask")
+    terminal.see("2 items set aside")
+    shutil.copy(second.replace("patches", "originals"), second)
+    terminal.until(lambda: terminal.item == second)
+    terminal.look().press("2", "saved: rock")
+    assert labels()[second] == "rock" and first not in labels()
+
+
+def test_an_answer_does_not_undo_a_relink(label):
+    os.utime("patches/grass/000.png")
+    terminal = label()
+    shutil.copytree("patches/sky", "far")
+    lost = next(path for path in Path("patches/sky").iterdir() if str(path) != terminal.item)
+    lost.unlink()
+    fieldmark("relink", "s.fm", "far")
+    answer(terminal)
+    assert f"far/{lost.name}" in {row["item"] for row in table("export", "s.fm")}
