@@ -4,10 +4,12 @@ import os
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
+from PIL import Image
 from support.pools import write_patches
 from support.program import fieldmark, import_labels, table
-from tui.desk import answer, labels
+from tui.desk import SCENE, answer, cells, labels, rgb
 from tui.terminal import QUIT
 
 
@@ -76,6 +78,17 @@ def test_items_are_set_aside_as_their_pixels_change_and_come_back(label):
     terminal.until(lambda: terminal.item == second)
     terminal.look().press("2", "saved: rock")
     assert labels()[second] == "rock" and first not in labels()
+
+
+def test_the_changed_part_of_a_scene_is_not_drawn(label):
+    pixels = np.array(Image.open("scene.png"))
+    pixels[:, np.arange(pixels.shape[1]) % 64 < 32] = (255, 0, 255)
+    Image.fromarray(pixels).save("scene.png")
+    terminal = label("scene.fm")
+    terminal.see("54 items set aside, missing or changed: scene.png")
+    assert int(terminal.item.split("#")[1].split(",")[0]) % 64 == 32
+    drawn = [rgb(cell.bg) for cell in cells(terminal, SCENE) if len(cell.bg) == 6]
+    assert drawn and not any(min(red, blue) > green + 100 for red, green, blue in drawn)
 
 
 def test_an_answer_does_not_undo_a_relink(label):
