@@ -1,12 +1,16 @@
-/* For a row of F, with n_j the number of labels of class j and f = fresh / s:
+/* For a row of F, with n_j the number of labels of class j times its surplus, and f = fresh / s:
  *
- *     share_j = (F_j / n_j) / sum over t of (F_t / n_t)
+ *     share_j = (F_j^2 / n_j) / sum over t of (F_t^2 / n_t)
  *     score_j = (1 + f) share_j + (1 - f) ridge_j
  *     P_j     = softmax(T score)_j  s / (s + eps)
  *
- * Dividing by n_j keeps a class from winning by its number of labels. Where the ridge lags behind,
- * the graph stands in for it. T is the sharpness of leave_out.h. eps stands for a class that has
- * not been seen: it takes what is left of the chance, which far from all labels is everything. */
+ * F_j^2 / n_j is the sum of a class's columns times their mean. By the sum alone a class would win
+ * by its number of labels, and by the mean alone a class of one label would claim as much as any.
+ * The product also lifts the near classes above the faint background that many far ones add up to.
+ *
+ * Where the ridge lags behind, the graph stands in for it. T is the sharpness of leave_out.h. eps
+ * stands for a class that has not been seen: it takes what is left of the chance, which far from
+ * all labels is everything. */
 #include "learn/belief.h"
 
 #include "base/parallel.h"
@@ -36,16 +40,16 @@ FM_VECTORIZED void fm_belief_score(FmBelief *belief, const FmBalance *balance,
     float *total = belief->total;
     for (size_t j = 0; j < balance->count; j++) {
         float *row = fm_matrix_row(&belief->values, j);
-        const float vote = 1 / (float)balance->labels[j];
+        const float vote = 1 / ((float)balance->labels[j] * balance->surplus[j]);
         for (size_t i = 0; i < count; i++) {
             total[i] += row[i];
-            row[i] *= vote;
+            row[i] *= row[i] * vote;
             graph_weight[i] += row[i];
         }
     }
     for (size_t i = 0; i < count; i++) {
         const float fresh = total[i] > 0 ? belief->fresh[i] / total[i] : 0;
-        graph_weight[i] = total[i] > 0 ? (1 + fresh) / graph_weight[i] : 0;
+        graph_weight[i] = graph_weight[i] > FLT_MIN ? (1 + fresh) / graph_weight[i] : 0;
         ridge_weight[i] = 1 - fresh;
     }
     for (size_t j = 0; j < balance->count; j++) {

@@ -1,40 +1,31 @@
-/* The paper's risk is the sum over the items of 1 - m_i / s_i, where m_i is the largest entry of
- * row i of F and s_i its sum. The answer j at node k adds Q[i,k] to F[i,j], and the row's risk
- * becomes
+/* The risk is the expected number of errors, the sum over the nodes of w_i (1 - max_j P(j|i)). The
+ * answer j at node k adds column k of Q to F. The look-ahead takes it to move row i of P as it
+ * would move the mean of a Gaussian field, by the surprise at k:
  *
- *     1 - max(m_i, F[i,j] + Q[i,k]) / (s_i + Q[i,k])
+ *     P'(t|i) = P(t|i) + q_ik ([t = j] - P(t|k))      q_ik = Q[i,k] / (1 + s_k / 2)
  *
- * Its eq. (9) takes the fall from the one to the other. That rewards confidence, right or wrong,
- * and so keeps feeding the class that leads. Here the fall is taken from the risk that the present
- * decision would have after the answer. That is 0 unless the decision changes:
+ * where s_k, the sum of row k of F, is the weight of the labels that k has already. The expected P'
+ * is P, so only a decision that changes removes any risk. (The paper's eq. (9) rewards confidence,
+ * right or wrong, and so keeps feeding the class that leads.) With c_i the class now predicted:
  *
- *     gain(k) = sum over j of P(j|k) sum over i not now predicted j of
- *               weight_i max(0, F[i,j] + Q[i,k] - m_i) / (s_i + eps + Q[i,k])
+ *     gain(k) = sum over j of P(j|k) sum over i of w_i max(0, P'(j|i) - P'(c_i|i))
  *
- * j runs over the likeliest classes, and over one not seen yet, whose F is 0 and whose chance is
- * eps / (s_k + eps), with eps the mean of Q. So work starts from no labels, and a part of the graph
- * that no label reaches is asked about early. A prediction divides F by the number of a class's
- * labels, so the first label of a class counts for more than one: its Q[i,k] is multiplied by the
- * novelty, the square root of the labels that a class has. That keeps up the search for classes.
+ * j runs over the likeliest classes at k, and over one more that stands for all others, seen or
+ * not: it has the rest of the chance as an answer, and a P of 0. So work starts from no labels, and
+ * a part of the graph that no label reaches is asked about early.
  *
- * A term is 0 unless Q[i,k] exceeds row i's margin. Q is symmetric, so each row i is paired with
- * the k of its own strongest entries, until they fall to that margin. */
+ * A term is 0 unless 2 q_ik exceeds row i's margin. Q is symmetric, so each row i is paired with
+ * the k of its own strongest entries, until they fall that low. */
 #include "learn/gain.h"
 
-#include "base/limits.h"
 #include "base/parallel.h"
 
-#include <float.h>
-
 enum {
-    RUN = 64,             /* rows of F that are summarised together */
-    LEAST_REACH = 8,      /* entries of a row */
+    RUN = 64,        /* columns that are ranked together */
+    LEAST_REACH = 8, /* entries of a row */
+    MOST_REACH = 64,
     NODES_PER_ENTRY = 12, /* in a small pool, lest one label seem to settle several classes */
 };
-
-typedef struct {
-    float best[RUN], second[RUN], sum[RUN];
-} Rows;
 
 /* Each class sinks through the ranks of a run of columns at once, swapping with what it beats. */
 FM_VECTORIZED static void rank_answers(const FmMatrix *chances, size_t first, size_t count,
@@ -65,13 +56,11 @@ FM_VECTORIZED static void rank_answers(const FmMatrix *chances, size_t first, si
     }
 }
 
-void fm_odds_find(const FmBelief *belief, float eps, FmOdds *odds)
+void fm_odds_find(const FmBelief *belief, FmOdds *odds)
 {
     const size_t count = belief->values.columns;
     for (size_t first = 0; first < count; first += RUN)
         rank_answers(&belief->values, first, MIN(RUN, count - first), odds + first);
-    for (size_t i = 0; i < count; i++)
-        odds[i].unseen = eps / (belief->total[i] + eps);
 }
 
 static inline float above_zero(float x)
@@ -79,64 +68,48 @@ static inline float above_zero(float x)
     return x > 0 ? x : 0;
 }
 
-FM_VECTORIZED static void summarize(const FmScaledColumns *f, size_t first, size_t count,
-                                    Rows *rows)
-{
-    *rows = (Rows){0};
-    for (size_t j = 0; j < f->classes; j++) {
-        const float *column = f->columns[j] + first, scale = f->scales[j];
-        for (size_t i = 0; i < count; i++) {
-            const float value = scale * column[i];
-            const float lower = MIN(value, rows->best[i]);
-            rows->second[i] = MAX(lower, rows->second[i]);
-            rows->best[i] = MAX(value, rows->best[i]);
-            rows->sum[i] += value;
-        }
-    }
-}
-
 size_t fm_gain_reach(const FmSpread *q)
 {
-    return MIN(q->reach, MAX(LEAST_REACH, q->nodes / NODES_PER_ENTRY));
+    return MIN(MIN(q->reach, MOST_REACH), MAX(LEAST_REACH, q->nodes / NODES_PER_ENTRY));
 }
 
-FM_VECTORIZED static void add_row(const FmSpread *q, const FmScaledColumns *f, const FmOdds *odds,
-                                  size_t i, const Rows *rows, float weight, float *gains)
+/* What an answer at k is expected to gain at i, for each unit of w_i. */
+static inline float gain_at(const FmMatrix *p, const FmOdds *odds, size_t i, size_t k, float q)
 {
-    const float best = rows->best[i % RUN], total = rows->sum[i % RUN] + q->mean;
-    const float margin = MIN(best - rows->second[i % RUN], best / f->novelty);
-    const float *strength = q->strength + i * q->reach;
-    const uint16_t *strongest = q->strongest + i * q->reach;
-    if (!(strength[0] > margin))
-        return;
-
-    float gaps[FM_MAX_CLASSES]; /* how far each class is behind; the leader cannot take over */
-    gaps[0] = FLT_MAX;
-    for (size_t j = 0; j < f->classes; j++) {
-        const float value = f->scales[j] * f->columns[j][i];
-        gaps[j] = value == best && best > 0 ? FLT_MAX : best - value;
+    if (p->rows == 0)
+        return q;
+    const size_t leader = odds[i].slot[0];
+    const float lead = odds[i].chance[0] - q * fm_matrix_row(p, leader)[k]; /* P'(c_i|i) */
+    float gain = 0, rest = 1;
+    for (size_t a = 0; a < FM_LIKELY_ANSWERS; a++) {
+        const size_t j = odds[k].slot[a];
+        const float chance = odds[k].chance[a];
+        const float raised = fm_matrix_row(p, j)[i] + q * (1 - chance);
+        gain += j == leader ? 0 : chance * above_zero(raised - lead);
+        rest -= chance;
     }
-    for (size_t at = 0, reach = fm_gain_reach(q); at < reach && strength[at] > margin; at++) {
-        const FmOdds *answer = &odds[strongest[at]];
-        const float entry = strength[at], first = f->novelty * entry;
-        float seen = 0;
-        for (size_t a = 0; a < FM_LIKELY_ANSWERS; a++)
-            seen += answer->chance[a] * above_zero(entry - gaps[answer->slot[a]]);
-        const float unseen = answer->unseen * above_zero(first - best);
-        gains[strongest[at]] += weight * (seen / (total + entry) + unseen / (total + first));
-    }
+    return gain + rest * above_zero(q - lead);
 }
 
-void fm_gain_compute(const FmSpread *q, const FmScaledColumns *f, const FmOdds *odds,
-                     const float *weights, float *gains)
+FM_VECTORIZED void fm_gain_compute(const FmSpread *q, const FmBelief *belief, const FmOdds *odds,
+                                   const float *weights, float *gains)
 {
-    memset(gains, 0, q->nodes * sizeof *gains);
-    for (size_t first = 0; first < q->nodes; first += RUN) {
-        const size_t count = MIN(RUN, q->nodes - first);
-        Rows rows;
-        summarize(f, first, count, &rows);
-        for (size_t i = first; i < first + count; i++)
-            if (weights[i] > 0)
-                add_row(q, f, odds, i, &rows, weights[i], gains);
+    g_autofree float *step = g_new(float, q->nodes); /* q_ik / Q[i,k] */
+    float largest = 0;
+    for (size_t k = 0; k < q->nodes; k++) {
+        step[k] = 1 / (1 + belief->total[k] / 2);
+        largest = MAX(largest, step[k]);
+        gains[k] = 0;
+    }
+    const size_t reach = fm_gain_reach(q);
+    for (size_t i = 0; i < q->nodes; i++) {
+        const float *strength = q->strength + i * q->reach;
+        const float least = (odds[i].chance[0] - odds[i].chance[1]) / 2;
+        for (size_t at = 0; at < reach && largest * strength[at] > least; at++) {
+            const size_t k = q->strongest[i * q->reach + at];
+            const float influence = step[k] * strength[at];
+            if (influence > least)
+                gains[k] += weights[i] * gain_at(&belief->values, odds, i, k, influence);
+        }
     }
 }

@@ -3,7 +3,9 @@
  *
  *     sum over i of ln softmax(T score_i)[y_i]  -  (T - T0)^2 / (2 V)
  *
- * which is concave. T0 is ln(labels), or 0 while they have one class, which is no certainty.
+ * which is concave. T0 is ln(labels). T is 0 while they have one class, which is no certainty.
+ * Otherwise it has a floor: the first labels lie far apart and predict each other badly, and at 0
+ * all classes would tie everywhere.
  *
  * The queries are the hard items, so their share of errors says nothing about the pool. But they
  * were chosen without knowing their classes, and the chance of an error falls with the lead much as
@@ -23,7 +25,7 @@ enum {
 };
 
 static const float PRIOR_VARIANCE = 2.0F; /* V */
-static const float MOST_SHARPNESS = 10.0F;
+static const float LEAST_SHARPNESS = 1.0F, MOST_SHARPNESS = 10.0F;
 
 /* Below this part of what a label adds to F at its own item, the rest is rounding error. */
 static const float ROUNDING = 1e-5F;
@@ -87,7 +89,7 @@ static float label_slope(const FmMatrix *scores, size_t i, size_t slot, float sh
 static float slope(const FmRidge *ridge, const FmMatrix *scores, float sharpness)
 {
     const FmBalance *balance = &ridge->balance;
-    const float expected = balance->count > 1 ? logf((float)ridge->count) : 0;
+    const float expected = logf((float)ridge->count);
     float sum = (expected - sharpness) / PRIOR_VARIANCE;
     for (size_t i = 0; i < ridge->count; i++) {
         const size_t slot = balance->slot[ridge->labels[i].label];
@@ -103,9 +105,11 @@ float fm_leave_out_sharpness(const FmGraph *graph, const FmKernel *kernel,
     const size_t size = MIN(count, MOST_SAMPLED);
     g_autofree FmObservation *drawn = fm_basis_draw(labels, count, size);
     g_autoptr(FmRidge) ridge = fm_ridge_fit(kernel, drawn, size);
+    if (ridge->balance.count == 1)
+        return 0;
     g_auto(FmBelief) belief = score_left_out(graph, ridge, &ridge->balance, drawn, size);
 
-    float low = 0, high = MOST_SHARPNESS;
+    float low = LEAST_SHARPNESS, high = MOST_SHARPNESS;
     for (int i = 0; i < BISECTIONS; i++) {
         const float middle = (low + high) / 2;
         if (slope(ridge, &belief.values, middle) > 0)

@@ -2,8 +2,8 @@
  *
  *     value = (gain + c N doubt) damping
  *
- * gain is what the item's column of Q would change in F, and is derived in gain.c. It finds the
- * classes and the large regions, and fades as F fills: one more column then turns few decisions.
+ * gain is what the item's column of Q would change, and is derived in gain.c. It finds the
+ * classes, the large regions and their borders, and fades slowly as F fills.
  *
  * The risk that is left lies in single items, which the ridge can tell apart and the nodes cannot.
  * doubt = 1 - (P_first - P_second) is the item's own. What the ridge learns from a doubtful item
@@ -22,10 +22,8 @@
 #include "learn/gain.h"
 #include "learn/llgc.h"
 
-#include <math.h>
-
-/* c. Learning curves are much the same from half of this to three times it. */
-static const float DOUBT_SHARE = 0.001F;
+/* c. Over the first hundred labels, learning curves are much the same from 0 to three times it. */
+static const float DOUBT_SHARE = 0.0003F;
 
 /* h. A near twin has about a half in K. With much less, one mixed patch hides the whole class that
  * it is next to. */
@@ -101,26 +99,6 @@ static void weigh_nodes(MinRisk *minrisk)
     }
 }
 
-/* A class with a surplus of labels looks ahead as if it had no more than its fair number. */
-static void find_gains(MinRisk *minrisk, const FmLlgc *llgc, const FmBelief *belief)
-{
-    const FmSpread *q = &minrisk->state->graph->spread;
-    const float *columns[FM_MAX_CLASSES];
-    float scales[FM_MAX_CLASSES];
-    const FmBalance *balance = fm_llgc_balance(llgc);
-    const size_t classes = belief->values.rows;
-    float labels = 0;
-    for (size_t j = 0; j < classes; j++) {
-        columns[j] = fm_llgc_column(llgc, j);
-        scales[j] = 1 / balance->surplus[j];
-        labels += scales[j] * (float)balance->labels[j];
-    }
-    const float novelty = classes ? sqrtf(labels / (float)classes) : 1;
-    const FmScaledColumns f = {classes, columns, scales, novelty};
-    fm_odds_find(belief, q->mean, minrisk->odds);
-    fm_gain_compute(q, &f, minrisk->odds, minrisk->weights, minrisk->gains);
-}
-
 /* `fresh` is the part of F from labels that the survey lacks. Around them it is still in doubt, but
  * that doubt has been asked about. */
 static float value_of(const MinRisk *minrisk, size_t node, const FmOdds *odds, float fresh)
@@ -150,7 +128,7 @@ static void consider_hard_items(const MinRisk *minrisk, const FmLlgc *llgc, Choi
         return;
     g_auto(FmBelief) belief = fm_llgc_believe(llgc, &survey->hard_blend, &survey->at_hard_items);
     g_autofree FmOdds *odds = g_new(FmOdds, count);
-    fm_odds_find(&belief, state->graph->spread.mean, odds);
+    fm_odds_find(&belief, odds);
     for (size_t i = 0; i < count; i++) {
         const uint32_t item = survey->hard_items[i];
         const size_t node = survey->hard_blend.index[i * survey->hard_blend.width];
@@ -168,7 +146,9 @@ static uint32_t choose(void *self, const FmState *state, const FmLearner *learne
                                   ? fm_llgc_believe(llgc, NULL, &fm_llgc_survey(llgc)->at_nodes)
                                   : fm_belief_new(0, nodes);
     weigh_nodes(minrisk);
-    find_gains(minrisk, llgc, &belief);
+    fm_odds_find(&belief, minrisk->odds);
+    fm_gain_compute(&state->graph->spread, &belief, minrisk->odds, minrisk->weights,
+                    minrisk->gains);
 
     Choice best = {UINT32_MAX, 0};
     for (size_t node = 0; node < nodes; node++) {

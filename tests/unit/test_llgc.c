@@ -110,6 +110,20 @@ static void test_one_class(void)
     g_assert_cmpint(clouds_truth(clouds, clouds_next(clouds)), !=, 0);
 }
 
+/* Each label's nearest other has the other class, so that left out, every one is predicted wrong.
+ */
+static void test_contrary_labels(void)
+{
+    g_autoptr(Clouds) clouds = clouds_new(clouds_vectors(300, 6, 0.8F), 6);
+    for (size_t item = 0; item < 12; item++)
+        clouds_answer(clouds, item, (int32_t)(item + item / 6) % 2);
+    for (FmEffort effort = FM_EFFORT_LIVE; effort <= FM_EFFORT_FINAL; effort++) {
+        g_autofree FmPrediction *predictions = clouds_predict(clouds, effort);
+        for (size_t item = 0; item < 12; item++)
+            g_assert_cmpint(predictions[item].label, ==, clouds->log[item].label);
+    }
+}
+
 static void test_flood(void)
 {
     g_autoptr(Clouds) clouds = clouds_new(clouds_vectors(900, 3, 1.3F), 3);
@@ -202,6 +216,7 @@ int main(int argc, char **argv)
     g_test_add_func("/llgc/the-node-graph-resumes-exactly", test_node_graph_resumes);
     g_test_add_func("/llgc/an-unreached-part-has-no-class-and-is-asked", test_unreached);
     g_test_add_func("/llgc/one-class-is-no-certainty", test_one_class);
+    g_test_add_func("/llgc/contrary-labels-do-not-tie-the-classes", test_contrary_labels);
     g_test_add_func("/llgc/many-labels-of-one-class-do-no-harm", test_flood);
     g_test_add_func("/llgc/confidence-follows-accuracy", test_confidence);
     g_test_add_func("/llgc/blended-outputs-decide-as-exact-ones", test_large_pool);

@@ -9,8 +9,6 @@ enum {
     CLASSES = 3
 };
 
-static const float NOVELTY = 2.5F;
-
 /* Q[i,k] if it is among the strongest of row i, else 0. */
 static double entry_in_reach(const FmSpread *q, size_t i, size_t k)
 {
@@ -22,22 +20,29 @@ static double entry_in_reach(const FmSpread *q, size_t i, size_t k)
     return stronger < fm_gain_reach(q) ? entry : 0;
 }
 
-/* The formula at the top of gain.c, for a row-major F with one more column for the unseen class. */
-static double literal_gain(const FmSpread *q, const double *f, const double *chances,
-                           const float *weights, size_t k)
+/* P(j|i), which is 0 for the class that stands for all others. */
+static double chance(const FmBelief *belief, size_t j, size_t i)
+{
+    return j < CLASSES ? fm_matrix_row(&belief->values, j)[i] : 0;
+}
+
+/* The formula at the top of gain.c. */
+static double literal_gain(const FmSpread *q, const FmBelief *p, const float *weights, size_t k)
 {
     double gain = 0;
     for (size_t i = 0; i < q->nodes; i++) {
-        const double *row = f + i * (CLASSES + 1), entry = entry_in_reach(q, i, k);
-        double best = 0, sum = q->mean;
-        for (size_t j = 0; j < CLASSES; j++) {
-            best = fmax(best, row[j]);
-            sum += row[j];
-        }
+        const double influence = entry_in_reach(q, i, k) / (1 + p->total[k] / 2);
+        size_t now = 0;
+        for (size_t j = 0; j < CLASSES; j++)
+            now = chance(p, j, i) > chance(p, now, i) ? j : now;
+        double rest = 1;
         for (size_t j = 0; j <= CLASSES; j++) {
-            const double added = j < CLASSES ? entry : NOVELTY * entry;
-            if (row[j] < best || best == 0)
-                gain += chances[j] * weights[i] * fmax(0, row[j] + added - best) / (sum + added);
+            double after[CLASSES + 1];
+            for (size_t t = 0; t <= CLASSES; t++)
+                after[t] = chance(p, t, i) + influence * ((t == j) - chance(p, t, k));
+            gain += (j < CLASSES ? chance(p, j, k) : rest) * weights[i] *
+                    fmax(0, after[j] - after[now]);
+            rest -= chance(p, j, k);
         }
     }
     return gain;
@@ -53,32 +58,24 @@ static void test_gain(void)
     const FmSpread *q = &clouds->graph->spread;
     FmRandom random = {1};
     g_auto(FmBelief) belief = fm_belief_new(CLASSES, NODES);
-    float columns[CLASSES][NODES], weights[NODES], gains[NODES];
-    const float scales[CLASSES] = {1, 0.5F, 1};
-    double f[NODES][CLASSES + 1] = {0};
+    float weights[NODES], gains[NODES];
     for (size_t i = 0; i < NODES; i++) {
         weights[i] = (float)fm_random_below(&random, 4);
-        for (size_t j = 0; j < CLASSES; j++) {
-            columns[j][i] = i % 7 ? fm_spread_at(q, j, i) + fm_spread_at(q, j + CLASSES, i) : 0;
-            f[i][j] = scales[j] * columns[j][i];
-            belief.total[i] += columns[j][i];
-            fm_matrix_row(&belief.values, j)[i] = (float)fm_random_unit(&random) / CLASSES;
-        }
+        belief.total[i] = 3 * (float)fm_random_unit(&random);
+        float rest = 1;
+        for (size_t j = 0; j < CLASSES; j++)
+            rest -= fm_matrix_row(&belief.values, (i + j) % CLASSES)[i] =
+                rest * (float)fm_random_unit(&random);
     }
 
     FmOdds odds[NODES];
-    fm_odds_find(&belief, q->mean, odds);
-    const FmScaledColumns scaled = {CLASSES, (const float *[]){columns[0], columns[1], columns[2]},
-                                    scales, NOVELTY};
-    fm_gain_compute(q, &scaled, odds, weights, gains);
+    fm_odds_find(&belief, odds);
+    fm_gain_compute(q, &belief, odds, weights, gains);
     double total = 0;
     for (size_t k = 0; k < NODES; k++) {
-        double chances[CLASSES + 1] = {[CLASSES] = q->mean / (belief.total[k] + q->mean)};
-        for (size_t j = 0; j < CLASSES; j++)
-            chances[j] = fm_matrix_row(&belief.values, j)[k];
-        const double expected = literal_gain(q, &f[0][0], chances, weights, k);
+        const double expected = literal_gain(q, &belief, weights, k);
         total += expected;
-        g_assert_cmpfloat_with_epsilon(gains[k], expected, 1e-5 * expected + 1e-7);
+        g_assert_cmpfloat_with_epsilon(gains[k], expected, 1e-5 * expected + 1e-6);
     }
     g_assert_cmpfloat(total, >, 1);
 }
@@ -111,7 +108,7 @@ static void test_batch(void)
     g_assert_cmpuint(batch[0], ==, single);
     for (size_t a = 0; a < 10; a++)
         for (size_t b = 0; b < a; b++)
-            g_assert_cmpfloat(fm_spread_at(&clouds->graph->spread, batch[a], batch[b]), <, 0.3);
+            g_assert_cmpfloat(fm_spread_at(&clouds->graph->spread, batch[a], batch[b]), <, 0.4);
 
     fm_model_choose(clouds->model, batch, 4, rest, 6);
     g_assert_cmpmem(rest, sizeof rest, batch + 4, sizeof rest);

@@ -125,12 +125,14 @@ static void test_leads(void)
     float leads[LABELS];
     fm_leave_out_leads(clouds->graph, &kernel, labels, LABELS, leads);
     for (size_t i = 0; i < LABELS; i++) {
-        double scores[CLASSES], sum = 0;
+        double scores[CLASSES], f[CLASSES] = {0}, sum = 0;
         fit_without(&kernel, labels, LABELS, i, scores);
         for (size_t other = 0; other < LABELS; other++)
-            sum += other == i ? 0 : q[i * ITEMS + other];
-        for (size_t other = 0; other < LABELS; other++)
-            scores[other % CLASSES] += other == i ? 0 : q[i * ITEMS + other] / sum;
+            f[other % CLASSES] += other == i ? 0 : q[i * ITEMS + other];
+        for (size_t j = 0; j < CLASSES; j++)
+            sum += f[j] * f[j];
+        for (size_t j = 0; j < CLASSES; j++)
+            scores[j] += f[j] * f[j] / sum;
         const double rival = fmax(scores[(i + 1) % CLASSES], scores[(i + 2) % CLASSES]);
         g_assert_cmpfloat_with_epsilon(leads[i], scores[i % CLASSES] - rival, 1e-3);
     }
