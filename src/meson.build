@@ -12,16 +12,21 @@ src_deps = [
 src_args = []
 
 subdir('base')
-subdir('gdal')
+subdir('linalg')
+subdir('image')
+subdir('geo')
+subdir('raster')
 subdir('pool')
 subdir('features')
 subdir('graph')
 subdir('learn')
 subdir('store')
 subdir('session')
-subdir('simulate')
+subdir('classmap')
 subdir('import')
+subdir('assess')
 subdir('export')
+subdir('modules/gdal')
 
 core = declare_dependency(
   link_with: static_library('fieldmark', src_files, c_args: src_args, dependencies: src_deps),

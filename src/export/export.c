@@ -1,10 +1,10 @@
 #include "export/export.h"
 
-#include "base/draft.h"
-#include "export/replace.h"
-#include "export/selection.h"
+#include "base/atomic_file.h"
+#include "export/item_filter.h"
+#include "export/overwrite.h"
 #include "export/split.h"
-#include "session/twins.h"
+#include "session/item_matching.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -12,7 +12,7 @@
 
 static bool wants_split(const FmExportOptions *options)
 {
-    return options->shares[FM_SIDE_TRAIN] > 0;
+    return options->shares[FM_SPLIT_TRAIN] > 0;
 }
 
 /* A pipe or a terminal is written to, never replaced. */
@@ -22,10 +22,10 @@ static bool is_special(const char *path)
     return stat(path, &status) == 0 && (S_ISFIFO(status.st_mode) || S_ISCHR(status.st_mode));
 }
 
-static const FmFormat *check(const FmExportOptions *options, const FmExportInput *input,
-                             GError **error)
+static const FmExportFormat *check(const FmExportOptions *options, const FmExportInput *input,
+                                   GError **error)
 {
-    const FmFormat *format = fm_format_choose(options, error);
+    const FmExportFormat *format = fm_export_format_choose(options, error);
     if (!format)
         return NULL;
     if (!options->output || is_special(options->output)) {
@@ -35,14 +35,14 @@ static const FmFormat *check(const FmExportOptions *options, const FmExportInput
                 format->layout == FM_LAYOUT_FOLDER ? "folder" : "file");
         return NULL;
     }
-    const bool as_folder = fm_format_makes_folder(format, options->output);
+    const bool as_folder = fm_export_format_makes_folder(format, options->output);
     if (format->layout == FM_LAYOUT_EITHER && !as_folder && wants_split(options)) {
         fm_fail(error, FM_ERROR_USAGE, "%s: a split makes a file a side; name a folder",
                 options->output);
         return NULL;
     }
-    return fm_replace_check(options->output, as_folder, options->force, input, error) ? format
-                                                                                      : NULL;
+    return fm_overwrite_check(options->output, as_folder, options->force, input, error) ? format
+                                                                                        : NULL;
 }
 
 bool fm_export_check(const FmExportOptions *options, GError **error)
@@ -50,10 +50,10 @@ bool fm_export_check(const FmExportOptions *options, GError **error)
     return check(options, NULL, error) != NULL;
 }
 
-static bool write_text(FmJob job, const char *path, FmWriter *write, GError **error)
+static bool write_text(FmExportJob job, const char *path, FmWriter *write, GError **error)
 {
-    return fm_sink_open(&job.text, path, error) &&
-           fm_sink_close(job.text, write(&job, error), error);
+    return fm_stream_open(&job.text, path, error) &&
+           fm_stream_close(job.text, write(&job, error), error);
 }
 
 static bool make_folder(const char *path, GError **error)
@@ -61,12 +61,12 @@ static bool make_folder(const char *path, GError **error)
     return mkdir(path, 0777) == 0 || fm_fail_errno(error, path);
 }
 
-static bool write_sides(const FmJob *job, const FmFormat *format, GError **error)
+static bool write_sides(const FmExportJob *job, const FmExportFormat *format, GError **error)
 {
-    for (FmSide side = 0; side < FM_SIDES; side++) {
-        g_autoptr(GArray) ids = fm_selection_side(job, side);
-        g_autofree char *path = g_build_filename(job->path, fm_side_name(side), NULL);
-        FmJob part = *job;
+    for (FmSplit side = 0; side < FM_SPLITS; side++) {
+        g_autoptr(GArray) ids = fm_item_filter_side(job, side);
+        g_autofree char *path = g_build_filename(job->path, fm_split_name(side), NULL);
+        FmExportJob part = *job;
         part.ids = (const uint32_t *)ids->data;
         part.count = ids->len;
         part.path = path;
@@ -76,17 +76,17 @@ static bool write_sides(const FmJob *job, const FmFormat *format, GError **error
     return true;
 }
 
-static bool write_folder(const FmJob *job, const FmFormat *format, GError **error)
+static bool write_folder(const FmExportJob *job, const FmExportFormat *format, GError **error)
 {
     g_autofree char *classes = g_build_filename(job->path, "classes.csv", NULL);
     g_autofree char *manifest = g_build_filename(job->path, "manifest.csv", NULL);
     return make_folder(job->path, error) &&
            (job->sides ? write_sides(job, format, error) : format->write(job, error)) &&
            write_text(*job, classes, fm_csv_write_classes, error) &&
-           write_text(*job, manifest, fm_csv_write, error) && fm_replace_mark(job->path, error);
+           write_text(*job, manifest, fm_csv_write, error) && fm_overwrite_mark(job->path, error);
 }
 
-static bool write_to_path(const FmJob *job, const FmFormat *format, GError **error)
+static bool write_to_path(const FmExportJob *job, const FmExportFormat *format, GError **error)
 {
     if (job->into_folder)
         return write_folder(job, format, error);
@@ -100,12 +100,12 @@ char *fm_export_target(const char *output)
     return real ? real : g_strdup(output);
 }
 
-static bool write_whole(FmJob job, const FmFormat *format, const FmExportInput *input,
+static bool write_whole(FmExportJob job, const FmExportFormat *format, const FmExportInput *input,
                         const FmExportOptions *options, GError **error)
 {
     g_autofree char *target = fm_export_target(options->output);
-    g_auto(FmDraft) draft = {0};
-    if (!fm_draft_begin(&draft, target, error))
+    g_auto(FmAtomicFile) draft = {0};
+    if (!fm_atomic_file_begin(&draft, target, error))
         return false;
     job.path = draft.path;
     g_autoptr(GError) cause = NULL;
@@ -120,23 +120,24 @@ static bool write_whole(FmJob job, const FmFormat *format, const FmExportInput *
     if (job.into_folder && !options->force)
         rmdir(target); /* if it is there and still empty */
     const bool replaces_folder = g_file_test(target, G_FILE_TEST_IS_DIR);
-    if (!fm_draft_publish(&draft, options->force, error))
+    if (!fm_atomic_file_publish(&draft, options->force, error))
         return false;
     if (replaces_folder) /* which takes some disks far longer than writing it did */
-        fm_report_note(job.reporter, "The new export is in place; removing the old one");
+        fm_reporter_note(job.reporter, "The new export is in place; removing the old one");
     return true;
 }
 
 /* Shows no progress, which would be drawn over the text or over a pager. */
-static bool write_stream(FmJob job, const FmFormat *format, FILE *stream, GError **error)
+static bool write_stream(FmExportJob job, const FmExportFormat *format, FILE *stream,
+                         GError **error)
 {
     job.reporter = NULL;
-    job.text = (FmSink){stream, job.path};
-    return format->write(&job, error) && fm_sink_flush(job.text, error);
+    job.text = (FmOutputStream){stream, job.path};
+    return format->write(&job, error) && fm_stream_flush(job.text, error);
 }
 
-static bool write_job(const FmJob *job, const FmFormat *format, const FmExportInput *input,
-                      const FmExportOptions *options, GError **error)
+static bool write_job(const FmExportJob *job, const FmExportFormat *format,
+                      const FmExportInput *input, const FmExportOptions *options, GError **error)
 {
     if (!options->output)
         return write_stream(*job, format, options->stream, error);
@@ -147,33 +148,34 @@ static bool write_job(const FmJob *job, const FmFormat *format, const FmExportIn
 bool fm_export_write(const FmExportInput *input, const FmExportOptions *options,
                      const FmReporter *reporter, GError **error)
 {
-    const FmFormat *format = check(options, input, error);
+    const FmExportFormat *format = check(options, input, error);
     g_autoptr(GArray) ids =
-        format ? fm_selection_make(input, options, format, reporter, error) : NULL;
+        format ? fm_item_filter_make(input, options, format, reporter, error) : NULL;
     if (!ids)
         return false;
     g_autofree uint8_t *sides = NULL;
-    if (wants_split(options) && !(sides = fm_split(input, options->shares, ids, reporter, error)))
+    if (wants_split(options) &&
+        !(sides = fm_split_assign(input, options->shares, ids, reporter, error)))
         return false;
 
-    g_autoptr(GArray) strikes = fm_twins_strikes(fm_session_ledger(input->session),
+    g_autoptr(GArray) strikes = fm_twins_strikes(fm_session_label_state(input->session),
                                                  fm_session_pool(input->session), input->pool);
-    const FmJob job = {
+    const FmExportJob job = {
         .pool = input->pool,
-        .ledger = fm_session_ledger(input->session),
-        .verdicts = input->verdicts,
+        .labels = fm_session_label_state(input->session),
+        .finals = input->finals,
         .strikes = strikes,
         .sides = sides,
         .ids = (const uint32_t *)ids->data,
         .count = ids->len,
         .whole = &job,
         .path = options->output ? options->output : "standard output",
-        .into_folder = options->output && fm_format_makes_folder(format, options->output),
+        .into_folder = options->output && fm_export_format_makes_folder(format, options->output),
         .append_file = format->append_file,
         .reporter = reporter,
     };
     if (!write_job(&job, format, input, options, error))
         return false;
-    fm_selection_report(&job);
+    fm_item_filter_report(&job);
     return true;
 }

@@ -1,39 +1,39 @@
 /* Verdicts, written as a table, a training set or a map. An export appears whole or not at all. */
 #pragma once
 
-#include "session/verdicts.h"
+#include "session/final_labels.h"
 
 #include <stdio.h>
 
 typedef enum {
-    FM_SIDE_TRAIN,
-    FM_SIDE_VAL,
-    FM_SIDE_TEST,
-    FM_SIDES,
-} FmSide;
+    FM_SPLIT_TRAIN,
+    FM_SPLIT_VAL,
+    FM_SPLIT_TEST,
+    FM_SPLITS,
+} FmSplit;
 
 typedef struct {
-    const char *format;      /* NULL to go by the output's name */
-    const char *output;      /* NULL for `stream` */
-    FILE *stream;            /* for the formats that are text */
-    bool force;              /* replace a file, or a folder that holds only an earlier export */
-    bool only_human;         /* leave out all but people's labels */
-    double min_confidence;   /* above 0, leave out what is neither a person's nor as sure as this */
-    double shares[FM_SIDES]; /* of the human labels, adding up to 1; or all 0 for no split */
+    const char *format;    /* NULL to go by the output's name */
+    const char *output;    /* NULL for `stream` */
+    FILE *stream;          /* for the formats that are text */
+    bool force;            /* replace a file, or a folder that holds only an earlier export */
+    bool only_human;       /* leave out all but people's labels */
+    double min_confidence; /* above 0, leave out what is neither a person's nor as sure as this */
+    double shares[FM_SPLITS]; /* of the human labels, adding up to 1; or all 0 for no split */
 } FmExportOptions;
 
 /* What is exported. */
 typedef struct {
     const char *session_path;
     const FmSession *session;
-    const FmPool *pool;        /* the session's, or one that it has classified */
-    const FmVerdict *verdicts; /* one an item of that pool */
+    const FmPool *pool;         /* the session's, or one that it has classified */
+    const FmFinalLabel *finals; /* one an item of that pool */
 } FmExportInput;
 
 /* Fails if the options make no sense or the output is in the way. Call it before any long work. */
 bool fm_export_check(const FmExportOptions *options, GError **error);
 
-/* The output with links followed: the target of the export's draft (base/draft.h). */
+/* The output with links followed: the target of the export's draft (base/atomic_file.h). */
 char *fm_export_target(const char *output);
 
 /* Writes the export, and reports how many of its labels are human and how many predicted. */

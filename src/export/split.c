@@ -1,4 +1,4 @@
-/* Groups of items (groups.h) are dealt to the sides, those with the most human labels first.
+/* Groups of items (split_groups.h) are dealt to the sides, those with the most human labels first.
  * Where side s has h[s][c] labels of class c, and by its share should have t[s][c], each goes
  * where it adds least to
  *
@@ -12,9 +12,9 @@
 #include "base/limits.h"
 #include "base/random.h"
 #include "base/text.h"
-#include "export/groups.h"
-#include "export/job.h"
-#include "export/leaks.h"
+#include "export/export_job.h"
+#include "export/split_groups.h"
+#include "export/split_leaks.h"
 
 #include <math.h>
 
@@ -32,7 +32,7 @@ typedef struct {
     const double *shares;
     GArray *labels; /* of Label: the human ones */
     size_t total[ANY_CLASS + 1];
-    size_t held[FM_SIDES][ANY_CLASS + 1];
+    size_t held[FM_SPLITS][ANY_CLASS + 1];
 } Deal;
 
 /* What is said when less than whole runs and scenes can be kept together. */
@@ -74,13 +74,13 @@ static size_t sort_labels(Deal *deal, const uint32_t *groups, size_t pool_size)
 }
 
 /* Less a term that is the same on every side. */
-static double cost_of_adding(const Deal *deal, FmSide side, int32_t class_id, size_t count)
+static double cost_of_adding(const Deal *deal, FmSplit side, int32_t class_id, size_t count)
 {
     const double target = deal->shares[side] * (double)deal->total[class_id];
     return (double)(count * (2 * deal->held[side][class_id] + count)) / target;
 }
 
-static double cost_of_group(const Deal *deal, FmSide side, const Label *group)
+static double cost_of_group(const Deal *deal, FmSplit side, const Label *group)
 {
     double cost = cost_of_adding(deal, side, ANY_CLASS, group->group_size);
     for (size_t start = 0, end = 1; start < group->group_size; start = end++) {
@@ -91,20 +91,20 @@ static double cost_of_group(const Deal *deal, FmSide side, const Label *group)
     return cost;
 }
 
-static bool is_starved(const Deal *deal, FmSide side)
+static bool is_starved(const Deal *deal, FmSplit side)
 {
     return deal->shares[side] > 0 && deal->held[side][ANY_CLASS] == 0;
 }
 
 /* The last groups are saved for the sides that have none. */
-static FmSide choose_side(const Deal *deal, const Label *group, size_t groups_left)
+static FmSplit choose_side(const Deal *deal, const Label *group, size_t groups_left)
 {
     size_t starved = 0;
-    for (FmSide side = 0; side < FM_SIDES; side++)
+    for (FmSplit side = 0; side < FM_SPLITS; side++)
         starved += is_starved(deal, side);
-    FmSide best = FM_SIDE_TRAIN;
+    FmSplit best = FM_SPLIT_TRAIN;
     double least = INFINITY;
-    for (FmSide side = 0; side < FM_SIDES; side++) {
+    for (FmSplit side = 0; side < FM_SPLITS; side++) {
         const bool open = groups_left <= starved ? is_starved(deal, side) : deal->shares[side] > 0;
         const double cost = open ? cost_of_group(deal, side, group) : INFINITY;
         if (cost < least) {
@@ -115,7 +115,7 @@ static FmSide choose_side(const Deal *deal, const Label *group, size_t groups_le
     return best;
 }
 
-static void put_group(Deal *deal, FmSide side, const Label *group, uint8_t *sides)
+static void put_group(Deal *deal, FmSplit side, const Label *group, uint8_t *sides)
 {
     sides[group->group] = (uint8_t)side;
     deal->held[side][ANY_CLASS] += group->group_size;
@@ -123,14 +123,14 @@ static void put_group(Deal *deal, FmSide side, const Label *group, uint8_t *side
         deal->held[side][group[k].class_id]++;
 }
 
-static void take_group(Deal *deal, FmSide side, const Label *group)
+static void take_group(Deal *deal, FmSplit side, const Label *group)
 {
     deal->held[side][ANY_CLASS] -= group->group_size;
     for (size_t k = 0; k < group->group_size; k++)
         deal->held[side][group[k].class_id]--;
 }
 
-static bool lacks_a_class_of(const Deal *deal, FmSide side, const Label *group)
+static bool lacks_a_class_of(const Deal *deal, FmSplit side, const Label *group)
 {
     for (size_t k = 0; k < group->group_size; k++)
         if (deal->held[side][group[k].class_id] == 0)
@@ -138,7 +138,7 @@ static bool lacks_a_class_of(const Deal *deal, FmSide side, const Label *group)
     return false;
 }
 
-static bool has_room_for(const Deal *deal, FmSide side, const Label *group)
+static bool has_room_for(const Deal *deal, FmSplit side, const Label *group)
 {
     const double share = deal->shares[side] * (double)deal->total[ANY_CLASS];
     const size_t after = deal->held[side][ANY_CLASS] + group->group_size;
@@ -146,14 +146,14 @@ static bool has_room_for(const Deal *deal, FmSide side, const Label *group)
 }
 
 /* From the smallest group up, and only from a side that keeps all its classes. */
-static void complete_classes(Deal *deal, FmSide side, uint8_t *sides)
+static void complete_classes(Deal *deal, FmSplit side, uint8_t *sides)
 {
     const Label *labels = (const Label *)deal->labels->data;
     for (size_t end = deal->labels->len; end > 0; end -= labels[end - 1].group_size) {
         const Label *group = labels + end - labels[end - 1].group_size;
         if (!lacks_a_class_of(deal, side, group) || !has_room_for(deal, side, group))
             continue;
-        const FmSide from = sides[group->group];
+        const FmSplit from = sides[group->group];
         take_group(deal, from, group);
         put_group(deal, lacks_a_class_of(deal, from, group) ? from : side, group, sides);
     }
@@ -165,13 +165,13 @@ static void deal_groups(Deal *deal, const FmPool *pool, FmKeep keep, uint8_t *si
     g_autofree uint32_t *groups = fm_groups_find(pool, keep);
     size_t groups_left = sort_labels(deal, groups, size);
     memset(deal->held, 0, sizeof deal->held);
-    memset(sides, FM_SIDE_TRAIN, size);
+    memset(sides, FM_SPLIT_TRAIN, size);
     for (size_t i = 0; i < deal->labels->len;) {
         const Label *group = &g_array_index(deal->labels, Label, i);
         put_group(deal, choose_side(deal, group, groups_left--), group, sides);
         i += group->group_size;
     }
-    for (FmSide side = 0; side < FM_SIDES; side++)
+    for (FmSplit side = 0; side < FM_SPLITS; side++)
         complete_classes(deal, side, sides);
     for (size_t id = 0; id < size; id++)
         sides[id] = sides[groups[id]];
@@ -180,59 +180,59 @@ static void deal_groups(Deal *deal, const FmPool *pool, FmKeep keep, uint8_t *si
 /* Where each class folder is one run, whole runs would keep whole classes from training. */
 static bool is_fair(const Deal *deal, FmKeep keep)
 {
-    for (FmSide side = 0; side < FM_SIDES; side++)
+    for (FmSplit side = 0; side < FM_SPLITS; side++)
         if ((double)(deal->held[side][ANY_CLASS] * TOLERANCE) <
             deal->shares[side] * (double)deal->total[ANY_CLASS])
             return false;
     for (size_t c = 0; keep < FM_KEEP_SCENES && c < ANY_CLASS; c++)
-        if (deal->total[c] > 0 && deal->held[FM_SIDE_TRAIN][c] == 0)
+        if (deal->total[c] > 0 && deal->held[FM_SPLIT_TRAIN][c] == 0)
             return false;
     return true;
 }
 
-static void gather_labels(Deal *deal, const FmVerdict *verdicts, const GArray *ids)
+static void gather_labels(Deal *deal, const FmFinalLabel *finals, const GArray *ids)
 {
     for (size_t i = 0; i < ids->len; i++) {
         const uint32_t id = g_array_index(ids, uint32_t, i);
-        if (verdicts[id].origin != FM_ORIGIN_HUMAN)
+        if (finals[id].origin != FM_ORIGIN_HUMAN)
             continue;
-        const Label label = {.id = id, .class_id = verdicts[id].class_id};
+        const Label label = {.id = id, .class_id = finals[id].class_id};
         g_array_append_val(deal->labels, label);
         deal->total[label.class_id]++;
         deal->total[ANY_CLASS]++;
     }
 }
 
-static void keep_only_human_in_evaluation(const FmVerdict *verdicts, const uint8_t *sides,
+static void keep_only_human_in_evaluation(const FmFinalLabel *finals, const uint8_t *sides,
                                           GArray *list)
 {
     uint32_t *ids = (uint32_t *)list->data;
     unsigned kept = 0;
     for (size_t i = 0; i < list->len; i++)
-        if (sides[ids[i]] == FM_SIDE_TRAIN || verdicts[ids[i]].origin == FM_ORIGIN_HUMAN)
+        if (sides[ids[i]] == FM_SPLIT_TRAIN || finals[ids[i]].origin == FM_ORIGIN_HUMAN)
             ids[kept++] = ids[i];
     g_array_set_size(list, kept);
 }
 
 static bool fills_every_side(const double *shares, const uint8_t *sides, const GArray *ids)
 {
-    bool filled[FM_SIDES] = {0};
+    bool filled[FM_SPLITS] = {0};
     for (size_t i = 0; i < ids->len; i++)
         filled[sides[g_array_index(ids, uint32_t, i)]] = true;
-    for (FmSide side = 0; side < FM_SIDES; side++)
+    for (FmSplit side = 0; side < FM_SPLITS; side++)
         if (shares[side] > 0 && !filled[side])
             return false;
     return true;
 }
 
-uint8_t *fm_split(const FmExportInput *input, const double shares[FM_SIDES], GArray *ids,
-                  const FmReporter *reporter, GError **error)
+uint8_t *fm_split_assign(const FmExportInput *input, const double shares[FM_SPLITS], GArray *ids,
+                         const FmReporter *reporter, GError **error)
 {
     g_autoptr(GArray) labels = g_array_new(false, false, sizeof(Label));
     g_autofree Deal *deal = g_new0(Deal, 1);
     deal->shares = shares;
     deal->labels = labels;
-    gather_labels(deal, input->verdicts, ids);
+    gather_labels(deal, input->finals, ids);
 
     g_autofree uint8_t *sides = g_new(uint8_t, fm_pool_size(input->pool));
     FmKeep keep = FM_KEEP_RUNS;
@@ -241,7 +241,7 @@ uint8_t *fm_split(const FmExportInput *input, const double shares[FM_SIDES], GAr
         deal_groups(deal, input->pool, ++keep, sides);
 
     const size_t offered = ids->len;
-    keep_only_human_in_evaluation(input->verdicts, sides, ids);
+    keep_only_human_in_evaluation(input->finals, sides, ids);
     fm_leaks_remove(input->pool, sides, ids);
     if (!fills_every_side(shares, sides, ids)) {
         fm_fail(error, FM_ERROR_INPUT,
@@ -251,9 +251,10 @@ uint8_t *fm_split(const FmExportInput *input, const double shares[FM_SIDES], GAr
         return NULL;
     }
     if (compromises[keep])
-        fm_report_note(reporter, "%s", compromises[keep]);
+        fm_reporter_note(reporter, "%s", compromises[keep]);
     if (ids->len < offered)
-        fm_report_note(reporter, "Left out %s item%s too close to those in validation or test",
-                       fm_text_count(offered - ids->len).text, fm_text_plural(offered - ids->len));
+        fm_reporter_note(reporter, "Left out %s item%s too close to those in validation or test",
+                         fm_text_count(offered - ids->len).text,
+                         fm_text_plural(offered - ids->len));
     return g_steal_pointer(&sides);
 }

@@ -1,24 +1,24 @@
-/* Fitting goes from few items to many: some specimens give the basis and the kind (kind.h), a
+/* Fitting goes from few items to many: some specimens give the basis and the kind (extractor.h), a
  * larger sample gives the projection (projection.h), and then every item gets its vector. */
 #include "features/features.h"
 
-#include "features/bands.h"
-#include "features/embedded.h"
-#include "features/framing.h"
-#include "features/ink.h"
-#include "features/pass.h"
+#include "features/band_components.h"
+#include "features/embeddings/embeddings.h"
+#include "features/extract.h"
+#include "features/glyph/foreground.h"
+#include "features/glyph/tight_crop.h"
 #include "features/projection.h"
 #include "features/sample.h"
-#include "features/sums.h"
+#include "linalg/vector.h"
 
 enum {
     SAMPLE_SIZE = 4096
 };
 
-const FmKind *fm_kind_find(const char *name)
+const FmExtractor *fm_extractor_find(const char *name)
 {
-    static const FmKind *const kinds[] = {&fm_kind_terrain, &fm_kind_glyph, &fm_kind_color_lbp,
-                                          &fm_kind_pixels};
+    static const FmExtractor *const kinds[] = {&fm_extractor_terrain, &fm_extractor_glyph,
+                                               &fm_extractor_color_lbp, &fm_extractor_pixels};
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
         if (g_str_equal(name, kinds[i]->name))
             return kinds[i];
@@ -30,7 +30,7 @@ bool fm_features_check(const FmFeatureOptions *options, GError **error)
     if (options->kind && options->embeddings)
         return fm_fail(error, FM_ERROR_USAGE,
                        "--embeddings takes the place of --features; give one of them");
-    if (options->kind && !fm_kind_find(options->kind))
+    if (options->kind && !fm_extractor_find(options->kind))
         return fm_fail(error, FM_ERROR_USAGE,
                        "there are no features called '%s'; use terrain, glyph, color-lbp or pixels",
                        options->kind);
@@ -51,21 +51,21 @@ size_t fm_fitted_description_size(const FmFeatures *features)
     return features->projection.rows > 0 ? features->projection.rows - 1 : features->dimensions;
 }
 
-static const FmKind *choose_kind(const FmFeatureOptions *options, const FmBasis *basis,
-                                 const FmSpecimens *specimens, bool framed)
+static const FmExtractor *choose_kind(const FmFeatureOptions *options, const FmBasis *basis,
+                                      const FmPatchSample *specimens, bool framed)
 {
     if (options->kind)
-        return fm_kind_find(options->kind);
+        return fm_extractor_find(options->kind);
     if (fm_ink_is_all_there_is(basis, specimens, framed))
-        return options->paper ? &fm_kind_pixels : &fm_kind_glyph;
-    return options->paper ? &fm_kind_color_lbp : &fm_kind_terrain;
+        return options->paper ? &fm_extractor_pixels : &fm_extractor_glyph;
+    return options->paper ? &fm_extractor_color_lbp : &fm_extractor_terrain;
 }
 
 static bool fit_basis(FmFeatures *features, const FmPool *pool, const GArray *sample,
                       const FmFeatureOptions *options, const FmReporter *reporter, GError **error)
 {
-    g_auto(FmSpecimens) specimens = {0};
-    if (!fm_specimens_read(pool, sample, &specimens, reporter, error))
+    g_auto(FmPatchSample) specimens = {0};
+    if (!fm_patch_sample_read(pool, sample, &specimens, reporter, error))
         return false;
     FmBasis *basis = &features->basis;
     fm_sample_typical_size(pool, sample, &basis->width, &basis->height);
@@ -84,19 +84,19 @@ static bool fit_to_pixels(FmFeatures *features, const FmPool *pool, const FmFeat
     g_autoptr(GArray) ids = fm_sample_draw(pool, SAMPLE_SIZE, options->seed);
     if (!fit_basis(features, pool, ids, options, reporter, error))
         return false;
-    const FmLayout layout = features->kind->layout(&features->basis);
+    const FmFeatureGroups layout = features->kind->layout(&features->basis);
     if (!features->kind->vary) {
         features->dimensions = layout.size;
-        return fm_pass_vectors(features, pool, 0, NULL, vectors, reporter, error);
+        return fm_extract_vectors(features, pool, 0, NULL, vectors, reporter, error);
     }
 
     g_auto(FmDescribed) sample = {.ids = ids};
-    if (!fm_pass_describe(features, pool, &sample, reporter, error))
+    if (!fm_extract_describe(features, pool, &sample, reporter, error))
         return false;
     features->projection =
         fm_projection_discriminant(&sample.descriptions, &sample.differences, &layout);
     features->dimensions = features->projection.columns;
-    return fm_pass_vectors(features, pool, 0, &sample, vectors, reporter, error);
+    return fm_extract_vectors(features, pool, 0, &sample, vectors, reporter, error);
 }
 
 FmFeatures *fm_features_fit(const FmPool *pool, const FmFeatureOptions *options, FmMatrix *vectors,
@@ -127,10 +127,10 @@ bool fm_features_apply(const FmFeatures *features, const FmPool *pool, size_t fi
                        "the imagery has %zu bands and the session's has %zu; give imagery of the "
                        "same kind",
                        fm_pool_bands(pool), features->basis.mix.columns);
-    return fm_pass_vectors(features, pool, first, NULL, vectors, reporter, error);
+    return fm_extract_vectors(features, pool, first, NULL, vectors, reporter, error);
 }
 
-const char *fm_features_kind(const FmFeatures *features)
+const char *fm_features_extractor(const FmFeatures *features)
 {
     return features->kind ? features->kind->name : FM_EMBEDDINGS;
 }

@@ -33,14 +33,14 @@ bool fm_features_apply(const FmFeatures *features, const FmPool *pool, size_t fi
                        GError **error);
 
 /* One of the kinds above, or "embeddings". */
-const char *fm_features_kind(const FmFeatures *features);
+const char *fm_features_extractor(const FmFeatures *features);
 
 /* Whether another pool would have given other vectors for the same items. */
 bool fm_features_depend_on_pool(const FmFeatures *features);
 
 /* Arrays named "features.*". */
-void fm_features_save(const FmFeatures *features, FmBundle *bundle);
-FmFeatures *fm_features_load(const char *kind, FmBundle *bundle, GError **error);
+void fm_features_save(const FmFeatures *features, FmNamedArrays *arrays);
+FmFeatures *fm_features_load(const char *kind, FmNamedArrays *arrays, GError **error);
 
 void fm_features_free(FmFeatures *features);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmFeatures, fm_features_free)

@@ -6,13 +6,13 @@ enum {
     RING = 8
 };
 
-FM_VECTORIZED void fm_lbp_histogram(const FmPlane *plane, size_t radius, FmScratch *scratch,
+FM_VECTORIZED void fm_lbp_histogram(const FmPlane *plane, size_t radius, FmArena *arena,
                                     float shares[FM_LBP_BINS])
 {
     const ptrdiff_t right = (ptrdiff_t)radius, down = right * (ptrdiff_t)plane->stride;
     const ptrdiff_t ring[RING] = {right,  right + down,  down,  down - right,
                                   -right, -right - down, -down, right - down};
-    const FmPlane bins = fm_plane_new(scratch, plane->width, plane->height);
+    const FmPlane bins = fm_plane_new(arena, plane->width, plane->height);
     for (size_t y = 0; y < bins.height; y++) {
         const float *from = fm_plane_row(plane, y);
         float *to = fm_plane_row(&bins, y);

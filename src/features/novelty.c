@@ -17,10 +17,10 @@
  * the smaller weight counts. */
 #include "features/novelty.h"
 
-#include "base/neighbours.h"
 #include "base/random.h"
-#include "features/fitted.h"
-#include "features/sums.h"
+#include "features/features_private.h"
+#include "linalg/neighbours.h"
+#include "linalg/vector.h"
 
 #include <math.h>
 #include <xxhash.h>
@@ -87,7 +87,7 @@ static FmMatrix sample_of(const FmPool *pool, const FmMatrix *vectors, const GAr
     return fm_matrix_gather(vectors, ids, distinct);
 }
 
-static float mean_distance(const FmLinks *links, size_t row, size_t k)
+static float mean_distance(const FmSparseRows *links, size_t row, size_t k)
 {
     float sum = LEAST_DISTANCE;
     for (size_t i = 0; i < k; i++)
@@ -96,7 +96,7 @@ static float mean_distance(const FmLinks *links, size_t row, size_t k)
 }
 
 /* z, for a row of `links`. `within` has the neighbours of the sample's own items. */
-static float score_of(const FmLinks *links, size_t row, const FmLinks *within, size_t k)
+static float score_of(const FmSparseRows *links, size_t row, const FmSparseRows *within, size_t k)
 {
     float spacing = 0;
     for (size_t i = 0; i < k; i++)
@@ -116,7 +116,7 @@ typedef struct {
     float threshold, scale;
 } Tail;
 
-static Tail fit_tail(const FmLinks *within, size_t k)
+static Tail fit_tail(const FmSparseRows *within, size_t k)
 {
     const size_t count = within->rows;
     g_autofree float *scores = g_new(float, count);
@@ -127,7 +127,8 @@ static Tail fit_tail(const FmLinks *within, size_t k)
     return (Tail){k, threshold, (threshold - scores[count / 2]) / logf(0.5F / TAIL) + FLT_MIN};
 }
 
-static float weight_of(const Tail *tail, const FmLinks *links, size_t row, const FmLinks *within)
+static float weight_of(const Tail *tail, const FmSparseRows *links, size_t row,
+                       const FmSparseRows *within)
 {
     const float excess = score_of(links, row, within, tail->k) - tail->threshold;
     return excess > 0 ? expf(-excess / tail->scale) : 1;
@@ -137,13 +138,13 @@ static void lower_weights(const FmMatrix *sample, const FmMatrix *vectors, bool 
                           float *weights)
 {
     g_auto(FmMatrix) known = points_of(sample, unscaled);
-    g_auto(FmLinks) within = fm_neighbours_within(&known, NEIGHBOURS);
+    g_auto(FmSparseRows) within = fm_neighbours_within(&known, NEIGHBOURS);
     const Tail nearest = fit_tail(&within, 1), several = fit_tail(&within, within.width);
     for (size_t first = 0; first < vectors->rows; first += BATCH) {
         const FmMatrix batch = {MIN(vectors->rows - first, BATCH), vectors->columns,
                                 fm_matrix_row(vectors, first)};
         g_auto(FmMatrix) points = points_of(&batch, unscaled);
-        g_auto(FmLinks) links = fm_neighbours_find(&points, &known, within.width);
+        g_auto(FmSparseRows) links = fm_neighbours_find(&points, &known, within.width);
         for (size_t i = 0; i < batch.rows; i++) {
             const float weight = fmaxf(weight_of(&nearest, &links, i, &within),
                                        weight_of(&several, &links, i, &within));

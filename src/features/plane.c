@@ -1,13 +1,13 @@
 #include "features/plane.h"
 
 #include "base/parallel.h"
-#include "features/sums.h"
+#include "linalg/vector.h"
 
 #include <math.h>
 
-FmPatch fm_patch_new(FmScratch *scratch, size_t width, size_t height, size_t bands)
+FmPatch fm_patch_new(FmArena *arena, size_t width, size_t height, size_t bands)
 {
-    return (FmPatch){width, height, bands, fm_scratch_take(scratch, width * height * bands)};
+    return (FmPatch){width, height, bands, fm_arena_take(arena, width * height * bands)};
 }
 
 FmPlane fm_plane_of_band(const FmPatch *patch, size_t band)
@@ -16,9 +16,9 @@ FmPlane fm_plane_of_band(const FmPatch *patch, size_t band)
                      patch->planes + band * patch->width * patch->height};
 }
 
-FmPlane fm_plane_new(FmScratch *scratch, size_t width, size_t height)
+FmPlane fm_plane_new(FmArena *arena, size_t width, size_t height)
 {
-    return (FmPlane){width, height, width, fm_scratch_take(scratch, width * height)};
+    return (FmPlane){width, height, width, fm_arena_take(arena, width * height)};
 }
 
 /* Where `padded`, counted from the start of the margin, falls in ... 1 0 | 0 1 2 | 2 1 ... */
@@ -30,11 +30,11 @@ static size_t reflect(size_t padded, size_t size)
     return i < size ? i : 2 * size - 1 - i;
 }
 
-FmPlane fm_plane_mirror(FmScratch *scratch, const FmPlane *plane, size_t side)
+FmPlane fm_plane_mirror(FmArena *arena, const FmPlane *plane, size_t side)
 {
     const size_t margin = FM_PLANE_MARGIN;
     const size_t width = MAX(plane->width, side), height = MAX(plane->height, side);
-    const FmPlane whole = fm_plane_new(scratch, width + 2 * margin, height + 2 * margin);
+    const FmPlane whole = fm_plane_new(arena, width + 2 * margin, height + 2 * margin);
     for (size_t y = 0; y < whole.height; y++) {
         const float *from = fm_plane_row(plane, reflect(y, plane->height));
         float *to = fm_plane_row(&whole, y);
@@ -52,9 +52,9 @@ static inline float block_sum(const float *corner, size_t stride)
     return (corner[0] + corner[stride]) + (corner[1] + corner[stride + 1]);
 }
 
-FM_VECTORIZED FmPlane fm_plane_halve(FmScratch *scratch, const FmPlane *plane)
+FM_VECTORIZED FmPlane fm_plane_halve(FmArena *arena, const FmPlane *plane)
 {
-    const FmPlane half = fm_plane_new(scratch, plane->width / 2, plane->height / 2);
+    const FmPlane half = fm_plane_new(arena, plane->width / 2, plane->height / 2);
     const size_t stride = plane->stride;
     const size_t right = plane->width % 2, down = plane->height % 2 * stride;
     for (size_t y = 0; y < half.height; y++) {
@@ -96,13 +96,13 @@ static void resize_and_transpose(const FmPlane *from, const FmPlane *to, float *
     }
 }
 
-FmPatch fm_patch_resize(FmScratch *scratch, const FmPatch *patch, size_t width, size_t height)
+FmPatch fm_patch_resize(FmArena *arena, const FmPatch *patch, size_t width, size_t height)
 {
     if (width == patch->width && height == patch->height)
         return *patch;
-    const FmPatch resized = fm_patch_new(scratch, width, height, patch->bands);
-    const FmPlane turned = fm_plane_new(scratch, height, patch->width);
-    float *line = fm_scratch_take(scratch, MAX(patch->width, height));
+    const FmPatch resized = fm_patch_new(arena, width, height, patch->bands);
+    const FmPlane turned = fm_plane_new(arena, height, patch->width);
+    float *line = fm_arena_take(arena, MAX(patch->width, height));
     for (size_t band = 0; band < patch->bands; band++) {
         const FmPlane from = fm_plane_of_band(patch, band), to = fm_plane_of_band(&resized, band);
         resize_and_transpose(&from, &turned, line);

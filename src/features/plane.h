@@ -1,7 +1,7 @@
-/* One channel of a patch, and the ways to change its size. New planes live in the scratch. */
+/* One channel of a patch, and the ways to change its size. New planes live in the arena. */
 #pragma once
 
-#include "features/scratch.h"
+#include "base/arena.h"
 #include "pool/pixels.h"
 
 enum {
@@ -27,24 +27,24 @@ static inline size_t fm_plane_area(const FmPlane *plane)
 }
 
 /* A patch of any values. */
-FmPatch fm_patch_new(FmScratch *scratch, size_t width, size_t height, size_t bands);
+FmPatch fm_patch_new(FmArena *arena, size_t width, size_t height, size_t bands);
 
 /* A view of one band. */
 FmPlane fm_plane_of_band(const FmPatch *patch, size_t band);
 
 /* A plane of any values whose rows follow each other without a gap. */
-FmPlane fm_plane_new(FmScratch *scratch, size_t width, size_t height);
+FmPlane fm_plane_new(FmArena *arena, size_t width, size_t height);
 
 /* A copy with FM_PLANE_MARGIN more pixels to read on every side, and at least `side` pixels wide
  * and high. Both are filled with mirror images, which keeps the scale of a texture. */
-FmPlane fm_plane_mirror(FmScratch *scratch, const FmPlane *plane, size_t side);
+FmPlane fm_plane_mirror(FmArena *arena, const FmPlane *plane, size_t side);
 
 /* The means of 2x2 blocks. Along an odd side, blocks counted from its two ends are averaged, so
  * that neither end is favoured. */
-FmPlane fm_plane_halve(FmScratch *scratch, const FmPlane *plane);
+FmPlane fm_plane_halve(FmArena *arena, const FmPlane *plane);
 
 /* The patch at another size. Each pixel is the mean of the area that it covers. */
-FmPatch fm_patch_resize(FmScratch *scratch, const FmPatch *patch, size_t width, size_t height);
+FmPatch fm_patch_resize(FmArena *arena, const FmPatch *patch, size_t width, size_t height);
 
 /* Scales a size down, in proportion where it can, to at most `area` pixels. */
 void fm_size_limit(size_t *width, size_t *height, size_t area);

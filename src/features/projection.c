@@ -1,10 +1,10 @@
 /* Distances between vectors should tell classes apart, and there are no labels yet. But two things
  * show how a class varies within itself: an item mostly shares its class with its nearest
- * neighbours, and always with its own variants (see kind.h). That allows a discriminant analysis
- * without labels:
+ * neighbours, and always with its own variants (see extractor.h). That allows a discriminant
+ * analysis without labels:
  *
- *   1. Weigh the numbers (layout.h) and keep their leading principal components. Let T be the
- *      covariance of these over the n items, and V the mean of d d' over the differences d between
+ *   1. Weigh the numbers (feature_groups.h) and keep their leading principal components. Let T be
+ * the covariance of these over the n items, and V the mean of d d' over the differences d between
  *      variants.
  *   2. Start from the leading axes of T.
  *   3. Find neighbours along the axes. Let N be the mean of d d' over their differences d.
@@ -20,10 +20,10 @@
  * The principal projection only takes the leading axes of T, unscaled, and does step 5. */
 #include "features/projection.h"
 
-#include "base/neighbours.h"
 #include "base/parallel.h"
-#include "features/algebra.h"
-#include "features/sums.h"
+#include "linalg/eigen.h"
+#include "linalg/neighbours.h"
+#include "linalg/vector.h"
 
 #include <cblas.h>
 #include <math.h>
@@ -68,15 +68,15 @@ static FmMatrix first_axes(const FmMatrix *total, size_t items)
 /* Step 3: N. */
 static FmMatrix spread_of_neighbours(const FmMatrix *points, const FmMatrix *axes)
 {
-    g_auto(FmMatrix) directions = fm_algebra_inner(points, axes);
+    g_auto(FmMatrix) directions = fm_matrix_inner(points, axes);
     for (size_t i = 0; i < directions.rows; i++)
         fm_normalise(fm_matrix_row(&directions, i), directions.columns);
-    g_auto(FmLinks) links = fm_neighbours_within(&directions, NEIGHBOURS);
+    g_auto(FmSparseRows) links = fm_neighbours_within(&directions, NEIGHBOURS);
     g_auto(FmMatrix) differences = fm_matrix_gather(points, links.index, links.rows * links.width);
     for (size_t i = 0; i < differences.rows; i++)
         fm_add_scaled(fm_matrix_row(&differences, i), fm_matrix_row(points, i / links.width), -1,
                       points->columns);
-    return fm_algebra_moments(&differences);
+    return fm_matrix_moments(&differences);
 }
 
 /* Steps 3 and 4. */
@@ -84,15 +84,15 @@ static FmMatrix better_axes(const Reduced *reduced, const FmMatrix *axes)
 {
     const size_t size = reduced->total.rows;
     g_auto(FmMatrix) within = spread_of_neighbours(&reduced->points, axes);
-    const float spread = fm_algebra_trace(&within) + FM_FAINT_VARIANCE;
+    const float spread = fm_matrix_trace(&within) + FM_FAINT_VARIANCE;
     fm_add_scaled(within.data, reduced->variation.data, VARIANT_WEIGHT, size * size);
     /* Rounding in the sum must not outweigh the ridge, even where neighbours hardly differ. */
     const float ridge = MAX(RIDGE * spread / (float)reduced->points.rows,
-                            FLT_EPSILON * (float)size * fm_algebra_trace(&within));
+                            FLT_EPSILON * (float)size * fm_matrix_trace(&within));
     for (size_t j = 0; j < size; j++)
         fm_matrix_row(&within, j)[j] += ridge;
 
-    g_auto(FmAxes) solutions = fm_algebra_axes(&reduced->total, &within, MIN(axes->rows + 1, size));
+    g_auto(FmEigen) solutions = fm_eigen_solve(&reduced->total, &within, MIN(axes->rows + 1, size));
     const float left_out = size > axes->rows ? solutions.values[axes->rows] : 0;
     const FmMatrix better = fm_matrix_new(axes->rows, size);
     for (size_t i = 0; i < better.rows; i++)
@@ -104,13 +104,13 @@ static FmMatrix better_axes(const Reduced *reduced, const FmMatrix *axes)
 /* The axes, one a row, of a centred and scaled sample; none if its items are all alike. */
 static FmMatrix discriminating_axes(const FmMatrix *sample, const FmMatrix *differences)
 {
-    g_auto(FmAxes) principal = fm_algebra_principal_axes(sample, COMPONENTS);
+    g_auto(FmEigen) principal = fm_eigen_pca(sample, COMPONENTS);
     const size_t size = principal.vectors.rows;
     if (size == 0 || principal.values[0] < FM_FAINT_VARIANCE * FM_FAINT_VARIANCE)
         return (FmMatrix){0};
-    g_auto(FmMatrix) points = fm_algebra_inner(sample, &principal.vectors);
-    g_auto(FmMatrix) steps = fm_algebra_inner(differences, &principal.vectors);
-    g_auto(FmMatrix) variation = fm_algebra_moments(&steps);
+    g_auto(FmMatrix) points = fm_matrix_inner(sample, &principal.vectors);
+    g_auto(FmMatrix) steps = fm_matrix_inner(differences, &principal.vectors);
+    g_auto(FmMatrix) variation = fm_matrix_moments(&steps);
     g_auto(FmMatrix) total = fm_matrix_new(size, size);
     cblas_scopy((int)size, principal.values, 1, total.data, (int)size + 1);
 
@@ -119,7 +119,7 @@ static FmMatrix discriminating_axes(const FmMatrix *sample, const FmMatrix *diff
         g_auto(FmMatrix) previous = axes;
         axes = better_axes(&(Reduced){points, total, variation}, &previous);
     }
-    return fm_algebra_product(&axes, &principal.vectors);
+    return fm_matrix_product(&axes, &principal.vectors);
 }
 
 /* Step 5. */
@@ -127,7 +127,7 @@ static float lift_of(const FmMatrix *sample, const FmMatrix *axes)
 {
     if (axes->rows == 0)
         return 1;
-    g_auto(FmMatrix) points = fm_algebra_inner(sample, axes);
+    g_auto(FmMatrix) points = fm_matrix_inner(sample, axes);
     const float square = fm_mean_product(points.data, points.data, points.rows * points.columns);
     return LIFT * sqrtf(square * (float)points.columns);
 }
@@ -159,12 +159,12 @@ static FmMatrix copy_of(const FmMatrix *matrix)
 }
 
 FmMatrix fm_projection_discriminant(const FmMatrix *descriptions, const FmMatrix *differences,
-                                    const FmLayout *layout)
+                                    const FmFeatureGroups *layout)
 {
     g_auto(FmMatrix) sample = copy_of(descriptions);
     g_auto(FmMatrix) steps = copy_of(differences);
-    g_autofree float *mean = fm_algebra_centre(&sample);
-    g_autofree float *scale = fm_layout_scales(layout, &sample, differences);
+    g_autofree float *mean = fm_matrix_centre(&sample);
+    g_autofree float *scale = fm_feature_groups_scales(layout, &sample, differences);
     scale_columns(&sample, scale);
     scale_columns(&steps, scale);
     g_auto(FmMatrix) axes = discriminating_axes(&sample, &steps);
@@ -183,10 +183,10 @@ FmMatrix fm_projection_principal(const FmMatrix *descriptions)
         scale[j] = 1 / largest;
     scale_columns(&sample, scale);
 
-    g_autofree float *mean = fm_algebra_centre(&sample);
+    g_autofree float *mean = fm_matrix_centre(&sample);
     for (size_t j = 0; j < sample.columns; j++)
         mean[j] *= largest;
-    g_auto(FmAxes) axes = fm_algebra_principal_axes(&sample, FM_PROJECTION_MOST - 1);
+    g_auto(FmEigen) axes = fm_eigen_pca(&sample, FM_PROJECTION_MOST - 1);
     return assemble(mean, scale, &axes.vectors, &sample);
 }
 

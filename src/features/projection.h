@@ -1,7 +1,7 @@
 /* From a long description x to a short vector: y = x A + b, to be scaled to unit length. */
 #pragma once
 
-#include "features/layout.h"
+#include "features/feature_groups.h"
 
 enum {
     /* The length of y is one of these. */
@@ -14,7 +14,7 @@ enum {
 
 /* Brings out what tells classes apart. `differences` are those between pairs of variants. */
 FmMatrix fm_projection_discriminant(const FmMatrix *descriptions, const FmMatrix *differences,
-                                    const FmLayout *layout);
+                                    const FmFeatureGroups *layout);
 
 /* Keeps distances as they are, but for the least of the principal components. */
 FmMatrix fm_projection_principal(const FmMatrix *descriptions);

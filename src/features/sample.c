@@ -1,7 +1,7 @@
 #include "features/sample.h"
 
 #include "base/random.h"
-#include "features/mend.h"
+#include "features/inpaint.h"
 
 enum {
     MOST_SPECIMENS = 256,
@@ -90,21 +90,21 @@ void fm_sample_typical_size(const FmPool *pool, const GArray *ids, size_t *width
     fm_size_limit(width, height, FM_MAX_PATCH_AREA);
 }
 
-FmPatch fm_sample_prepare(const FmPatch *patch, FmScratch *scratch)
+FmPatch fm_sample_prepare(const FmPatch *patch, FmArena *arena)
 {
-    fm_mend(patch);
+    fm_inpaint(patch);
     size_t width = patch->width, height = patch->height;
     fm_size_limit(&width, &height, FM_MAX_PATCH_AREA);
-    return fm_patch_resize(scratch, patch, width, height);
+    return fm_patch_resize(arena, patch, width, height);
 }
 
 static void keep_specimen(void *data, size_t index, const FmPatch *patch,
                           G_GNUC_UNUSED size_t worker)
 {
-    g_autoptr(FmScratch) scratch = fm_scratch_new();
-    FmPatch copy = fm_sample_prepare(patch, scratch);
+    g_autoptr(FmArena) arena = fm_arena_new();
+    FmPatch copy = fm_sample_prepare(patch, arena);
     copy.planes = g_memdup2(copy.planes, copy.width * copy.height * copy.bands * sizeof(float));
-    ((FmSpecimens *)data)->patches[index] = copy;
+    ((FmPatchSample *)data)->patches[index] = copy;
 }
 
 static size_t largest_area(const FmPool *pool, const GArray *ids)
@@ -117,8 +117,8 @@ static size_t largest_area(const FmPool *pool, const GArray *ids)
     return MIN(largest, FM_MAX_PATCH_AREA);
 }
 
-bool fm_specimens_read(const FmPool *pool, const GArray *ids, FmSpecimens *specimens,
-                       const FmReporter *reporter, GError **error)
+bool fm_patch_sample_read(const FmPool *pool, const GArray *ids, FmPatchSample *specimens,
+                          const FmReporter *reporter, GError **error)
 {
     const size_t room =
         SPECIMEN_BYTES / (largest_area(pool, ids) * fm_pool_bands(pool) * sizeof(float));
@@ -126,15 +126,15 @@ bool fm_specimens_read(const FmPool *pool, const GArray *ids, FmSpecimens *speci
     uint32_t chosen[MOST_SPECIMENS];
     for (size_t i = 0; i < count; i++)
         chosen[i] = g_array_index(ids, uint32_t, i * ids->len / count);
-    *specimens = (FmSpecimens){g_new0(FmPatch, count), count};
+    *specimens = (FmPatchSample){g_new0(FmPatch, count), count};
     return fm_pool_stream(pool, chosen, count, keep_specimen, specimens, reporter, "sampling",
                           error);
 }
 
-void fm_specimens_clear(FmSpecimens *specimens)
+void fm_patch_sample_clear(FmPatchSample *specimens)
 {
     for (size_t i = 0; i < specimens->count; i++)
         g_free(specimens->patches[i].planes);
     g_free(specimens->patches);
-    *specimens = (FmSpecimens){0};
+    *specimens = (FmPatchSample){0};
 }

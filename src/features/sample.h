@@ -1,7 +1,7 @@
 /* The parts of a pool that features are fitted to. Their size does not grow with the pool's. */
 #pragma once
 
-#include "features/kind.h"
+#include "features/extractor.h"
 
 /* The ids, ascending, of up to `most` items that differ from each other: a GArray of uint32_t. */
 GArray *fm_sample_draw(const FmPool *pool, size_t most, uint64_t seed);
@@ -10,11 +10,11 @@ GArray *fm_sample_draw(const FmPool *pool, size_t most, uint64_t seed);
 void fm_sample_typical_size(const FmPool *pool, const GArray *ids, size_t *width, size_t *height);
 
 /* The patch as the kinds see it: without fill, and within FM_MAX_PATCH_AREA. */
-FmPatch fm_sample_prepare(const FmPatch *patch, FmScratch *scratch);
+FmPatch fm_sample_prepare(const FmPatch *patch, FmArena *arena);
 
 /* Reads a few of the items, evenly spread over the list. */
-bool fm_specimens_read(const FmPool *pool, const GArray *ids, FmSpecimens *specimens,
-                       const FmReporter *reporter, GError **error);
+bool fm_patch_sample_read(const FmPool *pool, const GArray *ids, FmPatchSample *specimens,
+                          const FmReporter *reporter, GError **error);
 
-void fm_specimens_clear(FmSpecimens *specimens);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FmSpecimens, fm_specimens_clear)
+void fm_patch_sample_clear(FmPatchSample *specimens);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FmPatchSample, fm_patch_sample_clear)

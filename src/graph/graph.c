@@ -1,5 +1,5 @@
-#include "graph/gaussian.h"
-#include "graph/nodes.h"
+#include "graph/anchors.h"
+#include "graph/gaussian_graph.h"
 
 void fm_graph_free(FmGraph *graph)
 {
@@ -11,8 +11,8 @@ void fm_graph_free(FmGraph *graph)
     g_free(graph->members);
     g_free(graph->member_start);
     g_free(graph->distinct);
-    fm_spread_clear(&graph->spread);
-    fm_sparse_clear(&graph->weights);
+    fm_propagator_clear(&graph->spread);
+    fm_csr_clear(&graph->weights);
     g_free(graph->exact);
     g_free(graph);
 }
@@ -57,10 +57,10 @@ const uint32_t *fm_graph_members(const FmGraph *graph, size_t node, size_t *coun
     return graph->members + graph->member_start[node];
 }
 
-FmLinks fm_graph_blend(const FmGraph *graph, const uint32_t *items, size_t count)
+FmSparseRows fm_graph_blend(const FmGraph *graph, const uint32_t *items, size_t count)
 {
     const size_t width = graph->blend.width;
-    FmLinks links = fm_links_new(count, width);
+    FmSparseRows links = fm_sparse_rows_new(count, width);
     for (size_t i = 0; i < count; i++) {
         for (size_t a = 0; a < width; a++) {
             const size_t at = items[i] * width + a;
@@ -71,9 +71,9 @@ FmLinks fm_graph_blend(const FmGraph *graph, const uint32_t *items, size_t count
     return links;
 }
 
-FmLinks fm_graph_place(const FmGraph *graph, const FmMatrix *vectors)
+FmSparseRows fm_graph_place(const FmGraph *graph, const FmMatrix *vectors)
 {
-    return fm_nodes_blend(vectors, &graph->centres);
+    return fm_anchors_blend(vectors, &graph->centres);
 }
 
 double *fm_graph_dense_weights(const FmGraph *graph)
@@ -81,7 +81,7 @@ double *fm_graph_dense_weights(const FmGraph *graph)
     if (fm_graph_is_gaussian(graph))
         return fm_gaussian_weights(&graph->centres, graph->sigma);
 
-    const FmSparse *sparse = &graph->weights;
+    const FmCsrMatrix *sparse = &graph->weights;
     double *w = g_new0(double, graph->nodes * graph->nodes);
     for (size_t i = 0; i < graph->nodes; i++)
         for (size_t at = sparse->start[i]; at < sparse->start[i + 1]; at++)
@@ -94,6 +94,6 @@ const double *fm_graph_column(const FmGraph *graph, size_t node, double *scratch
     if (fm_graph_is_gaussian(graph))
         return graph->exact + node * graph->nodes;
     for (size_t i = 0; i < graph->nodes; i++)
-        scratch[i] = fm_spread_at(&graph->spread, node, i);
+        scratch[i] = fm_propagator_at(&graph->spread, node, i);
     return scratch;
 }

@@ -5,10 +5,10 @@
  * The Gaussian graph is the paper's: node i is item i, and W is dense. */
 #pragma once
 
-#include "base/bundle.h"
-#include "base/links.h"
-#include "base/report.h"
-#include "graph/sparse.h"
+#include "base/named_arrays.h"
+#include "base/reporter.h"
+#include "linalg/csr_matrix.h"
+#include "linalg/sparse_rows.h"
 
 enum {
     FM_MAX_NODES = 4096,
@@ -28,8 +28,8 @@ FmGraph *fm_graph_build(const FmMatrix *vectors, const FmGraphOptions *options,
                         const FmReporter *reporter, GError **error);
 
 /* Arrays named "graph.*". Loading checks them against the vectors that the graph was built on. */
-void fm_graph_save(const FmGraph *graph, FmBundle *bundle);
-FmGraph *fm_graph_load(FmBundle *bundle, const FmMatrix *vectors, GError **error);
+void fm_graph_save(const FmGraph *graph, FmNamedArrays *arrays);
+FmGraph *fm_graph_load(FmNamedArrays *arrays, const FmMatrix *vectors, GError **error);
 
 void fm_graph_free(FmGraph *graph);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmGraph, fm_graph_free)
@@ -49,8 +49,8 @@ size_t fm_graph_node_of(const FmGraph *graph, size_t item);
 const uint32_t *fm_graph_members(const FmGraph *graph, size_t node, size_t *count);
 
 /* The rows of Z for items of the pool, and for vectors outside it. Each row sums to 1. */
-FmLinks fm_graph_blend(const FmGraph *graph, const uint32_t *items, size_t count);
-FmLinks fm_graph_place(const FmGraph *graph, const FmMatrix *vectors);
+FmSparseRows fm_graph_blend(const FmGraph *graph, const uint32_t *items, size_t count);
+FmSparseRows fm_graph_place(const FmGraph *graph, const FmMatrix *vectors);
 
 /* W as a new nodes x nodes array, for the caller to free. It is symmetric and has no diagonal, and
  * a row may be all zero. */

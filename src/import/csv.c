@@ -25,8 +25,8 @@ typedef struct {
 
     unsigned char separator;
     GPtrArray *headings;
-    FmLayout layout;
-    FmCollector *collector;
+    FmHeadings layout;
+    FmRowCollector *collector;
     GError *error;
 } Table;
 
@@ -55,9 +55,9 @@ static bool try_header(Table *table, unsigned char separator)
 
     table->separator = separator;
     table->layout =
-        fm_layout_find((const char *const *)table->headings->pdata, table->headings->len);
-    const bool has_class = fm_layout_has(&table->layout, FM_CELL_CLASS);
-    const bool has_item = fm_layout_names_items(&table->layout);
+        fm_headings_find((const char *const *)table->headings->pdata, table->headings->len);
+    const bool has_class = fm_headings_has(&table->layout, FM_CELL_CLASS);
+    const bool has_item = fm_headings_names_items(&table->layout);
     if (has_class != has_item && !table->lacking) {
         table->lacking = has_class ? "id or item" : "class";
         table->lacking_line = table->lines.number;
@@ -114,7 +114,7 @@ static bool has_other_separator(const Table *table)
 /* A row that was cut short may have lost all or some of the word that says it is a prediction. */
 static bool may_have_lost_origin(const Table *table, const FmEntry *entry)
 {
-    if (!fm_layout_has(&table->layout, FM_CELL_ORIGIN) || !*entry->cells[FM_CELL_CLASS])
+    if (!fm_headings_has(&table->layout, FM_CELL_ORIGIN) || !*entry->cells[FM_CELL_CLASS])
         return false;
     const size_t place = table->layout.index[FM_CELL_ORIGIN];
     const char *origin = entry->cells[FM_CELL_ORIGIN];
@@ -144,8 +144,8 @@ static bool take_row(Table *table, GError **error)
     const size_t filled = filled_cells(table->cells);
     if (filled == 0 || repeats_header(table, filled))
         return true;
-    FmEntry entry = fm_layout_entry(&table->layout, (const char *const *)table->cells->pdata,
-                                    filled, table->row_line);
+    FmEntry entry = fm_headings_entry(&table->layout, (const char *const *)table->cells->pdata,
+                                      filled, table->row_line);
     if (!check_row(table, filled, &entry, error)) {
         g_prefix_error(error, "%s, line %zu: ", table->name, table->row_line);
         return false;
@@ -196,7 +196,7 @@ static bool read_rows(Table *table, GError **error)
                    table->name, table->row_line);
 }
 
-bool fm_read_csv(FmCollector *collector, const char *name, FmLines lines, GError **error)
+bool fm_read_csv(FmRowCollector *collector, const char *name, FmLines lines, GError **error)
 {
     g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) headings = g_ptr_array_new_with_free_func(g_free);

@@ -9,7 +9,7 @@ static void append_column(GPtrArray *texts, sqlite3_stmt *row, int column)
     g_ptr_array_add(texts, g_strdup(text ? text : ""));
 }
 
-static bool read_line(FmCollector *collector, const char *name, const FmLines *lines,
+static bool read_line(FmRowCollector *collector, const char *name, const FmLines *lines,
                       sqlite3_stmt *members, GError **error)
 {
     g_autoptr(GPtrArray) keys = g_ptr_array_new_with_free_func(g_free);
@@ -19,14 +19,14 @@ static bool read_line(FmCollector *collector, const char *name, const FmLines *l
         append_column(keys, members, 0);
         append_column(values, members, 1);
     }
-    const FmLayout layout = fm_layout_find((const char *const *)keys->pdata, keys->len);
+    const FmHeadings layout = fm_headings_find((const char *const *)keys->pdata, keys->len);
     if (sqlite3_reset(members) != SQLITE_OK || layout.repeated ||
-        !fm_layout_has(&layout, FM_CELL_CLASS))
+        !fm_headings_has(&layout, FM_CELL_CLASS))
         return fm_fail(error, FM_ERROR_INPUT,
                        "%s, line %zu: this is not an object like {\"id\": 7, \"class\": \"grass\"}",
                        name, lines->number);
     const FmEntry entry =
-        fm_layout_entry(&layout, (const char *const *)values->pdata, values->len, lines->number);
+        fm_headings_entry(&layout, (const char *const *)values->pdata, values->len, lines->number);
     return fm_collector_add(collector, &entry, error);
 }
 
@@ -38,7 +38,7 @@ static bool is_empty(const FmLines *lines)
     return true;
 }
 
-bool fm_read_jsonl(FmCollector *collector, const char *name, FmLines lines, GError **error)
+bool fm_read_jsonl(FmRowCollector *collector, const char *name, FmLines lines, GError **error)
 {
     static const char sql[] = "SELECT key, atom FROM json_each(?)";
     sqlite3 *db = NULL;

@@ -1,14 +1,14 @@
 src_deps += cc.find_library('csv', has_headers: 'csv.h')
 src_files += files(
-  'collector.c',
-  'cover.c',
+  'class_folders.c',
+  'column_headings.c',
   'csv.c',
-  'folders.c',
+  'item_names.c',
+  'items_in_shape.c',
   'jsonl.c',
-  'labels.c',
-  'layout.c',
-  'names.c',
-  'numbers.c',
-  'reconcile.c',
-  'shapes.c',
+  'label_file.c',
+  'numeric_classes.c',
+  'outdated_rows.c',
+  'row_collector.c',
+  'vector_files.c',
 )

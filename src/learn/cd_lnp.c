@@ -8,11 +8,11 @@
  *
  * with a = 0.5 and beta the mean of d^2. A node without a label counts as the class that plain LNP
  * gives it, and one that LNP does not reach as being of every class. */
-#include "base/distance.h"
 #include "base/parallel.h"
-#include "graph/rebuild.h"
+#include "learn/baselines/lnp_weights.h"
 #include "learn/field.h"
 #include "learn/papers.h"
+#include "linalg/distance.h"
 
 #include <float.h>
 #include <math.h>
@@ -25,21 +25,21 @@ enum {
 
 typedef struct {
     FmField f;
-    const FmState *state;
+    const FmModelState *state;
     FmMatrix squared; /* d^2 between nodes */
     double beta;
-    FmLinks plain, guided; /* W by distance, and by dissimilarity */
-    int32_t *classes;      /* for each node */
+    FmSparseRows plain, guided; /* W by distance, and by dissimilarity */
+    int32_t *classes;           /* for each node */
 } CdLnp;
 
 /* The nearest nodes so far, nearest first. */
 typedef struct {
     size_t count;
-    uint32_t node[FM_REBUILD_NEIGHBOURS + 1];
-    double key[FM_REBUILD_NEIGHBOURS + 1];
+    uint32_t node[FM_LNP_NEIGHBOURS + 1];
+    double key[FM_LNP_NEIGHBOURS + 1];
 } Shortlist;
 
-static void *create(const FmState *state)
+static void *create(const FmModelState *state)
 {
     const FmMatrix *centres = fm_graph_centres(state->graph);
     const size_t n = centres->rows;
@@ -47,10 +47,10 @@ static void *create(const FmState *state)
     *self = (CdLnp){
         .state = state,
         .squared = fm_matrix_new(n, n),
-        .plain = fm_rebuild_weights(centres),
+        .plain = fm_lnp_weights(centres),
         .classes = g_new(int32_t, n),
     };
-    self->guided = fm_links_new(n, self->plain.width);
+    self->guided = fm_sparse_rows_new(n, self->plain.width);
     g_auto(FmTargets) targets = fm_targets_new(centres);
     fm_targets_distances(&targets, centres->data, n, self->squared.data);
     double sum = DBL_MIN;
@@ -65,8 +65,8 @@ static void destroy(void *data)
     CdLnp *self = data;
     fm_field_clear(&self->f);
     fm_matrix_clear(&self->squared);
-    fm_links_clear(&self->plain);
-    fm_links_clear(&self->guided);
+    fm_sparse_rows_clear(&self->plain);
+    fm_sparse_rows_clear(&self->guided);
     g_free(self->classes);
     g_free(self);
 }
@@ -80,7 +80,7 @@ static void offer(Shortlist *list, uint32_t node, double key)
     }
     list->node[place] = node;
     list->key[place] = key;
-    list->count = MIN(list->count + 1, FM_REBUILD_NEIGHBOURS);
+    list->count = MIN(list->count + 1, FM_LNP_NEIGHBOURS);
 }
 
 static double dissimilarity(const CdLnp *self, double squared, bool same_class)
@@ -114,7 +114,7 @@ static void guide_rows(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_
         const Shortlist best = least_dissimilar(self, i);
         memcpy(self->guided.index + i * k, best.node, k * sizeof(uint32_t));
         if (memcmp(self->plain.index + i * k, best.node, k * sizeof(uint32_t)) != 0)
-            fm_rebuild_row(fm_graph_centres(self->state->graph), &self->guided, i);
+            fm_lnp_row(fm_graph_centres(self->state->graph), &self->guided, i);
         else
             memcpy(self->guided.value + i * k, self->plain.value + i * k, k * sizeof(float));
     }
@@ -127,14 +127,14 @@ static void fit(void *data, G_GNUC_UNUSED FmEffort effort)
     g_auto(FmField) y = {0};
     fm_field_count_labels(&y, self->state);
     fm_field_reset(&self->f, self->state);
-    fm_rebuild_propagate(&self->plain, alpha, y.values, y.classes, self->f.values);
+    fm_lnp_propagate(&self->plain, alpha, y.values, y.classes, self->f.values);
     if (!self->guided.width)
         return;
 
     for (size_t i = 0; i < y.nodes; i++)
         self->classes[i] = fm_field_class(fm_field_sum(&y, i) > 0 ? &y : &self->f, i);
     fm_parallel_for(y.nodes, ROW_BLOCK, guide_rows, self);
-    fm_rebuild_propagate(&self->guided, alpha, y.values, y.classes, self->f.values);
+    fm_lnp_propagate(&self->guided, alpha, y.values, y.classes, self->f.values);
 }
 
 const FmLearnerType fm_cd_lnp = {

@@ -2,10 +2,10 @@
 
 #include "base/limits.h"
 #include "base/parallel.h"
-#include "graph/layout.h"
+#include "graph/graph_private.h"
 
 /* No sum overflows, even if every item of the largest pool is at one node. */
-G_STATIC_ASSERT(FM_MAX_ITEMS < UINT64_MAX / FM_BLEND_UNIT / (2 * (uint64_t)FM_SPREAD_UNIT));
+G_STATIC_ASSERT(FM_MAX_ITEMS < UINT64_MAX / FM_BLEND_UNIT / (2 * (uint64_t)FM_PROPAGATOR_UNIT));
 
 struct FmColumn {
     const FmGraph *graph;
@@ -55,20 +55,20 @@ FM_VECTORIZED static void add_multiple(uint64_t *restrict sums, const uint16_t *
                                        size_t count, uint64_t factor)
 {
     for (size_t i = 0; i < count; i++)
-        sums[i] += factor * fm_spread_decode(codes[i]);
+        sums[i] += factor * fm_propagator_decode(codes[i]);
 }
 
 FM_VECTORIZED static void convert(const uint64_t *sums, size_t count, float *values)
 {
     for (size_t i = 0; i < count; i++)
-        values[i] = (float)sums[i] * (1.0F / FM_BLEND_UNIT / (float)FM_SPREAD_UNIT);
+        values[i] = (float)sums[i] * (1.0F / FM_BLEND_UNIT / (float)FM_PROPAGATOR_UNIT);
 }
 
 const float *fm_column_values(FmColumn *column)
 {
     if (!column->changed)
         return column->values;
-    const FmSpread *q = &column->graph->spread;
+    const FmPropagator *q = &column->graph->spread;
     for (size_t k = 0; k < q->nodes; k++) {
         if (column->waiting[k] != 0)
             add_multiple(column->sums, q->codes + k * q->nodes, q->nodes, column->waiting[k]);
@@ -79,7 +79,7 @@ const float *fm_column_values(FmColumn *column)
     return column->values;
 }
 
-void fm_column_blend(const float *values, const FmLinks *blend, float *blended)
+void fm_column_blend(const float *values, const FmSparseRows *blend, float *blended)
 {
     for (size_t i = 0, at = 0; i < blend->rows; i++) {
         float sum = 0;
@@ -97,6 +97,6 @@ float fm_column_own_part(const FmGraph *graph, size_t item)
     float sum = 0;
     for (size_t a = 0; a < width; a++)
         for (size_t b = 0; b < width; b++)
-            sum += (float)(part[a] * part[b]) * fm_spread_at(&graph->spread, node[a], node[b]);
+            sum += (float)(part[a] * part[b]) * fm_propagator_at(&graph->spread, node[a], node[b]);
     return sum / (FM_BLEND_UNIT * FM_BLEND_UNIT);
 }

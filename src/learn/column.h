@@ -21,7 +21,7 @@ void fm_column_remove(FmColumn *column, size_t item);
 const float *fm_column_values(FmColumn *column);
 
 /* The values of a column at the rows of a blend. */
-void fm_column_blend(const float *values, const FmLinks *blend, float *blended);
+void fm_column_blend(const float *values, const FmSparseRows *blend, float *blended);
 
 /* What an item adds to a column at its own row: z'Qz. */
 float fm_column_own_part(const FmGraph *graph, size_t item);

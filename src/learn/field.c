@@ -1,6 +1,6 @@
 #include "learn/field.h"
 
-void fm_field_reset(FmField *field, const FmState *state)
+void fm_field_reset(FmField *field, const FmModelState *state)
 {
     g_free(field->values);
     field->nodes = fm_graph_nodes(state->graph);
@@ -8,7 +8,7 @@ void fm_field_reset(FmField *field, const FmState *state)
     field->values = g_new0(double, field->nodes * field->classes);
 }
 
-void fm_field_count_labels(FmField *field, const FmState *state)
+void fm_field_count_labels(FmField *field, const FmModelState *state)
 {
     fm_field_reset(field, state);
     for (size_t i = 0; i < state->label_count; i++) {
@@ -17,10 +17,10 @@ void fm_field_count_labels(FmField *field, const FmState *state)
     }
 }
 
-void fm_field_ask(FmField *field, const FmState *state, const FmLearner *learner)
+void fm_field_ask(FmField *field, const FmModelState *state, const FmLearner *learner)
 {
     fm_field_reset(field, state);
-    g_auto(FmLinks) identity = fm_links_new(field->nodes, 1);
+    g_auto(FmSparseRows) identity = fm_sparse_rows_new(field->nodes, 1);
     for (uint32_t node = 0; node < field->nodes; node++) {
         identity.index[node] = node;
         identity.value[node] = 1;
@@ -56,5 +56,5 @@ int32_t fm_field_class(const FmField *field, size_t node)
 void fm_field_score(const void *field, const FmSubjects *subjects, double *scores)
 {
     const FmField *self = field;
-    fm_links_multiply(&subjects->blend, self->values, self->classes, scores);
+    fm_sparse_rows_multiply(&subjects->blend, self->values, self->classes, scores);
 }

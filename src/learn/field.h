@@ -9,13 +9,13 @@ typedef struct {
 } FmField;
 
 /* Makes it a field of zeros for the state's nodes and classes. */
-void fm_field_reset(FmField *field, const FmState *state);
+void fm_field_reset(FmField *field, const FmModelState *state);
 
 /* Makes it Y: how many labels of each class each node has. */
-void fm_field_count_labels(FmField *field, const FmState *state);
+void fm_field_count_labels(FmField *field, const FmModelState *state);
 
 /* Makes it what a fitted learner says of the nodes themselves. */
-void fm_field_ask(FmField *field, const FmState *state, const FmLearner *learner);
+void fm_field_ask(FmField *field, const FmModelState *state, const FmLearner *learner);
 
 void fm_field_clear(FmField *field);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FmField, fm_field_clear)

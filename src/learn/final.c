@@ -15,7 +15,7 @@ enum {
 /* Of at most about 2. An item's own outputs hardly ever overturn so large a lead. */
 static const float CLEAR_LEAD = 1.3F;
 
-FmFinal *fm_final_new(const FmState *state, const FmKernel *kernel)
+FmFinal *fm_final_new(const FmModelState *state, const FmKernel *kernel)
 {
     const FmGraph *graph = state->graph;
     FmFinal *final = g_new0(FmFinal, 1);

@@ -16,7 +16,7 @@ typedef struct {
 } FmFinal;
 
 /* The state has a label. */
-FmFinal *fm_final_new(const FmState *state, const FmKernel *kernel);
+FmFinal *fm_final_new(const FmModelState *state, const FmKernel *kernel);
 void fm_final_free(FmFinal *final);
 
 /* The outputs, classes x subjects. `f` holds the subjects' rows of F, whose slots are `balance`. */

@@ -68,7 +68,7 @@ static inline float above_zero(float x)
     return x > 0 ? x : 0;
 }
 
-size_t fm_gain_reach(const FmSpread *q)
+size_t fm_gain_reach(const FmPropagator *q)
 {
     return MIN(MIN(q->reach, MOST_REACH), MAX(LEAST_REACH, q->nodes / NODES_PER_ENTRY));
 }
@@ -91,8 +91,8 @@ static inline float gain_at(const FmMatrix *p, const FmOdds *odds, size_t i, siz
     return gain + rest * above_zero(q - lead);
 }
 
-FM_VECTORIZED void fm_gain_compute(const FmSpread *q, const FmBelief *belief, const FmOdds *odds,
-                                   const float *weights, float *gains)
+FM_VECTORIZED void fm_gain_compute(const FmPropagator *q, const FmBelief *belief,
+                                   const FmOdds *odds, const float *weights, float *gains)
 {
     g_autofree float *step = g_new(float, q->nodes); /* q_ik / Q[i,k] */
     float largest = 0;

@@ -1,7 +1,7 @@
 /* MinRisk's look-ahead: the risk that a label at each node is expected to remove. */
 #pragma once
 
-#include "graph/spread.h"
+#include "graph/propagator.h"
 #include "learn/belief.h"
 
 enum {
@@ -18,9 +18,9 @@ typedef struct {
 void fm_odds_find(const FmBelief *belief, FmOdds *odds);
 
 /* How many of the strongest entries in each row of Q take part. */
-size_t fm_gain_reach(const FmSpread *q);
+size_t fm_gain_reach(const FmPropagator *q);
 
 /* Fills one gain per node, from the chances at the nodes, their odds, and what an error at each
  * node costs: its number of items, or their area. */
-void fm_gain_compute(const FmSpread *q, const FmBelief *belief, const FmOdds *odds,
+void fm_gain_compute(const FmPropagator *q, const FmBelief *belief, const FmOdds *odds,
                      const float *weights, float *gains);

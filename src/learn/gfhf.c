@@ -7,9 +7,9 @@
  *     u = C_k / sqrt(C_kk)      C <- C - u u'      F <- F + u (Y_k - F_k) / u_k
  *
  * Only G and the vectors u are kept, so taking a label back is dropping the last of them. */
-#include "graph/triangle.h"
 #include "learn/field.h"
 #include "learn/papers.h"
+#include "linalg/packed_symmetric.h"
 
 #include <cblas.h>
 #include <lapacke.h>
@@ -24,7 +24,7 @@
 
 typedef struct {
     FmField f;
-    const FmState *state;
+    const FmModelState *state;
     size_t nodes;
     double *g;
     uint32_t *label_counts; /* for each node */
@@ -50,7 +50,7 @@ static void invert_laplacian(double *w, size_t n)
     fm_triangle_mirror(w, n, sizeof *w);
 }
 
-static void *create(const FmState *state)
+static void *create(const FmModelState *state)
 {
     const size_t nodes = fm_graph_nodes(state->graph);
     Gfhf *self = g_new(Gfhf, 1);

@@ -1,6 +1,6 @@
 #include "learn/learner.h"
 
-FmSubjects fm_subjects_of_items(const FmState *state, const uint32_t *items, size_t count)
+FmSubjects fm_subjects_of_items(const FmModelState *state, const uint32_t *items, size_t count)
 {
     return (FmSubjects){fm_matrix_gather(state->vectors, items, count),
                         fm_graph_blend(state->graph, items, count), items};
@@ -9,5 +9,5 @@ FmSubjects fm_subjects_of_items(const FmState *state, const uint32_t *items, siz
 void fm_subjects_clear(FmSubjects *subjects)
 {
     fm_matrix_clear(&subjects->vectors);
-    fm_links_clear(&subjects->blend);
+    fm_sparse_rows_clear(&subjects->blend);
 }

@@ -7,18 +7,18 @@
 /* Things to score, in the pool or outside it. */
 typedef struct {
     FmMatrix vectors;
-    FmLinks blend;         /* their rows of Z */
+    FmSparseRows blend;    /* their rows of Z */
     const uint32_t *items; /* borrowed; NULL outside the pool */
 } FmSubjects;
 
-FmSubjects fm_subjects_of_items(const FmState *state, const uint32_t *items, size_t count);
+FmSubjects fm_subjects_of_items(const FmModelState *state, const uint32_t *items, size_t count);
 void fm_subjects_clear(FmSubjects *subjects);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FmSubjects, fm_subjects_clear)
 
 /* Only create, destroy and score are required. */
 typedef struct {
     /* The state, which has no observations yet, outlives the learner. */
-    void *(*create)(const FmState *state);
+    void *(*create)(const FmModelState *state);
     void (*destroy)(void *self);
 
     /* The state has just gained, or lost, this label as its newest. */

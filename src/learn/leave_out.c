@@ -31,8 +31,8 @@ static const float LEAST_SHARPNESS = 1.0F, MOST_SHARPNESS = 10.0F;
 static const float ROUNDING = 1e-5F;
 
 /* One class's column of F at the labels, each without its own part. */
-static void spread_others(const FmGraph *graph, const FmObservation *labels, const FmLinks *blend,
-                          int32_t class_id, float *values)
+static void spread_others(const FmGraph *graph, const FmObservation *labels,
+                          const FmSparseRows *blend, int32_t class_id, float *values)
 {
     g_autoptr(FmColumn) column = fm_column_new(graph);
     for (size_t i = 0; i < blend->rows; i++)
@@ -51,7 +51,7 @@ static FmBelief score_left_out(const FmGraph *graph, const FmRidge *ridge, const
                                const FmObservation *labels, size_t count)
 {
     g_autofree uint32_t *items = fm_labels_items(labels, count);
-    g_auto(FmLinks) blend = fm_graph_blend(graph, items, count);
+    g_auto(FmSparseRows) blend = fm_graph_blend(graph, items, count);
     FmBelief belief = fm_belief_new(balance->count, count);
     for (size_t j = 0; j < balance->count; j++)
         spread_others(graph, labels, &blend, balance->id[j], fm_matrix_row(&belief.values, j));

@@ -5,7 +5,7 @@
  * behind; with final effort it is fitted to all. belief.c joins the two. */
 #include "learn/llgc.h"
 
-#include "graph/layout.h"
+#include "graph/graph_private.h"
 #include "learn/column.h"
 #include "learn/final.h"
 #include "learn/leave_out.h"
@@ -13,7 +13,7 @@
 #include "learn/surveyor.h"
 
 struct FmLlgc {
-    const FmState *state;
+    const FmModelState *state;
     FmKernel kernel;
     FmSurveyor *surveyor;
     FmColumn *columns[FM_MAX_CLASSES]; /* of F, by class id; NULL until needed */
@@ -33,7 +33,7 @@ struct FmLlgc {
     FmFinal *final; /* NULL once the labels have changed */
 };
 
-static void *create(const FmState *state)
+static void *create(const FmModelState *state)
 {
     FmLlgc *llgc = g_new0(FmLlgc, 1);
     llgc->state = state;
@@ -110,7 +110,7 @@ static void expect(void *self, const uint32_t *items, size_t count)
     fm_memo_expect(((FmLlgc *)self)->memo, items, count);
 }
 
-static void read_column(const float *values, const FmLinks *blend, size_t count, float *out)
+static void read_column(const float *values, const FmSparseRows *blend, size_t count, float *out)
 {
     if (blend)
         fm_column_blend(values, blend, out);
@@ -118,7 +118,7 @@ static void read_column(const float *values, const FmLinks *blend, size_t count,
         memcpy(out, values, count * sizeof *out);
 }
 
-static FmBelief read_rows(const FmLlgc *llgc, const FmLinks *blend)
+static FmBelief read_rows(const FmLlgc *llgc, const FmSparseRows *blend)
 {
     const size_t count = blend ? blend->rows : llgc->state->graph->nodes;
     FmBelief belief = fm_belief_new(llgc->balance.count, count);
@@ -136,7 +136,7 @@ static void find_chances(const FmLlgc *llgc, FmBelief *belief, const FmMatrix *o
     fm_belief_calibrate(belief, sharpness, llgc->state->graph->spread.mean);
 }
 
-FmBelief fm_llgc_believe(const FmLlgc *llgc, const FmLinks *blend, const FmMatrix *outputs)
+FmBelief fm_llgc_believe(const FmLlgc *llgc, const FmSparseRows *blend, const FmMatrix *outputs)
 {
     FmBelief belief = read_rows(llgc, blend);
     find_chances(llgc, &belief, outputs, llgc->survey->ridge, llgc->survey->sharpness);
@@ -181,7 +181,7 @@ static float confidence(G_GNUC_UNUSED const void *self, const double *scores, si
 static void support(void *self, float *margins)
 {
     const FmLlgc *llgc = self;
-    const FmState *state = llgc->state;
+    const FmModelState *state = llgc->state;
     fm_leave_out_leads(state->graph, &llgc->kernel, state->labels, state->label_count, margins);
 }
 

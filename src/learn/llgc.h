@@ -18,4 +18,4 @@ const FmSurvey *fm_llgc_survey(const FmLlgc *llgc);
 const float *fm_llgc_column(const FmLlgc *llgc, size_t slot);
 
 /* The chances at the rows of a blend, or at the nodes for NULL, given the ridge's outputs there. */
-FmBelief fm_llgc_believe(const FmLlgc *llgc, const FmLinks *blend, const FmMatrix *outputs);
+FmBelief fm_llgc_believe(const FmLlgc *llgc, const FmSparseRows *blend, const FmMatrix *outputs);

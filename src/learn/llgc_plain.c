@@ -7,14 +7,14 @@
 #include <cblas.h>
 
 typedef struct {
-    const FmState *state;
+    const FmModelState *state;
     size_t nodes;
     double *columns[FM_MAX_CLASSES]; /* of F; NULL until needed */
     bool stale[FM_MAX_CLASSES];      /* holds a label that was taken back */
     double *scratch;
 } Plain;
 
-static void *create(const FmState *state)
+static void *create(const FmModelState *state)
 {
     Plain *plain = g_new0(Plain, 1);
     plain->state = state;
@@ -35,7 +35,7 @@ static void destroy(void *self)
 static void add_column(Plain *plain, FmObservation label)
 {
     const FmGraph *graph = plain->state->graph;
-    g_auto(FmLinks) blend = fm_graph_blend(graph, &label.item, 1);
+    g_auto(FmSparseRows) blend = fm_graph_blend(graph, &label.item, 1);
     for (size_t a = 0; a < blend.width; a++)
         cblas_daxpy((int)plain->nodes, blend.value[a],
                     fm_graph_column(graph, blend.index[a], plain->scratch), 1,
@@ -57,7 +57,7 @@ static void retract(void *self, FmObservation label)
 static void fit(void *self, G_GNUC_UNUSED FmEffort effort)
 {
     Plain *plain = self;
-    const FmState *state = plain->state;
+    const FmModelState *state = plain->state;
     for (size_t j = 0; j < state->classes; j++) {
         if (plain->columns[j] && !plain->stale[j])
             continue;
@@ -76,7 +76,7 @@ static void score(const void *self, const FmSubjects *subjects, double *scores)
     const size_t classes = plain->state->classes, count = subjects->blend.rows;
     g_autofree double *column = g_new(double, count);
     for (size_t j = 0; j < classes; j++) {
-        fm_links_multiply(&subjects->blend, plain->columns[j], 1, column);
+        fm_sparse_rows_multiply(&subjects->blend, plain->columns[j], 1, column);
         cblas_dcopy((int)count, column, 1, scores + j, (int)classes);
     }
 }

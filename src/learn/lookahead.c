@@ -26,7 +26,7 @@ double fm_lookahead_chance(const FmLookahead *now, size_t k, size_t j)
 
 static void take_stock(FmLookahead *now)
 {
-    const FmState *state = now->state;
+    const FmModelState *state = now->state;
     g_auto(FmField) field = {0};
     fm_field_ask(&field, state, now->learner);
     for (size_t i = 0; i < now->nodes; i++) {
@@ -51,14 +51,14 @@ static void run_forecast(void *data, size_t begin, size_t end, G_GNUC_UNUSED siz
     job->forecast(job->data, &job->now, begin, end, job->certainty);
 }
 
-static uint32_t most_certain(const FmState *state, const double *certainty, size_t nodes)
+static uint32_t most_certain(const FmModelState *state, const double *certainty, size_t nodes)
 {
     uint32_t best = UINT32_MAX;
     double most = -INFINITY;
     for (size_t k = 0; k < nodes; k++) {
         if (!state->open_counts[k] || certainty[k] < most)
             continue;
-        const uint32_t item = fm_state_delegate(state, k);
+        const uint32_t item = fm_model_state_delegate(state, k);
         if (certainty[k] > most || item < best) {
             most = certainty[k];
             best = item;
@@ -67,8 +67,8 @@ static uint32_t most_certain(const FmState *state, const double *certainty, size
     return best;
 }
 
-uint32_t fm_lookahead_choose(const FmState *state, const FmLearner *learner, FmForecast *forecast,
-                             const void *data)
+uint32_t fm_lookahead_choose(const FmModelState *state, const FmLearner *learner,
+                             FmForecast *forecast, const void *data)
 {
     if (state->classes_seen < 2)
         return fm_random_order_next(state);

@@ -9,7 +9,7 @@
 
 /* F as it stands, for the classes that have a label. Each array has one value a node. */
 typedef struct {
-    const FmState *state;
+    const FmModelState *state;
     const FmLearner *learner;
     size_t nodes, classes;
     double *f;      /* one array a class, end to end */
@@ -31,5 +31,5 @@ typedef void FmForecast(const void *data, const FmLookahead *now, size_t begin, 
                         double *certainty);
 
 /* A selector's `choose`. Until two classes have a label there is no risk, and it asks at random. */
-uint32_t fm_lookahead_choose(const FmState *state, const FmLearner *learner, FmForecast *forecast,
-                             const void *data);
+uint32_t fm_lookahead_choose(const FmModelState *state, const FmLearner *learner,
+                             FmForecast *forecast, const void *data);

@@ -12,13 +12,13 @@ enum {
 };
 
 typedef struct {
-    const FmState *state;
+    const FmModelState *state;
     const FmLearner *learner;
     const uint32_t *items;
     double *margins;
 } Job;
 
-static double margin_of(const FmState *state, const double *scores)
+static double margin_of(const FmModelState *state, const double *scores)
 {
     double first = -INFINITY, second = -INFINITY;
     for (size_t j = 0; j < state->classes; j++) {
@@ -42,7 +42,7 @@ static void measure(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t w
 }
 
 /* Items that may be asked, ascending. */
-static uint32_t *draw_candidates(const FmState *state, size_t *count)
+static uint32_t *draw_candidates(const FmModelState *state, size_t *count)
 {
     const size_t open = state->vectors->rows - state->observation_count;
     FmRandom random = {fm_random_hash(state->method.seed, state->observation_count)};
@@ -54,7 +54,8 @@ static uint32_t *draw_candidates(const FmState *state, size_t *count)
     return picks;
 }
 
-static uint32_t choose(G_GNUC_UNUSED void *self, const FmState *state, const FmLearner *learner)
+static uint32_t choose(G_GNUC_UNUSED void *self, const FmModelState *state,
+                       const FmLearner *learner)
 {
     if (state->classes_seen < 2)
         return fm_random_order_next(state);

@@ -30,5 +30,7 @@ src_files += files(
   'surveyor.c',
   'svm.c',
   'table.c',
+  'baselines/lnp_weights.c',
+  'baselines/max_flow.c',
 )
 src_deps += cc.find_library('svm', has_headers: 'libsvm/svm.h')

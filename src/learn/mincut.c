@@ -4,13 +4,13 @@
  * them goes to the class with the heaviest cut, of those in that part of the graph. With two
  * classes this is a minimum cut, and with more it is the isolation heuristic, which weighs less
  * than twice the best. Scores are 1 or 0. */
-#include "graph/flow.h"
+#include "learn/baselines/max_flow.h"
 #include "learn/field.h"
 #include "learn/papers.h"
 
 typedef struct {
     FmField f;
-    const FmState *state;
+    const FmModelState *state;
     FmFlow *flow;
 } Mincut;
 
@@ -20,7 +20,7 @@ typedef struct {
     double strength;
 } Claim;
 
-static void *create(const FmState *state)
+static void *create(const FmModelState *state)
 {
     g_autofree double *w = fm_graph_dense_weights(state->graph);
     Mincut *self = g_new(Mincut, 1);

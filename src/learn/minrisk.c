@@ -17,7 +17,7 @@
  * The candidates are each node's most typical open item, and the survey's hard items. */
 #include "learn/minrisk.h"
 
-#include "graph/layout.h"
+#include "graph/graph_private.h"
 #include "learn/column.h"
 #include "learn/gain.h"
 #include "learn/llgc.h"
@@ -30,7 +30,7 @@ static const float DOUBT_SHARE = 0.0003F;
 static const float PERSISTENCE = 0.15F;
 
 typedef struct {
-    const FmState *state;
+    const FmModelState *state;
     FmColumn *passed, *pending;       /* K */
     FmOdds *odds;                     /* by node */
     float *damping, *weights, *gains; /* by node */
@@ -41,7 +41,7 @@ typedef struct {
     float value;
 } Choice;
 
-static void *create(const FmState *state)
+static void *create(const FmModelState *state)
 {
     const size_t nodes = state->graph->nodes;
     MinRisk *minrisk = g_new(MinRisk, 1);
@@ -88,13 +88,13 @@ static void retract(void *self, FmObservation observation)
 
 static void weigh_nodes(MinRisk *minrisk)
 {
-    const FmState *state = minrisk->state;
+    const FmModelState *state = minrisk->state;
     const float eps = state->graph->spread.mean;
     const float *passed = fm_column_values(minrisk->passed);
     const float *pending = fm_column_values(minrisk->pending);
     for (size_t i = 0; i < state->graph->nodes; i++) {
         const float damping = PERSISTENCE / (PERSISTENCE + passed[i]) * eps / (eps + pending[i]);
-        minrisk->damping[i] = fm_state_has_only_copies(state, i) ? 0 : damping;
+        minrisk->damping[i] = fm_model_state_has_only_copies(state, i) ? 0 : damping;
         minrisk->weights[i] = (float)state->open_counts[i] * minrisk->damping[i];
     }
 }
@@ -121,7 +121,7 @@ static void consider(Choice *best, uint32_t item, float value)
 
 static void consider_hard_items(const MinRisk *minrisk, const FmLlgc *llgc, Choice *best)
 {
-    const FmState *state = minrisk->state;
+    const FmModelState *state = minrisk->state;
     const FmSurvey *survey = fm_llgc_survey(llgc);
     const size_t count = survey->hard_blend.rows;
     if (count == 0)
@@ -137,7 +137,7 @@ static void consider_hard_items(const MinRisk *minrisk, const FmLlgc *llgc, Choi
     }
 }
 
-static uint32_t choose(void *self, const FmState *state, const FmLearner *learner)
+static uint32_t choose(void *self, const FmModelState *state, const FmLearner *learner)
 {
     MinRisk *minrisk = self;
     const FmLlgc *llgc = learner->self;
@@ -154,7 +154,7 @@ static uint32_t choose(void *self, const FmState *state, const FmLearner *learne
     for (size_t node = 0; node < nodes; node++) {
         const float value = value_of(minrisk, node, &minrisk->odds[node], belief.fresh[node]);
         if (state->open_counts[node] > 0 && can_win(&best, value))
-            consider(&best, fm_state_delegate(state, node), value);
+            consider(&best, fm_model_state_delegate(state, node), value);
     }
     if (state->label_count > 0)
         consider_hard_items(minrisk, llgc, &best);

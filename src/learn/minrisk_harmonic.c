@@ -45,7 +45,8 @@ static void forecast(G_GNUC_UNUSED const void *data, const FmLookahead *now, siz
         certainty[k] = certainty_after(now, k, influence + (k - begin) * now->nodes, top);
 }
 
-static uint32_t choose(G_GNUC_UNUSED void *self, const FmState *state, const FmLearner *learner)
+static uint32_t choose(G_GNUC_UNUSED void *self, const FmModelState *state,
+                       const FmLearner *learner)
 {
     return fm_lookahead_choose(state, learner, forecast, NULL);
 }

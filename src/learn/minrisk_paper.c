@@ -8,7 +8,7 @@
  *
  * That is one pass over Q, where the table's loops take O(n^2 c^2). */
 #include "base/parallel.h"
-#include "graph/rebuild.h"
+#include "learn/baselines/lnp_weights.h"
 #include "learn/lookahead.h"
 #include "learn/papers.h"
 
@@ -100,15 +100,15 @@ static void forecast(const void *columns, const FmLookahead *now, size_t begin, 
     }
 }
 
-static uint32_t choose(void *columns, const FmState *state, const FmLearner *learner)
+static uint32_t choose(void *columns, const FmModelState *state, const FmLearner *learner)
 {
     return fm_lookahead_choose(state, learner, forecast, columns);
 }
 
-static void *invert_lnp(const FmState *state)
+static void *invert_lnp(const FmModelState *state)
 {
-    g_auto(FmLinks) w = fm_rebuild_weights(fm_graph_centres(state->graph));
-    return fm_rebuild_columns(&w, state->method.alpha);
+    g_auto(FmSparseRows) w = fm_lnp_weights(fm_graph_centres(state->graph));
+    return fm_lnp_columns(&w, state->method.alpha);
 }
 
 const FmSelectorType fm_minrisk_paper = {.choose = choose};

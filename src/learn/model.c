@@ -7,11 +7,11 @@ FmModel *fm_model_new(const FmMethod *method, const FmGraph *graph, const FmMatr
     const FmPair *pair = fm_table_find(method->learner, method->selector);
     const bool gaussian = fm_graph_is_gaussian(graph);
     if (!pair || gaussian != (method->sigma > 0) || fm_graph_items(graph) != vectors->rows) {
-        fm_bundle_damaged(error, "graph");
+        fm_arrays_damaged(error, "graph");
         return NULL;
     }
     FmModel *model = g_new0(FmModel, 1);
-    model->state = fm_state_new(method, graph, vectors);
+    model->state = fm_model_state_new(method, graph, vectors);
     model->learner.type =
         gaussian && pair->gaussian_learner ? pair->gaussian_learner : pair->learner;
     model->learner.self = model->learner.type->create(&model->state);
@@ -28,14 +28,14 @@ void fm_model_free(FmModel *model)
     if (model->selector_type->destroy)
         model->selector_type->destroy(model->selector);
     model->learner.type->destroy(model->learner.self);
-    fm_state_clear(&model->state);
+    fm_model_state_clear(&model->state);
     g_free(model->ruled_out);
     g_free(model);
 }
 
 static void observe(FmModel *model, FmObservation observation)
 {
-    fm_state_push(&model->state, observation);
+    fm_model_state_push(&model->state, observation);
     if (model->selector_type->observe)
         model->selector_type->observe(model->selector, observation);
     if (observation.label < 0)
@@ -48,7 +48,7 @@ static void observe(FmModel *model, FmObservation observation)
 static void retract_to(FmModel *model, size_t count)
 {
     while (model->state.observation_count > count) {
-        const FmObservation observation = fm_state_pop(&model->state);
+        const FmObservation observation = fm_model_state_pop(&model->state);
         if (model->selector_type->retract)
             model->selector_type->retract(model->selector, observation);
         if (observation.label < 0)
@@ -100,12 +100,12 @@ void fm_model_exclude(FmModel *model, const uint32_t *items, size_t count)
 size_t fm_model_choose(FmModel *model, const uint32_t *pending, size_t pending_count,
                        uint32_t *chosen, size_t wanted)
 {
-    FmState *state = &model->state;
+    FmModelState *state = &model->state;
     const size_t answered = state->observation_count, items = state->vectors->rows;
     /* Only the state hears of these, so that their neighbours are asked about as before. */
     for (size_t i = 0; i < model->excluded_count; i++)
         if (state->answers[model->excluded[i]] == FM_NO_CLASS)
-            fm_state_push(state, (FmObservation){model->excluded[i], FM_UNUSABLE});
+            fm_model_state_push(state, (FmObservation){model->excluded[i], FM_UNUSABLE});
     const size_t closed = state->observation_count;
     for (size_t i = 0; i < pending_count; i++)
         if (pending[i] < items && state->answers[pending[i]] == FM_NO_CLASS)
@@ -122,6 +122,6 @@ size_t fm_model_choose(FmModel *model, const uint32_t *pending, size_t pending_c
     state->guess_count = 0;
     retract_to(model, closed);
     while (state->observation_count > answered)
-        fm_state_pop(state);
+        fm_model_state_pop(state);
     return count;
 }

@@ -4,7 +4,7 @@
 #include "learn/selector.h"
 
 struct FmModel {
-    FmState state;
+    FmModelState state;
     FmLearner learner;
     const FmSelectorType *selector_type;
     void *selector;

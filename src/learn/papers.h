@@ -15,7 +15,7 @@ extern const FmSelectorType fm_margin, fm_random_order;
 extern const FmSelectorType fm_minrisk_paper, fm_minrisk_lnp, fm_minrisk_harmonic;
 
 /* What fm_random_order chooses. The others ask it too, until two classes have a label. */
-uint32_t fm_random_order_next(const FmState *state);
+uint32_t fm_random_order_next(const FmModelState *state);
 
 /* For each node k in [begin, end), a row: how far each node's scores would follow a change in k's,
  * if k were labeled. It is zero if k has a label already. The learner is a fitted fm_gfhf. */

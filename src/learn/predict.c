@@ -13,7 +13,7 @@ enum {
 
 static const FmPrediction UNREACHED = {FM_NO_CLASS, 0};
 
-static double positive_sum(const FmState *state, const double *scores)
+static double positive_sum(const FmModelState *state, const double *scores)
 {
     double sum = 0;
     for (size_t j = 0; j < state->classes; j++)
@@ -25,7 +25,7 @@ static double positive_sum(const FmState *state, const double *scores)
  * seen, so the only class is given a half. */
 static void find_probabilities(const FmModel *model, const double *scores, float *probabilities)
 {
-    const FmState *state = &model->state;
+    const FmModelState *state = &model->state;
     const FmLearner *learner = &model->learner;
     const double sum = positive_sum(state, scores) * (state->classes_seen == 1 ? 2 : 1);
     for (size_t j = 0; j < state->classes; j++) {
@@ -62,7 +62,7 @@ static bool is_ruled_out(const FmModel *model, const uint32_t *item, size_t labe
 /* The best class that is not ruled out, and its probability given that. `item` may be NULL. */
 static FmPrediction decide(const FmModel *model, const double *scores, const uint32_t *item)
 {
-    const FmState *state = &model->state;
+    const FmModelState *state = &model->state;
     float probabilities[FM_MAX_CLASSES], possible = 1;
     find_probabilities(model, scores, probabilities);
     size_t best = SIZE_MAX;
@@ -93,9 +93,9 @@ static double *score(const FmModel *model, const FmSubjects *subjects)
 
 typedef struct {
     const FmModel *model;
-    const uint32_t *items;   /* either these, */
-    const FmMatrix *vectors; /* or these, */
-    const FmLinks *blend;    /* placed so */
+    const uint32_t *items;     /* either these, */
+    const FmMatrix *vectors;   /* or these, */
+    const FmSparseRows *blend; /* placed so */
     FmPrediction *predictions;
 } Job;
 
@@ -168,7 +168,7 @@ void fm_model_predict_vectors(FmModel *model, const FmMatrix *vectors, FmPredict
 {
     if (!prepare(model, FM_EFFORT_FINAL, predictions, vectors->rows))
         return;
-    g_auto(FmLinks) blend = fm_graph_place(model->state.graph, vectors);
+    g_auto(FmSparseRows) blend = fm_graph_place(model->state.graph, vectors);
     Job job = {.model = model, .vectors = vectors, .blend = &blend, .predictions = predictions};
     fm_parallel_for(vectors->rows, BLOCK, predict_placed, &job);
 }
@@ -176,7 +176,7 @@ void fm_model_predict_vectors(FmModel *model, const FmMatrix *vectors, FmPredict
 /* A label's lead over its best rival, as a share of all the scores. */
 static float margin_of(const FmModel *model, FmObservation label)
 {
-    const FmState *state = &model->state;
+    const FmModelState *state = &model->state;
     if (state->label_count == 0)
         return 0;
     g_auto(FmSubjects) subject = fm_subjects_of_items(state, &label.item, 1);
@@ -215,7 +215,7 @@ static void cross_validate(FmModel *model, float *margins)
 
 void fm_model_support(FmModel *model, float *margins)
 {
-    const FmState *state = &model->state;
+    const FmModelState *state = &model->state;
     if (state->label_count > 0 && model->learner.type->support)
         model->learner.type->support(model->learner.self, margins);
     else if (state->label_count > 0)

@@ -6,7 +6,7 @@
 /* Keeps the order apart from the seed's other uses, such as an audit's sample. */
 #define ORDER_STREAM UINT64_C(0x5253)
 
-uint32_t fm_random_order_next(const FmState *state)
+uint32_t fm_random_order_next(const FmModelState *state)
 {
     const uint64_t seed = fm_random_hash(state->method.seed, ORDER_STREAM);
     uint64_t least = UINT64_MAX;
@@ -21,7 +21,7 @@ uint32_t fm_random_order_next(const FmState *state)
     return first;
 }
 
-static uint32_t choose(G_GNUC_UNUSED void *self, const FmState *state,
+static uint32_t choose(G_GNUC_UNUSED void *self, const FmModelState *state,
                        G_GNUC_UNUSED const FmLearner *learner)
 {
     return fm_random_order_next(state);

@@ -8,7 +8,7 @@
 #include "learn/ridge.h"
 
 #include "base/parallel.h"
-#include "graph/cholesky.h"
+#include "linalg/cholesky.h"
 
 #include <cblas.h>
 #include <lapacke.h>

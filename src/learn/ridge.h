@@ -2,8 +2,8 @@
  * what the graph cannot: where in a node an item lies, and which directions tell classes apart. */
 #pragma once
 
-#include "base/distance.h"
 #include "learn/balance.h"
+#include "linalg/distance.h"
 
 #include <stdatomic.h>
 

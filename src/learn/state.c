@@ -1,12 +1,13 @@
 #include "learn/state.h"
 
 #include "base/limits.h"
-#include "graph/layout.h"
+#include "graph/graph_private.h"
 
-FmState fm_state_new(const FmMethod *method, const FmGraph *graph, const FmMatrix *vectors)
+FmModelState fm_model_state_new(const FmMethod *method, const FmGraph *graph,
+                                const FmMatrix *vectors)
 {
     const size_t nodes = fm_graph_nodes(graph);
-    FmState state = {
+    FmModelState state = {
         .method = *method,
         .graph = graph,
         .vectors = vectors,
@@ -25,7 +26,7 @@ FmState fm_state_new(const FmMethod *method, const FmGraph *graph, const FmMatri
     return state;
 }
 
-void fm_state_clear(FmState *state)
+void fm_model_state_clear(FmModelState *state)
 {
     g_free(state->observations);
     g_free(state->labels);
@@ -33,10 +34,10 @@ void fm_state_clear(FmState *state)
     g_free(state->class_counts);
     g_free(state->open_counts);
     g_free(state->next_member);
-    *state = (FmState){0};
+    *state = (FmModelState){0};
 }
 
-void fm_state_push(FmState *state, FmObservation observation)
+void fm_model_state_push(FmModelState *state, FmObservation observation)
 {
     g_assert(observation.item < state->vectors->rows);
     g_assert(state->answers[observation.item] == FM_NO_CLASS);
@@ -64,7 +65,7 @@ void fm_state_push(FmState *state, FmObservation observation)
     state->open_counts[node]--;
 }
 
-FmObservation fm_state_pop(FmState *state)
+FmObservation fm_model_state_pop(FmModelState *state)
 {
     const FmObservation observation = state->observations[--state->observation_count];
     state->answers[observation.item] = FM_NO_CLASS;
@@ -88,13 +89,13 @@ FmObservation fm_state_pop(FmState *state)
     return observation;
 }
 
-uint32_t fm_state_delegate(const FmState *state, size_t node)
+uint32_t fm_model_state_delegate(const FmModelState *state, size_t node)
 {
     size_t count;
     return fm_graph_members(state->graph, node, &count)[state->next_member[node]];
 }
 
-bool fm_state_has_only_copies(const FmState *state, size_t node)
+bool fm_model_state_has_only_copies(const FmModelState *state, size_t node)
 {
     const FmGraph *graph = state->graph;
     const size_t members = fm_graph_node_size(graph, node);

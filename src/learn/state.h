@@ -28,18 +28,19 @@ typedef struct {
     uint32_t *open_counts; /* for each node, how many of its items may be asked */
     uint32_t *next_member; /* for each node, where the first of those is among its members */
     size_t capacity;
-} FmState;
+} FmModelState;
 
 /* Borrows the graph and the vectors. */
-FmState fm_state_new(const FmMethod *method, const FmGraph *graph, const FmMatrix *vectors);
-void fm_state_clear(FmState *state);
+FmModelState fm_model_state_new(const FmMethod *method, const FmGraph *graph,
+                                const FmMatrix *vectors);
+void fm_model_state_clear(FmModelState *state);
 
 /* Adds an observation of an item that has none, and removes the newest. */
-void fm_state_push(FmState *state, FmObservation observation);
-FmObservation fm_state_pop(FmState *state);
+void fm_model_state_push(FmModelState *state, FmObservation observation);
+FmObservation fm_model_state_pop(FmModelState *state);
 
 /* The most typical item of a node that may be asked. Its open count is not 0. */
-uint32_t fm_state_delegate(const FmState *state, size_t node);
+uint32_t fm_model_state_delegate(const FmModelState *state, size_t node);
 
 /* Whether all that may be asked at a node is known to equal an item that has been. */
-bool fm_state_has_only_copies(const FmState *state, size_t node);
+bool fm_model_state_has_only_copies(const FmModelState *state, size_t node);

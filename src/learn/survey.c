@@ -1,10 +1,10 @@
 #include "learn/survey.h"
 
-#include "base/neighbours.h"
 #include "base/random.h"
 #include "learn/basis.h"
 #include "learn/belief.h"
 #include "learn/leave_out.h"
+#include "linalg/neighbours.h"
 
 #include <math.h>
 
@@ -15,7 +15,7 @@ enum {
     MOST_HARD_ITEMS = 512,  /* which every step weighs again */
 };
 
-FmSurvey *fm_survey_new(const FmState *state, const FmKernel *kernel, size_t label_count)
+FmSurvey *fm_survey_new(const FmModelState *state, const FmKernel *kernel, size_t label_count)
 {
     FmSurvey *survey = g_new0(FmSurvey, 1);
     survey->graph = state->graph;
@@ -35,12 +35,12 @@ void fm_survey_free(FmSurvey *survey)
     fm_ridge_free(survey->ridge);
     fm_matrix_clear(&survey->at_nodes);
     g_free(survey->hard_items);
-    fm_links_clear(&survey->hard_blend);
+    fm_sparse_rows_clear(&survey->hard_blend);
     fm_matrix_clear(&survey->at_hard_items);
     g_free(survey);
 }
 
-bool fm_survey_matches(const FmSurvey *survey, const FmState *state, size_t label_count)
+bool fm_survey_matches(const FmSurvey *survey, const FmModelState *state, size_t label_count)
 {
     return survey && survey->label_count == label_count && label_count <= state->label_count &&
            memcmp(survey->labels, state->labels, label_count * sizeof *state->labels) == 0;

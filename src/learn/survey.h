@@ -19,16 +19,16 @@ typedef struct {
 
     /* The items that the ridge is least sure of, at most one a node. */
     uint32_t *hard_items;
-    FmLinks hard_blend;
+    FmSparseRows hard_blend;
     FmMatrix at_hard_items;
 } FmSurvey;
 
 /* A survey still to be made, of at least one of the state's labels. */
-FmSurvey *fm_survey_new(const FmState *state, const FmKernel *kernel, size_t label_count);
+FmSurvey *fm_survey_new(const FmModelState *state, const FmKernel *kernel, size_t label_count);
 void fm_survey_free(FmSurvey *survey);
 
 /* Does the work. It does not touch the state, so it may run on another thread. */
 void fm_survey_make(FmSurvey *survey);
 
 /* Whether it is of exactly the state's first `label_count` labels. */
-bool fm_survey_matches(const FmSurvey *survey, const FmState *state, size_t label_count);
+bool fm_survey_matches(const FmSurvey *survey, const FmModelState *state, size_t label_count);

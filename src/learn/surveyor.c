@@ -11,14 +11,14 @@ enum {
 };
 
 struct FmSurveyor {
-    const FmState *state;
+    const FmModelState *state;
     FmKernel kernel;
     FmSurvey *kept[KEPT]; /* the most recently used first */
     FmSurvey *ahead;      /* being made by the thread */
     GThread *thread;
 };
 
-FmSurveyor *fm_surveyor_new(const FmState *state, const FmKernel *kernel)
+FmSurveyor *fm_surveyor_new(const FmModelState *state, const FmKernel *kernel)
 {
     FmSurveyor *surveyor = g_new0(FmSurveyor, 1);
     surveyor->state = state;

@@ -10,7 +10,7 @@
 typedef struct FmSurveyor FmSurveyor;
 
 /* Borrows the state. */
-FmSurveyor *fm_surveyor_new(const FmState *state, const FmKernel *kernel);
+FmSurveyor *fm_surveyor_new(const FmModelState *state, const FmKernel *kernel);
 void fm_surveyor_free(FmSurveyor *surveyor);
 
 /* The survey in force for the state as it is now, which has a label that is no guess. It lasts

@@ -3,9 +3,9 @@
  *
  * The first paper gives no settings. Here gamma is 1 over the mean squared distance of the pool's
  * vectors from their centre, so that their scale does not matter, and C is 100. */
-#include "base/distance.h"
 #include "learn/balance.h"
 #include "learn/papers.h"
+#include "linalg/distance.h"
 
 #include <cblas.h>
 #include <libsvm/svm.h>
@@ -19,7 +19,7 @@
 #define SHARPNESS 2.0
 
 typedef struct {
-    const FmState *state;
+    const FmModelState *state;
     double gamma;
     FmTargets examples;    /* the labeled items' vectors */
     FmMatrix coefficients; /* classes x examples */
@@ -51,7 +51,7 @@ __attribute__((constructor)) static void silence_libsvm(void)
     svm_set_print_string_function(print_nothing);
 }
 
-static void *create(const FmState *state)
+static void *create(const FmModelState *state)
 {
     const double variance = total_variance(state->vectors);
     Svm *self = g_new(Svm, 1);
@@ -88,7 +88,7 @@ static struct svm_node *spell_out(const FmMatrix *examples, struct svm_node **ro
 
 static void train_class(Svm *self, struct svm_node **rows, size_t class_id)
 {
-    const FmState *state = self->state;
+    const FmModelState *state = self->state;
     g_autofree double *signs = g_new(double, state->label_count);
     for (size_t i = 0; i < state->label_count; i++)
         signs[i] = (size_t)state->labels[i].label == class_id ? 1 : -1;
@@ -116,7 +116,7 @@ static void train_class(Svm *self, struct svm_node **rows, size_t class_id)
 static void fit(void *data, G_GNUC_UNUSED FmEffort effort)
 {
     Svm *self = data;
-    const FmState *state = self->state;
+    const FmModelState *state = self->state;
     forget(self);
     g_autofree uint32_t *items = fm_labels_items(state->labels, state->label_count);
     g_auto(FmMatrix) examples = fm_matrix_gather(state->vectors, items, state->label_count);
@@ -154,7 +154,7 @@ static void score(const void *data, const FmSubjects *subjects, double *scores)
 /* With one class there is no machine, and nothing to go by. */
 static float confidence(const void *data, const double *scores, size_t best)
 {
-    const FmState *state = ((const Svm *)data)->state;
+    const FmModelState *state = ((const Svm *)data)->state;
     double sum = state->classes_seen == 1;
     for (size_t j = 0; j < state->classes; j++)
         if (state->class_counts[j])

@@ -3,7 +3,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "pool/band_name.h"
+#include "pool/scan/band_name.h"
 
 enum {
     DECIMAL = 10
@@ -54,8 +54,8 @@ static FmBandName name_of_band(const FmSource *source, size_t band)
 }
 
 /* Finds three bands by the names of their files, where "4" means "B4". All or nothing. */
-static bool find_by_name(const FmSource *source, const FmDetail *detail, const char *const *words,
-                         uint32_t *bands)
+static bool find_by_name(const FmSource *source, const FmReadSettings *detail,
+                         const char *const *words, uint32_t *bands)
 {
     uint32_t found[FM_COLOURS];
     if (!words || detail->band_files == 1)
@@ -73,14 +73,14 @@ static bool find_by_name(const FmSource *source, const FmDetail *detail, const c
     return true;
 }
 
-static bool find_true_colours(const FmSource *source, const FmDetail *detail, uint32_t *bands)
+static bool find_true_colours(const FmSource *source, const FmReadSettings *detail, uint32_t *bands)
 {
     return detail->band_files > 1 &&
            find_by_name(source, detail, fm_band_name_colours(source->files[0].path), bands);
 }
 
 bool fm_bands_choose(const FmSource *source, const FmRaster *raster, const char *shown,
-                     const char *path, FmDetail *detail, GError **error)
+                     const char *path, FmReadSettings *detail, GError **error)
 {
     for (uint32_t i = 0; i < FM_COLOURS; i++)
         detail->colours[i] = raster->has_colours          ? raster->colours[i]
@@ -106,7 +106,7 @@ bool fm_bands_choose(const FmSource *source, const FmRaster *raster, const char 
     return true;
 }
 
-char *fm_bands_describe(const FmSource *source, const FmDetail *detail)
+char *fm_bands_describe(const FmSource *source, const FmReadSettings *detail)
 {
     const char *path = source->files[0].path;
     const FmBandName first = name_of_band(source, 0);

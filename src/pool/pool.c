@@ -1,4 +1,4 @@
-#include "pool/internal.h"
+#include "pool/pool_private.h"
 
 void fm_geo_free(FmGeo *geo)
 {
@@ -16,7 +16,7 @@ void fm_source_clear(FmSource *source)
     *source = (FmSource){0};
 }
 
-void fm_detail_clear(FmDetail *detail)
+void fm_read_settings_clear(FmReadSettings *detail)
 {
     g_clear_pointer(&detail->border.runs, g_free);
     g_clear_pointer(&detail->preview, g_array_unref);
@@ -28,11 +28,11 @@ FmPool *fm_pool_new(const char *base)
     FmPool *pool = g_new0(FmPool, 1);
     pool->base = g_strdup(base);
     pool->sources = g_array_new(false, false, sizeof(FmSource));
-    pool->details = g_array_new(false, false, sizeof(FmDetail));
+    pool->details = g_array_new(false, false, sizeof(FmReadSettings));
     pool->items = g_array_new(false, false, sizeof(FmItem));
     pool->lost = g_array_new(false, false, sizeof(uint32_t));
     g_array_set_clear_func(pool->sources, (GDestroyNotify)fm_source_clear);
-    g_array_set_clear_func(pool->details, (GDestroyNotify)fm_detail_clear);
+    g_array_set_clear_func(pool->details, (GDestroyNotify)fm_read_settings_clear);
     return pool;
 }
 
@@ -87,7 +87,7 @@ const FmSource *fm_pool_source(const FmPool *pool, size_t index)
 
 FmSample fm_pool_source_sample(const FmPool *pool, size_t source)
 {
-    return fm_pool_detail(pool, source)->sample;
+    return fm_pool_read_settings(pool, source)->sample;
 }
 
 const char *fm_pool_base(const FmPool *pool)
@@ -154,7 +154,7 @@ bool fm_pool_is_lost(const FmPool *pool, size_t id)
 
 bool fm_pool_source_is_whole(const FmPool *pool, size_t source)
 {
-    return fm_pool_detail(pool, source)->lost == 0;
+    return fm_pool_read_settings(pool, source)->lost == 0;
 }
 
 GPtrArray *fm_pool_files(const FmPool *pool)

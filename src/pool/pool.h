@@ -1,8 +1,8 @@
 /* A pool: the source files, and the items that are cut from them. Pixels come through pixels.h. */
 #pragma once
 
-#include "base/bundle.h"
-#include "base/report.h"
+#include "base/named_arrays.h"
+#include "base/reporter.h"
 
 /* A file, known by its content. Size and stamp only save hashing it again. */
 typedef struct {
@@ -121,11 +121,11 @@ bool fm_pool_relink(FmPool *pool, const char *folder, size_t *relinked, const Fm
 
 /* Puts all but the sources and the items into arrays named "pool.*" and "preview.*". Loading
  * can do without the latter. */
-void fm_pool_save(const FmPool *pool, FmBundle *bundle);
+void fm_pool_save(const FmPool *pool, FmNamedArrays *arrays);
 
 /* Rebuilds a pool from untrusted parts, touching no source file. Takes both arrays (of FmSource and
  * of FmItem), also when it fails. */
-FmPool *fm_pool_load(const char *base, GArray *sources, GArray *items, FmBundle *bundle,
+FmPool *fm_pool_load(const char *base, GArray *sources, GArray *items, FmNamedArrays *arrays,
                      GError **error);
 
 /* Frees what a source points to. */

@@ -1,10 +1,10 @@
 /* Finding a pool's files by their bytes, their names or their pixels, after they have moved. */
+#include "base/file.h"
 #include "base/parallel.h"
-#include "pool/compare.h"
-#include "pool/crew.h"
-#include "pool/file.h"
-#include "pool/verify.h"
-#include "pool/walk.h"
+#include "base/shared_progress.h"
+#include "pool/pixel_matching.h"
+#include "pool/scan/folder_walk.h"
+#include "pool/verify_sources.h"
 
 enum {
     /* Lost and found files are both in the order of their paths, so the right copy is near the
@@ -16,7 +16,7 @@ typedef struct {
     const FmPool *pool;
     GArray *found;
     bool *hashed; /* for each */
-    FmCrew crew;
+    FmSharedProgress progress;
 } Search;
 
 static GArray *find_by_size(const FmPool *pool, const char *folder, const FmReporter *reporter,
@@ -40,7 +40,7 @@ static void hash_candidates(void *data, size_t begin, size_t end, G_GNUC_UNUSED 
         g_autofree char *path = fm_pool_file_path(search->pool, file);
         search->hashed[i] = fm_file_hash(path, &file->hash, NULL);
     }
-    fm_crew_advance(&search->crew, end - begin);
+    fm_shared_progress_advance(&search->progress, end - begin);
 }
 
 static GHashTable *new_index(void)
@@ -109,7 +109,7 @@ static const FmFile *take_best(GQueue *copies, const FmFile *lost)
 static size_t try_files(FmPool *pool, size_t index, const FmFile *const *copies)
 {
     const FmSource *source = fm_pool_source(pool, index);
-    const size_t before = fm_pool_detail(pool, index)->lost;
+    const size_t before = fm_pool_read_settings(pool, index)->lost;
     g_autofree FmFile *old = g_new0(FmFile, source->file_count);
     size_t moved = 0, first, end;
     for (size_t i = 0; i < source->file_count; i++)
@@ -170,7 +170,7 @@ static size_t relink_by_pixels(FmPool *pool, GArray *found, const FmReporter *re
                                            : FM_ARRAY_RATHER_IMAGE;
     for (size_t i = 0; i < found->len && relinked < left; i++) {
         const FmFile *file = &g_array_index(found, FmFound, i).file;
-        fm_report_progress(reporter, "comparing", i, found->len);
+        fm_reporter_progress(reporter, "comparing", i, found->len);
         if (g_hash_table_contains(in_use, file->path))
             continue;
         g_autoptr(FmRaster) raster = fm_source_open_bands(pool, file, 1, hint, FM_NEED_ALL, NULL);

@@ -1,16 +1,16 @@
 /* Opening and reading a source that is in a pool. */
+#include "base/file.h"
 #include "base/random.h"
-#include "pool/file.h"
-#include "pool/internal.h"
-#include "pool/jpeg.h"
-#include "pool/verify.h"
+#include "pool/pool_private.h"
+#include "pool/verify_sources.h"
+#include "raster/jpeg.h"
 
 /* A VRT finds its tiles by itself, so they are checked where it looks for them. */
 static bool check_companions(const FmPool *pool, size_t index, const FmRaster *raster,
                              GError **error)
 {
     const FmSource *source = fm_pool_source(pool, index);
-    const size_t first = fm_pool_detail(pool, index)->band_files;
+    const size_t first = fm_pool_read_settings(pool, index)->band_files;
     const size_t count = raster->companions ? g_strv_length(raster->companions) : 0;
     if (first + count != source->file_count) {
         g_autofree char *path = fm_pool_file_path(pool, &source->files[0]);
@@ -44,13 +44,14 @@ bool fm_source_fits(const FmPool *pool, size_t index, const FmRaster *raster)
     const FmSource *source = fm_pool_source(pool, index);
     return raster->width == source->width && raster->height == source->height &&
            raster->bands == source->bands && raster->rows >= source->rows &&
-           !raster->rows == !source->rows && raster->sample == fm_pool_detail(pool, index)->sample;
+           !raster->rows == !source->rows &&
+           raster->sample == fm_pool_read_settings(pool, index)->sample;
 }
 
 FmRaster *fm_source_open(const FmPool *pool, size_t index, GError **error)
 {
     const FmSource *source = fm_pool_source(pool, index);
-    const FmDetail *detail = fm_pool_detail(pool, index);
+    const FmReadSettings *detail = fm_pool_read_settings(pool, index);
     const bool checked =
         detail->stamp && detail->stamp == fm_source_stamp(pool, index, source->file_count);
     for (size_t i = 0; !checked && i < detail->band_files; i++) {
@@ -76,13 +77,13 @@ FmRaster *fm_source_open(const FmPool *pool, size_t index, GError **error)
                                                                    : NULL;
 }
 
-bool fm_source_read(FmRaster *raster, const FmDetail *detail, uint32_t row, FmRect window,
+bool fm_source_read(FmRaster *raster, const FmReadSettings *detail, uint32_t row, FmRect window,
                     FmImage *image, GError **error)
 {
     if (!fm_raster_read(raster, row, window, image, error))
         return false;
-    fm_fill_mark_nodata(image, detail->nodata);
-    fm_fill_mark_border(image, window, &detail->border);
+    fm_nodata_mark(image, detail->nodata);
+    fm_nodata_mark_border(image, window, &detail->border);
     return true;
 }
 
@@ -97,7 +98,7 @@ bool fm_source_glimpse(const FmPool *pool, size_t index, FmRect window, FmImage 
         fm_image_clear(image);
         return false;
     }
-    fm_fill_mark_nodata(image, fm_pool_detail(pool, index)->nodata);
+    fm_nodata_mark(image, fm_pool_read_settings(pool, index)->nodata);
     return true;
 }
 

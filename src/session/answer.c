@@ -1,25 +1,26 @@
 /* The steps that an annotator takes at the screen: answers, strike-outs, requests for opinions,
  * undo and redo. */
-#include "session/step.h"
+#include "session/transaction.h"
 
 /* A blind answer to an item that someone else has labeled meanwhile is a second opinion, and a
  * second opinion on a label that has gone meanwhile is an answer. */
 static FmReason reason_now(const FmSession *session, uint32_t item, FmReason reason)
 {
-    const FmAnswer answer = fm_ledger_answer(session->ledger, item);
+    const FmAnswer answer = fm_labels_answer(session->labels, item);
     if (!fm_label_is_final(answer.label))
         return reason == FM_REASON_SECOND ? FM_REASON_QUERY : reason;
     const bool blind = reason == FM_REASON_QUERY || reason == FM_REASON_AUDIT;
     return blind && answer.who != session->annotator ? FM_REASON_SECOND : reason;
 }
 
-static void add_answers(FmStep *step, const FmObservation *answers, size_t count, FmReason reason)
+static void add_answers(FmTransaction *step, const FmObservation *answers, size_t count,
+                        FmReason reason)
 {
     FmSession *session = step->session;
     g_autofree uint32_t *items = g_new(uint32_t, count);
     g_autofree FmPrediction *predictions = g_new(FmPrediction, count);
     for (size_t i = 0; i < count; i++) {
-        g_assert(answers[i].item < session->ledger->item_count);
+        g_assert(answers[i].item < session->labels->item_count);
         items[i] = answers[i].item;
         predictions[i] = (FmPrediction){FM_NO_CLASS, 0};
     }
@@ -28,7 +29,7 @@ static void add_answers(FmStep *step, const FmObservation *answers, size_t count
 
     for (size_t i = 0; i < count; i++) {
         FmEvent *event =
-            fm_step_add_answer(step, answers[i], reason_now(session, items[i], reason));
+            fm_transaction_add_answer(step, answers[i], reason_now(session, items[i], reason));
         event->predicted = predictions[i].label;
         event->confidence = predictions[i].confidence;
     }
@@ -38,25 +39,25 @@ bool fm_session_answer_page(FmSession *session, const FmObservation *answers, si
                             const FmObservation *strikes, size_t strike_count, FmReason reason,
                             GError **error)
 {
-    g_auto(FmStep) step = {0};
-    if (!fm_step_begin(&step, session, error))
+    g_auto(FmTransaction) step = {0};
+    if (!fm_transaction_begin(&step, session, error))
         return false;
     for (size_t i = 0; i < strike_count; i++) {
         const FmObservation strike = strikes[i];
-        if (!fm_step_check_class(&step, strike.label, error))
+        if (!fm_transaction_check_class(&step, strike.label, error))
             return false;
-        const FmAnswer held = fm_ledger_answer(session->ledger, strike.item);
+        const FmAnswer held = fm_labels_answer(session->labels, strike.item);
         if (held.label == strike.label &&
             reason_now(session, strike.item, reason) != FM_REASON_SECOND)
-            fm_step_add_answer(&step, (FmObservation){strike.item, FM_NO_CLASS}, reason);
-        fm_step_add_answer(&step, strike, reason)->kind = FM_EVENT_STRIKE;
+            fm_transaction_add_answer(&step, (FmObservation){strike.item, FM_NO_CLASS}, reason);
+        fm_transaction_add_answer(&step, strike, reason)->kind = FM_EVENT_STRIKE;
     }
     for (size_t i = 0; i < count; i++)
-        if (answers[i].label >= 0 && !fm_step_check_class(&step, answers[i].label, error))
+        if (answers[i].label >= 0 && !fm_transaction_check_class(&step, answers[i].label, error))
             return false;
     if (count > 0)
         add_answers(&step, answers, count, reason);
-    return fm_step_commit(&step, error);
+    return fm_transaction_commit(&step, error);
 }
 
 bool fm_session_answer(FmSession *session, const FmObservation *answers, size_t count,
@@ -68,33 +69,33 @@ bool fm_session_answer(FmSession *session, const FmObservation *answers, size_t 
 bool fm_session_answer_new_class(FmSession *session, uint32_t item, const char *name,
                                  FmReason reason, GError **error)
 {
-    g_auto(FmStep) step = {0};
-    if (!fm_step_begin(&step, session, error))
+    g_auto(FmTransaction) step = {0};
+    if (!fm_transaction_begin(&step, session, error))
         return false;
-    const FmObservation answer = {item, fm_step_class(&step, name, error)};
+    const FmObservation answer = {item, fm_transaction_class(&step, name, error)};
     if (answer.label == FM_NO_CLASS)
         return false;
     add_answers(&step, &answer, 1, reason);
-    return fm_step_commit(&step, error);
+    return fm_transaction_commit(&step, error);
 }
 
 bool fm_session_ask_opinion(FmSession *session, uint32_t item, GError **error)
 {
-    g_auto(FmStep) step = {0};
-    if (!fm_step_begin(&step, session, error))
+    g_auto(FmTransaction) step = {0};
+    if (!fm_transaction_begin(&step, session, error))
         return false;
-    if (!fm_label_is_final(fm_ledger_answer(session->ledger, item).label))
+    if (!fm_label_is_final(fm_labels_answer(session->labels, item).label))
         return fm_fail(error, FM_ERROR_INPUT,
                        "there is no first opinion yet; label the item first");
-    fm_step_add(&step, FM_EVENT_ASK)->item = item;
-    return fm_step_commit(&step, error);
+    fm_transaction_add(&step, FM_EVENT_ASK)->item = item;
+    return fm_transaction_commit(&step, error);
 }
 
 /* `kind` is FM_EVENT_UNDO or FM_EVENT_REDO. */
 static size_t last_event_for(const FmSession *session, FmEventKind kind)
 {
-    return kind == FM_EVENT_UNDO ? fm_ledger_last_step(session->ledger, session->annotator)
-                                 : fm_ledger_last_undone(session->ledger, session->annotator);
+    return kind == FM_EVENT_UNDO ? fm_labels_last_step(session->labels, session->annotator)
+                                 : fm_labels_last_undone(session->labels, session->annotator);
 }
 
 FmUndoPreview fm_session_preview(FmSession *session, FmEventKind kind)
@@ -102,31 +103,31 @@ FmUndoPreview fm_session_preview(FmSession *session, FmEventKind kind)
     const size_t last = last_event_for(session, kind);
     if (!last)
         return (FmUndoPreview){0};
-    const FmEvent event = *fm_ledger_event(session->ledger, last);
+    const FmEvent event = *fm_labels_event(session->labels, last);
     return (FmUndoPreview){event, last + 1 - (size_t)event.group,
-                           fm_ledger_try_toggle(session->ledger, event.group).answers};
+                           fm_labels_try_toggle(session->labels, event.group).answers};
 }
 
 static bool toggle_step(FmSession *session, FmEventKind kind, FmEvent *event, size_t *events,
                         GError **error)
 {
     *events = 0;
-    g_auto(FmStep) step = {0};
-    if (!fm_step_begin(&step, session, error))
+    g_auto(FmTransaction) step = {0};
+    if (!fm_transaction_begin(&step, session, error))
         return false;
     const size_t last = last_event_for(session, kind);
     if (!last)
         return true;
 
-    *event = *fm_ledger_event(session->ledger, last);
-    const char *clash = fm_ledger_try_toggle(session->ledger, event->group).clash;
+    *event = *fm_labels_event(session->labels, last);
+    const char *clash = fm_labels_try_toggle(session->labels, event->group).clash;
     if (clash)
         return fm_fail(error, FM_ERROR_INPUT,
                        "that would make two classes named '%s'; the newer must be renamed first",
                        clash);
     step.for_good = true;
-    fm_step_add(&step, kind)->target = event->group;
-    if (!fm_step_commit(&step, error))
+    fm_transaction_add(&step, kind)->target = event->group;
+    if (!fm_transaction_commit(&step, error))
         return false;
     *events = last + 1 - (size_t)event->group;
     return true;
@@ -145,19 +146,19 @@ bool fm_session_redo(FmSession *session, FmEvent *redone, size_t *events, GError
 bool fm_session_undo_item(FmSession *session, uint32_t item, size_t revision, size_t *steps,
                           GError **error)
 {
-    g_auto(FmStep) step = {0};
-    if (!fm_step_begin(&step, session, error))
+    g_auto(FmTransaction) step = {0};
+    if (!fm_transaction_begin(&step, session, error))
         return false;
     step.for_good = true;
     int64_t group = 0;
     for (size_t number = fm_session_revision(session); number > revision; number--) {
-        const FmEvent *event = fm_ledger_event(session->ledger, number);
+        const FmEvent *event = fm_labels_event(session->labels, number);
         if (event->group != group && event->group != 0 && event->item == item &&
             event->by == session->annotator && event->reason == FM_REASON_REVIEW &&
-            fm_ledger_stands(session->ledger, number))
-            fm_step_add(&step, FM_EVENT_UNDO)->target = event->group;
+            fm_labels_stands(session->labels, number))
+            fm_transaction_add(&step, FM_EVENT_UNDO)->target = event->group;
         group = event->group;
     }
     *steps = step.events->len;
-    return *steps == 0 || fm_step_commit(&step, error);
+    return *steps == 0 || fm_transaction_commit(&step, error);
 }

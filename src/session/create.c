@@ -1,8 +1,8 @@
 #include "session/create.h"
 
-#include "base/draft.h"
+#include "base/atomic_file.h"
 #include "base/text.h"
-#include "session/step.h"
+#include "session/transaction.h"
 
 #include <math.h>
 #include <sys/stat.h>
@@ -14,13 +14,13 @@ static const double REFIT_GROWTH = 1.05;
 /* Writes the pool from `first_item` on, and every array, inside the caller's transaction. */
 static bool write_imagery(FmSession *session, size_t first_item, GError **error)
 {
-    g_autoptr(FmBundle) bundle = fm_bundle_new();
-    fm_pool_save(session->pool, bundle);
-    fm_features_save(session->features, bundle);
-    fm_bundle_lend_matrix(bundle, FM_VECTORS_ARRAY, &session->own_vectors);
-    fm_graph_save(session->own_graph, bundle);
+    g_autoptr(FmNamedArrays) arrays = fm_arrays_new();
+    fm_pool_save(session->pool, arrays);
+    fm_features_save(session->features, arrays);
+    fm_arrays_lend_matrix(arrays, FM_VECTORS_ARRAY, &session->own_vectors);
+    fm_graph_save(session->own_graph, arrays);
     return fm_store_write_catalog(session->store, session->pool, first_item, error) &&
-           fm_store_write_arrays(session->store, bundle, error);
+           fm_store_write_arrays(session->store, arrays, error);
 }
 
 static bool check_is_free(const char *path, GError **error)
@@ -44,17 +44,17 @@ static bool check_classes(const char *path, const char *const *classes, GError *
            fm_session_start_log(trial, 1, classes, error);
 }
 
-static bool learn_pool(FmSession *session, const FmRecipe *recipe, const FmReporter *reporter,
+static bool learn_pool(FmSession *session, const FmSetup *setup, const FmReporter *reporter,
                        GError **error)
 {
-    if (!fm_pool_scan(session->pool, recipe->sources, &recipe->scan, reporter, error) ||
-        !fm_method_check_size(&recipe->method, fm_pool_size(session->pool), error))
+    if (!fm_pool_scan(session->pool, setup->sources, &setup->scan, reporter, error) ||
+        !fm_method_check_size(&setup->method, fm_pool_size(session->pool), error))
         return false;
     session->features =
-        fm_features_fit(session->pool, &recipe->features, &session->own_vectors, reporter, error);
+        fm_features_fit(session->pool, &setup->features, &session->own_vectors, reporter, error);
     if (session->features)
         session->own_graph =
-            fm_method_build_graph(&recipe->method, &session->own_vectors, reporter, error);
+            fm_method_build_graph(&setup->method, &session->own_vectors, reporter, error);
     return session->own_graph != NULL;
 }
 
@@ -64,7 +64,7 @@ static bool write_new_file(FmSession *session, const char *file, const FmMethod 
     session->store = fm_store_create(file, session->path, error);
     const bool written = session->store && fm_store_begin_write(session->store, error) &&
                          fm_store_write_settings(session->store, method,
-                                                 fm_features_kind(session->features), error) &&
+                                                 fm_features_extractor(session->features), error) &&
                          write_imagery(session, 0, error) &&
                          fm_store_commit(session->store, error) &&
                          fm_session_start_log(session, fm_pool_size(session->pool), classes, error);
@@ -72,12 +72,12 @@ static bool write_new_file(FmSession *session, const char *file, const FmMethod 
     return written;
 }
 
-bool fm_create_session(const char *path, const FmRecipe *recipe, const char *const *classes,
+bool fm_session_create(const char *path, const FmSetup *setup, const char *const *classes,
                        const FmReporter *reporter, GError **error)
 {
-    g_auto(FmDraft) draft = {0};
+    g_auto(FmAtomicFile) draft = {0};
     if (!check_is_free(path, error) || !check_classes(path, classes, error) ||
-        !fm_draft_begin(&draft, path, error))
+        !fm_atomic_file_begin(&draft, path, error))
         return false;
     g_autofree char *folder = fm_session_folder(path, error);
     if (!folder)
@@ -85,26 +85,26 @@ bool fm_create_session(const char *path, const FmRecipe *recipe, const char *con
 
     g_autoptr(FmSession) session = fm_session_new(path, NULL, error);
     session->pool = fm_pool_new(folder);
-    if (!learn_pool(session, recipe, reporter, error) ||
-        !write_new_file(session, draft.path, &recipe->method, classes, error) ||
+    if (!learn_pool(session, setup, reporter, error) ||
+        !write_new_file(session, draft.path, &setup->method, classes, error) ||
         !check_is_free(path, error))
         return false;
 
     /* SQLite would play the journal of a deleted session of this name into the new one. */
     g_autofree char *journal = g_strconcat(path, "-journal", NULL);
     unlink(journal);
-    if (!fm_draft_publish(&draft, false, error))
+    if (!fm_atomic_file_publish(&draft, false, error))
         return false;
-    fm_report_note(reporter, "%s: %s items, %s features", path,
-                   fm_text_count(fm_pool_size(session->pool)).text,
-                   fm_features_kind(session->features));
+    fm_reporter_note(reporter, "%s: %s items, %s features", path,
+                     fm_text_count(fm_pool_size(session->pool)).text,
+                     fm_features_extractor(session->features));
     return true;
 }
 
 /* Begins a step that writes the pool, which nobody else must have added to meanwhile. */
-static bool begin_rewrite(FmStep *step, FmSession *session, GError **error)
+static bool begin_rewrite(FmTransaction *step, FmSession *session, GError **error)
 {
-    if (!fm_step_begin(step, session, error))
+    if (!fm_transaction_begin(step, session, error))
         return false;
     step->for_good = true;
     return !fm_session_outgrown(session) ||
@@ -124,8 +124,8 @@ static bool is_due_for_refit(size_t before, size_t after)
 static bool refit(FmSession *session, const char *embeddings, const FmReporter *reporter,
                   GError **error)
 {
-    const bool embedded = g_str_equal(session->feature_kind, FM_EMBEDDINGS);
-    const FmFeatureOptions options = {.kind = embedded && embeddings ? NULL : session->feature_kind,
+    const bool embedded = g_str_equal(session->extractor, FM_EMBEDDINGS);
+    const FmFeatureOptions options = {.kind = embedded && embeddings ? NULL : session->extractor,
                                       .paper = session->method.paper,
                                       .embeddings = embeddings,
                                       .seed = session->method.seed};
@@ -154,10 +154,10 @@ static bool vectorize_more(FmSession *session, size_t first, const char *embeddi
         return false;
     fm_matrix_append(&session->own_vectors, &more);
     if (obstacle && fm_features_depend_on_pool(session->features))
-        fm_report_note(reporter, "the features stay as they were fitted: %s",
-                       embeddings
-                           ? "fitting them again takes the embeddings of the earlier items too"
-                           : obstacle->message);
+        fm_reporter_note(reporter, "the features stay as they were fitted: %s",
+                         embeddings
+                             ? "fitting them again takes the embeddings of the earlier items too"
+                             : obstacle->message);
     return true;
 }
 
@@ -174,7 +174,7 @@ static bool learn_more(FmSession *session, size_t first, const char *embeddings,
     return session->own_graph != NULL;
 }
 
-bool fm_create_more(const char *path, const char *const *sources, const FmScanOptions *scan,
+bool fm_session_add(const char *path, const char *const *sources, const FmScanOptions *scan,
                     const char *embeddings, const FmReporter *reporter, GError **error)
 {
     g_autoptr(FmSession) session =
@@ -186,43 +186,43 @@ bool fm_create_more(const char *path, const char *const *sources, const FmScanOp
         return false;
     const size_t after = fm_pool_size(session->pool);
     if (after == before) {
-        fm_report_note(reporter, "%s: nothing new to add", path);
+        fm_reporter_note(reporter, "%s: nothing new to add", path);
         return true;
     }
 
-    g_auto(FmStep) step = {0};
+    g_auto(FmTransaction) step = {0};
     if (!learn_more(session, before, embeddings, reporter, error) ||
         !begin_rewrite(&step, session, error) || !write_imagery(session, before, error))
         return false;
-    fm_step_add(&step, FM_EVENT_IMAGERY)->target = (int64_t)after;
-    if (!fm_step_commit(&step, error))
+    fm_transaction_add(&step, FM_EVENT_IMAGERY)->target = (int64_t)after;
+    if (!fm_transaction_commit(&step, error))
         return false;
-    fm_report_note(reporter, "%s: %s item%s added, %s in all", path,
-                   fm_text_count(after - before).text, fm_text_plural(after - before),
-                   fm_text_count(after).text);
+    fm_reporter_note(reporter, "%s: %s item%s added, %s in all", path,
+                     fm_text_count(after - before).text, fm_text_plural(after - before),
+                     fm_text_count(after).text);
     return true;
 }
 
-bool fm_create_links(const char *path, const char *folder, const FmReporter *reporter,
-                     GError **error)
+bool fm_session_relink(const char *path, const char *folder, const FmReporter *reporter,
+                       GError **error)
 {
     g_autoptr(FmSession) session = fm_session_open(path, NULL, FM_OPEN_WRITE, error);
     size_t relinked = 0;
     if (!session || !fm_pool_relink(session->pool, folder, &relinked, reporter, error))
         return false;
 
-    g_auto(FmStep) step = {0};
+    g_auto(FmTransaction) step = {0};
     if (!begin_rewrite(&step, session, error) ||
         !fm_store_write_catalog(session->store, session->pool, fm_pool_size(session->pool),
                                 error) ||
-        !fm_step_commit(&step, error))
+        !fm_transaction_commit(&step, error))
         return false;
     const size_t lost = fm_pool_lost(session->pool)->len;
     if (relinked)
-        fm_report_note(reporter, "%s: %s file%s found again", path, fm_text_count(relinked).text,
-                       fm_text_plural(relinked));
+        fm_reporter_note(reporter, "%s: %s file%s found again", path, fm_text_count(relinked).text,
+                         fm_text_plural(relinked));
     else if (lost == 0)
-        fm_report_note(reporter, "%s: every file is where it was", path);
+        fm_reporter_note(reporter, "%s: every file is where it was", path);
     return lost == 0 ||
            fm_fail(
                error, FM_ERROR_INPUT,

@@ -10,16 +10,16 @@ typedef struct {
     FmScanOptions scan;
     FmFeatureOptions features;
     FmMethod method; /* resolved */
-} FmRecipe;
+} FmSetup;
 
 /* Never overwrites. `classes` is NULL-terminated, or NULL. */
-bool fm_create_session(const char *path, const FmRecipe *recipe, const char *const *classes,
+bool fm_session_create(const char *path, const FmSetup *setup, const char *const *classes,
                        const FmReporter *reporter, GError **error);
 
 /* Adds what is new in `sources`, and keeps every id and answer. */
-bool fm_create_more(const char *path, const char *const *sources, const FmScanOptions *scan,
+bool fm_session_add(const char *path, const char *const *sources, const FmScanOptions *scan,
                     const char *embeddings, const FmReporter *reporter, GError **error);
 
 /* Finds the session's moved source files under `folder`. */
-bool fm_create_links(const char *path, const char *folder, const FmReporter *reporter,
-                     GError **error);
+bool fm_session_relink(const char *path, const char *folder, const FmReporter *reporter,
+                       GError **error);

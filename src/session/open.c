@@ -1,6 +1,6 @@
 /* A session's life: reading it from its file, keeping up with the log, and letting it go. */
 #include "base/text.h"
-#include "session/step.h"
+#include "session/transaction.h"
 
 FmSession *fm_session_new(const char *path, const char *who, GError **error)
 {
@@ -29,7 +29,7 @@ void fm_session_free(FmSession *session)
     fm_matrix_clear(&session->own_vectors);
     fm_features_free(session->features);
     fm_pool_free(session->pool);
-    fm_ledger_free(session->ledger);
+    fm_labels_free(session->labels);
     g_free(session->probe.items);
     g_free(session->probe.labels);
     g_array_unref(session->changes);
@@ -57,8 +57,8 @@ static bool is_same_event(const FmEvent *read, const FmEvent *known)
 /* The log only grows, so a file that lacks the last event that we know has been overwritten. */
 bool fm_session_refresh(FmSession *session, GError **error)
 {
-    FmLedger *ledger = session->ledger;
-    const size_t known = ledger->events->len, again = MIN(known, 1);
+    FmLabelState *labels = session->labels;
+    const size_t known = labels->events->len, again = MIN(known, 1);
     session->displaced = !fm_store_check_path(session->store, error);
     if (session->displaced)
         return false;
@@ -71,12 +71,12 @@ bool fm_session_refresh(FmSession *session, GError **error)
     }
     const FmEvent *read = (const FmEvent *)events->data;
     session->displaced = known > 0 && (cause || events->len == 0 ||
-                                       !is_same_event(read, fm_ledger_event(ledger, known)));
+                                       !is_same_event(read, fm_labels_event(labels, known)));
     if (session->displaced)
         return fm_fail(error, FM_ERROR_IO, "%s was overwritten while open; quit and start again",
                        session->path);
     if (events->len > again)
-        fm_ledger_append(ledger, read + again, events->len - again);
+        fm_labels_append(labels, read + again, events->len - again);
     return true;
 }
 
@@ -92,7 +92,7 @@ static bool name_the_file(const FmSession *session, GError **error)
     return false;
 }
 
-static bool read_pool(FmSession *session, FmBundle *bundle, GError **error)
+static bool read_pool(FmSession *session, FmNamedArrays *arrays, GError **error)
 {
     g_autofree char *folder = fm_session_folder(session->path, error);
     if (!folder)
@@ -105,39 +105,41 @@ static bool read_pool(FmSession *session, FmBundle *bundle, GError **error)
         return false;
     }
     session->pool =
-        fm_pool_load(folder, g_steal_pointer(&sources), g_steal_pointer(&items), bundle, error);
+        fm_pool_load(folder, g_steal_pointer(&sources), g_steal_pointer(&items), arrays, error);
     return session->pool || name_the_file(session, error);
 }
 
 /* All that is needed is copied in one transaction, so that a writer waits only for the copying. */
-static bool read_file(FmSession *session, const char *arrays, FmBundle *bundle, GError **error)
+static bool read_file(FmSession *session, const char *pattern, FmNamedArrays *arrays,
+                      GError **error)
 {
     FmStore *store = session->store;
     if (!fm_store_begin_read(store, error) ||
-        !fm_store_read_settings(store, &session->method, &session->feature_kind, error) ||
-        !fm_store_read_arrays(store, arrays, bundle, error) || !read_pool(session, bundle, error) ||
+        !fm_store_read_settings(store, &session->method, &session->extractor, error) ||
+        !fm_store_read_arrays(store, pattern, arrays, error) ||
+        !read_pool(session, arrays, error) ||
         !fm_store_read_changes(store, session->changes, error))
         return false;
     session->saved_changes = session->changes->len;
-    session->ledger = fm_ledger_new(fm_pool_size(session->pool));
+    session->labels = fm_labels_new(fm_pool_size(session->pool));
     if (!fm_session_refresh(session, error) || !fm_store_version(store, &session->version, error) ||
         !fm_store_commit(store, error))
         return false;
-    return session->ledger->logged_items == fm_pool_size(session->pool) ||
+    return session->labels->logged_items == fm_pool_size(session->pool) ||
            fm_store_damaged(session->store, "items", error);
 }
 
-static bool load_model(FmSession *session, FmBundle *bundle, GError **error)
+static bool load_model(FmSession *session, FmNamedArrays *arrays, GError **error)
 {
     session->vectors = &session->own_vectors;
-    if (!fm_bundle_take_matrix(bundle, FM_VECTORS_ARRAY, &session->own_vectors, error))
+    if (!fm_arrays_take_matrix(arrays, FM_VECTORS_ARRAY, &session->own_vectors, error))
         return false;
     if (session->vectors->rows != fm_pool_size(session->pool) || session->vectors->columns == 0)
-        return fm_bundle_damaged(error, FM_VECTORS_ARRAY);
+        return fm_arrays_damaged(error, FM_VECTORS_ARRAY);
 
-    session->features = fm_features_load(session->feature_kind, bundle, error);
+    session->features = fm_features_load(session->extractor, arrays, error);
     if (session->features)
-        session->own_graph = fm_graph_load(bundle, session->vectors, error);
+        session->own_graph = fm_graph_load(arrays, session->vectors, error);
     if (session->own_graph)
         session->model =
             fm_model_new(&session->method, session->own_graph, session->vectors, error);
@@ -155,10 +157,10 @@ FmSession *fm_session_open(const char *path, const char *who, FmOpenFlags flags,
         return NULL;
 
     session->writable = flags & FM_OPEN_WRITE;
-    g_autoptr(FmBundle) bundle = fm_bundle_new();
-    if (!read_file(session, flags & FM_OPEN_MODEL ? "*" : "pool.*", bundle, error))
+    g_autoptr(FmNamedArrays) arrays = fm_arrays_new();
+    if (!read_file(session, flags & FM_OPEN_MODEL ? "*" : "pool.*", arrays, error))
         return NULL;
-    if (flags & FM_OPEN_MODEL && !load_model(session, bundle, error)) {
+    if (flags & FM_OPEN_MODEL && !load_model(session, arrays, error)) {
         name_the_file(session, error);
         return NULL;
     }
@@ -169,24 +171,25 @@ FmSession *fm_session_open(const char *path, const char *who, FmOpenFlags flags,
  * may have been `add` or `relink`. */
 static bool save_stamps(FmSession *session, GError **error)
 {
-    g_auto(FmStep) step = {0};
+    g_auto(FmTransaction) step = {0};
     int version = 0;
-    if (!fm_step_begin(&step, session, error) || !fm_store_version(session->store, &version, error))
+    if (!fm_transaction_begin(&step, session, error) ||
+        !fm_store_version(session->store, &version, error))
         return false;
     return version != session->version ||
            (fm_store_write_catalog(session->store, session->pool, fm_pool_size(session->pool),
                                    error) &&
-            fm_step_commit(&step, error));
+            fm_transaction_commit(&step, error));
 }
 
 bool fm_session_verify(FmSession *session, const FmReporter *reporter, GError **error)
 {
-    fm_ledger_report_lost(session->ledger, session->path, reporter);
+    fm_labels_report_lost(session->labels, session->path, reporter);
     const bool restamped = fm_pool_verify(session->pool, reporter);
     const size_t lost = fm_pool_lost(session->pool)->len;
     fm_pool_report_lost(session->pool, reporter);
     if (lost > 0)
-        fm_report_note(
+        fm_reporter_note(
             reporter,
             "%s item%s set aside, with any labels kept; put the originals back, or find them with "
             "`fieldmark relink SESSION FOLDER`",
@@ -203,13 +206,14 @@ bool fm_session_recheck(FmSession *session, uint32_t item)
 bool fm_session_start_log(FmSession *session, size_t items, const char *const *names,
                           GError **error)
 {
-    session->ledger = fm_ledger_new(items);
-    g_auto(FmStep) step = {0};
-    if (!fm_step_begin(&step, session, error))
+    session->labels = fm_labels_new(items);
+    g_auto(FmTransaction) step = {0};
+    if (!fm_transaction_begin(&step, session, error))
         return false;
     step.for_good = true;
-    fm_step_add(&step, FM_EVENT_IMAGERY)->target = (int64_t)items;
-    return (!names || fm_step_add_classes(&step, names, error)) && fm_step_commit(&step, error);
+    fm_transaction_add(&step, FM_EVENT_IMAGERY)->target = (int64_t)items;
+    return (!names || fm_transaction_add_classes(&step, names, error)) &&
+           fm_transaction_commit(&step, error);
 }
 
 FmSession *fm_session_open_transient(const FmMethod *method, const FmGraph *graph,

@@ -1,7 +1,7 @@
 #include "session/progress.h"
 
 #include "base/random.h"
-#include "session/state.h"
+#include "session/session_private.h"
 
 enum {
     PROBE_ITEMS = 2048,        /* a share is then right to about a point */
@@ -9,22 +9,22 @@ enum {
 };
 
 /* The step that is all that happened since `revision`, if it gave answers; or 0. */
-static int64_t only_step_since(const FmLedger *ledger, size_t revision)
+static int64_t only_step_since(const FmLabelState *labels, size_t revision)
 {
-    const FmEvent *last = fm_ledger_event(ledger, ledger->events->len);
+    const FmEvent *last = fm_labels_event(labels, labels->events->len);
     return last->kind == FM_EVENT_LABEL && last->group == (int64_t)revision + 1 ? last->group : 0;
 }
 
 static void update_probe(FmSession *session)
 {
-    FmProbe *probe = &session->probe;
-    const FmLedger *ledger = session->ledger;
+    FmPoolSample *probe = &session->probe;
+    const FmLabelState *labels = session->labels;
     if (probe->revision == fm_session_revision(session))
         return;
     if (!probe->items) {
-        probe->count = MIN(ledger->item_count, PROBE_ITEMS);
+        probe->count = MIN(labels->item_count, PROBE_ITEMS);
         probe->items =
-            fm_random_sample(&(FmRandom){session->method.seed}, ledger->item_count, probe->count);
+            fm_random_sample(&(FmRandom){session->method.seed}, labels->item_count, probe->count);
         probe->labels = g_new0(int32_t, probe->count);
     }
 
@@ -33,14 +33,14 @@ static void update_probe(FmSession *session)
                      predictions);
     size_t changed = 0;
     for (size_t i = 0; i < probe->count; i++) {
-        const int32_t answer = fm_ledger_answer(ledger, probe->items[i]).label;
+        const int32_t answer = fm_labels_answer(labels, probe->items[i]).label;
         const int32_t label = fm_label_is_final(answer) ? answer : predictions[i].label;
         changed += label != probe->labels[i];
         probe->labels[i] = label;
     }
 
-    const FmChange change = {only_step_since(ledger, probe->revision),
-                             changed * ledger->item_count / MAX(probe->count, 1)};
+    const FmChange change = {only_step_since(labels, probe->revision),
+                             changed * labels->item_count / MAX(probe->count, 1)};
     if (change.step)
         g_array_append_val(session->changes, change);
     probe->revision = fm_session_revision(session);
@@ -49,12 +49,12 @@ static void update_probe(FmSession *session)
 void fm_progress_shares(FmSession *session, double *shares)
 {
     update_probe(session);
-    const FmProbe *probe = &session->probe;
-    const size_t classes = fm_ledger_class_count(session->ledger);
+    const FmPoolSample *probe = &session->probe;
+    const size_t classes = fm_labels_class_count(session->labels);
     for (size_t i = 0; i < classes; i++)
         shares[i] = 0;
     for (size_t i = 0; i < probe->count; i++) {
-        const size_t index = fm_ledger_class_index(session->ledger, probe->labels[i]);
+        const size_t index = fm_labels_class_index(session->labels, probe->labels[i]);
         if (index < classes)
             shares[index] += 1 / (double)probe->count;
     }
@@ -66,8 +66,8 @@ size_t fm_progress_changes(FmSession *session, size_t *changed, size_t wanted)
     size_t count = 0;
     for (size_t i = session->changes->len; i-- > 0 && count < wanted;) {
         const FmChange change = g_array_index(session->changes, FmChange, i);
-        if (change.step >= 1 && change.step <= session->ledger->events->len &&
-            fm_ledger_stands(session->ledger, (size_t)change.step))
+        if (change.step >= 1 && change.step <= session->labels->events->len &&
+            fm_labels_stands(session->labels, (size_t)change.step))
             changed[wanted - ++count] = change.predictions;
     }
     memmove(changed, changed + wanted - count, count * sizeof *changed);
@@ -97,16 +97,16 @@ static Tally *tally_of(Tallies *tallies, const char *name)
     return tally;
 }
 
-static void tally_answers(Tallies *tallies, const FmLedger *ledger)
+static void tally_answers(Tallies *tallies, const FmLabelState *labels)
 {
-    for (size_t number = 1; number <= ledger->events->len; number++) {
-        const FmEvent *event = fm_ledger_event(ledger, number);
-        if (event->item >= ledger->item_count || event->reason == FM_REASON_NONE ||
-            !fm_ledger_stands(ledger, number))
+    for (size_t number = 1; number <= labels->events->len; number++) {
+        const FmEvent *event = fm_labels_event(labels, number);
+        if (event->item >= labels->item_count || event->reason == FM_REASON_NONE ||
+            !fm_labels_stands(labels, number))
             continue;
         Tally *tally = tally_of(tallies, event->who);
         tally->annotator.labeled +=
-            event->kind == FM_EVENT_LABEL && fm_ledger_in_force(ledger, event->item) == number;
+            event->kind == FM_EVENT_LABEL && fm_labels_in_force(labels, event->item) == number;
 
         if (fm_event_is_imported(event))
             continue;
@@ -117,12 +117,12 @@ static void tally_answers(Tallies *tallies, const FmLedger *ledger)
     }
 }
 
-static void tally_opinions(Tallies *tallies, const FmLedger *ledger)
+static void tally_opinions(Tallies *tallies, const FmLabelState *labels)
 {
-    for (size_t i = 0; i < ledger->opinions->len; i++) {
-        const FmOpinion opinion = g_array_index(ledger->opinions, FmOpinion, i);
-        const FmAnswer pair[] = {fm_ledger_answer_in(ledger, opinion.against),
-                                 fm_ledger_answer_in(ledger, opinion.event)};
+    for (size_t i = 0; i < labels->opinions->len; i++) {
+        const FmOpinion opinion = g_array_index(labels->opinions, FmOpinion, i);
+        const FmAnswer pair[] = {fm_labels_answer_in(labels, opinion.against),
+                                 fm_labels_answer_in(labels, opinion.event)};
         if (!fm_label_is_final(pair[0].label) || !fm_label_is_final(pair[1].label))
             continue;
         for (size_t side = 0; side < G_N_ELEMENTS(pair); side++) {
@@ -138,13 +138,13 @@ static int compare_pauses(const void *a, const void *b)
     return (int)(*(const int64_t *)a - *(const int64_t *)b);
 }
 
-GArray *fm_progress_annotators(const FmLedger *ledger)
+GArray *fm_progress_annotators(const FmLabelState *labels)
 {
     g_autoptr(GPtrArray) in_order = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) by_name = g_hash_table_new(NULL, NULL);
     Tallies tallies = {in_order, by_name};
-    tally_answers(&tallies, ledger);
-    tally_opinions(&tallies, ledger);
+    tally_answers(&tallies, labels);
+    tally_opinions(&tallies, labels);
 
     GArray *annotators = g_array_new(false, false, sizeof(FmAnnotator));
     for (size_t i = 0; i < in_order->len; i++) {

@@ -3,8 +3,8 @@
 
 #include "session/session.h"
 
-/* Sets shares[i] to the part of the pool that is labeled or predicted as the ledger's i-th class.
- * A large pool is judged by a fixed sample. The work is done once a revision. */
+/* Sets shares[i] to the part of the pool that is labeled or predicted as the label state's i-th
+ * class. A large pool is judged by a fixed sample. The work is done once a revision. */
 void fm_progress_shares(FmSession *session, double *shares);
 
 /* How many predictions each of the latest steps changed, oldest first; returns how many steps are
@@ -20,4 +20,4 @@ typedef struct {
 } FmAnnotator;
 
 /* A new GArray of FmAnnotator, in the order of their first answers. */
-GArray *fm_progress_annotators(const FmLedger *ledger);
+GArray *fm_progress_annotators(const FmLabelState *labels);

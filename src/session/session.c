@@ -1,6 +1,6 @@
 /* The parts of an open session. */
-#include "session/state.h"
-#include "session/twins.h"
+#include "session/item_matching.h"
+#include "session/session_private.h"
 
 #include <xxhash.h>
 
@@ -8,11 +8,11 @@
 static void rule_out_strikes(FmSession *session)
 {
     size_t count;
-    const FmObservation *strikes = fm_ledger_strikes(session->ledger, &count);
+    const FmObservation *strikes = fm_labels_strikes(session->labels, &count);
     const uint64_t hash = count ? XXH3_64bits(strikes, count * sizeof *strikes) : 0;
     if (hash == session->strikes_hash)
         return;
-    g_autoptr(GArray) pairs = fm_twins_strikes(session->ledger, session->pool, session->pool);
+    g_autoptr(GArray) pairs = fm_twins_strikes(session->labels, session->pool, session->pool);
     fm_model_rule_out(session->model, (const FmObservation *)pairs->data, pairs->len);
     session->strikes_hash = hash;
 }
@@ -21,7 +21,7 @@ FmModel *fm_session_model(FmSession *session)
 {
     if (session->model_revision != fm_session_revision(session)) {
         size_t count;
-        const FmObservation *observations = fm_ledger_observations(session->ledger, &count);
+        const FmObservation *observations = fm_labels_observations(session->labels, &count);
         fm_model_update(session->model, observations, count);
         rule_out_strikes(session);
         session->model_revision = fm_session_revision(session);
@@ -39,9 +39,9 @@ const FmMatrix *fm_session_vectors(const FmSession *session)
     return session->vectors;
 }
 
-const FmLedger *fm_session_ledger(const FmSession *session)
+const FmLabelState *fm_session_label_state(const FmSession *session)
 {
-    return session->ledger;
+    return session->labels;
 }
 
 const FmMethod *fm_session_method(const FmSession *session)
@@ -49,9 +49,9 @@ const FmMethod *fm_session_method(const FmSession *session)
     return &session->method;
 }
 
-const char *fm_session_feature_kind(const FmSession *session)
+const char *fm_session_extractor(const FmSession *session)
 {
-    return session->feature_kind;
+    return session->extractor;
 }
 
 const char *fm_session_annotator(const FmSession *session)
@@ -61,15 +61,15 @@ const char *fm_session_annotator(const FmSession *session)
 
 size_t fm_session_revision(const FmSession *session)
 {
-    return session->ledger->events->len;
+    return session->labels->events->len;
 }
 
 bool fm_session_outgrown(const FmSession *session)
 {
-    return session->ledger->logged_items > session->ledger->item_count;
+    return session->labels->logged_items > session->labels->item_count;
 }
 
 GArray *fm_session_claimed(const FmSession *session)
 {
-    return fm_claims_of_others(&session->claims, session->ledger->item_count);
+    return fm_claims_of_others(&session->claims, session->labels->item_count);
 }

@@ -1,12 +1,12 @@
 /* The one loop that the screen, the commands and simulate all drive: next, answer, undo.
  *
- * Every change is committed to the log first, and only then reaches the ledger and the model. So a
- * call that fails has changed nothing, and one that succeeds survives a crash. A session serves one
- * thread; any number of processes may have the same file open. */
+ * Every change is committed to the log first, and only then reaches the label state and the model.
+ * So a call that fails has changed nothing, and one that succeeds survives a crash. A session
+ * serves one thread; any number of processes may have the same file open. */
 #pragma once
 
 #include "pool/pool.h"
-#include "session/ledger.h"
+#include "session/label_state.h"
 
 typedef struct FmSession FmSession;
 
@@ -38,22 +38,23 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmSession, fm_session_free)
 /* The pool and the vectors stay as they were when the session was opened. */
 const FmPool *fm_session_pool(const FmSession *session);
 const FmMatrix *fm_session_vectors(const FmSession *session);
-const FmLedger *fm_session_ledger(const FmSession *session);
+const FmLabelState *fm_session_label_state(const FmSession *session);
 const FmMethod *fm_session_method(const FmSession *session);
-const char *fm_session_feature_kind(const FmSession *session);
+const char *fm_session_extractor(const FmSession *session);
 const char *fm_session_annotator(const FmSession *session);
 
-/* The model, up to date with the ledger. */
+/* The model, up to date with the label state. */
 FmModel *fm_session_model(FmSession *session);
 
 /* Takes in what others have logged. It is cheap when there is nothing, and every change does it. */
 bool fm_session_refresh(FmSession *session, GError **error);
 
 /* Whether the last refresh failed because the file was overwritten, replaced, moved or deleted.
- * Nothing can be saved while that lasts, and the ledger may be the only record of some answers. */
+ * Nothing can be saved while that lasts, and the label state may be the only record of some
+ * answers. */
 bool fm_session_displaced(const FmSession *session);
 
-/* Grows whenever the ledger changes. */
+/* Grows whenever the label state changes. */
 size_t fm_session_revision(const FmSession *session);
 
 /* Whether imagery was added since the session was opened. Answers are still saved; open the session
@@ -120,5 +121,5 @@ typedef struct {
 } FmUndoPreview;
 
 /* What FM_EVENT_UNDO or FM_EVENT_REDO would do now. Logs nothing, but replays the log, so pointers
- * into the ledger do not outlast it. */
+ * into the label state do not outlast it. */
 FmUndoPreview fm_session_preview(FmSession *session, FmEventKind kind);

@@ -33,13 +33,13 @@ static bool write_array(void *data, const char *name, const void *bytes, size_t 
     return true;
 }
 
-bool fm_store_write_arrays(FmStore *store, const FmBundle *bundle, GError **error)
+bool fm_store_write_arrays(FmStore *store, const FmNamedArrays *arrays, GError **error)
 {
     if (!fm_sql_run(store, "DELETE FROM arrays", error))
         return false;
     g_autoptr(sqlite3_stmt) insert =
         fm_sql_prepare(store, "INSERT INTO arrays VALUES (NULL, ?, ?, ?)", error);
-    return insert && fm_bundle_each(bundle, write_array, &(Writer){store, insert, error});
+    return insert && fm_arrays_each(arrays, write_array, &(Writer){store, insert, error});
 }
 
 typedef struct {
@@ -70,7 +70,7 @@ static bool read_part(FmStore *store, const Part *part, char *out, GError **erro
     return XXH3_64bits(out, part->size) == part->hash || fm_store_damaged(store, part->name, error);
 }
 
-static bool read_array(FmStore *store, const Part *parts, size_t count, FmBundle *bundle,
+static bool read_array(FmStore *store, const Part *parts, size_t count, FmNamedArrays *arrays,
                        GError **error)
 {
     size_t size = 0;
@@ -83,11 +83,12 @@ static bool read_array(FmStore *store, const Part *parts, size_t count, FmBundle
     for (size_t i = 0, done = 0; i < count; done += parts[i++].size)
         if (!read_part(store, &parts[i], bytes + done, error))
             return false;
-    fm_bundle_give(bundle, parts->name, g_steal_pointer(&bytes), size);
+    fm_arrays_give(arrays, parts->name, g_steal_pointer(&bytes), size);
     return true;
 }
 
-bool fm_store_read_arrays(FmStore *store, const char *pattern, FmBundle *bundle, GError **error)
+bool fm_store_read_arrays(FmStore *store, const char *pattern, FmNamedArrays *arrays,
+                          GError **error)
 {
     g_autoptr(sqlite3_stmt) select = fm_sql_prepare(
         store, "SELECT id, hash, length(data), name FROM arrays WHERE name GLOB ? ORDER BY id",
@@ -103,7 +104,7 @@ bool fm_store_read_arrays(FmStore *store, const char *pattern, FmBundle *bundle,
     for (size_t first = 0, end = 0; first < list->len; first = end) {
         while (end < list->len && parts[end].name == parts[first].name)
             end++;
-        if (!read_array(store, parts + first, end - first, bundle, error))
+        if (!read_array(store, parts + first, end - first, arrays, error))
             return false;
     }
     return true;

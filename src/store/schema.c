@@ -10,7 +10,7 @@
     "  pixels INTEGER NOT NULL, copy INTEGER NOT NULL, kind TEXT NOT NULL, reason TEXT,\n" \
     "  who TEXT NOT NULL, class TEXT, name TEXT);\n"
 
-/* The views are for other programs. They say in SQL what session/replay.c works out. */
+/* The views are for other programs. They say in SQL what session/log_replay.c works out. */
 #define VIEWS                                                                                 \
     "CREATE VIEW standing AS\n"                                                               \
     "  SELECT * FROM events WHERE kind NOT IN ('undo', 'redo') AND step NOT IN (\n"           \
@@ -84,12 +84,12 @@ bool fm_store_migrate(FmStore *store, GError **error)
     if (format != 1)
         return true;
     FmMethod method;
-    const char *feature_kind;
-    return fm_store_read_settings(store, &method, &feature_kind, error) &&
+    const char *extractor;
+    return fm_store_read_settings(store, &method, &extractor, error) &&
            fm_sql_run(store,
                       "DROP VIEW IF EXISTS labels; DROP VIEW IF EXISTS classes;"
                       "DROP VIEW IF EXISTS standing; DROP TABLE settings;" NEW_TABLES VIEWS
                       "PRAGMA user_version = 2",
                       error) &&
-           fm_store_write_settings(store, &method, feature_kind, error);
+           fm_store_write_settings(store, &method, extractor, error);
 }

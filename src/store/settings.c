@@ -63,14 +63,14 @@ enum {
 static const char *const keys[KEYS] = {"features", "learner", "selector", "paper",
                                        "sigma",    "alpha",   "seed"};
 
-bool fm_store_write_settings(FmStore *store, const FmMethod *method, const char *feature_kind,
+bool fm_store_write_settings(FmStore *store, const FmMethod *method, const char *extractor,
                              GError **error)
 {
     char sigma[G_ASCII_DTOSTR_BUF_SIZE];
     char alpha[G_ASCII_DTOSTR_BUF_SIZE];
     g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, method->seed);
     const char *const values[KEYS] = {
-        [FEATURES] = feature_kind,
+        [FEATURES] = extractor,
         [LEARNER] = method->learner,
         [SELECTOR] = method->selector,
         [PAPER] = method->paper ? "1" : "0",
@@ -84,7 +84,7 @@ bool fm_store_write_settings(FmStore *store, const FmMethod *method, const char 
     return true;
 }
 
-bool fm_store_read_settings(FmStore *store, FmMethod *method, const char **feature_kind,
+bool fm_store_read_settings(FmStore *store, FmMethod *method, const char **extractor,
                             GError **error)
 {
     const char *values[KEYS];
@@ -94,7 +94,7 @@ bool fm_store_read_settings(FmStore *store, FmMethod *method, const char **featu
         if (!values[i])
             return fm_store_damaged(store, "settings", error);
     }
-    *feature_kind = values[FEATURES];
+    *extractor = values[FEATURES];
     *method = (FmMethod){
         .learner = values[LEARNER],
         .selector = values[SELECTOR],

@@ -47,9 +47,9 @@ bool fm_store_read_setting(FmStore *store, const char *key, const char **value, 
 
 /* The settings that every session has. The method's names and the kind of features are interned
  * strings. */
-bool fm_store_write_settings(FmStore *store, const FmMethod *method, const char *feature_kind,
+bool fm_store_write_settings(FmStore *store, const FmMethod *method, const char *extractor,
                              GError **error);
-bool fm_store_read_settings(FmStore *store, FmMethod *method, const char **feature_kind,
+bool fm_store_read_settings(FmStore *store, FmMethod *method, const char **extractor,
                             GError **error);
 
 /* Writes every source again, and appends the items from `first_item` on. */
@@ -59,10 +59,11 @@ bool fm_store_write_catalog(FmStore *store, const FmPool *pool, size_t first_ite
 bool fm_store_read_catalog(FmStore *store, GArray *sources, GArray *items, GError **error);
 
 /* Replaces all arrays. */
-bool fm_store_write_arrays(FmStore *store, const FmBundle *bundle, GError **error);
+bool fm_store_write_arrays(FmStore *store, const FmNamedArrays *arrays, GError **error);
 
 /* Reads the arrays whose names match the GLOB `pattern`, and checks their hashes. */
-bool fm_store_read_arrays(FmStore *store, const char *pattern, FmBundle *bundle, GError **error);
+bool fm_store_read_arrays(FmStore *store, const char *pattern, FmNamedArrays *arrays,
+                          GError **error);
 
 /* Events are numbered from 1; `known` of them come before these. */
 bool fm_store_append_events(FmStore *store, size_t known, const FmEvent *events, size_t count,

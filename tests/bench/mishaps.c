@@ -10,9 +10,9 @@
  *     doubt          with every tenth of 300 answers wrong, the share of those that is among the
  *                    most doubtful fifth */
 #include "base/limits.h"
-#include "base/neighbours.h"
 #include "base/parallel.h"
 #include "base/random.h"
+#include "linalg/neighbours.h"
 #include "session/session.h"
 
 #include <stdio.h>

@@ -6,9 +6,9 @@
  * brought to LABELS answers, and then answers more of its own queries, with a pause after each that
  * is a tenth of the quickest annotator's. Prints one figure a line, in milliseconds. */
 #include "base/limits.h"
-#include "base/neighbours.h"
 #include "base/parallel.h"
 #include "base/random.h"
+#include "linalg/neighbours.h"
 #include "session/session.h"
 
 #include <stdio.h>
@@ -38,7 +38,7 @@ static double lap(gint64 *start)
 static void answer(Annotator *annotator, const uint32_t *items, size_t count)
 {
     g_auto(FmMatrix) vectors = fm_matrix_gather(annotator->vectors, items, count);
-    g_auto(FmLinks) nearest = fm_neighbours_find(&vectors, &annotator->prototypes, 1);
+    g_auto(FmSparseRows) nearest = fm_neighbours_find(&vectors, &annotator->prototypes, 1);
     for (size_t i = 0; i < count; i++)
         annotator->answers[annotator->count++] =
             (FmObservation){items[i], (int32_t)nearest.index[i]};

@@ -81,5 +81,5 @@ def test_the_module_is_found_in_a_moved_prefix_and_only_its_formats_need_it():
 
     assert run("s.fm", "in").returncode == 0
     assert "a.tif: this format needs fieldmark's GDAL module" in run("t.fm", "a.tif", "--patch", "16").stderr
-    shutil.copy(BUILD / "src/gdal/fieldmark-gdal.so", modules)
+    shutil.copy(BUILD / "src/modules/gdal/fieldmark-gdal.so", modules)
     assert run("t.fm", "a.tif", "--patch", "16").returncode == 0

@@ -1,7 +1,7 @@
 /* Reads the input as a .npy or IDX file, plain or gzipped, taking its shape in each way it can. */
 #include "fuzz.h"
-#include "pool/image.h"
-#include "pool/raster.h"
+#include "image/image.h"
+#include "raster/raster.h"
 
 static void read_corner(FmRaster *raster, uint32_t row)
 {

@@ -1,7 +1,7 @@
 /* Reads the input as a label file, against pools of files, of patches and of an array's rows. */
-#include "import/labels.h"
 #include "base/text.h"
 #include "fuzz.h"
+#include "import/label_file.h"
 
 #include <glib/gstdio.h>
 #include <png.h>
@@ -59,16 +59,16 @@ static void check_name(const char *name)
 /* Either an error that names the file, or rows that a session can take. */
 static void check(const FmPool *pool, const char *bytes, size_t size)
 {
-    g_auto(FmLabels) labels = {0};
+    g_auto(FmLabelFile) labels = {0};
     g_autoptr(GError) error = NULL;
-    if (!fm_labels_parse(pool, "FILE", bytes, size, &labels, &error)) {
+    if (!fm_label_file_parse(pool, "FILE", bytes, size, &labels, &error)) {
         g_assert_true(g_str_has_prefix(error->message, "FILE"));
         return;
     }
     g_assert_no_error(error);
     g_autofree bool *seen = g_new0(bool, fm_pool_size(pool));
     for (size_t i = 0; i < labels.rows->len; i++) {
-        const FmIntakeRow *row = &g_array_index(labels.rows, FmIntakeRow, i);
+        const FmImportRow *row = &g_array_index(labels.rows, FmImportRow, i);
         g_assert_true(row->item < fm_pool_size(pool) && !seen[row->item] && row->time >= 0);
         seen[row->item] = true;
         check_name(row->class_name);

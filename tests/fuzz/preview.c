@@ -1,6 +1,6 @@
 /* Loads a scene's preview as a session's author may have written it, and draws from it. The input
  * is one piece: its place, its ranges and its JPEG file. */
-#include "pool/preview.h"
+#include "pool/view/preview.h"
 #include "fuzz.h"
 
 enum {
@@ -20,7 +20,7 @@ static FmPool *make_pool(void)
     pool->stretch = g_new0(FmRange, (size_t)FM_SAMPLE_TYPES * FM_COLOURS);
     g_array_append_val(pool->sources,
                        ((FmSource){.width = SIDE, .height = SIDE, .bands = FM_COLOURS}));
-    g_array_append_val(pool->details, (FmDetail){0});
+    g_array_append_val(pool->details, (FmReadSettings){0});
     g_array_append_val(pool->items, (FmItem){0});
     return pool;
 }
@@ -34,17 +34,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const FmRect place = header.place;
     const uint32_t bytes = (uint32_t)(size - sizeof header);
     const uint32_t fields[] = {header.source, place.x, place.y, place.width, place.height, bytes};
-    g_autoptr(FmBundle) bundle = fm_bundle_new();
-    fm_bundle_copy(bundle, "preview.pieces", fields, sizeof fields);
-    fm_bundle_copy(bundle, "preview.ranges", header.ranges, sizeof header.ranges);
-    fm_bundle_copy(bundle, "preview.jpegs", data + sizeof header, bytes);
+    g_autoptr(FmNamedArrays) arrays = fm_arrays_new();
+    fm_arrays_copy(arrays, "preview.pieces", fields, sizeof fields);
+    fm_arrays_copy(arrays, "preview.ranges", header.ranges, sizeof header.ranges);
+    fm_arrays_copy(arrays, "preview.jpegs", data + sizeof header, bytes);
 
     g_autoptr(FmPool) pool = make_pool();
     g_autoptr(FmReader) reader = fm_reader_new(pool, 0);
     g_auto(FmPicture) picture = {0};
     g_autoptr(GError) error = NULL;
     const bool drawn =
-        fm_previews_load(pool, bundle, &error) &&
+        fm_previews_load(pool, arrays, &error) &&
         fm_reader_picture(reader, 0, (FmRect){0, 0, SIDE, SIDE}, 20, 20, &picture, &error);
     g_assert_true(drawn == !error);
     return 0;

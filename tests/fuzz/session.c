@@ -1,13 +1,13 @@
 /* Damages a sound session file as a hostile author could, with the hashes made good, and then does
  * with it what the commands do. The first byte picks the session, and the rest lists the edits. */
+#include "assess/audit.h"
 #include "base/parallel.h"
 #include "fuzz.h"
 #include "pool/pixels.h"
-#include "session/audit.h"
 #include "session/create.h"
+#include "session/final_labels.h"
 #include "session/progress.h"
-#include "session/review.h"
-#include "session/verdicts.h"
+#include "session/review_lists.h"
 
 #include <glib/gstdio.h>
 #include <png.h>
@@ -20,7 +20,7 @@ enum {
     MOST_EDITS = 8,
 };
 
-static const FmRecipe recipes[] = {
+static const FmSetup recipes[] = {
     {.features.kind = "terrain"},
     {.features.kind = "glyph", .method.learner = "gfhf"},
     {.features.kind = "color-lbp", .method.paper = true},
@@ -70,13 +70,13 @@ static void make_folder(void)
     g_assert_true(png_image_write_to_file(&image, scene, false, pixels, 0, NULL));
 }
 
-static GBytes *make_sound_session(const char *path, FmRecipe recipe)
+static GBytes *make_sound_session(const char *path, FmSetup setup)
 {
     g_autofree char *scene = in_folder("scene.png");
-    recipe.sources = (const char *[]){scene, NULL};
-    recipe.scan.patch = PATCH_SIDE;
-    g_assert_true(fm_method_resolve(&recipe.method, NULL));
-    g_assert_true(fm_create_session(path, &recipe, (const char *[]){"a", "b", NULL}, NULL, NULL));
+    setup.sources = (const char *[]){scene, NULL};
+    setup.scan.patch = PATCH_SIDE;
+    g_assert_true(fm_method_resolve(&setup.method, NULL));
+    g_assert_true(fm_session_create(path, &setup, (const char *[]){"a", "b", NULL}, NULL, NULL));
 
     FmSession *session = fm_session_open(path, "one", FM_OPEN_WRITE | FM_OPEN_MODEL, NULL);
     const FmObservation answers[] = {{0, 0}, {24, 1}, {3, FM_SKIPPED}, {9, FM_UNUSABLE}, {20, 1}};
@@ -154,17 +154,17 @@ static void look_at(FmSession *session, uint32_t item)
 
 static void use(FmSession *session)
 {
-    const FmLedger *ledger = fm_session_ledger(session);
+    const FmLabelState *labels = fm_session_label_state(session);
     uint32_t items[3];
     if (fm_session_peek(session, items, G_N_ELEMENTS(items)))
         look_at(session, items[0]);
     fm_progress_changes(session, (size_t[2]){0}, 2);
     g_array_unref(fm_review_list(session, FM_REVIEW_DOUBTFUL));
-    g_array_unref(fm_progress_annotators(ledger));
-    FmAudit audit = fm_audit_summarize(ledger);
+    g_array_unref(fm_progress_annotators(labels));
+    FmAudit audit = fm_audit_summarize(labels);
     fm_audit_clear(&audit);
-    g_free(fm_verdicts_of_session(session, NULL));
-    g_free(fm_verdicts_of_pool(session, fm_session_pool(session), NULL, NULL, NULL));
+    g_free(fm_final_labels_of_session(session, NULL));
+    g_free(fm_final_labels_of_pool(session, fm_session_pool(session), NULL, NULL, NULL));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

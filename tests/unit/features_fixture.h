@@ -14,22 +14,21 @@ static inline void fill_randomly(float *values, size_t count, double low, double
 }
 
 /* Of whole grey levels, so that there are ties. */
-static inline FmPatch random_patch(FmScratch *scratch, size_t width, size_t height, size_t bands,
+static inline FmPatch random_patch(FmArena *arena, size_t width, size_t height, size_t bands,
                                    FmRandom *random)
 {
-    const FmPatch patch = fm_patch_new(scratch, width, height, bands);
+    const FmPatch patch = fm_patch_new(arena, width, height, bands);
     for (size_t i = 0; i < width * height * bands; i++)
         patch.planes[i] = (float)(100 + i % width + fm_random_below(random, 40));
     return patch;
 }
 
 /* With a margin. */
-static inline FmPlane random_plane(FmScratch *scratch, size_t width, size_t height,
-                                   FmRandom *random)
+static inline FmPlane random_plane(FmArena *arena, size_t width, size_t height, FmRandom *random)
 {
-    const FmPatch patch = random_patch(scratch, width, height, 1, random);
+    const FmPatch patch = random_patch(arena, width, height, 1, random);
     const FmPlane plane = fm_plane_of_band(&patch, 0);
-    return fm_plane_mirror(scratch, &plane, 0);
+    return fm_plane_mirror(arena, &plane, 0);
 }
 
 static inline FmMatrix random_matrix(size_t rows, size_t columns, FmRandom *random)

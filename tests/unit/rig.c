@@ -25,7 +25,7 @@ Rig *rig_new(const FmLearnerType *type, RigShape shape)
     *rig = (Rig){.shape = shape, .vectors = rig_vectors(shape)};
     rig->graph = fm_graph_build(&rig->vectors, &options, NULL, NULL);
     g_assert_cmpuint(fm_graph_nodes(rig->graph), ==, shape.items);
-    rig->state = fm_state_new(&method, rig->graph, &rig->vectors);
+    rig->state = fm_model_state_new(&method, rig->graph, &rig->vectors);
     rig->learner = (FmLearner){type, type->create(&rig->state)};
     return rig;
 }
@@ -34,7 +34,7 @@ void rig_free(Rig *rig)
 {
     rig->learner.type->destroy(rig->learner.self);
     fm_field_clear(&rig->f);
-    fm_state_clear(&rig->state);
+    fm_model_state_clear(&rig->state);
     fm_graph_free(rig->graph);
     fm_matrix_clear(&rig->vectors);
     g_free(rig);
@@ -43,7 +43,7 @@ void rig_free(Rig *rig)
 void rig_label(Rig *rig, size_t item)
 {
     const FmObservation label = {(uint32_t)item, (int32_t)(item % rig->shape.classes)};
-    fm_state_push(&rig->state, label);
+    fm_model_state_push(&rig->state, label);
     if (rig->learner.type->observe)
         rig->learner.type->observe(rig->learner.self, label);
 }

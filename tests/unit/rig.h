@@ -18,7 +18,7 @@ typedef struct {
     RigShape shape;
     FmMatrix vectors;
     FmGraph *graph;
-    FmState state;
+    FmModelState state;
     FmLearner learner;
     FmField f; /* the nodes' scores, after rig_fit */
 } Rig;

@@ -37,12 +37,12 @@ static inline void fixture_write_images(const char *path, uint8_t count, uint64_
 
 static inline bool fixture_create(const Fixture *fixture, GError **error)
 {
-    FmRecipe recipe = {
+    FmSetup setup = {
         .sources = (const char *[]){fixture->images, NULL},
         .features.kind = "pixels",
     };
-    g_assert_true(fm_method_resolve(&recipe.method, NULL));
-    return fm_create_session(fixture->path, &recipe, (const char *[]){"top", "middle", "low", NULL},
+    g_assert_true(fm_method_resolve(&setup.method, NULL));
+    return fm_session_create(fixture->path, &setup, (const char *[]){"top", "middle", "low", NULL},
                              NULL, error);
 }
 
@@ -117,5 +117,5 @@ static inline size_t fixture_undo(FmSession *session)
 
 static inline int32_t fixture_label(const FmSession *session, size_t item)
 {
-    return fm_ledger_answer(fm_session_ledger(session), item).label;
+    return fm_labels_answer(fm_session_label_state(session), item).label;
 }

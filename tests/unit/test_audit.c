@@ -1,8 +1,8 @@
 /* The audit's interval, on simulated pools whose true accuracy is known. */
+#include "assess/audit.h"
 #include "base/parallel.h"
-#include "session/audit.h"
-#include "session/classes.h"
-#include "session/intake.h"
+#include "session/class_edits.h"
+#include "session/row_import.h"
 #include "session_fixture.h"
 
 #include <math.h>
@@ -40,7 +40,8 @@ static double true_accuracy(FmSession *session)
     for (size_t item = 0; item < ITEMS; item++)
         right += fixture_label(session, item) == FM_NO_CLASS &&
                  predictions[item].label == (int32_t)(item % CLASSES);
-    return (double)right / (double)(ITEMS - fm_ledger_totals(fm_session_ledger(session)).labeled);
+    return (double)right /
+           (double)(ITEMS - fm_labels_totals(fm_session_label_state(session)).labeled);
 }
 
 static void audit(FmSession *session, size_t count, size_t wrong)
@@ -70,7 +71,7 @@ static void test_coverage(void)
             fixture_step(session);
         audit(session, AUDITED, 0);
 
-        g_auto(FmAudit) result = fm_audit_summarize(fm_session_ledger(session));
+        g_auto(FmAudit) result = fm_audit_summarize(fm_session_label_state(session));
         const double truth = true_accuracy(session);
         g_assert_cmpuint(result.answered, ==, AUDITED);
         covered += result.low <= truth && truth <= result.high;
@@ -94,7 +95,7 @@ static void test_interval_and_table(Fixture *fixture, G_GNUC_UNUSED const void *
     fixture_step(session);
 
     /* scipy.stats.binomtest(9, 10).proportion_ci() */
-    g_auto(FmAudit) result = fm_audit_summarize(fm_session_ledger(session));
+    g_auto(FmAudit) result = fm_audit_summarize(fm_session_label_state(session));
     g_assert_true(result.answered == 10 && result.correct == 9 && result.labels_since == 1);
     g_assert_cmpfloat_with_epsilon(result.low, 0.554984, 1e-5);
     g_assert_cmpfloat_with_epsilon(result.high, 0.997471, 1e-5);
@@ -107,13 +108,13 @@ static void test_interval_and_table(Fixture *fixture, G_GNUC_UNUSED const void *
     for (size_t i = 0; i < 10; i++)
         fixture_step(session);
     audit(session, 3, 0);
-    g_auto(FmAudit) later = fm_audit_summarize(fm_session_ledger(session));
+    g_auto(FmAudit) later = fm_audit_summarize(fm_session_label_state(session));
     g_assert_cmpuint(later.answered, ==, 3);
 }
 
 static size_t audited(const FmSession *session)
 {
-    g_auto(FmAudit) result = fm_audit_summarize(fm_session_ledger(session));
+    g_auto(FmAudit) result = fm_audit_summarize(fm_session_label_state(session));
     return result.answered;
 }
 
@@ -127,8 +128,8 @@ static void test_ends_with_its_export(Fixture *fixture, G_GNUC_UNUSED const void
     g_assert_true(fm_classes_rename(session, 0, "upper", NULL));
     g_assert_cmpuint(audited(session), ==, 4);
 
-    const FmIntakeRow row = {.item = fixture_next(session).item, .class_name = "upper"};
-    g_assert_true(fm_intake_rows(session, &row, 1, &(FmIntake){0}, NULL));
+    const FmImportRow row = {.item = fixture_next(session).item, .class_name = "upper"};
+    g_assert_true(fm_session_import_rows(session, &row, 1, &(FmImportCounts){0}, NULL));
     g_assert_cmpuint(audited(session), ==, 0);
     fixture_undo(session);
     g_assert_true(fm_classes_merge(session, (int32_t[]){0}, 1, 1, NULL));

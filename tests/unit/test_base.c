@@ -1,5 +1,5 @@
-#include "base/bundle.h"
 #include "base/json.h"
+#include "base/named_arrays.h"
 #include "base/parallel.h"
 #include "base/random.h"
 #include "base/text.h"
@@ -56,18 +56,18 @@ static void test_bundle(void)
 {
     float values[] = {1, 2, 3, 4, 5, 6};
     const FmMatrix matrix = {2, 3, values};
-    g_autoptr(FmBundle) bundle = fm_bundle_new();
+    g_autoptr(FmNamedArrays) arrays = fm_arrays_new();
     g_auto(FmMatrix) back = {0};
-    fm_bundle_lend_matrix(bundle, "m", &matrix);
-    g_assert_null(fm_bundle_take(bundle, "m", 5, sizeof(float), NULL));
-    g_assert_true(fm_bundle_take_matrix(bundle, "m", &back, NULL));
+    fm_arrays_lend_matrix(arrays, "m", &matrix);
+    g_assert_null(fm_arrays_take(arrays, "m", 5, sizeof(float), NULL));
+    g_assert_true(fm_arrays_take_matrix(arrays, "m", &back, NULL));
     g_assert_cmpmem(back.data, sizeof values, values, sizeof values);
 
     g_assert_true(back.rows == 2 && back.columns == 3);
 
     values[4] = NAN;
-    fm_bundle_lend_matrix(bundle, "m", &matrix);
-    g_assert_false(fm_bundle_take_matrix(bundle, "m", &back, NULL));
+    fm_arrays_lend_matrix(arrays, "m", &matrix);
+    g_assert_false(fm_arrays_take_matrix(arrays, "m", &back, NULL));
 }
 
 static void test_random(void)

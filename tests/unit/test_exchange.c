@@ -1,8 +1,8 @@
 /* Sessions that import one another agree, whatever was done in them and in whatever order. With
  * -m thorough there are many more random histories. */
 #include "base/parallel.h"
-#include "session/classes.h"
-#include "session/intake.h"
+#include "session/class_edits.h"
+#include "session/row_import.h"
 #include "session_fixture.h"
 
 enum {
@@ -45,7 +45,7 @@ static bool import(const Person *into, const Person *from)
 {
     const size_t revision = fm_session_revision(into->session);
     g_autoptr(GError) error = NULL;
-    fm_intake_session(into->session, from->path, &(FmIntake){0}, &error);
+    fm_session_merge(into->session, from->path, &(FmImportCounts){0}, &error);
     g_assert_no_error(error);
     return fm_session_revision(into->session) != revision;
 }
@@ -55,35 +55,35 @@ static int compare_texts(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-static const char *name_of(const FmLedger *ledger, int32_t label)
+static const char *name_of(const FmLabelState *labels, int32_t label)
 {
-    return label >= 0 ? fm_ledger_class(ledger, label)->name : "unusable";
+    return label >= 0 ? fm_labels_class(labels, label)->name : "unusable";
 }
 
 /* In words and sorted: "sky" is a class, "3=sky" a label, "3?sky" an opinion, "3!sky" a strike-out.
  */
 static char *describe(const Person *person, bool with_strikes)
 {
-    const FmLedger *ledger = fm_session_ledger(person->session);
+    const FmLabelState *labels = fm_session_label_state(person->session);
     g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
-    for (size_t i = 0; i < fm_ledger_class_count(ledger); i++)
-        g_ptr_array_add(words, g_strdup(fm_ledger_class_at(ledger, i)->name));
+    for (size_t i = 0; i < fm_labels_class_count(labels); i++)
+        g_ptr_array_add(words, g_strdup(fm_labels_class_at(labels, i)->name));
     for (size_t item = 0; item < BUSY_ITEMS; item++) {
-        const int32_t label = fm_ledger_answer(ledger, item).label;
+        const int32_t label = fm_labels_answer(labels, item).label;
         if (fm_label_is_final(label))
-            g_ptr_array_add(words, g_strdup_printf("%zu=%s", item, name_of(ledger, label)));
-        g_autoptr(GArray) opinions = fm_ledger_opinions(ledger, item);
+            g_ptr_array_add(words, g_strdup_printf("%zu=%s", item, name_of(labels, label)));
+        g_autoptr(GArray) opinions = fm_labels_opinions(labels, item);
         for (size_t i = 0; i < opinions->len; i++)
             g_ptr_array_add(
                 words,
                 g_strdup_printf("%zu?%s", item,
-                                name_of(ledger, g_array_index(opinions, FmAnswer, i).label)));
+                                name_of(labels, g_array_index(opinions, FmAnswer, i).label)));
     }
     size_t count;
-    const FmObservation *strikes = fm_ledger_strikes(ledger, &count);
+    const FmObservation *strikes = fm_labels_strikes(labels, &count);
     for (size_t i = 0; with_strikes && i < count; i++)
         g_ptr_array_add(
-            words, g_strdup_printf("%u!%s", strikes[i].item, name_of(ledger, strikes[i].label)));
+            words, g_strdup_printf("%u!%s", strikes[i].item, name_of(labels, strikes[i].label)));
     g_ptr_array_sort(words, compare_texts);
     g_ptr_array_add(words, NULL);
     return g_strjoinv(" ", (char **)words->pdata);
@@ -97,7 +97,7 @@ static void assert_holds(const Person *person, const char *expected)
 
 static int32_t id_of(const Person *person, const char *name)
 {
-    const FmClass *class = fm_ledger_find_class(fm_session_ledger(person->session), name);
+    const FmClass *class = fm_labels_find_class(fm_session_label_state(person->session), name);
     return class ? class->id : FM_NO_CLASS;
 }
 
@@ -222,8 +222,8 @@ static void test_random_history(Fixture *fixture, const void *seed)
         const bool merged = act_at_random(
             people[who], people[(who + 1 + fm_random_below(&random, PEOPLE - 1)) % PEOPLE],
             &random);
-        /* What a person did means the same in the history as it does in their own ledger. Only the
-         * history can tell that a merge lets a colleague's replaced label end a strike-out. */
+        /* What a person did means the same in the history as it does in their own label state. Only
+         * the history can tell that a merge lets a colleague's replaced label end a strike-out. */
         g_autofree char *before = describe(people[who], !merged);
         import(people[who], people[who]);
         g_autofree char *after = describe(people[who], !merged);

@@ -1,10 +1,10 @@
 /* Sums, planes, mending and the algebra of fitting, each against a plain reference. */
 #include "features_fixture.h"
 
-#include "features/algebra.h"
-#include "features/mend.h"
+#include "features/inpaint.h"
 #include "features/projection.h"
-#include "features/sums.h"
+#include "linalg/eigen.h"
+#include "linalg/vector.h"
 
 static void test_sums(void)
 {
@@ -21,8 +21,8 @@ static void test_sums(void)
         }
         assert_near(fm_mean(a, count), sum / (double)count, 1e-6);
         assert_near(fm_mean_product(a, b, count), product / (double)count, 1e-6);
-        g_assert_cmpfloat(fm_least(a, count), ==, least);
-        g_assert_cmpfloat(fm_largest(a, count), ==, largest);
+        g_assert_cmpfloat(fm_minimum(a, count), ==, least);
+        g_assert_cmpfloat(fm_maximum(a, count), ==, largest);
 
         const double last = a[count - 1] - sum / (double)count + 3.0 * b[count - 1];
         fm_centre(a, count);
@@ -54,18 +54,18 @@ static ptrdiff_t reflected(ptrdiff_t place, ptrdiff_t size)
 static void test_mirror_and_halve(void)
 {
     FmRandom random = {2};
-    g_autoptr(FmScratch) scratch = fm_scratch_new();
+    g_autoptr(FmArena) arena = fm_arena_new();
     for (ptrdiff_t width = 1; width < 40; width += 3) {
         const ptrdiff_t height = 1 + width % 7, margin = FM_PLANE_MARGIN;
-        const FmPlane plane = random_plane(scratch, (size_t)width, (size_t)height, &random);
-        const FmPlane wide = fm_plane_mirror(scratch, &plane, 9);
+        const FmPlane plane = random_plane(arena, (size_t)width, (size_t)height, &random);
+        const FmPlane wide = fm_plane_mirror(arena, &plane, 9);
         g_assert_true(wide.width == (size_t)MAX(width, 9) && wide.height == 9);
         for (ptrdiff_t y = -margin; y < 9 + margin; y++)
             for (ptrdiff_t x = -margin; x < MAX(width, 9) + margin; x++)
                 g_assert_cmpfloat(pixel(&wide, x, y), ==,
                                   pixel(&plane, reflected(x, width), reflected(y, height)));
 
-        const FmPlane half = fm_plane_halve(scratch, &plane);
+        const FmPlane half = fm_plane_halve(arena, &plane);
         for (ptrdiff_t y = 0; y < height / 2; y++)
             for (ptrdiff_t x = 0; x < width / 2; x++) {
                 static const double weights[2][3] = {{0.5, 0.5, 0}, {0.25, 0.5, 0.25}};
@@ -82,13 +82,13 @@ static void test_mirror_and_halve(void)
 static void test_resize(void)
 {
     FmRandom random = {3};
-    g_autoptr(FmScratch) scratch = fm_scratch_new();
+    g_autoptr(FmArena) arena = fm_arena_new();
     for (size_t trial = 0; trial < 30; trial++) {
         size_t sides[4];
         for (size_t i = 0; i < 4; i++)
             sides[i] = 1 + fm_random_below(&random, 20);
-        const FmPatch from = random_patch(scratch, sides[0], sides[1], 2, &random);
-        const FmPatch to = fm_patch_resize(scratch, &from, sides[2], sides[3]);
+        const FmPatch from = random_patch(arena, sides[0], sides[1], 2, &random);
+        const FmPatch to = fm_patch_resize(arena, &from, sides[2], sides[3]);
         const FmPlane before = fm_plane_of_band(&from, 1), after = fm_plane_of_band(&to, 1);
         for (size_t i = 0; i < fm_plane_area(&after); i++) {
             double sum = 0;
@@ -115,7 +115,7 @@ static void test_size_limit(void)
 
 static void assert_mended(size_t width, size_t height, float *values, const float *expected)
 {
-    fm_mend(&(FmPatch){width, height, 1, values});
+    fm_inpaint(&(FmPatch){width, height, 1, values});
     for (size_t i = 0; i < width * height; i++)
         g_assert_cmpfloat(values[i], ==, expected[i]);
 }
@@ -135,17 +135,17 @@ static void test_mend(void)
 static void test_mend_any_fill(void)
 {
     FmRandom random = {4};
-    g_autoptr(FmScratch) scratch = fm_scratch_new();
+    g_autoptr(FmArena) arena = fm_arena_new();
     for (size_t trial = 0; trial < 500; trial++) {
-        fm_scratch_reset(scratch);
+        fm_arena_reset(arena);
         const size_t width = 1 + trial % 7, height = 1 + trial % 5, area = width * height;
-        const FmPatch patch = random_patch(scratch, width, height, 2, &random);
+        const FmPatch patch = random_patch(arena, width, height, 2, &random);
         const double share = fm_random_unit(&random);
         for (size_t i = 0; i < area; i++)
             if (fm_random_unit(&random) < share)
                 patch.planes[i] = patch.planes[area + i] = NAN;
         g_autofree float *before = g_memdup2(patch.planes, 2 * area * sizeof(float));
-        fm_mend(&patch);
+        fm_inpaint(&patch);
         for (size_t i = 0; i < 2 * area; i++)
             g_assert_true(isnan(before[i]) ? isfinite(patch.planes[i])
                                            : patch.planes[i] == before[i]);
@@ -167,9 +167,9 @@ static void test_products(void)
     FmRandom random = {5};
     g_auto(FmMatrix) a = random_matrix(140, 131, &random);
     g_auto(FmMatrix) b = random_matrix(131, 5, &random);
-    g_auto(FmMatrix) inner = fm_algebra_inner(&a, &a);
-    g_auto(FmMatrix) product = fm_algebra_product(&a, &b);
-    g_auto(FmMatrix) moments = fm_algebra_moments(&a);
+    g_auto(FmMatrix) inner = fm_matrix_inner(&a, &a);
+    g_auto(FmMatrix) product = fm_matrix_product(&a, &b);
+    g_auto(FmMatrix) moments = fm_matrix_moments(&a);
     for (size_t i = 0; i < a.rows; i++) {
         assert_near(fm_matrix_row(&inner, i)[139 - i], dot(&a, i, &a, 139 - i, false), 1e-5);
         assert_near(fm_matrix_row(&product, i)[i % 5], dot(&a, i, &b, i % 5, true), 1e-5);
@@ -183,7 +183,7 @@ static void test_products(void)
 }
 
 /* A v = value B v, with v' B v = 1 and the largest value first. */
-static void assert_axes(const FmAxes *axes, const FmMatrix *a, const FmMatrix *b)
+static void assert_axes(const FmEigen *axes, const FmMatrix *a, const FmMatrix *b)
 {
     for (size_t i = 0; i < axes->vectors.rows; i++) {
         const float *v = fm_matrix_row(&axes->vectors, i);
@@ -202,15 +202,15 @@ static void test_axes(void)
 {
     FmRandom random = {6};
     g_auto(FmMatrix) noise = random_matrix(100, 20, &random);
-    g_auto(FmMatrix) metric = fm_algebra_moments(&noise);
+    g_auto(FmMatrix) metric = fm_matrix_moments(&noise);
     for (size_t count = 1; count < 50; count += 8) {
         g_auto(FmMatrix) rows = random_matrix(count, 20, &random);
-        g_free(fm_algebra_centre(&rows));
-        g_auto(FmMatrix) moments = fm_algebra_moments(&rows);
-        g_auto(FmAxes) principal = fm_algebra_principal_axes(&rows, 18);
+        g_free(fm_matrix_centre(&rows));
+        g_auto(FmMatrix) moments = fm_matrix_moments(&rows);
+        g_auto(FmEigen) principal = fm_eigen_pca(&rows, 18);
         g_assert_cmpuint(principal.vectors.rows, ==, MIN(count - 1, 18));
         assert_axes(&principal, &moments, NULL);
-        g_auto(FmAxes) general = fm_algebra_axes(&moments, &metric, 5);
+        g_auto(FmEigen) general = fm_eigen_solve(&moments, &metric, 5);
         assert_axes(&general, &moments, &metric);
     }
 }
@@ -261,9 +261,9 @@ static void test_discriminant_projection(void)
         fm_matrix_row(&rows, i)[0] = i % 2 ? 0.1F : -0.1F;
         fm_matrix_row(&differences, i)[0] = 0;
     }
-    FmLayout layout = {.chance = 1};
-    const FmGroup all = {1, false};
-    fm_layout_add(&layout, &all, rows.columns);
+    FmFeatureGroups layout = {.chance = 1};
+    const FmFeatureGroup all = {1, false};
+    fm_feature_groups_add(&layout, &all, rows.columns);
     g_auto(FmMatrix) projection = fm_projection_discriminant(&rows, &differences, &layout);
     g_auto(FmMatrix) vectors = project(&projection, &rows);
     double before = 0, after = 0; /* how often the item of the same class is the nearer */

@@ -17,7 +17,7 @@ typedef struct {
     FmPool *pool;
     FmFeatures *features;
     FmMatrix vectors;
-    FmBundle *saved;
+    FmNamedArrays *saved;
 } Fitted;
 
 /* Writes random floats as a .npy file. */
@@ -48,14 +48,14 @@ static void set_up(Fitted *fitted, const void *kind)
     const FmFeatureOptions options = {fitted->embeddings ? NULL : kind,
                                       .embeddings = fitted->embeddings};
     fitted->features = fm_features_fit(fitted->pool, &options, &fitted->vectors, NULL, NULL);
-    g_assert_cmpstr(fm_features_kind(fitted->features), ==, kind);
-    fitted->saved = fm_bundle_new();
+    g_assert_cmpstr(fm_features_extractor(fitted->features), ==, kind);
+    fitted->saved = fm_arrays_new();
     fm_features_save(fitted->features, fitted->saved);
 }
 
 static void tear_down(Fitted *fitted, const void *kind G_GNUC_UNUSED)
 {
-    fm_bundle_free(fitted->saved);
+    fm_arrays_free(fitted->saved);
     fm_matrix_clear(&fitted->vectors);
     fm_features_free(fitted->features);
     fm_pool_free(fitted->pool);
@@ -75,9 +75,9 @@ typedef enum {
     FLOATS_CHANGED,
 } Harm;
 
-/* Copies a bundle, with harm done to its array number `victim`. */
+/* Copies a set of arrays, with harm done to its array number `victim`. */
 typedef struct {
-    FmBundle *copy;
+    FmNamedArrays *copy;
     size_t victim, seen;
     Harm harm;
     size_t place;
@@ -101,16 +101,16 @@ static bool copy_array(void *data, const char *name, const void *bytes, size_t s
     }
     for (size_t i = 0; harm == FLOATS_CHANGED && i < size; i += sizeof(float))
         memcpy((char *)words + i, &damage->value, sizeof(float));
-    fm_bundle_give(damage->copy, name, words, harm == CUT_SHORT ? size - sizeof(float) : size);
+    fm_arrays_give(damage->copy, name, words, harm == CUT_SHORT ? size - sizeof(float) : size);
     return true;
 }
 
 /* Loads and applies. What is not refused must give vectors of unit length. */
 static FmMatrix reload(const Fitted *fitted, const char *kind, Damage *damage)
 {
-    g_autoptr(FmBundle) copy = fm_bundle_new();
+    g_autoptr(FmNamedArrays) copy = fm_arrays_new();
     damage->copy = copy;
-    fm_bundle_each(fitted->saved, copy_array, damage);
+    fm_arrays_each(fitted->saved, copy_array, damage);
     g_autoptr(GError) error = NULL;
     g_autoptr(FmFeatures) features = fm_features_load(kind, copy, &error);
     FmMatrix vectors = {0};

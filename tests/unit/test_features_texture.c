@@ -1,12 +1,12 @@
 /* The statistics of texture and outline, each against its definition in double precision. */
 #include "features_fixture.h"
 
-#include "features/filters.h"
+#include "features/glyph/hog.h"
 #include "features/lbp.h"
-#include "features/outline.h"
-#include "features/slopes.h"
-#include "features/sums.h"
-#include "features/tone.h"
+#include "features/terrain/colour_quantiles.h"
+#include "features/terrain/filter_bank.h"
+#include "features/terrain/gradient_statistics.h"
+#include "linalg/vector.h"
 
 #include <complex.h>
 #include <stdlib.h>
@@ -20,10 +20,10 @@ enum {
 
 static const double NOISE = 0.3;
 
-static void random_channels(FmScratch *scratch, FmRandom *random, FmPlane channels[FM_CHANNELS])
+static void random_channels(FmArena *arena, FmRandom *random, FmPlane channels[FM_CHANNELS])
 {
     for (size_t c = 0; c < FM_CHANNELS; c++)
-        channels[c] = random_plane(scratch, WIDTH, HEIGHT, random);
+        channels[c] = random_plane(arena, WIDTH, HEIGHT, random);
 }
 
 static double mean_of(const double *values, size_t count)
@@ -47,8 +47,8 @@ static void test_lbp(void)
 {
     static const ptrdiff_t ring[8][2] = {{1, 0},  {1, 1},   {0, 1},  {-1, 1},
                                          {-1, 0}, {-1, -1}, {0, -1}, {1, -1}};
-    g_autoptr(FmScratch) scratch = fm_scratch_new();
-    const FmPlane plane = random_plane(scratch, WIDTH, HEIGHT, &(FmRandom){1});
+    g_autoptr(FmArena) arena = fm_arena_new();
+    const FmPlane plane = random_plane(arena, WIDTH, HEIGHT, &(FmRandom){1});
     for (ptrdiff_t radius = 1; radius <= FM_PLANE_MARGIN; radius++) {
         double counts[FM_LBP_BINS] = {0};
         for (ptrdiff_t i = 0; i < AREA; i++) {
@@ -61,7 +61,7 @@ static void test_lbp(void)
             counts[__builtin_popcount(code ^ turned) <= 2 ? __builtin_popcount(code) : 9]++;
         }
         float shares[FM_LBP_BINS];
-        fm_lbp_histogram(&plane, (size_t)radius, scratch, shares);
+        fm_lbp_histogram(&plane, (size_t)radius, arena, shares);
         for (size_t bin = 0; bin < FM_LBP_BINS; bin++)
             assert_near(shares[bin], counts[bin] / AREA, 1e-6);
     }
@@ -74,10 +74,10 @@ static int compare_doubles(const void *a, const void *b)
 
 static void test_tone(void)
 {
-    g_autoptr(FmScratch) scratch = fm_scratch_new();
-    const FmPatch patch = random_patch(scratch, WIDTH, HEIGHT, 2, &(FmRandom){2});
+    g_autoptr(FmArena) arena = fm_arena_new();
+    const FmPatch patch = random_patch(arena, WIDTH, HEIGHT, 2, &(FmRandom){2});
     float out[FM_TONE_QUANTILES];
-    fm_tone_describe(&(FmMatrix){1, 2, (float[]){1, -1}}, &patch, scratch, out);
+    fm_tone_describe(&(FmMatrix){1, 2, (float[]){1, -1}}, &patch, arena, out);
     double ratios[AREA];
     for (size_t i = 0; i < AREA; i++)
         ratios[i] = log((patch.planes[i] + 16.0) / (patch.planes[AREA + i] + 16.0));
@@ -108,12 +108,12 @@ static double curvature(const FmPlane *plane, ptrdiff_t i, bool difference)
 
 static void test_energies_and_envelope(void)
 {
-    g_autoptr(FmScratch) scratch = fm_scratch_new();
+    g_autoptr(FmArena) arena = fm_arena_new();
     FmPlane channels[FM_CHANNELS];
-    random_channels(scratch, &(FmRandom){3}, channels);
-    const FmSlopes slopes = fm_slopes_of(channels, scratch);
-    float out[FM_SLOPE_ENERGIES];
-    fm_slopes_energies(&slopes, out);
+    random_channels(arena, &(FmRandom){3}, channels);
+    const FmGradients slopes = fm_gradients_of(channels, arena);
+    float out[FM_GRADIENT_ENERGIES];
+    fm_gradients_energies(&slopes, out);
     double maps[4][AREA];
     for (size_t c = FM_CHANNELS; c-- > 0;) {
         for (ptrdiff_t i = 0; i < AREA; i++) {
@@ -125,10 +125,10 @@ static void test_energies_and_envelope(void)
         assert_near(out[2 * c], log(mean_of(maps[0], AREA) + NOISE), 1e-5);
         assert_near(out[2 * c + 1], log(mean_of(maps[1], AREA) + NOISE), 1e-5);
     }
-    assert_near(out[FM_SLOPE_ENERGIES - 1], 4 * log(mean_of(maps[3], AREA)), 1e-5);
+    assert_near(out[FM_GRADIENT_ENERGIES - 1], 4 * log(mean_of(maps[3], AREA)), 1e-5);
 
     for (size_t which = 0; which < FM_CHANNELS; which++) {
-        const FmPlane envelope = fm_slopes_envelope(&slopes, which, scratch);
+        const FmPlane envelope = fm_gradients_envelope(&slopes, which, arena);
         for (size_t i = 0; i < fm_plane_area(&envelope); i++) {
             const double *at = &maps[which][2 * (i / envelope.width * WIDTH + i % envelope.width)];
             const double mean = (at[0] + at[1] + at[WIDTH] + at[WIDTH + 1]) / 4;
@@ -140,9 +140,9 @@ static void test_energies_and_envelope(void)
 /* Rebuilds the factor L from its description: L L' must hold the maps' mean products. */
 static void assert_products(const float *out, const double *maps, size_t count, size_t size)
 {
-    double factor[FM_SLOPE_TRAITS][FM_SLOPE_TRAITS];
+    double factor[FM_GRADIENT_TRAITS][FM_GRADIENT_TRAITS];
     for (size_t i = 0; i < count; i++) {
-        double products[FM_SLOPE_TRAITS] = {0};
+        double products[FM_GRADIENT_TRAITS] = {0};
         for (size_t j = 0; j <= i; j++)
             for (size_t k = 0; k < size; k++)
                 products[j] += maps[i * size + k] * maps[j * size + k] / (double)size;
@@ -159,10 +159,10 @@ static void assert_products(const float *out, const double *maps, size_t count, 
 
 static void test_colours_and_relations(void)
 {
-    g_autoptr(FmScratch) scratch = fm_scratch_new();
+    g_autoptr(FmArena) arena = fm_arena_new();
     FmPlane channels[FM_CHANNELS];
-    random_channels(scratch, &(FmRandom){4}, channels);
-    double gradients[FM_CHANNELS][2 * AREA], traits[FM_SLOPE_TRAITS][AREA];
+    random_channels(arena, &(FmRandom){4}, channels);
+    double gradients[FM_CHANNELS][2 * AREA], traits[FM_GRADIENT_TRAITS][AREA];
     for (ptrdiff_t i = 0; i < AREA; i++) {
         for (size_t c = 0; c < FM_CHANNELS; c++) {
             gradients[c][i] = creal(gradient(&channels[c], i));
@@ -174,24 +174,24 @@ static void test_colours_and_relations(void)
         traits[5][i] = curvature(channels, i, false);
         traits[6][i] = curvature(channels, i, true);
     }
-    for (size_t t = 0; t < FM_SLOPE_TRAITS; t++) {
+    for (size_t t = 0; t < FM_GRADIENT_TRAITS; t++) {
         const double mean = mean_of(traits[t], AREA);
         for (size_t i = 0; i < AREA; i++)
             traits[t][i] -= mean;
     }
-    const FmSlopes slopes = fm_slopes_of(channels, scratch);
-    float colours[FM_SLOPE_COLOURS], relations[FM_SLOPE_RELATIONS];
-    fm_slopes_colours(&slopes, colours);
-    fm_slopes_relations(&slopes, scratch, relations);
+    const FmGradients slopes = fm_gradients_of(channels, arena);
+    float colours[FM_GRADIENT_COLOURS], relations[FM_GRADIENT_RELATIONS];
+    fm_gradients_colours(&slopes, colours);
+    fm_gradients_relations(&slopes, arena, relations);
     assert_products(colours, (double *)gradients, FM_CHANNELS, (size_t)2 * AREA);
-    assert_products(relations, (double *)traits, FM_SLOPE_TRAITS, AREA);
+    assert_products(relations, (double *)traits, FM_GRADIENT_TRAITS, AREA);
 }
 
 static void test_order(void)
 {
-    g_autoptr(FmScratch) scratch = fm_scratch_new();
+    g_autoptr(FmArena) arena = fm_arena_new();
     FmPlane channels[FM_CHANNELS];
-    random_channels(scratch, &(FmRandom){5}, channels);
+    random_channels(arena, &(FmRandom){5}, channels);
     double strength[AREA];
     double complex edge[AREA] = {0}, overall = 0;
     for (ptrdiff_t i = 0; i < AREA; i++) {
@@ -205,9 +205,9 @@ static void test_order(void)
         edge[i] /= strength[i];
         overall += edge[i] / AREA;
     }
-    const FmSlopes slopes = fm_slopes_of(channels, scratch);
+    const FmGradients slopes = fm_gradients_of(channels, arena);
     float out[10];
-    fm_slopes_order(&slopes, 3, scratch, out);
+    fm_gradients_order(&slopes, 3, arena, out);
     const double total = mean_of(strength, AREA) + NOISE;
     assert_near(out[0], cabs(overall) / total, 1e-5);
     for (size_t side = 2, next = 1; side <= 8; side *= 2) {
@@ -280,9 +280,9 @@ static void test_filters(void)
         WINDOWS = ACROSS * (HEIGHT - SIDE + 1),
     };
     FmRandom random = {6};
-    g_autoptr(FmScratch) scratch = fm_scratch_new();
+    g_autoptr(FmArena) arena = fm_arena_new();
     FmPlane channels[FM_CHANNELS];
-    random_channels(scratch, &random, channels);
+    random_channels(arena, &random, channels);
     for (size_t c = 0; c < FM_CHANNELS; c++)
         channels[c].width = ACROSS + SIDE - 1;
     g_auto(FmMatrix) drawn = fm_matrix_new(300, FM_WINDOW_SIZE);
@@ -316,8 +316,7 @@ static void test_filters(void)
 
 static double bell(size_t point, size_t place)
 {
-    const double cells =
-        ((double)place + 0.5) * FM_OUTLINE_GRID / FM_CANVAS_SIDE - (double)point - 0.5;
+    const double cells = ((double)place + 0.5) * FM_HOG_GRID / FM_CANVAS_SIDE - (double)point - 0.5;
     return pow(MAX(1 - pow(cells / 1.5, 2), 0), 4);
 }
 
@@ -325,27 +324,26 @@ static void test_outline(void)
 {
     FmCanvas canvas;
     fill_randomly((float *)canvas.ink, sizeof canvas / sizeof(float), 0, 255, &(FmRandom){7});
-    double expected[FM_OUTLINE_GRID * FM_OUTLINE_GRID][FM_OUTLINE_DIRECTIONS] = {0};
+    double expected[FM_HOG_GRID * FM_HOG_GRID][FM_HOG_DIRECTIONS] = {0};
     for (size_t i = 0; i < (size_t)FM_CANVAS_SIDE * FM_CANVAS_SIDE; i++) {
         const size_t x = i % FM_CANVAS_SIDE, y = i / FM_CANVAS_SIDE;
         double complex sobel = 0;
         for (size_t k = 0; k < 3; k++)
             sobel += (k == 1 ? 2 : 1) * (canvas.ink[y + k][x + 2] - canvas.ink[y + k][x] +
                                          I * (canvas.ink[y + 2][x + k] - canvas.ink[y][x + k]));
-        for (size_t direction = 0; direction < FM_OUTLINE_DIRECTIONS; direction++) {
+        for (size_t direction = 0; direction < FM_HOG_DIRECTIONS; direction++) {
             /* The law of sines, in the parallelogram of two neighbouring directions. */
             const double angle = fabs(carg(sobel * cexp(-I * G_PI_4 * (double)direction)));
             const double part = angle < G_PI_4 ? cabs(sobel) * sin(G_PI_4 - angle) * G_SQRT2 : 0;
             for (size_t point = 0; point < G_N_ELEMENTS(expected); point++)
                 expected[point][direction] +=
-                    part * bell(point / FM_OUTLINE_GRID, x) * bell(point % FM_OUTLINE_GRID, y);
+                    part * bell(point / FM_HOG_GRID, x) * bell(point % FM_HOG_GRID, y);
         }
     }
-    float out[FM_OUTLINE_SIZE];
-    fm_outline_describe(&canvas, out);
-    for (size_t i = 0; i < FM_OUTLINE_SIZE; i++)
-        assert_near(out[i],
-                    pow(expected[i / FM_OUTLINE_DIRECTIONS][i % FM_OUTLINE_DIRECTIONS], 0.375),
+    float out[FM_HOG_SIZE];
+    fm_hog_describe(&canvas, out);
+    for (size_t i = 0; i < FM_HOG_SIZE; i++)
+        assert_near(out[i], pow(expected[i / FM_HOG_DIRECTIONS][i % FM_HOG_DIRECTIONS], 0.375),
                     1e-3);
 }
 

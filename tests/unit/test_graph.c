@@ -1,11 +1,11 @@
 /* Neighbours, nodes and Q, against plain arithmetic. */
-#include "base/neighbours.h"
 #include "base/parallel.h"
 #include "clouds.h"
-#include "graph/cholesky.h"
+#include "linalg/cholesky.h"
+#include "linalg/neighbours.h"
 
 /* The listed ones are in order, and no other target is nearer than the last of them. */
-static void assert_nearest(const FmMatrix *points, const FmLinks *links, size_t point)
+static void assert_nearest(const FmMatrix *points, const FmSparseRows *links, size_t point)
 {
     const uint32_t *index = links->index + point * links->width;
     const float *value = links->value + point * links->width;
@@ -29,8 +29,8 @@ static void test_neighbours(void)
         points.data[at] += 1000; /* an offset must cost no precision */
     memcpy(fm_matrix_row(&points, 300), points.data, 10 * points.columns * sizeof(float));
 
-    g_auto(FmLinks) within = fm_neighbours_within(&points, 7);
-    g_auto(FmLinks) found = fm_neighbours_find(&points, &points, 2);
+    g_auto(FmSparseRows) within = fm_neighbours_within(&points, 7);
+    g_auto(FmSparseRows) found = fm_neighbours_find(&points, &points, 2);
     for (size_t i = 0; i < points.rows; i++) {
         assert_nearest(&points, &within, i);
         g_assert_cmpuint(found.index[2 * i], ==, i >= 300 && i < 310 ? i - 300 : i);
@@ -41,8 +41,8 @@ static void test_more_neighbours_than_points(void)
 {
     for (size_t count = 1; count < 4; count++) {
         g_auto(FmMatrix) points = clouds_vectors(count, 1, 1);
-        g_auto(FmLinks) within = fm_neighbours_within(&points, 10);
-        g_auto(FmLinks) found = fm_neighbours_find(&points, &points, 10);
+        g_auto(FmSparseRows) within = fm_neighbours_within(&points, 10);
+        g_auto(FmSparseRows) found = fm_neighbours_find(&points, &points, 10);
         g_assert_cmpuint(within.width, ==, count - 1);
         g_assert_cmpuint(found.width, ==, count);
     }
@@ -78,14 +78,14 @@ static void test_cholesky(void)
 static void test_q(void)
 {
     g_autoptr(Clouds) clouds = clouds_new(clouds_vectors(150, 3, 1.2F), 3);
-    const FmSpread *spread = &clouds->graph->spread;
+    const FmPropagator *spread = &clouds->graph->spread;
     const size_t n = spread->nodes;
     g_autofree double *q = clouds_exact_q(clouds);
     double sum = 0;
     for (size_t k = 0; k < n; k++) {
         size_t stronger = 0;
         for (size_t i = 0; i < n; i++) {
-            const float entry = fm_spread_at(spread, k, i);
+            const float entry = fm_propagator_at(spread, k, i);
             g_assert_cmpfloat_with_epsilon(entry, q[k * n + i], 3e-4 * q[k * n + i] + 1e-8);
             stronger += entry > spread->strength[(k + 1) * spread->reach - 1];
             sum += q[k * n + i];
@@ -97,11 +97,11 @@ static void test_q(void)
 
 static void assert_spreads_to_neighbours(const FmGraph *graph, size_t node)
 {
-    const FmSparse *w = &graph->weights;
-    g_assert_cmpfloat(fm_spread_at(&graph->spread, node, node), ==, 1);
+    const FmCsrMatrix *w = &graph->weights;
+    g_assert_cmpfloat(fm_propagator_at(&graph->spread, node, node), ==, 1);
     g_assert_cmpuint(w->start[node + 1] - w->start[node], >=, 10);
     for (size_t at = w->start[node]; at < w->start[node + 1]; at++)
-        g_assert_cmpfloat(fm_spread_at(&graph->spread, node, w->column[at]), >, 0);
+        g_assert_cmpfloat(fm_propagator_at(&graph->spread, node, w->column[at]), >, 0);
 }
 
 static void test_node_graph(void)
@@ -110,14 +110,14 @@ static void test_node_graph(void)
     const FmGraph *graph = clouds->graph;
     g_assert_cmpuint(graph->nodes, <, graph->items);
 
-    g_auto(FmLinks) placed = fm_graph_place(graph, &clouds->vectors);
-    g_auto(FmLinks) nearest = fm_neighbours_find(&clouds->vectors, &graph->centres, 1);
+    g_auto(FmSparseRows) placed = fm_graph_place(graph, &clouds->vectors);
+    g_auto(FmSparseRows) nearest = fm_neighbours_find(&clouds->vectors, &graph->centres, 1);
     size_t listed = 0;
     for (size_t node = 0; node < graph->nodes; node++) {
         assert_spreads_to_neighbours(graph, node);
         size_t count;
         const uint32_t *members = fm_graph_members(graph, node, &count);
-        g_auto(FmLinks) blend = fm_graph_blend(graph, members, count);
+        g_auto(FmSparseRows) blend = fm_graph_blend(graph, members, count);
         for (size_t i = 0; i < count; i++, listed++) {
             const size_t item = members[i];
             g_assert_cmpuint(nearest.index[item], ==, node);

@@ -6,16 +6,16 @@
 
 static bool copy_array(void *copy, const char *name, const void *bytes, size_t size)
 {
-    fm_bundle_copy(copy, name, bytes, size);
+    fm_arrays_copy(copy, name, bytes, size);
     return true;
 }
 
-static FmBundle *store(const FmGraph *graph)
+static FmNamedArrays *store(const FmGraph *graph)
 {
-    g_autoptr(FmBundle) lent = fm_bundle_new();
+    g_autoptr(FmNamedArrays) lent = fm_arrays_new();
     fm_graph_save(graph, lent);
-    FmBundle *copy = fm_bundle_new();
-    fm_bundle_each(lent, copy_array, copy);
+    FmNamedArrays *copy = fm_arrays_new();
+    fm_arrays_each(lent, copy_array, copy);
     return copy;
 }
 
@@ -28,26 +28,26 @@ static bool list_name(void *names, const char *name, G_GNUC_UNUSED const void *b
 
 static GPtrArray *array_names(const FmGraph *graph)
 {
-    g_autoptr(FmBundle) bundle = store(graph);
+    g_autoptr(FmNamedArrays) arrays = store(graph);
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    fm_bundle_each(bundle, list_name, names);
+    fm_arrays_each(arrays, list_name, names);
     return names;
 }
 
 /* Overwrites bytes of an array, from a place that is taken modulo its size. */
-static void overwrite(FmBundle *bundle, const char *name, size_t place, const void *with,
+static void overwrite(FmNamedArrays *arrays, const char *name, size_t place, const void *with,
                       size_t length)
 {
-    const size_t size = fm_bundle_size(bundle, name);
-    char *bytes = fm_bundle_take(bundle, name, size, 1, NULL);
+    const size_t size = fm_arrays_size(arrays, name);
+    char *bytes = fm_arrays_take(arrays, name, size, 1, NULL);
     memcpy(bytes + place % size, with, MIN(length, size - place % size));
-    fm_bundle_give(bundle, name, bytes, size);
+    fm_arrays_give(arrays, name, bytes, size);
 }
 
-static void assert_refused(const Clouds *clouds, FmBundle *bundle)
+static void assert_refused(const Clouds *clouds, FmNamedArrays *arrays)
 {
     g_autoptr(GError) error = NULL;
-    g_assert_null(fm_graph_load(bundle, &clouds->vectors, &error));
+    g_assert_null(fm_graph_load(arrays, &clouds->vectors, &error));
     g_assert_nonnull(strstr(error->message, "damaged"));
 }
 
@@ -74,8 +74,8 @@ static void test_round_trip(void)
         g_autofree FmObservation *asked = g_memdup2(clouds->log, queries * sizeof *asked);
         g_autofree FmPrediction *before = clouds_predict(clouds, FM_EFFORT_FINAL);
 
-        g_autoptr(FmBundle) bundle = store(clouds->graph);
-        adopt(clouds, fm_graph_load(bundle, &clouds->vectors, NULL));
+        g_autoptr(FmNamedArrays) arrays = store(clouds->graph);
+        adopt(clouds, fm_graph_load(arrays, &clouds->vectors, NULL));
         clouds_work(clouds, queries);
         g_autofree FmPrediction *after = clouds_predict(clouds, FM_EFFORT_FINAL);
         g_assert_cmpint(memcmp(clouds->log, asked, queries * sizeof *asked), ==, 0);
@@ -88,13 +88,13 @@ static void test_missing_or_short(void)
     g_autoptr(Clouds) clouds = clouds_new(clouds_vectors(40, 3, 1), 3);
     g_autoptr(GPtrArray) names = array_names(clouds->graph);
     for (size_t i = 0; i < 2 * (size_t)names->len; i++) {
-        g_autoptr(FmBundle) bundle = store(clouds->graph);
+        g_autoptr(FmNamedArrays) arrays = store(clouds->graph);
         const char *name = names->pdata[i / 2];
-        const size_t size = fm_bundle_size(bundle, name);
-        g_autofree void *bytes = fm_bundle_take(bundle, name, size, 1, NULL);
+        const size_t size = fm_arrays_size(arrays, name);
+        g_autofree void *bytes = fm_arrays_take(arrays, name, size, 1, NULL);
         if (i % 2)
-            fm_bundle_copy(bundle, name, bytes, size - 4);
-        assert_refused(clouds, bundle);
+            fm_arrays_copy(arrays, name, bytes, size - 4);
+        assert_refused(clouds, arrays);
     }
 }
 
@@ -115,9 +115,9 @@ static void test_out_of_range(void)
     };
     g_autoptr(Clouds) clouds = clouds_new(clouds_vectors(40, 3, 1), 3);
     for (size_t i = 0; i < G_N_ELEMENTS(edits); i++) {
-        g_autoptr(FmBundle) bundle = store(clouds->graph);
-        overwrite(bundle, edits[i].name, edits[i].place, &edits[i].value, sizeof(uint32_t));
-        assert_refused(clouds, bundle);
+        g_autoptr(FmNamedArrays) arrays = store(clouds->graph);
+        overwrite(arrays, edits[i].name, edits[i].place, &edits[i].value, sizeof(uint32_t));
+        assert_refused(clouds, arrays);
     }
 }
 
@@ -125,8 +125,8 @@ static void test_other_vectors(void)
 {
     g_autoptr(Clouds) built = clouds_new(clouds_vectors(40, 3, 1), 3);
     g_autoptr(Clouds) other = clouds_new(clouds_vectors(41, 3, 1), 3);
-    g_autoptr(FmBundle) bundle = store(built->graph);
-    assert_refused(other, bundle);
+    g_autoptr(FmNamedArrays) arrays = store(built->graph);
+    assert_refused(other, arrays);
 }
 
 /* Whatever the numbers are, each item is asked once and what is said of it is in range. */
@@ -151,11 +151,11 @@ static void test_random_damage(void)
     FmRandom random = {1};
     size_t refused = 0, used = 0;
     for (size_t trial = 0; trial < 400; trial++) {
-        g_autoptr(FmBundle) bundle = store(sound->graph);
+        g_autoptr(FmNamedArrays) arrays = store(sound->graph);
         const uint64_t value = fm_random_next(&random) >> fm_random_below(&random, 64);
         const size_t place = fm_random_next(&random) & ~(size_t)1;
-        overwrite(bundle, names->pdata[trial % names->len], place, &value, 1U << trial % 3);
-        FmGraph *graph = fm_graph_load(bundle, &clouds->vectors, NULL);
+        overwrite(arrays, names->pdata[trial % names->len], place, &value, 1U << trial % 3);
+        FmGraph *graph = fm_graph_load(arrays, &clouds->vectors, NULL);
         refused += !graph;
         used += !!graph;
         if (graph) {

@@ -15,7 +15,7 @@ static void assert_f_is_qy(Clouds *clouds, const double *q)
     for (size_t j = 0; j < balance->count; j++) {
         g_autofree double *expected = g_new0(double, n);
         for (size_t at = 0; at < clouds->count; at++) {
-            g_auto(FmLinks) z = fm_graph_blend(clouds->graph, &clouds->log[at].item, 1);
+            g_auto(FmSparseRows) z = fm_graph_blend(clouds->graph, &clouds->log[at].item, 1);
             for (size_t a = 0; a < z.width && clouds->log[at].label == balance->id[j]; a++)
                 for (size_t i = 0; i < n; i++)
                     expected[i] += z.value[a] * q[z.index[a] * n + i];

@@ -1,9 +1,9 @@
 /* LNP and CD-LNP: the weights against their optimality conditions, and F against a direct solve. */
-#include "graph/rebuild.h"
+#include "learn/baselines/lnp_weights.h"
 #include "rig.h"
 
 enum {
-    K = FM_REBUILD_NEIGHBOURS
+    K = FM_LNP_NEIGHBOURS
 };
 
 /* At the minimum over the simplex, the objective's slope is the same along every weight above zero,
@@ -18,7 +18,7 @@ static void assert_optimal(const FmMatrix *x, size_t i, const uint32_t *index, c
             slope[a] += w[b] / 2 *
                         (rig_distance2(x, i, index[a]) + rig_distance2(x, i, index[b]) -
                          rig_distance2(x, index[a], index[b]));
-        slope[a] += FM_REBUILD_RIDGE * trace * w[a];
+        slope[a] += FM_LNP_RIDGE * trace * w[a];
         level += w[a] * slope[a];
         sum += w[a];
     }
@@ -35,7 +35,7 @@ static void test_optimal_weights(void)
 {
     for (size_t dimensions = 3; dimensions < 60; dimensions *= 2) {
         g_auto(FmMatrix) x = rig_vectors((RigShape){150, dimensions, 3, 0, dimensions});
-        g_auto(FmLinks) w = fm_rebuild_weights(&x);
+        g_auto(FmSparseRows) w = fm_lnp_weights(&x);
         for (size_t i = 0; i < x.rows; i++)
             assert_optimal(&x, i, w.index + i * K, w.value + i * K);
     }
@@ -44,13 +44,13 @@ static void test_optimal_weights(void)
 static void test_identical_points(void)
 {
     g_auto(FmMatrix) x = fm_matrix_new(30, 4);
-    g_auto(FmLinks) w = fm_rebuild_weights(&x);
+    g_auto(FmSparseRows) w = fm_lnp_weights(&x);
     for (size_t a = 0; a < x.rows * K; a++)
         g_assert_cmpfloat_with_epsilon(w.value[a], 1.0 / K, 1e-6);
 }
 
 /* Turns B into QB. */
-static void apply_q(const FmLinks *w, double *b, size_t columns)
+static void apply_q(const FmSparseRows *w, double *b, size_t columns)
 {
     g_autofree double *a = rig_identity(w->rows);
     for (size_t i = 0; i < w->rows; i++)
@@ -59,7 +59,7 @@ static void apply_q(const FmLinks *w, double *b, size_t columns)
     rig_solve(a, b, w->rows, columns);
 }
 
-static FmField solved(const Rig *rig, const FmLinks *w)
+static FmField solved(const Rig *rig, const FmSparseRows *w)
 {
     FmField f = rig_labels(rig);
     apply_q(w, f.values, f.classes);
@@ -78,7 +78,7 @@ static void test_direct_solve(void)
 {
     for (uint64_t seed = 0; seed < 4; seed++) {
         g_autoptr(Rig) rig = started(&fm_lnp, seed);
-        g_auto(FmLinks) w = fm_rebuild_weights(fm_graph_centres(rig->graph));
+        g_auto(FmSparseRows) w = fm_lnp_weights(fm_graph_centres(rig->graph));
         g_auto(FmField) expected = solved(rig, &w);
         rig_fit(rig);
         rig_assert_scores(rig, &expected, 1e-6);
@@ -89,7 +89,7 @@ static void test_table_one(void)
 {
     for (uint64_t seed = 0; seed < 4; seed++) {
         g_autoptr(Rig) rig = started(&fm_lnp, seed);
-        g_auto(FmLinks) w = fm_rebuild_weights(fm_graph_centres(rig->graph));
+        g_auto(FmSparseRows) w = fm_lnp_weights(fm_graph_centres(rig->graph));
         g_autofree double *q = rig_identity(w.rows);
         apply_q(&w, q, w.rows);
         for (size_t query = 0; query < 5; query++) {
@@ -103,14 +103,14 @@ static void test_table_one(void)
 }
 
 /* Every pair's dissimilarity, and the K least of each row, one at a time. */
-static FmLinks guided_weights(const FmMatrix *x, const int32_t *classes)
+static FmSparseRows guided_weights(const FmMatrix *x, const int32_t *classes)
 {
     const size_t n = x->rows;
     double beta = 0;
     for (size_t i = 0; i < n * n; i++)
         beta += rig_distance2(x, i / n, i % n) / (double)(n * (n - 1));
 
-    FmLinks w = fm_links_new(n, K);
+    FmSparseRows w = fm_sparse_rows_new(n, K);
     g_autofree double *row = g_new0(double, n);
     for (size_t i = 0; i < n; i++) {
         for (size_t j = 0; j < n; j++) {
@@ -125,7 +125,7 @@ static FmLinks guided_weights(const FmMatrix *x, const int32_t *classes)
                     *least = j;
             row[*least] = INFINITY;
         }
-        fm_rebuild_row(x, &w, i);
+        fm_lnp_row(x, &w, i);
     }
     return w;
 }
@@ -135,14 +135,14 @@ static void test_class_dissimilarity(void)
     for (uint64_t seed = 0; seed < 4; seed++) {
         g_autoptr(Rig) rig = started(&fm_cd_lnp, seed);
         const FmMatrix *x = fm_graph_centres(rig->graph);
-        g_auto(FmLinks) plain = fm_rebuild_weights(x);
+        g_auto(FmSparseRows) plain = fm_lnp_weights(x);
         g_auto(FmField) y = rig_labels(rig);
         g_auto(FmField) first = solved(rig, &plain);
         g_autofree int32_t *classes = g_new0(int32_t, x->rows);
         for (size_t i = 0; i < x->rows; i++)
             classes[i] = fm_field_class(fm_field_sum(&y, i) > 0 ? &y : &first, i);
 
-        g_auto(FmLinks) guided = guided_weights(x, classes);
+        g_auto(FmSparseRows) guided = guided_weights(x, classes);
         g_assert_true(memcmp(guided.index, plain.index, x->rows * K * sizeof(uint32_t)) != 0);
         g_auto(FmField) expected = solved(rig, &guided);
         rig_fit(rig);

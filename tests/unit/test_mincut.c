@@ -1,5 +1,5 @@
 /* Minimum cuts against every possible labeling of small graphs. */
-#include "graph/flow.h"
+#include "learn/baselines/max_flow.h"
 #include "rig.h"
 
 enum {

@@ -10,13 +10,13 @@ enum {
 };
 
 /* Q[i,k] if it is among the strongest of row i, else 0. */
-static double entry_in_reach(const FmSpread *q, size_t i, size_t k)
+static double entry_in_reach(const FmPropagator *q, size_t i, size_t k)
 {
-    const float entry = fm_spread_at(q, i, k);
+    const float entry = fm_propagator_at(q, i, k);
     size_t stronger = 0;
     for (size_t other = 0; other < q->nodes; other++)
-        stronger +=
-            fm_spread_at(q, i, other) > entry || (fm_spread_at(q, i, other) == entry && other < k);
+        stronger += fm_propagator_at(q, i, other) > entry ||
+                    (fm_propagator_at(q, i, other) == entry && other < k);
     return stronger < fm_gain_reach(q) ? entry : 0;
 }
 
@@ -27,7 +27,7 @@ static double chance(const FmBelief *belief, size_t j, size_t i)
 }
 
 /* The formula at the top of gain.c. */
-static double literal_gain(const FmSpread *q, const FmBelief *p, const float *weights, size_t k)
+static double literal_gain(const FmPropagator *q, const FmBelief *p, const float *weights, size_t k)
 {
     double gain = 0;
     for (size_t i = 0; i < q->nodes; i++) {
@@ -55,7 +55,7 @@ static void test_gain(void)
         NODES = 200
     };
     g_autoptr(Clouds) clouds = clouds_new(clouds_vectors(NODES, CLASSES, 1.3F), CLASSES);
-    const FmSpread *q = &clouds->graph->spread;
+    const FmPropagator *q = &clouds->graph->spread;
     FmRandom random = {1};
     g_auto(FmBelief) belief = fm_belief_new(CLASSES, NODES);
     float weights[NODES], gains[NODES];
@@ -108,7 +108,7 @@ static void test_batch(void)
     g_assert_cmpuint(batch[0], ==, single);
     for (size_t a = 0; a < 10; a++)
         for (size_t b = 0; b < a; b++)
-            g_assert_cmpfloat(fm_spread_at(&clouds->graph->spread, batch[a], batch[b]), <, 0.4);
+            g_assert_cmpfloat(fm_propagator_at(&clouds->graph->spread, batch[a], batch[b]), <, 0.4);
 
     fm_model_choose(clouds->model, batch, 4, rest, 6);
     g_assert_cmpmem(rest, sizeof rest, batch + 4, sizeof rest);

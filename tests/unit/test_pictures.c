@@ -1,6 +1,6 @@
 /* The reader's pictures, however they are made, against plain means of the source's pixels. */
 #include "base/parallel.h"
-#include "pool/jpeg.h"
+#include "raster/jpeg.h"
 
 #include <glib/gstdio.h>
 #include <math.h>

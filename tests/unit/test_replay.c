@@ -1,7 +1,7 @@
 /* Whatever annotators do, a live session is in the state that a replay of its log gives, and the
  * file's SQL views say the same. */
 #include "base/parallel.h"
-#include "session/classes.h"
+#include "session/class_edits.h"
 #include "session_fixture.h"
 
 #include <sqlite3.h>
@@ -15,9 +15,9 @@ enum {
 
 static int32_t any_class(const FmSession *session, FmRandom *random)
 {
-    const FmLedger *ledger = fm_session_ledger(session);
-    const size_t count = fm_ledger_class_count(ledger);
-    return count ? fm_ledger_class_at(ledger, fm_random_below(random, count))->id : FM_UNUSABLE;
+    const FmLabelState *labels = fm_session_label_state(session);
+    const size_t count = fm_labels_class_count(labels);
+    return count ? fm_labels_class_at(labels, fm_random_below(random, count))->id : FM_UNUSABLE;
 }
 
 /* Some of these are refused, as a merge of a class into itself is; that must change nothing. */
@@ -60,14 +60,14 @@ static void act(FmSession *session, FmRandom *random)
 }
 
 /* The classes and the labels, in the form that `view_query` gives. */
-static char *labels_as_text(const FmLedger *ledger)
+static char *labels_as_text(const FmLabelState *labels)
 {
     GString *text = g_string_new(NULL);
-    for (size_t i = 0; i < fm_ledger_class_count(ledger); i++)
-        g_string_append_printf(text, "%d %s;", fm_ledger_class_at(ledger, i)->id,
-                               fm_ledger_class_at(ledger, i)->name);
+    for (size_t i = 0; i < fm_labels_class_count(labels); i++)
+        g_string_append_printf(text, "%d %s;", fm_labels_class_at(labels, i)->id,
+                               fm_labels_class_at(labels, i)->name);
     for (size_t item = 0; item < FIXTURE_ITEMS; item++) {
-        const FmAnswer answer = fm_ledger_answer(ledger, item);
+        const FmAnswer answer = fm_labels_answer(labels, item);
         if (answer.label >= 0)
             g_string_append_printf(text, "%zu %d %s;", item, answer.label, answer.who);
     }
@@ -85,31 +85,31 @@ static int append_row(void *text, G_GNUC_UNUSED int count, char **values,
     return 0;
 }
 
-static void check_views(const char *path, const FmLedger *ledger)
+static void check_views(const char *path, const FmLabelState *labels)
 {
     sqlite3 *db;
     g_autoptr(GString) seen = g_string_new(NULL);
     g_assert_cmpint(sqlite3_open(path, &db), ==, SQLITE_OK);
     g_assert_cmpint(sqlite3_exec(db, view_query, append_row, seen, NULL), ==, SQLITE_OK);
     sqlite3_close(db);
-    g_autofree char *expected = labels_as_text(ledger);
+    g_autofree char *expected = labels_as_text(labels);
     g_assert_cmpstr(seen->str, ==, expected);
 }
 
 static void check_same_state(FmSession *live, FmSession *resumed)
 {
-    const FmLedger *ledgers[] = {fm_session_ledger(live), fm_session_ledger(resumed)};
-    g_assert_cmpuint(fm_ledger_class_count(ledgers[0]), ==, fm_ledger_class_count(ledgers[1]));
-    for (size_t i = 0; i < fm_ledger_class_count(ledgers[0]); i++) {
-        const FmClass *a = fm_ledger_class_at(ledgers[0], i);
-        const FmClass *b = fm_ledger_class_at(ledgers[1], i);
+    const FmLabelState *ledgers[] = {fm_session_label_state(live), fm_session_label_state(resumed)};
+    g_assert_cmpuint(fm_labels_class_count(ledgers[0]), ==, fm_labels_class_count(ledgers[1]));
+    for (size_t i = 0; i < fm_labels_class_count(ledgers[0]); i++) {
+        const FmClass *a = fm_labels_class_at(ledgers[0], i);
+        const FmClass *b = fm_labels_class_at(ledgers[1], i);
         g_assert_true(a->id == b->id && a->key == b->key && a->labeled == b->labeled);
-        g_assert_true(fm_ledger_find_class(ledgers[0], b->name) == a);
+        g_assert_true(fm_labels_find_class(ledgers[0], b->name) == a);
     }
 
     size_t counts[2];
-    const FmObservation *lists[] = {fm_ledger_strikes(ledgers[0], &counts[0]),
-                                    fm_ledger_strikes(ledgers[1], &counts[1])};
+    const FmObservation *lists[] = {fm_labels_strikes(ledgers[0], &counts[0]),
+                                    fm_labels_strikes(ledgers[1], &counts[1])};
     g_assert_cmpuint(counts[0], ==, counts[1]);
     g_assert_true(!counts[0] || !memcmp(lists[0], lists[1], counts[0] * sizeof **lists));
 
@@ -117,7 +117,7 @@ static void check_same_state(FmSession *live, FmSession *resumed)
     uint32_t asked[2][3] = {0};
     for (size_t side = 0; side < 2; side++) {
         FmSession *session = side ? resumed : live;
-        lists[side] = fm_ledger_observations(ledgers[side], &counts[side]);
+        lists[side] = fm_labels_observations(ledgers[side], &counts[side]);
         fm_model_predict(fm_session_model(session), NULL, FIXTURE_ITEMS, FM_EFFORT_LIVE,
                          predictions[side]);
         fm_session_peek(session, asked[side], G_N_ELEMENTS(asked[side]));
@@ -140,7 +140,7 @@ static void test_any_sequence(Fixture *fixture, const void *seed)
         act(sessions[who], &random);
         FmSession *resumed = fixture_open(fixture, names[who]);
         check_same_state(sessions[who], resumed);
-        check_views(fixture->path, fm_session_ledger(resumed));
+        check_views(fixture->path, fm_session_label_state(resumed));
         if (fm_random_below(&random, 25) == 0) {
             fm_session_free(sessions[who]);
             sessions[who] = resumed;
@@ -155,23 +155,23 @@ static void test_any_sequence(Fixture *fixture, const void *seed)
 static void test_strikes(Fixture *fixture, G_GNUC_UNUSED const void *data)
 {
     g_autoptr(FmSession) session = fixture_open(fixture, "a");
-    const FmLedger *ledger = fm_session_ledger(session);
+    const FmLabelState *labels = fm_session_label_state(session);
     const FmObservation strikes[] = {{4, 0}, {5, 0}};
     fixture_answer(session, 5, 0, FM_REASON_QUERY);
     g_assert_true(fm_session_answer_page(session, NULL, 0, strikes, 2, FM_REASON_REVIEW, NULL));
-    g_assert_true(fm_ledger_is_struck(ledger, 4, 0) && !fm_ledger_is_struck(ledger, 4, 1));
+    g_assert_true(fm_labels_is_struck(labels, 4, 0) && !fm_labels_is_struck(labels, 4, 1));
     g_assert_cmpint(fixture_label(session, 5), ==, FM_NO_CLASS);
 
     g_assert_true(fm_classes_merge(session, &(int32_t){0}, 1, 1, NULL));
     fixture_answer(session, 4, 2, FM_REASON_QUERY);
-    g_assert_true(fm_ledger_is_struck(ledger, 4, 1));
+    g_assert_true(fm_labels_is_struck(labels, 4, 1));
     fixture_answer(session, 4, 1, FM_REASON_REVIEW);
-    g_assert_false(fm_ledger_is_struck(ledger, 4, 1));
+    g_assert_false(fm_labels_is_struck(labels, 4, 1));
     fixture_undo(session);
-    g_assert_true(fm_ledger_is_struck(ledger, 4, 1));
+    g_assert_true(fm_labels_is_struck(labels, 4, 1));
     for (size_t i = 0; i < 3; i++)
         fixture_undo(session);
-    g_assert_false(fm_ledger_is_struck(ledger, 4, 0));
+    g_assert_false(fm_labels_is_struck(labels, 4, 0));
     g_assert_cmpint(fixture_label(session, 5), ==, 0);
 }
 

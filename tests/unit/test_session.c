@@ -1,8 +1,8 @@
 /* The loop, the classes and the lists, for one annotator. */
 #include "base/parallel.h"
-#include "session/classes.h"
+#include "session/class_edits.h"
 #include "session/progress.h"
-#include "session/review.h"
+#include "session/review_lists.h"
 #include "session_fixture.h"
 
 static void test_undo_to_any_depth(Fixture *fixture, G_GNUC_UNUSED const void *data)
@@ -21,7 +21,7 @@ static void test_undo_to_any_depth(Fixture *fixture, G_GNUC_UNUSED const void *d
         g_assert_cmpuint(fixture_next(session).item, ==, asked[i]);
     }
     g_assert_cmpuint(fixture_undo(session), ==, 0);
-    g_assert_cmpuint(fm_ledger_class_count(fm_session_ledger(session)), ==, FIXTURE_CLASSES);
+    g_assert_cmpuint(fm_labels_class_count(fm_session_label_state(session)), ==, FIXTURE_CLASSES);
     for (size_t i = 0; i < STEPS; i++)
         g_assert_cmpuint(fixture_step(session), ==, asked[i]);
 }
@@ -36,7 +36,7 @@ static void test_skipped_come_last(Fixture *fixture, G_GNUC_UNUSED const void *d
         g_assert_cmpuint(fixture_step(session), !=, skipped);
     g_assert_cmpuint(fixture_step(session), ==, skipped);
     g_assert_cmpuint(fixture_next(session).item, ==, FM_NO_ITEM);
-    const FmTotals totals = fm_ledger_totals(fm_session_ledger(session));
+    const FmTotals totals = fm_labels_totals(fm_session_label_state(session));
     g_assert_true(totals.labeled == FIXTURE_ITEMS - 1 && totals.unusable == 1 && !totals.skipped);
 }
 
@@ -68,9 +68,9 @@ static void test_page_is_one_undo(Fixture *fixture, G_GNUC_UNUSED const void *da
         g_assert_cmpuint(page[i].item % FIXTURE_CLASSES, ==, 1);
     }
     g_assert_true(fm_session_answer(session, page, PAGE, FM_REASON_REVIEW, NULL));
-    g_assert_cmpuint(fm_ledger_totals(fm_session_ledger(session)).labeled, ==, 9 + PAGE);
+    g_assert_cmpuint(fm_labels_totals(fm_session_label_state(session)).labeled, ==, 9 + PAGE);
     g_assert_cmpuint(fixture_undo(session), ==, PAGE);
-    g_assert_cmpuint(fm_ledger_totals(fm_session_ledger(session)).labeled, ==, 9);
+    g_assert_cmpuint(fm_labels_totals(fm_session_label_state(session)).labeled, ==, 9);
 }
 
 static void test_review_orders(Fixture *fixture, G_GNUC_UNUSED const void *data)
@@ -119,7 +119,7 @@ static void test_changes_outlast_a_resume(Fixture *fixture, G_GNUC_UNUSED const 
 
 static int key_of(const FmSession *session, const char *name)
 {
-    return fm_ledger_find_class(fm_session_ledger(session), name)->key;
+    return fm_labels_find_class(fm_session_label_state(session), name)->key;
 }
 
 static void test_keys_stay(Fixture *fixture, G_GNUC_UNUSED const void *data)
@@ -146,7 +146,7 @@ static void test_new_class_goes_with_its_label(Fixture *fixture, G_GNUC_UNUSED c
     g_assert_true(fm_session_answer_new_class(session, 5, "gras", FM_REASON_QUERY, NULL));
     g_assert_cmpint(fixture_label(session, 5), ==, 3);
     fixture_undo(session);
-    g_assert_null(fm_ledger_find_class(fm_session_ledger(session), "gras"));
+    g_assert_null(fm_labels_find_class(fm_session_label_state(session), "gras"));
     g_assert_true(fm_session_answer_new_class(session, 5, "grass", FM_REASON_QUERY, NULL));
     g_assert_cmpint(fixture_label(session, 5), ==, 4);
     g_assert_cmpint(key_of(session, "grass"), ==, 4);

@@ -1,7 +1,7 @@
 /* Every answer that was reported as saved outlives a failing disk and a kill. With -m thorough
  * there are 1,000 kills. */
 #include "base/parallel.h"
-#include "session/intake.h"
+#include "session/row_import.h"
 #include "session_fixture.h"
 
 #include <signal.h>
@@ -174,7 +174,7 @@ static bool take_step(FmSession *session, size_t step, const char *colleague)
     if (step < 3)
         return (step == 1 ? fm_session_undo : fm_session_redo)(session, &(FmEvent){0}, &(size_t){0},
                                                                NULL);
-    return fm_intake_session(session, colleague, &(FmIntake){0}, NULL);
+    return fm_session_merge(session, colleague, &(FmImportCounts){0}, NULL);
 }
 
 static void test_failing_steps(Fixture *fixture, G_GNUC_UNUSED const void *data)
@@ -201,7 +201,7 @@ static void test_failing_steps(Fixture *fixture, G_GNUC_UNUSED const void *data)
         g_autoptr(FmSession) resumed = fixture_open(fixture, "a");
         g_assert_cmpuint(fm_session_revision(resumed), ==, fm_session_revision(session));
         g_assert_true(fm_session_method(resumed)->seed == UINT64_MAX);
-        g_assert_true(fm_ledger_is_struck(fm_session_ledger(resumed), 1, 0) ==
+        g_assert_true(fm_labels_is_struck(fm_session_label_state(resumed), 1, 0) ==
                       (done == 1 || done > 2));
         g_assert_true(fixture_label(resumed, 2) == 1 &&
                       (fixture_label(resumed, 3) == 1) == (done == 4));
@@ -237,7 +237,7 @@ static void test_failing_add(Fixture *fixture, G_GNUC_UNUSED const void *data)
     bool added = false;
     for (int n = 1; !added; n++) {
         arm(n, n % FAULT_MODES);
-        added = fm_create_more(fixture->path, (const char *[]){more, NULL}, &(FmScanOptions){0},
+        added = fm_session_add(fixture->path, (const char *[]){more, NULL}, &(FmScanOptions){0},
                                NULL, NULL, NULL);
         g_assert_true(added != disarm());
         check_integrity(fixture->path);
@@ -333,7 +333,7 @@ static void test_kills_in_redo(Fixture *fixture, G_GNUC_UNUSED const void *data)
         g_autoptr(FmSession) session = fixture_open(fixture, "a");
         const size_t revision = fm_session_revision(session);
         g_assert_true(revision == saved || revision == saved + 1);
-        g_assert_true(fm_ledger_is_struck(fm_session_ledger(session), 1, 0) ==
+        g_assert_true(fm_labels_is_struck(fm_session_label_state(session), 1, 0) ==
                       (revision - 1 - FIXTURE_CLASSES) % 2);
         check_integrity(fixture->path);
     }

@@ -1,8 +1,8 @@
 /* Several annotators on one session, and on copies of it. */
 #include "base/parallel.h"
-#include "session/classes.h"
-#include "session/intake.h"
+#include "session/class_edits.h"
 #include "session/progress.h"
+#include "session/row_import.h"
 #include "session_fixture.h"
 
 #include <sys/wait.h>
@@ -10,7 +10,7 @@
 
 static size_t conflicts_of(const FmSession *session)
 {
-    g_autoptr(GArray) items = fm_ledger_conflicts(fm_session_ledger(session));
+    g_autoptr(GArray) items = fm_labels_conflicts(fm_session_label_state(session));
     return items->len;
 }
 
@@ -47,7 +47,7 @@ static void test_class_changed_meanwhile(Fixture *fixture, G_GNUC_UNUSED const v
     FmEvent undone;
     size_t events;
     g_assert_false(fm_session_undo(a, &undone, &events, NULL));
-    g_assert_cmpuint(fm_ledger_class_count(fm_session_ledger(a)), ==, FIXTURE_CLASSES);
+    g_assert_cmpuint(fm_labels_class_count(fm_session_label_state(a)), ==, FIXTURE_CLASSES);
 }
 
 static void test_second_opinion(Fixture *fixture, G_GNUC_UNUSED const void *data)
@@ -68,7 +68,7 @@ static void test_second_opinion(Fixture *fixture, G_GNUC_UNUSED const void *data
     fixture_answer(a, 9, 2, FM_REASON_REVIEW);
     g_assert_cmpint(fixture_label(a, 9), ==, 2);
     g_assert_cmpuint(conflicts_of(a), ==, 0);
-    g_autoptr(GArray) annotators = fm_progress_annotators(fm_session_ledger(a));
+    g_autoptr(GArray) annotators = fm_progress_annotators(fm_session_label_state(a));
     const FmAnnotator *second = &g_array_index(annotators, FmAnnotator, 1);
     g_assert_true(g_str_equal(second->name, "b") && second->compared == 1 && second->agreed == 0);
 }
@@ -94,7 +94,7 @@ static void test_four_at_full_speed(Fixture *fixture, G_GNUC_UNUSED const void *
 
     /* One event an item: none was lost, and none was handed out twice. */
     g_autoptr(FmSession) session = fixture_open(fixture, "a");
-    g_assert_cmpuint(fm_ledger_totals(fm_session_ledger(session)).labeled, ==, FIXTURE_ITEMS);
+    g_assert_cmpuint(fm_labels_totals(fm_session_label_state(session)).labeled, ==, FIXTURE_ITEMS);
     g_assert_cmpuint(fm_session_revision(session), ==, 1 + FIXTURE_CLASSES + FIXTURE_ITEMS);
 }
 
@@ -123,22 +123,22 @@ static void test_colleagues_copy(Fixture *fixture, G_GNUC_UNUSED const void *dat
     fixture_answer(theirs, 10, 0, FM_REASON_QUERY); /* differs from what they never saw */
     fixture_answer(theirs, 11, 2, FM_REASON_QUERY);
 
-    FmIntake intake;
-    g_assert_true(fm_intake_session(ours, path, &intake, NULL));
-    g_assert_true(intake.added == 1 && intake.changed == 1 && intake.known == 2);
-    g_assert_true(intake.opinions == 1 && intake.conflicts == 1 && intake.new_classes == 0);
+    FmImportCounts counts;
+    g_assert_true(fm_session_merge(ours, path, &counts, NULL));
+    g_assert_true(counts.added == 1 && counts.changed == 1 && counts.known == 2);
+    g_assert_true(counts.opinions == 1 && counts.conflicts == 1 && counts.new_classes == 0);
     g_assert_true(fixture_label(ours, 1) == 1 && fixture_label(ours, 2) == FM_NO_CLASS);
     g_assert_true(fixture_label(ours, 10) == 1 && fixture_label(ours, 11) == 2);
-    const FmAnswer kept = fm_ledger_answer(fm_session_ledger(ours), 11);
+    const FmAnswer kept = fm_labels_answer(fm_session_label_state(ours), 11);
     g_assert_cmpstr(kept.who, ==, "b");
-    g_assert_cmpint(kept.time, ==, fm_ledger_answer(fm_session_ledger(theirs), 11).time);
+    g_assert_cmpint(kept.time, ==, fm_labels_answer(fm_session_label_state(theirs), 11).time);
 
     const size_t revision = fm_session_revision(ours);
-    g_assert_true(fm_intake_session(ours, path, &intake, NULL));
+    g_assert_true(fm_session_merge(ours, path, &counts, NULL));
     g_assert_cmpuint(fm_session_revision(ours), ==, revision);
     g_assert_cmpuint(fixture_undo(ours), ==, 5);
-    g_assert_true(fm_intake_session(ours, path, &intake, NULL));
-    g_assert_cmpuint(intake.added, ==, 1);
+    g_assert_true(fm_session_merge(ours, path, &counts, NULL));
+    g_assert_cmpuint(counts.added, ==, 1);
 }
 
 static void test_imagery_added_meanwhile(Fixture *fixture, G_GNUC_UNUSED const void *data)
@@ -146,7 +146,7 @@ static void test_imagery_added_meanwhile(Fixture *fixture, G_GNUC_UNUSED const v
     g_autoptr(FmSession) early = fixture_open(fixture, "a");
     g_autofree char *more = g_build_filename(fixture->folder, "more-idx3-ubyte", NULL);
     fixture_write_images(more, 12, 2);
-    g_assert_true(fm_create_more(fixture->path, (const char *[]){more, NULL}, &(FmScanOptions){0},
+    g_assert_true(fm_session_add(fixture->path, (const char *[]){more, NULL}, &(FmScanOptions){0},
                                  NULL, NULL, NULL));
     g_autoptr(FmSession) late = fixture_open(fixture, "b");
     fixture_answer(late, FIXTURE_ITEMS + 3, 0, FM_REASON_QUERY);
@@ -155,7 +155,7 @@ static void test_imagery_added_meanwhile(Fixture *fixture, G_GNUC_UNUSED const v
     g_assert_true(fm_session_outgrown(early));
     g_assert_true(fm_session_refresh(late, NULL));
     g_assert_cmpint(fixture_label(late, item), >=, 0);
-    g_assert_cmpuint(fm_ledger_totals(fm_session_ledger(late)).labeled, ==, 2);
+    g_assert_cmpuint(fm_labels_totals(fm_session_label_state(late)).labeled, ==, 2);
 }
 
 int main(int argc, char **argv)

@@ -1,16 +1,16 @@
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/recipe.h"
+#include "cli/setup_options.h"
 
 static bool run(const CliCommand *command, char **argv, GError **error)
 {
-    g_auto(CliRecipe) options;
-    cli_recipe_init(&options);
+    g_auto(CliSetupOptions) options;
+    cli_setup_init(&options);
     const GOptionEntry *const tables[] = {options.imagery_options, NULL};
     g_auto(GStrv) operands = cli_parse(command, argv, tables, 2, SIZE_MAX, error);
-    FmRecipe recipe;
-    return operands && cli_recipe_read(&options, &recipe, error) &&
-           fm_create_more(operands[0], (const char *const *)operands + 1, &recipe.scan,
+    FmSetup setup;
+    return operands && cli_setup_read(&options, &setup, error) &&
+           fm_session_add(operands[0], (const char *const *)operands + 1, &setup.scan,
                           options.embeddings, cli_reporter(), error);
 }
 

@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/output.h"
-#include "cli/recipe.h"
+#include "cli/export_options.h"
+#include "cli/setup_options.h"
 
 /* Names are relative to the session file, as those of its own items are. */
 static FmPool *scan_like(const FmPool *model, const char *const *sources, const FmScanOptions *scan,
@@ -19,30 +19,31 @@ static FmPool *scan_like(const FmPool *model, const char *const *sources, const 
 
 static bool run(const CliCommand *command, char **argv, GError **error)
 {
-    g_auto(CliOutput) output;
-    g_auto(CliRecipe) imagery;
-    cli_output_init(&output);
-    cli_recipe_init(&imagery);
+    g_auto(CliExportOptions) output;
+    g_auto(CliSetupOptions) imagery;
+    cli_export_init(&output);
+    cli_setup_init(&imagery);
     const GOptionEntry *tables[] = {output.options, imagery.imagery_options, NULL};
     g_auto(GStrv) operands = cli_parse(command, argv, tables, 2, SIZE_MAX, error);
     FmExportOptions options;
-    FmRecipe recipe;
-    if (!operands || !cli_recipe_read(&imagery, &recipe, error) ||
-        !cli_output_read(&output, &options, error))
+    FmSetup setup;
+    if (!operands || !cli_setup_read(&imagery, &setup, error) ||
+        !cli_export_read(&output, &options, error))
         return false;
 
     g_autoptr(FmSession) session = fm_session_open(operands[0], NULL, FM_OPEN_MODEL, error);
     if (!session)
         return false;
-    if (fm_ledger_totals(fm_session_ledger(session)).labeled == 0)
+    if (fm_labels_totals(fm_session_label_state(session)).labeled == 0)
         return fm_fail(error, FM_ERROR_INPUT,
                        "%s: it has no labels to learn from; label some first", operands[0]);
     g_autoptr(FmPool) pool =
-        scan_like(fm_session_pool(session), (const char *const *)operands + 1, &recipe.scan, error);
-    g_autofree FmVerdict *verdicts =
-        pool ? fm_verdicts_of_pool(session, pool, imagery.embeddings, cli_reporter(), error) : NULL;
-    const FmExportInput input = {operands[0], session, pool, verdicts};
-    return verdicts && cli_output_write(&input, &options, error);
+        scan_like(fm_session_pool(session), (const char *const *)operands + 1, &setup.scan, error);
+    g_autofree FmFinalLabel *finals =
+        pool ? fm_final_labels_of_pool(session, pool, imagery.embeddings, cli_reporter(), error)
+             : NULL;
+    const FmExportInput input = {operands[0], session, pool, finals};
+    return finals && cli_export_write(&input, &options, error);
 }
 
 const CliCommand cli_apply = {

@@ -1,7 +1,7 @@
-#include "session/classes.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "session/class_edits.h"
 
 /* The ids of the classes `names`, or NULL. */
 static int32_t *find_classes(const FmSession *session, const char *const *names, size_t count,
@@ -9,7 +9,7 @@ static int32_t *find_classes(const FmSession *session, const char *const *names,
 {
     g_autofree int32_t *ids = g_new(int32_t, count);
     for (size_t i = 0; i < count; i++) {
-        const FmClass *class = fm_ledger_find_class(fm_session_ledger(session), names[i]);
+        const FmClass *class = fm_labels_find_class(fm_session_label_state(session), names[i]);
         if (!class) {
             fm_fail(error, FM_ERROR_INPUT,
                     "there is no class '%s'; 'fieldmark classes SESSION' lists them", names[i]);
@@ -44,11 +44,11 @@ static bool merge(FmSession *session, const char *const *names, size_t count, GE
 
 static bool remove_all(FmSession *session, const char *const *names, size_t count, GError **error)
 {
-    const size_t before = fm_ledger_totals(fm_session_ledger(session)).labeled;
+    const size_t before = fm_labels_totals(fm_session_label_state(session)).labeled;
     g_autofree int32_t *ids = find_classes(session, names, count, error);
     if (!ids || !fm_classes_remove(session, ids, count, error))
         return false;
-    const size_t after = fm_ledger_totals(fm_session_ledger(session)).labeled;
+    const size_t after = fm_labels_totals(fm_session_label_state(session)).labeled;
     if (after < before)
         cli_say("%s label%s removed; undo in 'fieldmark label' takes this back",
                 fm_text_count(before - after).text, fm_text_plural(before - after));
@@ -83,11 +83,11 @@ static const Action *find_action(const char *name, size_t count, GError **error)
     return NULL;
 }
 
-static bool print_classes(const FmLedger *ledger, GError **error)
+static bool print_classes(const FmLabelState *labels, GError **error)
 {
     g_autoptr(GString) text = g_string_new("id,class,key,labeled\n");
-    for (size_t i = 0; i < fm_ledger_class_count(ledger); i++) {
-        const FmClass *class = fm_ledger_class_at(ledger, i);
+    for (size_t i = 0; i < fm_labels_class_count(labels); i++) {
+        const FmClass *class = fm_labels_class_at(labels, i);
         g_string_append_printf(text, "%d,", class->id);
         fm_text_append_cell(text, class->name);
         g_string_append_c(text, ',');
@@ -119,7 +119,7 @@ static bool run(const CliCommand *command, char **argv, GError **error)
         fm_session_open(operands[0], annotator, action ? FM_OPEN_WRITE : FM_OPEN_READ, error);
     return session &&
            (!action || action->run(session, (const char *const *)operands + 2, count, error)) &&
-           print_classes(fm_session_ledger(session), error);
+           print_classes(fm_session_label_state(session), error);
 }
 
 const CliCommand cli_classes = {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "base/report.h"
+#include "base/reporter.h"
 
 /* Prints notes and, on a terminal, a bar for work that lasts. */
 const FmReporter *cli_reporter(void);

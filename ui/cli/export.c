@@ -1,15 +1,15 @@
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/output.h"
+#include "cli/export_options.h"
 
 static bool run(const CliCommand *command, char **argv, GError **error)
 {
-    g_auto(CliOutput) typed;
-    cli_output_init(&typed);
+    g_auto(CliExportOptions) typed;
+    cli_export_init(&typed);
     g_auto(GStrv) operands =
         cli_parse(command, argv, (const GOptionEntry *[]){typed.options, NULL}, 1, 2, error);
     FmExportOptions options;
-    if (!operands || !cli_output_read(&typed, &options, error))
+    if (!operands || !cli_export_read(&typed, &options, error))
         return false;
     if (operands[1])
         return fm_fail(error, FM_ERROR_USAGE, "to write to a file, put -o before it: -o '%s'",
@@ -19,9 +19,9 @@ static bool run(const CliCommand *command, char **argv, GError **error)
     g_autoptr(FmSession) session = fm_session_open(operands[0], NULL, flags, error);
     if (!session || !fm_session_verify(session, cli_reporter(), error))
         return false;
-    g_autofree FmVerdict *verdicts = fm_verdicts_of_session(session, cli_reporter());
-    const FmExportInput input = {operands[0], session, fm_session_pool(session), verdicts};
-    return cli_output_write(&input, &options, error);
+    g_autofree FmFinalLabel *finals = fm_final_labels_of_session(session, cli_reporter());
+    const FmExportInput input = {operands[0], session, fm_session_pool(session), finals};
+    return cli_export_write(&input, &options, error);
 }
 
 const CliCommand cli_export = {

@@ -1,7 +1,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "import/reconcile.h"
+#include "import/outdated_rows.h"
 
 enum {
     MAX_CLASSES_LISTED = 100
@@ -13,43 +13,43 @@ static void say_count(size_t count, const char *noun, const char *rest)
         cli_say("%s %s%s %s", fm_text_count(count).text, noun, fm_text_plural(count), rest);
 }
 
-static void say_new_classes(const FmLedger *ledger, size_t created)
+static void say_new_classes(const FmLabelState *state, size_t created)
 {
-    const size_t first = fm_ledger_class_count(ledger) - created;
+    const size_t first = fm_labels_class_count(state) - created;
     g_autoptr(GString) list = g_string_new(NULL);
     for (size_t i = 0; i < MIN(created, MAX_CLASSES_LISTED); i++)
         g_string_append_printf(list, "%s%s", i ? ", " : "",
-                               fm_ledger_class_at(ledger, first + i)->name);
+                               fm_labels_class_at(state, first + i)->name);
     if (created > MAX_CLASSES_LISTED)
         g_string_append_printf(list, " and %zu more", created - MAX_CLASSES_LISTED);
     if (created > 0)
         cli_say("New class%s: %s", created == 1 ? "" : "es", list->str);
 }
 
-static void say_intake(const FmSession *session, const FmIntake *intake)
+static void say_intake(const FmSession *session, const FmImportCounts *counts)
 {
-    const size_t taken = intake->added + intake->changed;
+    const size_t taken = counts->added + counts->changed;
     cli_say("Imported %s label%s: %s new, %s changed; %s known already", fm_text_count(taken).text,
-            fm_text_plural(taken), fm_text_count(intake->added).text,
-            fm_text_count(intake->changed).text, fm_text_count(intake->known).text);
-    say_new_classes(fm_session_ledger(session), intake->new_classes);
-    if (intake->changed_classes > 0)
-        cli_say("%zu class%s renamed, merged or removed", intake->changed_classes,
-                intake->changed_classes == 1 ? "" : "es");
-    say_count(intake->removed, "answer", "removed");
-    say_count(intake->strikes, "strike-out", "imported");
-    say_count(intake->opinions, "answer", "kept as second opinions");
-    say_count(intake->conflicts, "conflict", "to settle in review");
-    say_count(intake->unmatched, "answer", "passed over: their items are not in this session");
+            fm_text_plural(taken), fm_text_count(counts->added).text,
+            fm_text_count(counts->changed).text, fm_text_count(counts->known).text);
+    say_new_classes(fm_session_label_state(session), counts->new_classes);
+    if (counts->changed_classes > 0)
+        cli_say("%zu class%s renamed, merged or removed", counts->changed_classes,
+                counts->changed_classes == 1 ? "" : "es");
+    say_count(counts->removed, "answer", "removed");
+    say_count(counts->strikes, "strike-out", "imported");
+    say_count(counts->opinions, "answer", "kept as second opinions");
+    say_count(counts->conflicts, "conflict", "to settle in review");
+    say_count(counts->unmatched, "answer", "passed over: their items are not in this session");
 }
 
 /* A folder above the class folders would replace every label with one folder's name. */
-static bool check_class_folders(const FmPool *pool, const char *path, const FmLabels *labels,
+static bool check_class_folders(const FmPool *pool, const char *path, const FmLabelFile *labels,
                                 GError **error)
 {
     if (labels->rows->len < fm_pool_size(pool) || !g_file_test(path, G_FILE_TEST_IS_DIR))
         return true;
-    const FmIntakeRow *rows = (const FmIntakeRow *)labels->rows->data;
+    const FmImportRow *rows = (const FmImportRow *)labels->rows->data;
     for (size_t i = 1; i < labels->rows->len; i++)
         if (g_strcmp0(rows[i].class_name, rows[0].class_name) != 0)
             return true;
@@ -61,18 +61,18 @@ static bool check_class_folders(const FmPool *pool, const char *path, const FmLa
 
 static bool import_labels(FmSession *session, const char *path, bool force, GError **error)
 {
-    g_auto(FmLabels) labels = {0};
-    FmIntake intake = {0};
-    if (!fm_labels_read(fm_session_pool(session), path, &labels, error) ||
+    g_auto(FmLabelFile) labels = {0};
+    FmImportCounts counts = {0};
+    if (!fm_label_file_read(fm_session_pool(session), path, &labels, error) ||
         !check_class_folders(fm_session_pool(session), path, &labels, error))
         return false;
     FmReconciled rows;
     if (!fm_reconcile(&labels, session, force, &rows, error))
         return false;
-    if (!fm_intake_rows(session, (const FmIntakeRow *)labels.rows->data, labels.rows->len, &intake,
-                        error))
+    if (!fm_session_import_rows(session, (const FmImportRow *)labels.rows->data, labels.rows->len,
+                                &counts, error))
         return false;
-    say_intake(session, &intake);
+    say_intake(session, &counts);
     say_count(rows.edited, "predicted row", "had been edited, and counted as a person's");
     say_count(rows.renamed, "row", "named a class that has been renamed or merged, and went to it");
     say_count(
@@ -96,10 +96,10 @@ static bool import_labels(FmSession *session, const char *path, bool force, GErr
 
 static bool import_session(FmSession *session, const char *path, GError **error)
 {
-    FmIntake intake = {0};
-    if (!fm_intake_session(session, path, &intake, error))
+    FmImportCounts counts = {0};
+    if (!fm_session_merge(session, path, &counts, error))
         return false;
-    say_intake(session, &intake);
+    say_intake(session, &counts);
     return true;
 }
 
@@ -118,7 +118,7 @@ static bool run(const CliCommand *command, char **argv, GError **error)
         return false;
 
     const char *path = operands[1];
-    const bool from_colleague = fm_intake_is_session(path);
+    const bool from_colleague = fm_is_session_file(path);
     g_autoptr(FmSession) session = fm_session_open(operands[0], who, FM_OPEN_WRITE, error);
     if (!session || !fm_session_verify(session, cli_reporter(), error))
         return false;

@@ -1,6 +1,6 @@
 #include "cli/interrupt.h"
 
-#include "base/draft.h"
+#include "base/atomic_file.h"
 #include "cli/console.h"
 
 #include <semaphore.h>
@@ -20,7 +20,7 @@ static void *clean_up_and_die(void *target)
 {
     while (!caught)
         sem_wait(&alarm_bell);
-    fm_draft_abandon(target);
+    fm_atomic_file_abandon(target);
     if (isatty(STDERR_FILENO)) /* a full pipe would hold it up */
         cli_clear_progress();
     signal(caught, SIG_DFL);
@@ -28,7 +28,7 @@ static void *clean_up_and_die(void *target)
     return NULL;
 }
 
-void cli_guard_draft(const char *target)
+void cli_guard_atomic_file(const char *target)
 {
     sem_init(&alarm_bell, 0, 0);
     GThread *janitor =

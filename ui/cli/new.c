@@ -1,7 +1,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 #include "cli/interrupt.h"
-#include "cli/recipe.h"
+#include "cli/setup_options.h"
 
 static bool run(const CliCommand *command, char **argv, GError **error)
 {
@@ -11,19 +11,19 @@ static bool run(const CliCommand *command, char **argv, GError **error)
                         "Start with these classes (more can be added while labeling)"),
         {0},
     };
-    g_auto(CliRecipe) options;
-    cli_recipe_init(&options);
+    g_auto(CliSetupOptions) options;
+    cli_setup_init(&options);
     const GOptionEntry *const tables[] = {own, options.imagery_options, options.setup_options,
                                           NULL};
     g_auto(GStrv) operands = cli_parse(command, argv, tables, 2, SIZE_MAX, error);
-    FmRecipe recipe;
-    if (!operands || !cli_recipe_read(&options, &recipe, error))
+    FmSetup setup;
+    if (!operands || !cli_setup_read(&options, &setup, error))
         return false;
-    recipe.sources = (const char *const *)operands + 1;
+    setup.sources = (const char *const *)operands + 1;
 
     g_auto(GStrv) classes = class_list ? g_strsplit(class_list, ",", -1) : NULL;
-    cli_guard_draft(operands[0]);
-    return fm_create_session(operands[0], &recipe, (const char *const *)classes, cli_reporter(),
+    cli_guard_atomic_file(operands[0]);
+    return fm_session_create(operands[0], &setup, (const char *const *)classes, cli_reporter(),
                              error);
 }
 

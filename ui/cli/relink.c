@@ -5,7 +5,7 @@
 static bool run(const CliCommand *command, char **argv, GError **error)
 {
     g_auto(GStrv) operands = cli_parse(command, argv, NULL, 2, 2, error);
-    return operands && fm_create_links(operands[0], operands[1], cli_reporter(), error);
+    return operands && fm_session_relink(operands[0], operands[1], cli_reporter(), error);
 }
 
 const CliCommand cli_relink = {

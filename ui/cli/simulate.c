@@ -46,9 +46,9 @@ static bool same_features(const FmFeatureOptions *a, const FmFeatureOptions *b)
 static const FmMatrix *vectors_for(const GPtrArray *rivals, size_t index, const FmPool *pool,
                                    GError **error)
 {
-    const FmFeatureOptions *wanted = &((const CliRival *)rivals->pdata[index])->recipe.features;
-    CliRival *first = rivals->pdata[0];
-    for (size_t i = 1; !same_features(&first->recipe.features, wanted); i++)
+    const FmFeatureOptions *wanted = &((const CliMethod *)rivals->pdata[index])->setup.features;
+    CliMethod *first = rivals->pdata[0];
+    for (size_t i = 1; !same_features(&first->setup.features, wanted); i++)
         first = rivals->pdata[i];
     if (first->vectors.data)
         return &first->vectors;
@@ -57,16 +57,16 @@ static const FmMatrix *vectors_for(const GPtrArray *rivals, size_t index, const 
         fm_features_fit(pool, wanted, &first->vectors, cli_reporter(), error);
     if (!features)
         return NULL;
-    cli_say("%s: %s features", first->name, fm_features_kind(features));
+    cli_say("%s: %s features", first->name, fm_features_extractor(features));
     return &first->vectors;
 }
 
 static FmCurvePoint *compare(const FmProtocol *protocol, const GPtrArray *rivals,
                              const FmPool *pool, size_t items, GError **error)
 {
-    g_autofree FmEntrant *entrants = g_new(FmEntrant, rivals->len);
+    g_autofree FmComparedMethod *entrants = g_new(FmComparedMethod, rivals->len);
     for (size_t i = 0; i < rivals->len; i++) {
-        entrants[i].method = ((const CliRival *)rivals->pdata[i])->recipe.method;
+        entrants[i].method = ((const CliMethod *)rivals->pdata[i])->setup.method;
         if (!fm_method_check_size(&entrants[i].method, items, error))
             return NULL;
     }
@@ -81,7 +81,7 @@ static FmCurvePoint *compare(const FmProtocol *protocol, const GPtrArray *rivals
 static bool simulate(const char *const *sources, CliPlan *plan, const GPtrArray *rivals,
                      const CliSimulateOptions *options, GError **error)
 {
-    const FmRecipe *common = &((const CliRival *)rivals->pdata[0])->recipe;
+    const FmSetup *common = &((const CliMethod *)rivals->pdata[0])->setup;
     g_autofree char *here = realpath(".", NULL);
     if (!here)
         return fm_fail_errno(error, "the current folder");
@@ -94,7 +94,7 @@ static bool simulate(const char *const *sources, CliPlan *plan, const GPtrArray 
         return false;
     say_truth(&truth, plan->protocol.rules.keep_unknown);
 
-    g_auto(FmDraw) sample = fm_draw_new(&truth, &plan->protocol.rules, 0);
+    g_auto(FmTrialSample) sample = fm_trial_sample_new(&truth, &plan->protocol.rules, 0);
     cli_plan_schedule(plan, sample.items - sample.initial_count);
     FmProtocol protocol = plan->protocol;
     protocol.truth = &truth;
@@ -111,16 +111,16 @@ static bool simulate(const char *const *sources, CliPlan *plan, const GPtrArray 
 static bool run(const CliCommand *command, char **argv, GError **error)
 {
     g_auto(CliSimulateOptions) options;
-    g_auto(CliRecipe) recipe;
+    g_auto(CliSetupOptions) setup;
     cli_simulate_options_init(&options);
-    cli_recipe_init(&recipe);
-    const GOptionEntry *const tables[] = {options.table, recipe.imagery_options,
-                                          recipe.setup_options, NULL};
+    cli_setup_init(&setup);
+    const GOptionEntry *const tables[] = {options.table, setup.imagery_options, setup.setup_options,
+                                          NULL};
     g_auto(GStrv) sources = cli_parse(command, argv, tables, 1, SIZE_MAX, error);
     g_auto(CliPlan) plan = {0};
     if (!sources || !cli_plan_read(&plan, &options, error))
         return false;
-    g_autoptr(GPtrArray) rivals = cli_rivals_read(&recipe, options.methods, error);
+    g_autoptr(GPtrArray) rivals = cli_methods_read(&setup, options.methods, error);
     return rivals && (!options.plot || check_writable(options.plot, error)) &&
            simulate((const char *const *)sources, &plan, rivals, &options, error);
 }

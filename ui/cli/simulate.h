@@ -1,8 +1,8 @@
 /* The parts of the simulate command: its options, the methods that it compares, and its output. */
 #pragma once
 
-#include "cli/recipe.h"
-#include "simulate/simulate.h"
+#include "assess/simulate.h"
+#include "cli/setup_options.h"
 
 /* The options' text, as typed. */
 typedef struct {
@@ -37,14 +37,14 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CliPlan, cli_plan_clear)
 /* One of the methods compared. */
 typedef struct {
     char *name;
-    GStrv words; /* which the recipe borrows from */
-    FmRecipe recipe;
+    GStrv words; /* which the setup borrows from */
+    FmSetup setup;
     FmMatrix vectors; /* empty if an earlier rival has the same */
-} CliRival;
+} CliMethod;
 
-/* A GPtrArray of CliRival: those in `list`, or without one the method that the options give and
+/* A GPtrArray of CliMethod: those in `list`, or without one the method that the options give and
  * random selection. */
-GPtrArray *cli_rivals_read(const CliRecipe *options, const char *list, GError **error);
+GPtrArray *cli_methods_read(const CliSetupOptions *options, const char *list, GError **error);
 
 typedef struct {
     const FmProtocol *protocol;

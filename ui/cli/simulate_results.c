@@ -30,7 +30,7 @@ static bool print_table(const CliResults *results, GError **error)
                                           "classes_found,sure_share,sure_accuracy\n");
     for (size_t point = 0; point < schedule->checkpoint_count; point++) {
         for (size_t i = 0; i < results->rivals->len; i++) {
-            const CliRival *rival = results->rivals->pdata[i];
+            const CliMethod *rival = results->rivals->pdata[i];
             const FmCurvePoint *at = &results->curves[i * schedule->checkpoint_count + point];
             g_string_append_printf(out, "%zu,%.0f,", schedule->checkpoints[point], at->mean.labels);
             fm_text_append_cell(out, rival->name);
@@ -97,7 +97,7 @@ bool cli_results_show(const CliResults *results, bool chart, const char *svg, GE
                                 PERCENT * results->curves[i].mean.accuracy,
                                 PERCENT * results->curves[i].spread};
     for (size_t i = 0; i < count; i++)
-        curves[i] = (PlotCurve){((const CliRival *)results->rivals->pdata[i])->name,
+        curves[i] = (PlotCurve){((const CliMethod *)results->rivals->pdata[i])->name,
                                 points + i * length, length};
     g_autofree char *subtitle = describe(results);
     const Plot plot = {"Accuracy on the items still unlabeled", subtitle, curves, count};

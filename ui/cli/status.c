@@ -13,13 +13,13 @@ static bool run(const CliCommand *command, char **argv, GError **error)
         operands ? fm_session_open(operands[0], NULL, FM_OPEN_READ, error) : NULL;
     if (!session)
         return false;
-    fm_ledger_report_lost(fm_session_ledger(session), operands[0], cli_reporter());
+    fm_labels_report_lost(fm_session_label_state(session), operands[0], cli_reporter());
 
-    const FmLedger *ledger = fm_session_ledger(session);
-    g_autoptr(GArray) annotators = fm_progress_annotators(ledger);
-    g_autoptr(GArray) conflicts = fm_ledger_conflicts(ledger);
-    g_auto(FmAudit) audit = fm_audit_summarize(ledger);
-    const CliStatus status = {session, ledger, annotators, conflicts->len,
+    const FmLabelState *labels = fm_session_label_state(session);
+    g_autoptr(GArray) annotators = fm_progress_annotators(labels);
+    g_autoptr(GArray) conflicts = fm_labels_conflicts(labels);
+    g_auto(FmAudit) audit = fm_audit_summarize(labels);
+    const CliStatus status = {session, labels, annotators, conflicts->len,
                               audit.answered ? &audit : NULL};
     g_autoptr(GString) text = g_string_new(NULL);
     (json ? cli_status_as_json : cli_status_as_text)(&status, text);

@@ -1,12 +1,12 @@
 /* How a session stands, for people and for programs. */
 #pragma once
 
-#include "session/audit.h"
+#include "assess/audit.h"
 #include "session/progress.h"
 
 typedef struct {
     const FmSession *session;
-    const FmLedger *ledger;
+    const FmLabelState *labels;
     const GArray *annotators; /* FmAnnotator */
     size_t conflicts;
     const FmAudit *audit; /* NULL if there has been none */

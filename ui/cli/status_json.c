@@ -1,10 +1,10 @@
 #include "base/json.h"
 #include "cli/status.h"
 
-static void append_classes(const FmLedger *ledger, FmJson *json, GString *out)
+static void append_classes(const FmLabelState *labels, FmJson *json, GString *out)
 {
-    for (size_t i = 0; i < fm_ledger_class_count(ledger); i++) {
-        const FmClass *class = fm_ledger_class_at(ledger, i);
+    for (size_t i = 0; i < fm_labels_class_count(labels); i++) {
+        const FmClass *class = fm_labels_class_at(labels, i);
         g_string_append_printf(out, "%s{\"id\": %d, \"name\": ", i ? ", " : "", class->id);
         fm_json_append_string(json, out, class->name);
         g_string_append(out, ", \"key\": ");
@@ -55,16 +55,16 @@ void cli_status_as_json(const CliStatus *status, GString *out)
     g_autoptr(FmJson) json = fm_json_new();
     const FmPool *pool = fm_session_pool(status->session);
     const FmMethod *method = fm_session_method(status->session);
-    const FmTotals totals = fm_ledger_totals(status->ledger);
+    const FmTotals totals = fm_labels_totals(status->labels);
     g_string_append_printf(out,
                            "{\"items\": %zu, \"sources\": %zu, \"labeled\": %zu, \"skipped\": %zu, "
                            "\"unusable\": %zu, \"conflicts\": %zu, \"features\": ",
                            fm_pool_size(pool), fm_pool_source_count(pool), totals.labeled,
                            totals.skipped, totals.unusable, status->conflicts);
-    fm_json_append_string(json, out, fm_session_feature_kind(status->session));
+    fm_json_append_string(json, out, fm_session_extractor(status->session));
     g_string_append_printf(out, ", \"learner\": \"%s\", \"selector\": \"%s\", \"classes\": [",
                            method->learner, method->selector);
-    append_classes(status->ledger, json, out);
+    append_classes(status->labels, json, out);
     g_string_append(out, "], \"annotators\": [");
     append_annotators(status->annotators, json, out);
     g_string_append(out, "], \"audit\": ");

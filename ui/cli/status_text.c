@@ -17,7 +17,7 @@ static void append_totals(const CliStatus *status, GString *out)
 {
     const FmPool *pool = fm_session_pool(status->session);
     const FmMethod *method = fm_session_method(status->session);
-    const FmTotals totals = fm_ledger_totals(status->ledger);
+    const FmTotals totals = fm_labels_totals(status->labels);
     g_string_append_printf(out, "%s labeled of %s", fm_text_count(totals.labeled).text,
                            fm_text_count(fm_pool_size(pool)).text);
     if (totals.skipped)
@@ -26,17 +26,17 @@ static void append_totals(const CliStatus *status, GString *out)
         g_string_append_printf(out, ", %s unusable", fm_text_count(totals.unusable).text);
 
     const size_t sources = fm_pool_source_count(pool);
-    g_autofree char *features = fm_text_printable(fm_session_feature_kind(status->session));
+    g_autofree char *features = fm_text_printable(fm_session_extractor(status->session));
     g_string_append_printf(out, "\n%s source%s, %s features, learner %s, selector %s\n",
                            fm_text_count(sources).text, fm_text_plural(sources), features,
                            method->learner, method->selector);
 }
 
-static void append_classes(const FmLedger *ledger, GString *out)
+static void append_classes(const FmLabelState *labels, GString *out)
 {
     g_string_append_printf(out, "\n%-*s %9s  key\n", NAME_WIDTH, "class", "labeled");
-    for (size_t i = 0; i < fm_ledger_class_count(ledger); i++) {
-        const FmClass *class = fm_ledger_class_at(ledger, i);
+    for (size_t i = 0; i < fm_labels_class_count(labels); i++) {
+        const FmClass *class = fm_labels_class_at(labels, i);
         append_name(class->name, out);
         g_string_append_printf(out, " %9s", fm_text_count(class->labeled).text);
         if (class->key != FM_NO_KEY)
@@ -67,7 +67,7 @@ static void append_annotators(const CliStatus *status, GString *out)
                                fm_text_plural(status->conflicts));
 }
 
-static void append_confusion_table(const FmAudit *audit, const FmLedger *ledger, GString *out)
+static void append_confusion_table(const FmAudit *audit, const FmLabelState *labels, GString *out)
 {
     g_string_append_printf(out, "   %-*s", NAME_WIDTH, "answered \\ predicted");
     for (size_t column = 0; column < audit->classes; column++)
@@ -76,14 +76,14 @@ static void append_confusion_table(const FmAudit *audit, const FmLedger *ledger,
     const size_t *count = audit->confusion;
     for (size_t row = 0; row < audit->classes; row++) {
         g_string_append_printf(out, "%c  ", (char)('a' + row));
-        append_name(fm_ledger_class_at(ledger, row)->name, out);
+        append_name(fm_labels_class_at(labels, row)->name, out);
         for (size_t column = 0; column <= audit->classes; column++)
             g_string_append_printf(out, " %*zu", column < audit->classes ? 3 : 4, *count++);
         g_string_append_c(out, '\n');
     }
 }
 
-static void append_confusion_list(const FmAudit *audit, const FmLedger *ledger, GString *out)
+static void append_confusion_list(const FmAudit *audit, const FmLabelState *labels, GString *out)
 {
     g_string_append_printf(out, "%-*s %-*s times\n", NAME_WIDTH, "answered", NAME_WIDTH,
                            "predicted");
@@ -92,16 +92,16 @@ static void append_confusion_list(const FmAudit *audit, const FmLedger *ledger, 
         for (size_t column = 0; column <= audit->classes; column++, count++) {
             if (*count == 0)
                 continue;
-            append_name(fm_ledger_class_at(ledger, row)->name, out);
+            append_name(fm_labels_class_at(labels, row)->name, out);
             g_string_append_c(out, ' ');
-            append_name(column < audit->classes ? fm_ledger_class_at(ledger, column)->name : "-",
+            append_name(column < audit->classes ? fm_labels_class_at(labels, column)->name : "-",
                         out);
             g_string_append_printf(out, " %5zu\n", *count);
         }
     }
 }
 
-static void append_audit(const FmAudit *audit, const FmLedger *ledger, GString *out)
+static void append_audit(const FmAudit *audit, const FmLabelState *labels, GString *out)
 {
     g_string_append_printf(
         out, "\naudit: %zu of %zu predictions right, %.1f%% (95%% interval %.1f%% to %.1f%%)\n",
@@ -114,19 +114,19 @@ static void append_audit(const FmAudit *audit, const FmLedger *ledger, GString *
         g_string_append_printf(out, "%s label%s given since\n",
                                fm_text_count(audit->labels_since).text,
                                fm_text_plural(audit->labels_since));
-    (audit->classes <= WIDEST_TABLE ? append_confusion_table : append_confusion_list)(audit, ledger,
+    (audit->classes <= WIDEST_TABLE ? append_confusion_table : append_confusion_list)(audit, labels,
                                                                                       out);
 }
 
 void cli_status_as_text(const CliStatus *status, GString *out)
 {
     append_totals(status, out);
-    if (fm_ledger_class_count(status->ledger))
-        append_classes(status->ledger, out);
+    if (fm_labels_class_count(status->labels))
+        append_classes(status->labels, out);
     if (status->annotators->len)
         append_annotators(status, out);
     if (status->audit)
-        append_audit(status->audit, status->ledger, out);
-    else if (fm_ledger_totals(status->ledger).labeled)
+        append_audit(status->audit, status->labels, out);
+    else if (fm_labels_totals(status->labels).labeled)
         g_string_append(out, "\naccuracy: unknown until an audit, in 'fieldmark label'\n");
 }

@@ -43,7 +43,7 @@ void tui_app_open(TuiApp *app, TuiViewId id)
 
 bool tui_app_has_predictions(TuiApp *app)
 {
-    const bool labeled = fm_ledger_totals(app->ledger).labeled > 0;
+    const bool labeled = fm_labels_totals(app->labels).labeled > 0;
     if (!labeled)
         tui_app_say(app, TUI_TONE_PLAIN, "nothing is predicted yet: give some labels first");
     return labeled;
@@ -101,7 +101,7 @@ void tui_app_ask(TuiApp *app, TuiDeed *deed, const char *format, ...)
 void tui_app_ask_new_name(TuiApp *app, TuiDeed *deed, const char *question)
 {
     g_autofree char *name = fm_text_clean_name(app->prompt.text->str, "class", NULL);
-    const FmClass *holder = name[1] ? NULL : tui_class_with_key(app->ledger, (guchar)*name);
+    const FmClass *holder = name[1] ? NULL : tui_class_with_key(app->labels, (guchar)*name);
     if (holder)
         tui_app_ask(app, deed, "%s '%s'? It takes its key from '%s', which is left without one",
                     question, name, holder->name);
@@ -120,9 +120,9 @@ bool tui_app_committed(TuiApp *app, GError *error)
     return false;
 }
 
-const char *tui_label_name(const FmLedger *ledger, int32_t label)
+const char *tui_label_name(const FmLabelState *labels, int32_t label)
 {
-    const FmClass *class = fm_ledger_class(ledger, label);
+    const FmClass *class = fm_labels_class(labels, label);
     if (class)
         return class->name;
     return label == FM_UNUSABLE ? "unusable" : label == FM_SKIPPED ? "skipped" : "no label";
@@ -139,17 +139,17 @@ bool tui_app_record(TuiApp *app, TuiAnswer answer, FmReason reason)
     if (!tui_app_committed(app, error))
         return false;
     tui_app_say(app, TUI_TONE_SAVED, "saved: %s",
-                answer.new_name ? answer.new_name : tui_label_name(app->ledger, answer.label));
+                answer.new_name ? answer.new_name : tui_label_name(app->labels, answer.label));
     return true;
 }
 
 bool tui_app_correct(TuiApp *app, TuiAnswer answer)
 {
-    g_autoptr(GArray) opinions = fm_ledger_opinions(app->ledger, app->item);
+    g_autoptr(GArray) opinions = fm_labels_opinions(app->labels, app->item);
     if (answer.new_name || opinions->len > 0 ||
-        answer.label != fm_ledger_answer(app->ledger, app->item).label)
+        answer.label != fm_labels_answer(app->labels, app->item).label)
         return tui_app_record(app, answer, FM_REASON_REVIEW);
-    tui_app_say(app, TUI_TONE_PLAIN, "unchanged: %s", tui_label_name(app->ledger, answer.label));
+    tui_app_say(app, TUI_TONE_PLAIN, "unchanged: %s", tui_label_name(app->labels, answer.label));
     return true;
 }
 
@@ -157,7 +157,7 @@ void tui_app_ask_opinion(TuiApp *app, uint32_t item)
 {
     GError *error = NULL;
     const int32_t label =
-        item == FM_NO_ITEM ? FM_NO_CLASS : fm_ledger_answer(app->ledger, item).label;
+        item == FM_NO_ITEM ? FM_NO_CLASS : fm_labels_answer(app->labels, item).label;
     if (!fm_label_is_final(label)) {
         tui_app_say(app, TUI_TONE_PLAIN, "a second opinion needs a first: give a label");
         return;
@@ -165,5 +165,5 @@ void tui_app_ask_opinion(TuiApp *app, uint32_t item)
     fm_session_ask_opinion(app->session, item, &error);
     if (tui_app_committed(app, error))
         tui_app_say(app, TUI_TONE_SAVED, "saved: the next other annotator is asked about this %s",
-                    tui_label_name(app->ledger, label));
+                    tui_label_name(app->labels, label));
 }

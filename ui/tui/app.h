@@ -30,8 +30,8 @@ typedef struct {
     size_t state_size;  /* of app->state, which starts as zeros */
     /* Whether the view can be opened now; if not, it says why. */
     bool (*admits)(TuiApp *app);
-    /* On opening, and when an undo or another annotator has changed the ledger. `focus` is an item
-     * of interest, or FM_NO_ITEM. */
+    /* On opening, and when an undo or another annotator has changed the label state. `focus` is an
+     * item of interest, or FM_NO_ITEM. */
     void (*update)(TuiApp *app, uint32_t focus);
     void (*close)(TuiApp *app);
     void (*draw)(TuiApp *app, TuiBox body);
@@ -82,7 +82,7 @@ typedef void TuiDeed(TuiApp *app);
 struct TuiApp {
     FmSession *session;
     const FmPool *pool;
-    const FmLedger *ledger;
+    const FmLabelState *labels;
 
     TuiSize size;
     TuiGraphics graphics;
@@ -126,7 +126,7 @@ bool tui_app_has_predictions(TuiApp *app);
 /* Makes the item the one that answers are about, once it has been seen. */
 void tui_app_show(TuiApp *app, uint32_t item);
 
-/* Lets the view catch up with the ledger. */
+/* Lets the view catch up with the label state. */
 void tui_app_update(TuiApp *app, uint32_t focus);
 
 void tui_app_say(TuiApp *app, TuiTone tone, const char *format, ...) G_GNUC_PRINTF(3, 4);
@@ -151,4 +151,4 @@ bool tui_app_correct(TuiApp *app, TuiAnswer answer);
 void tui_app_ask_opinion(TuiApp *app, uint32_t item);
 
 /* "unusable", "skipped", "no label" or the name of a class. */
-const char *tui_label_name(const FmLedger *ledger, int32_t label);
+const char *tui_label_name(const FmLabelState *labels, int32_t label);

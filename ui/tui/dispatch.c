@@ -55,7 +55,7 @@ static void answer_new_class(TuiApp *app)
 
 static void submit(TuiApp *app, Keystroke key)
 {
-    const TuiMatch match = tui_prompt_match(&app->prompt, app->ledger);
+    const TuiMatch match = tui_prompt_match(&app->prompt, app->labels);
     if (match.kind == TUI_MATCH_CLASS)
         answer(app, match.class->id, key);
     else if (match.kind == TUI_MATCH_SEVERAL)
@@ -156,7 +156,7 @@ static bool edit(TuiApp *app, Keystroke key)
     else if (key.key == TUI_KEY_BACKSPACE)
         tui_prompt_erase(&app->prompt);
     else if (key.key == TUI_KEY_TAB || key.key == TUI_KEY_RIGHT)
-        tui_prompt_complete(&app->prompt, app->ledger);
+        tui_prompt_complete(&app->prompt, app->labels);
     else if (key.key == TUI_KEY_ESCAPE || key.key == TUI_CTRL('U') || key.key == TUI_CTRL('W'))
         tui_prompt_reset(&app->prompt);
     else if (key.key == TUI_KEY_ENTER)
@@ -175,11 +175,11 @@ static const TuiBinding *begin(TuiApp *app, Keystroke key)
         return tui_binding_find(app->view->id, key.key & ~(TuiKey)TUI_MODIFIED);
     if (!app->view->prompt || !tui_key_is_text(key.key))
         return binding;
-    if (binding && !tui_class_starts_with(app->ledger, key.key, 1))
+    if (binding && !tui_class_starts_with(app->labels, key.key, 1))
         return binding;
 
-    const FmClass *class = app->view->answer ? tui_class_with_key(app->ledger, key.key) : NULL;
-    if (class && !tui_class_starts_with(app->ledger, key.key, 2))
+    const FmClass *class = app->view->answer ? tui_class_with_key(app->labels, key.key) : NULL;
+    if (class && !tui_class_starts_with(app->labels, key.key, 2))
         answer(app, class->id, key);
     else if (!is_held(key))
         tui_prompt_type(&app->prompt, key.key);

@@ -9,7 +9,7 @@ bool tui_foresee(TuiForesight *foresight, TuiApp *app)
     if (!app->view->look_ahead || !app->shown_at)
         return false;
     const int64_t start = g_get_monotonic_time();
-    const int32_t spelled = tui_prompt_class(&app->prompt, app->ledger);
+    const int32_t spelled = tui_prompt_class(&app->prompt, app->labels);
     if (foresight->shown_at != app->shown_at ||
         (spelled != foresight->spelled && spelled != FM_NO_CLASS)) {
         tui_darkroom_cancel(app->darkroom, TUI_WANTED_SOON);

@@ -52,13 +52,13 @@ static glong common_length(const char *a, const char *b)
     return length;
 }
 
-void tui_prompt_complete(TuiPrompt *prompt, const FmLedger *ledger)
+void tui_prompt_complete(TuiPrompt *prompt, const FmLabelState *labels)
 {
     g_autofree char *folded = fm_text_fold(prompt->text->str);
     const char *first = NULL;
     glong length = G_MAXLONG;
-    for (size_t i = 0; i < fm_ledger_class_count(ledger); i++) {
-        const FmClass *class = fm_ledger_class_at(ledger, i);
+    for (size_t i = 0; i < fm_labels_class_count(labels); i++) {
+        const FmClass *class = fm_labels_class_at(labels, i);
         if (g_str_has_prefix(class->folded, folded)) {
             first = first ? first : class->name;
             const glong common = common_length(first, class->name);
@@ -71,44 +71,44 @@ void tui_prompt_complete(TuiPrompt *prompt, const FmLedger *ledger)
     }
 }
 
-TuiMatch tui_prompt_match(const TuiPrompt *prompt, const FmLedger *ledger)
+TuiMatch tui_prompt_match(const TuiPrompt *prompt, const FmLabelState *labels)
 {
     g_autofree char *name = fm_text_clean_name(prompt->text->str, "class", NULL);
     if (!name)
         return (TuiMatch){TUI_MATCH_NOTHING, NULL};
-    const FmClass *found = fm_ledger_find_class(ledger, name);
+    const FmClass *found = fm_labels_find_class(labels, name);
     if (!found && !prompt->literal && prompt->text->len == 1)
-        found = tui_class_with_key(ledger, (guchar)*name);
+        found = tui_class_with_key(labels, (guchar)*name);
 
     const bool completes = !found && !prompt->literal;
-    for (size_t i = 0; completes && i < fm_ledger_class_count(ledger); i++) {
-        if (!tui_prompt_admits(prompt, fm_ledger_class_at(ledger, i)))
+    for (size_t i = 0; completes && i < fm_labels_class_count(labels); i++) {
+        if (!tui_prompt_admits(prompt, fm_labels_class_at(labels, i)))
             continue;
         if (found)
             return (TuiMatch){TUI_MATCH_SEVERAL, NULL};
-        found = fm_ledger_class_at(ledger, i);
+        found = fm_labels_class_at(labels, i);
     }
     return (TuiMatch){found ? TUI_MATCH_CLASS : TUI_MATCH_NEW, found};
 }
 
-int32_t tui_prompt_class(const TuiPrompt *prompt, const FmLedger *ledger)
+int32_t tui_prompt_class(const TuiPrompt *prompt, const FmLabelState *labels)
 {
-    const FmClass *class = tui_prompt_match(prompt, ledger).class;
+    const FmClass *class = tui_prompt_match(prompt, labels).class;
     return class ? class->id : FM_NO_CLASS;
 }
 
-const FmClass *tui_class_with_key(const FmLedger *ledger, gunichar character)
+const FmClass *tui_class_with_key(const FmLabelState *labels, gunichar character)
 {
-    for (size_t i = 0; i < fm_ledger_class_count(ledger); i++)
-        if (has_key(fm_ledger_class_at(ledger, i), character))
-            return fm_ledger_class_at(ledger, i);
+    for (size_t i = 0; i < fm_labels_class_count(labels); i++)
+        if (has_key(fm_labels_class_at(labels, i), character))
+            return fm_labels_class_at(labels, i);
     return NULL;
 }
 
-bool tui_class_starts_with(const FmLedger *ledger, gunichar character, size_t length)
+bool tui_class_starts_with(const FmLabelState *labels, gunichar character, size_t length)
 {
-    for (size_t i = 0; i < fm_ledger_class_count(ledger); i++) {
-        const char *name = fm_ledger_class_at(ledger, i)->name;
+    for (size_t i = 0; i < fm_labels_class_count(labels); i++) {
+        const char *name = fm_labels_class_at(labels, i)->name;
         if (g_utf8_get_char(name) == character && strlen(name) >= length)
             return true;
     }

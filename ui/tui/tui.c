@@ -151,8 +151,8 @@ static bool read_gauges(TuiApp *app)
     gauges->revision = fm_session_revision(app->session);
     double shares[FM_MAX_CLASSES];
     fm_progress_shares(app->session, shares);
-    for (size_t i = 0; i < fm_ledger_class_count(app->ledger); i++)
-        gauges->shares[fm_ledger_class_at(app->ledger, i)->id] = shares[i];
+    for (size_t i = 0; i < fm_labels_class_count(app->labels); i++)
+        gauges->shares[fm_labels_class_at(app->labels, i)->id] = shares[i];
     gauges->change_count = fm_progress_changes(app->session, gauges->changes, TUI_CHANGES_KEPT);
     return true;
 }
@@ -253,7 +253,7 @@ bool tui_run(const TuiOptions *options, GError **error)
     if (!app->session)
         return false;
     app->pool = fm_session_pool(app->session);
-    app->ledger = fm_session_ledger(app->session);
+    app->labels = fm_session_label_state(app->session);
     const bool ran = fm_session_verify(app->session, options->reporter, error) &&
                      run_app(app, error) && tui_watch_rescue(app, options->session, error);
     fm_session_free(app->session);

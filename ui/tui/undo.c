@@ -25,7 +25,7 @@ static char *describe(const TuiApp *app, FmUndoPreview step)
     if (step.answers > 1)
         return g_strdup_printf("%s, which changes %s labels", what,
                                fm_text_count(step.answers).text);
-    const FmClass *class = fm_ledger_class(app->ledger, event->class_id);
+    const FmClass *class = fm_labels_class(app->labels, event->class_id);
     return g_strdup(class && !imported && event->kind == FM_EVENT_LABEL ? class->name : what);
 }
 

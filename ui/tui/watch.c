@@ -45,7 +45,7 @@ bool tui_watch(TuiWatch *watch, TuiApp *app)
         watch->lost_items = fm_pool_lost(app->pool)->len;
         return true;
     }
-    const size_t events = fm_ledger_lost_events(app->ledger);
+    const size_t events = fm_labels_lost_events(app->labels);
     watch->gaps = events > 0;
     if (watch->gaps == told.gaps)
         return false;
@@ -67,7 +67,7 @@ bool tui_watch_rescue(TuiApp *app, const char *path, GError **error)
     g_autofree char *beside = g_strconcat(path, ending, NULL);
     g_autofree char *name = g_path_get_basename(beside);
     g_autofree char *at_home = g_build_filename(g_get_home_dir(), name, NULL);
-    g_autofree FmVerdict *verdicts = fm_verdicts_of_session(app->session, NULL);
+    g_autofree FmFinalLabel *verdicts = fm_final_labels_of_session(app->session, NULL);
     const FmExportInput input = {path, app->session, app->pool, verdicts};
 
     /* The session's folder may be what was moved. */

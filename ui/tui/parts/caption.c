@@ -11,23 +11,23 @@ void tui_put_guess(TuiPen *pen, TuiApp *app)
         return;
     }
     tui_put(pen, TUI_QUIET, " guess: ");
-    tui_put_label(pen, app->ledger, guess.label);
+    tui_put_label(pen, app->labels, guess.label);
     tui_putf(pen, TUI_PLAIN, " %.0f%% ", 100 * guess.confidence);
 }
 
 void tui_put_provenance(TuiPen *pen, const TuiApp *app, uint32_t item)
 {
-    const FmAnswer answer = fm_ledger_answer(app->ledger, item);
+    const FmAnswer answer = fm_labels_answer(app->labels, item);
     if (!answer.who)
         return;
-    tui_put_label(pen, app->ledger, answer.label);
+    tui_put_label(pen, app->labels, answer.label);
     tui_putf(pen, TUI_QUIET, " by %s ", answer.who);
-    g_autoptr(GArray) opinions = fm_ledger_opinions(app->ledger, item);
+    g_autoptr(GArray) opinions = fm_labels_opinions(app->labels, item);
     for (guint i = 0; i < opinions->len; i++) {
         const FmAnswer opinion = g_array_index(opinions, FmAnswer, i);
         tui_putf(pen, opinion.label == answer.label ? TUI_GOOD : TUI_NOTICE, "· %s says %s ",
-                 opinion.who, tui_label_name(app->ledger, opinion.label));
+                 opinion.who, tui_label_name(app->labels, opinion.label));
     }
-    if (fm_ledger_awaits_opinion(app->ledger, item))
+    if (fm_labels_awaits_opinion(app->labels, item))
         tui_put(pen, TUI_QUIET, "· second opinion asked for ");
 }

@@ -17,7 +17,7 @@ enum {
 /* The item's name comes first and as export writes it, for scripts. */
 static void draw_top(const TuiApp *app, TuiPen pen)
 {
-    const FmTotals totals = fm_ledger_totals(app->ledger);
+    const FmTotals totals = fm_labels_totals(app->labels);
     g_autofree char *of =
         g_strdup_printf(" labeled of %s", fm_text_count(fm_pool_size(app->pool)).text);
     tui_put_right(&pen, TUI_QUIET, of);
@@ -61,8 +61,8 @@ static void put_completion(const TuiApp *app, TuiPen *pen, const FmClass *class)
 
 static void put_candidates(const TuiApp *app, TuiPen *pen)
 {
-    for (size_t i = 0; i < fm_ledger_class_count(app->ledger); i++) {
-        const FmClass *class = fm_ledger_class_at(app->ledger, i);
+    for (size_t i = 0; i < fm_labels_class_count(app->labels); i++) {
+        const FmClass *class = fm_labels_class_at(app->labels, i);
         if (tui_prompt_admits(&app->prompt, class))
             tui_putf(pen, TUI_QUIET, "  %s", class->name);
     }
@@ -81,7 +81,7 @@ static void draw_prompt(const TuiApp *app, TuiPen pen)
     if (!app->view->answer)
         return;
 
-    const TuiMatch match = tui_prompt_match(prompt, app->ledger);
+    const TuiMatch match = tui_prompt_match(prompt, app->labels);
     if (match.kind == TUI_MATCH_CLASS)
         put_completion(app, &pen, match.class);
     else if (match.kind == TUI_MATCH_SEVERAL)

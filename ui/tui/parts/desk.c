@@ -1,6 +1,6 @@
 #include "tui/parts/desk.h"
 
-#include "session/review.h"
+#include "session/review_lists.h"
 #include "tui/parts/caption.h"
 #include "tui/parts/framing.h"
 #include "tui/parts/lattice.h"
@@ -62,7 +62,7 @@ static void draw_patch(TuiApp *app, TuiBox frame, TuiDesk desk)
         tui_put_right(&title, TUI_ACCENT, " contrast ");
 
     TuiPen caption = tui_frame_caption(frame);
-    const bool has_answer = fm_ledger_answer(app->ledger, app->item).who != NULL;
+    const bool has_answer = fm_labels_answer(app->labels, app->item).who != NULL;
     if (!desk.blind && (app->looks.guess || (desk.map && !has_answer)))
         tui_put_guess(&caption, app);
     else if (desk.answered)
@@ -111,11 +111,11 @@ static void draw_scene(TuiApp *app, TuiBox frame, TuiDesk desk)
 GArray *tui_latest_answers(const TuiApp *app, size_t wanted)
 {
     size_t count;
-    const FmObservation *observations = fm_ledger_observations(app->ledger, &count);
+    const FmObservation *observations = fm_labels_observations(app->labels, &count);
     GArray *items = g_array_new(false, false, sizeof(uint32_t));
     while (count-- > 0 && items->len < wanted) {
         const uint32_t item = observations[count].item;
-        const char *who = fm_ledger_answer(app->ledger, item).who;
+        const char *who = fm_labels_answer(app->labels, item).who;
         if (item != app->item && g_strcmp0(who, fm_session_annotator(app->session)) == 0)
             g_array_append_val(items, item);
     }

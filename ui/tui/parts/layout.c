@@ -38,7 +38,7 @@ TuiLayout tui_layout_for_patch(const TuiApp *app, TuiBox body, uint32_t item)
     layout.patch = tui_box_take_top(&column, frame.height);
     tui_box_take_left(&body, 1);
 
-    if (column.height > MAX((int)fm_ledger_class_count(app->ledger), USUAL_LEGEND_ROWS)) {
+    if (column.height > MAX((int)fm_labels_class_count(app->labels), USUAL_LEGEND_ROWS)) {
         tui_box_take_top(&column, 1);
         layout.legend = tui_box_indented(column);
         layout.side = body;
@@ -79,7 +79,7 @@ TuiLayout tui_layout_for_side(const TuiApp *app, TuiBox body)
     if (column.height > USUAL_LEGEND_ROWS + 3)
         tui_box_take_top(&column, 1);
     const int spare =
-        MIN(column.height - (int)fm_ledger_class_count(app->ledger) - 1, TALLEST_SPARE);
+        MIN(column.height - (int)fm_labels_class_count(app->labels) - 1, TALLEST_SPARE);
     if (roomy && spare >= LOWEST_SPARE)
         layout.spare = tui_box_take_bottom(&column, spare);
     layout.legend = tui_box_indented(column);

@@ -19,13 +19,13 @@ void tui_put_chip(TuiPen *pen, const FmClass *class)
              class->key == FM_NO_KEY ? ' ' : '0' + class->key);
 }
 
-void tui_put_label(TuiPen *pen, const FmLedger *ledger, int32_t label)
+void tui_put_label(TuiPen *pen, const FmLabelState *labels, int32_t label)
 {
-    const FmClass *class = fm_ledger_class(ledger, label);
+    const FmClass *class = fm_labels_class(labels, label);
     if (class)
         tui_putf(pen, tui_style_paper(fm_class_colour(label)), " %s ", class->name);
     else
-        tui_putf(pen, TUI_QUIET, " %s ", tui_label_name(ledger, label));
+        tui_putf(pen, TUI_QUIET, " %s ", tui_label_name(labels, label));
 }
 
 /* What the rows have in common, so that they line up. */
@@ -37,8 +37,8 @@ typedef struct {
 static Ruler measure(const TuiApp *app)
 {
     Ruler ruler = {SHORTEST_NAME, 3, 0.01};
-    for (size_t i = 0; i < fm_ledger_class_count(app->ledger); i++) {
-        const FmClass *class = fm_ledger_class_at(app->ledger, i);
+    for (size_t i = 0; i < fm_labels_class_count(app->labels); i++) {
+        const FmClass *class = fm_labels_class_at(app->labels, i);
         const int name = tui_text_width(class->name);
         const int count = 1 + (int)strlen(fm_text_count(class->labeled).text);
         ruler.name_width = CLAMP(name, ruler.name_width, LONGEST_NAME);
@@ -96,12 +96,12 @@ static int most_columns(Ruler ruler, int width)
 int tui_legend_rows(const TuiApp *app, int width)
 {
     const int columns = most_columns(measure(app), width);
-    return ((int)fm_ledger_class_count(app->ledger) + columns - 1) / columns;
+    return ((int)fm_labels_class_count(app->labels) + columns - 1) / columns;
 }
 
 void tui_draw_legend(const TuiApp *app, TuiBox box)
 {
-    const size_t count = fm_ledger_class_count(app->ledger);
+    const size_t count = fm_labels_class_count(app->labels);
     if (count == 0)
         tui_paint_notice(box, TUI_QUIET, "No classes yet.\nType what you see, and Enter.");
     if (count == 0 || box.height < 1)
@@ -111,8 +111,8 @@ void tui_draw_legend(const TuiApp *app, TuiBox box)
     g_autofree const FmClass **listed = g_new(const FmClass *, count);
     int total = 0;
     for (size_t i = 0; i < count; i++)
-        if (!crowded || tui_prompt_admits(&app->prompt, fm_ledger_class_at(app->ledger, i)))
-            listed[total++] = fm_ledger_class_at(app->ledger, i);
+        if (!crowded || tui_prompt_admits(&app->prompt, fm_labels_class_at(app->labels, i)))
+            listed[total++] = fm_labels_class_at(app->labels, i);
 
     const Ruler ruler = measure(app);
     const int most = most_columns(ruler, box.width);
@@ -134,8 +134,8 @@ void tui_put_class_keys(TuiPen pen, const TuiApp *app)
 {
     const FmClass *keyed[10];
     int count = 0, needed = 0;
-    for (size_t i = 0; i < fm_ledger_class_count(app->ledger); i++) {
-        const FmClass *class = fm_ledger_class_at(app->ledger, i);
+    for (size_t i = 0; i < fm_labels_class_count(app->labels); i++) {
+        const FmClass *class = fm_labels_class_at(app->labels, i);
         if (class->key != FM_NO_KEY && count < (int)G_N_ELEMENTS(keyed)) {
             keyed[count++] = class;
             needed += TUI_CHIP_WIDTH + tui_text_width(class->name) + 3;

@@ -11,7 +11,7 @@ enum {
 void tui_put_chip(TuiPen *pen, const FmClass *class);
 
 /* A class's name on its colour, or the word for another label. */
-void tui_put_label(TuiPen *pen, const FmLedger *ledger, int32_t label);
+void tui_put_label(TuiPen *pen, const FmLabelState *labels, int32_t label);
 
 /* A class on the rest of the line: as much of its count, share and bar as there is room for. */
 void tui_put_class_row(TuiPen *pen, const TuiApp *app, const FmClass *class, TuiStyle style);

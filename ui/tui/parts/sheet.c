@@ -68,7 +68,7 @@ void tui_draw_gallery(TuiApp *app, TuiSheet sheet, const GArray *items)
     for (size_t i = 0; i < MIN(items->len, tui_sheet_capacity(sheet)); i++) {
         const uint32_t item = g_array_index(items, uint32_t, i);
         TuiPen caption = tui_draw_tile(app, sheet, i, (TuiTile){item, .role = TUI_ROLE_CONTEXT});
-        tui_put_label(&caption, app->ledger, fm_ledger_answer(app->ledger, item).label);
+        tui_put_label(&caption, app->labels, fm_labels_answer(app->labels, item).label);
     }
 }
 

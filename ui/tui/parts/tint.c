@@ -108,7 +108,7 @@ GBytes *tui_tinted_order_new(TuiApp *app, TuiShot shot, TuiTint tint, bool discr
     for (size_t i = 0; i < count; i++)
         if (items[i] != FM_NO_ITEM && !(discreet && items[i] == shot.item))
             colours[i] =
-                colour_of(fm_ledger_answer(app->ledger, items[i]).label, predictions[i], tint);
+                colour_of(fm_labels_answer(app->labels, items[i]).label, predictions[i], tint);
     return tui_order_new(&shot, colours);
 }
 

@@ -1,7 +1,7 @@
 /* The classes, with examples of the one at the cursor. Giving it a new name renames it, and giving
  * it the name of another merges the two. */
-#include "session/classes.h"
 #include "base/text.h"
+#include "session/class_edits.h"
 #include "tui/parts/legend.h"
 #include "tui/parts/sheet.h"
 
@@ -18,15 +18,15 @@ typedef struct {
 static const FmClass *chosen_class(const TuiApp *app)
 {
     const Classes *classes = app->state;
-    return classes->cursor < fm_ledger_class_count(app->ledger)
-               ? fm_ledger_class_at(app->ledger, classes->cursor)
+    return classes->cursor < fm_labels_class_count(app->labels)
+               ? fm_labels_class_at(app->labels, classes->cursor)
                : NULL;
 }
 
 static void update(TuiApp *app, G_GNUC_UNUSED uint32_t focus)
 {
     Classes *classes = app->state;
-    const size_t count = fm_ledger_class_count(app->ledger);
+    const size_t count = fm_labels_class_count(app->labels);
     classes->cursor = MIN(classes->cursor, count ? count - 1 : 0);
 }
 
@@ -43,7 +43,7 @@ static void add_class(TuiApp *app)
     Classes *classes = app->state;
     GError *error = NULL;
     if (fm_classes_add(app->session, (const char *[]){app->prompt.text->str, NULL}, &error))
-        classes->cursor = fm_ledger_class_count(app->ledger) - 1;
+        classes->cursor = fm_labels_class_count(app->labels) - 1;
     finish(app, error, "a new class");
 }
 
@@ -75,7 +75,7 @@ static void submit(TuiApp *app)
 {
     Classes *classes = app->state;
     const FmClass *class = chosen_class(app);
-    const TuiMatch match = tui_prompt_match(&(TuiPrompt){app->prompt.text, true}, app->ledger);
+    const TuiMatch match = tui_prompt_match(&(TuiPrompt){app->prompt.text, true}, app->labels);
     if (match.kind == TUI_MATCH_NOTHING) {
         tui_app_say(app, TUI_TONE_PLAIN, "type a new name, or the class to merge this one into");
     } else if (app->prompt.literal || !class) {
@@ -103,7 +103,7 @@ static bool act(TuiApp *app, TuiAction action, TuiKey key)
     classes->asked = class ? class->id : FM_NO_CLASS;
     if (action == TUI_DO_MOVE || action == TUI_DO_TURN_PAGE)
         classes->cursor = tui_sheet_move((TuiSheet){.columns = 1, .rows = list_rows(app)},
-                                         classes->cursor, fm_ledger_class_count(app->ledger), key);
+                                         classes->cursor, fm_labels_class_count(app->labels), key);
     else if (action == TUI_DO_SUBMIT)
         submit(app);
     else if (action == TUI_DO_REMOVE && class)
@@ -117,7 +117,7 @@ static bool act(TuiApp *app, TuiAction action, TuiKey key)
 static void draw_list(const TuiApp *app, TuiBox frame)
 {
     const Classes *classes = app->state;
-    const size_t count = fm_ledger_class_count(app->ledger), rows = (size_t)list_rows(app);
+    const size_t count = fm_labels_class_count(app->labels), rows = (size_t)list_rows(app);
     const size_t first = classes->cursor / rows * rows;
     tui_paint_frame(frame, TUI_FAINT, false);
     TuiPen pen = tui_frame_title(frame);
@@ -128,7 +128,7 @@ static void draw_list(const TuiApp *app, TuiBox frame)
         pen = tui_pen(tui_box_inside(frame), (int)(i - first));
         pen.end--;
         tui_put(&pen, TUI_NOTICE, chosen ? "▶ " : "  ");
-        tui_put_class_row(&pen, app, fm_ledger_class_at(app->ledger, i),
+        tui_put_class_row(&pen, app, fm_labels_class_at(app->labels, i),
                           chosen ? TUI_NOTICE : TUI_PLAIN);
     }
 }
@@ -137,7 +137,7 @@ static void draw_examples(TuiApp *app, TuiBox box, const FmClass *class)
 {
     const TuiSheet sheet = tui_sheet_in(app, box, EXAMPLE_TILE, 2);
     size_t count;
-    const FmObservation *observations = fm_ledger_observations(app->ledger, &count);
+    const FmObservation *observations = fm_labels_observations(app->labels, &count);
     g_autoptr(GArray) items = g_array_new(false, false, sizeof(uint32_t));
     while (count-- > 0 && items->len < tui_sheet_capacity(sheet))
         if (observations[count].label == class->id)

@@ -1,5 +1,5 @@
 /* Labeling, and the audit: the session chooses the item, and the annotator says what it is. */
-#include "session/audit.h"
+#include "assess/audit.h"
 #include "tui/parts/desk.h"
 #include "tui/parts/lattice.h"
 
@@ -42,8 +42,8 @@ static void ask_next(TuiApp *app)
 static bool is_open(const TuiApp *app, uint32_t item, FmReason reason)
 {
     if (reason == FM_REASON_SECOND)
-        return fm_ledger_awaits_opinion(app->ledger, item);
-    return !fm_label_is_final(fm_ledger_answer(app->ledger, item).label);
+        return fm_labels_awaits_opinion(app->labels, item);
+    return !fm_label_is_final(fm_labels_answer(app->labels, item).label);
 }
 
 static void update(TuiApp *app, uint32_t undone)
@@ -59,7 +59,7 @@ static void update(TuiApp *app, uint32_t undone)
     }
     if (is_audit(app)) {
         fm_audit_clear(&asking->audit);
-        asking->audit = fm_audit_summarize(app->ledger);
+        asking->audit = fm_audit_summarize(app->labels);
     }
 }
 
@@ -109,11 +109,11 @@ static int32_t likely_answer(TuiApp *app, size_t rank)
 {
     FmPrediction guess;
     fm_model_predict(fm_session_model(app->session), &app->item, 1, FM_EFFORT_LIVE, &guess);
-    const size_t count = fm_ledger_class_count(app->ledger);
+    const size_t count = fm_labels_class_count(app->labels);
     g_autofree double *odds = g_new(double, count);
     size_t candidates = 0;
     for (size_t i = 0; i < count; i++) {
-        const FmClass *class = fm_ledger_class_at(app->ledger, i);
+        const FmClass *class = fm_labels_class_at(app->labels, i);
         odds[i] = class->id == guess.label  ? INFINITY
                   : class->key != FM_NO_KEY ? app->gauges.shares[class->id]
                                             : -1;
@@ -127,12 +127,12 @@ static int32_t likely_answer(TuiApp *app, size_t rank)
             best = odds[i] > odds[best] ? i : best;
         odds[best] = -1;
     }
-    return fm_ledger_class_at(app->ledger, best)->id;
+    return fm_labels_class_at(app->labels, best)->id;
 }
 
 static bool look_ahead(TuiApp *app, size_t rank)
 {
-    const int32_t spelled = tui_prompt_class(&app->prompt, app->ledger);
+    const int32_t spelled = tui_prompt_class(&app->prompt, app->labels);
     const int32_t label = spelled != FM_NO_CLASS ? spelled : likely_answer(app, rank);
     const uint32_t next = fm_session_foresee(app->session, (FmObservation){app->item, label});
     fm_session_model(app->session); /* back to the truth now, not when a key has come */

@@ -1,9 +1,9 @@
 /* A page of items that are predicted as one class. The annotator strikes out the wrong ones, or
  * puts them right, and accepts the rest in one step. Each mark is saved as it is made, and what the
- * page shows of it is read from the ledger. */
+ * page shows of it is read from the label state. */
 #include "base/text.h"
-#include "session/classes.h"
-#include "session/review.h"
+#include "session/class_edits.h"
+#include "session/review_lists.h"
 #include "tui/parts/legend.h"
 #include "tui/parts/sheet.h"
 
@@ -46,12 +46,12 @@ static Mark mark_at(const TuiApp *app, size_t index)
 {
     const Page *page = app->state;
     const uint32_t item = item_at(page, index);
-    if (fm_ledger_answer(app->ledger, item).who)
+    if (fm_labels_answer(app->labels, item).who)
         return MARK_ANSWERED;
     for (size_t i = 0; i < page->items->len; i++) /* itself, or an exact copy */
         if (fm_pool_item(app->pool, item_at(page, i))->hash ==
                 fm_pool_item(app->pool, item)->hash &&
-            fm_ledger_is_struck(app->ledger, item_at(page, i), page->class_id))
+            fm_labels_is_struck(app->labels, item_at(page, i), page->class_id))
             return MARK_STRUCK;
     return MARK_NONE;
 }
@@ -100,8 +100,8 @@ static void load(TuiApp *app)
 static void turn_to_class(TuiApp *app, size_t index)
 {
     Page *page = app->state;
-    const size_t count = fm_ledger_class_count(app->ledger);
-    page->class_id = count ? fm_ledger_class_at(app->ledger, index % count)->id : FM_NO_CLASS;
+    const size_t count = fm_labels_class_count(app->labels);
+    page->class_id = count ? fm_labels_class_at(app->labels, index % count)->id : FM_NO_CLASS;
     load(app);
 }
 
@@ -119,7 +119,7 @@ static void update(TuiApp *app, uint32_t undone)
         page->items = g_array_new(false, false, sizeof(uint32_t));
         page->class_id = FM_NO_CLASS;
     }
-    if (!fm_ledger_class(app->ledger, page->class_id))
+    if (!fm_labels_class(app->labels, page->class_id))
         turn_to_class(app, 0);
     else if (index_of(page, undone) < page->items->len)
         put_cursor(app, index_of(page, undone));
@@ -157,7 +157,7 @@ static void propose(TuiApp *app)
 {
     const Page *page = app->state;
     tui_app_ask(app, accept, "accept %zu as %s, with %zu put right and %zu struck out?",
-                count_marks(app, MARK_NONE), tui_label_name(app->ledger, page->class_id),
+                count_marks(app, MARK_NONE), tui_label_name(app->labels, page->class_id),
                 count_marks(app, MARK_ANSWERED), count_marks(app, MARK_STRUCK));
 }
 
@@ -169,7 +169,7 @@ static void answer(TuiApp *app, TuiAnswer given)
         fm_classes_add(app->session, (const char *[]){given.new_name, NULL}, &error);
         if (!tui_app_committed(app, error))
             return;
-        given = (TuiAnswer){fm_ledger_find_class(app->ledger, given.new_name)->id, NULL};
+        given = (TuiAnswer){fm_labels_find_class(app->labels, given.new_name)->id, NULL};
     }
     tui_app_correct(app, given);
 }
@@ -191,7 +191,7 @@ static void strike(TuiApp *app)
                                1, FM_REASON_REVIEW, &error);
     if (tui_app_committed(app, error))
         tui_app_say(app, TUI_TONE_SAVED, "saved: not %s",
-                    tui_label_name(app->ledger, page->class_id));
+                    tui_label_name(app->labels, page->class_id));
 }
 
 static void pick(TuiApp *app, uint32_t item)
@@ -207,8 +207,8 @@ static bool act(TuiApp *app, TuiAction action, TuiKey key)
 {
     Page *page = app->state;
     if (action == TUI_DO_CYCLE) {
-        const size_t step = key == TUI_KEY_TAB ? 1 : fm_ledger_class_count(app->ledger) - 1;
-        turn_to_class(app, fm_ledger_class_index(app->ledger, page->class_id) + step);
+        const size_t step = key == TUI_KEY_TAB ? 1 : fm_labels_class_count(app->labels) - 1;
+        turn_to_class(app, fm_labels_class_index(app->labels, page->class_id) + step);
     } else if (action == TUI_DO_ZOOM_IN || action == TUI_DO_ZOOM_OUT) {
         tui_sheet_zoom(app, action, &page->zoom);
     } else if (action == TUI_DO_ACCEPT) {
@@ -234,7 +234,7 @@ static void draw(TuiApp *app, TuiBox body)
     TuiPen pen = tui_pen(lines, 0);
     tui_put_right(&pen, TUI_QUIET, " surest first");
     tui_put(&pen, TUI_PLAIN, "Are these all ");
-    tui_put_label(&pen, app->ledger, page->class_id);
+    tui_put_label(&pen, app->labels, page->class_id);
     tui_put(&pen, TUI_PLAIN, " ?");
     if (page->items->len == 0)
         tui_paint_notice(body, TUI_QUIET, "No more items are predicted as this class.");
@@ -247,7 +247,7 @@ static void draw(TuiApp *app, TuiBox body)
         if (tile.struck)
             tui_put(&caption, TUI_BAD, " struck ");
         else if (mark == MARK_ANSWERED)
-            tui_put_label(&caption, app->ledger, fm_ledger_answer(app->ledger, tile.item).label);
+            tui_put_label(&caption, app->labels, fm_labels_answer(app->labels, tile.item).label);
     }
     tui_put_class_keys(tui_pen(lines, lines.height - 1), app);
 }

@@ -1,7 +1,7 @@
 /* Is it time to stop? What recent answers changed, what the audit found, and who has done what. */
 #include "session/progress.h"
+#include "assess/audit.h"
 #include "base/text.h"
-#include "session/audit.h"
 #include "tui/parts/legend.h"
 #include "tui/parts/trend.h"
 
@@ -31,8 +31,8 @@ static void update(TuiApp *app, G_GNUC_UNUSED uint32_t focus)
 {
     Progress *progress = app->state;
     close_progress(app);
-    progress->audit = fm_audit_summarize(app->ledger);
-    progress->annotators = fm_progress_annotators(app->ledger);
+    progress->audit = fm_audit_summarize(app->labels);
+    progress->annotators = fm_progress_annotators(app->labels);
 }
 
 static bool act(TuiApp *app, TuiAction action, TuiKey key)
@@ -120,7 +120,7 @@ static void draw_confusion(const TuiApp *app, TuiBox box)
     tui_put_padded(&pen, TUI_QUIET, "you ↓ model →", NAME_WIDTH);
     for (size_t column = progress->first_column; column < end; column++) {
         const FmClass *class =
-            column < audit->classes ? fm_ledger_class_at(app->ledger, column) : NULL;
+            column < audit->classes ? fm_labels_class_at(app->labels, column) : NULL;
         pen.x++;
         if (class && class->key != FM_NO_KEY)
             tui_put_chip(&pen, class);
@@ -131,7 +131,7 @@ static void draw_confusion(const TuiApp *app, TuiBox box)
             tui_put(&pen, TUI_QUIET, " ? ");
     }
     for (size_t row = progress->first_row; row < audit->classes; row++) {
-        const FmClass *class = fm_ledger_class_at(app->ledger, row);
+        const FmClass *class = fm_labels_class_at(app->labels, row);
         pen = tui_pen(box, (int)(row - progress->first_row) + 1);
         tui_put_chip(&pen, class);
         pen.x++;

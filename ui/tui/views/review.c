@@ -1,7 +1,7 @@
 /* Review: a sheet of answered items, any of which can be changed. The list stands still while it is
  * worked on, so that a corrected item does not jump away. */
-#include "session/review.h"
 #include "base/text.h"
+#include "session/review_lists.h"
 #include "tui/parts/caption.h"
 #include "tui/parts/desk.h"
 #include "tui/parts/legend.h"
@@ -143,11 +143,11 @@ static void draw_heading(const Review *review, TuiPen pen)
 /* Beside the prompt, while that is empty: the guess, or what the caption does not say. */
 static void draw_aside(TuiApp *app, TuiPen pen)
 {
-    g_autoptr(GArray) opinions = fm_ledger_opinions(app->ledger, app->item);
-    const char *who = fm_ledger_answer(app->ledger, app->item).who;
+    g_autoptr(GArray) opinions = fm_labels_opinions(app->labels, app->item);
+    const char *who = fm_labels_answer(app->labels, app->item).who;
     if (app->looks.guess)
         tui_put_guess(&pen, app);
-    else if (opinions->len > 0 || fm_ledger_awaits_opinion(app->ledger, app->item) ||
+    else if (opinions->len > 0 || fm_labels_awaits_opinion(app->labels, app->item) ||
              (who && !g_str_equal(who, fm_session_annotator(app->session))))
         tui_put_provenance(&pen, app, app->item);
 }
@@ -172,7 +172,7 @@ static void draw(TuiApp *app, TuiBox body)
         const TuiTile tile = {item_at(review, i), chosen ? TUI_ROLE_SUBJECT : TUI_ROLE_CONTEXT,
                               chosen, false};
         TuiPen caption = tui_draw_tile(app, sheet, i - first, tile);
-        tui_put_label(&caption, app->ledger, fm_ledger_answer(app->ledger, tile.item).label);
+        tui_put_label(&caption, app->labels, fm_labels_answer(app->labels, tile.item).label);
     }
     tui_put_class_keys(tui_pen(lines, lines.height - 1), app);
     if (tui_prompt_is_idle(&app->prompt) && app->tone != TUI_TONE_FAILURE)

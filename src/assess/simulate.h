@@ -1,0 +1,31 @@
+/* Learning curves: several methods over the same seeded trials. */
+#pragma once
+
+#include "assess/trial.h"
+
+typedef struct {
+    FmMethod method;         /* resolved */
+    const FmMatrix *vectors; /* of the whole pool */
+} FmComparedMethod;
+
+/* Trial t has the seed `seed` + t, for its draw, its graphs and its selectors alike. */
+typedef struct {
+    const FmTruth *truth;
+    FmSampleRules rules;
+    FmSchedule schedule;
+    size_t trials;
+    uint64_t seed;
+} FmProtocol;
+
+typedef struct {
+    FmScore mean;  /* of each figure, over the trials that have it */
+    double spread; /* the standard deviation of the accuracy; NaN for a single trial */
+} FmCurvePoint;
+
+/* Fails, saying what to do, if a class has too few items for the rules. */
+bool fm_simulate_check(const FmProtocol *protocol, GError **error);
+
+/* A row of one point a checkpoint for each entrant, for the caller to free. It is the same on any
+ * number of cores, and whoever else takes part. */
+FmCurvePoint *fm_simulate(const FmProtocol *protocol, const FmComparedMethod *entrants,
+                          size_t count, const FmReporter *reporter, GError **error);

@@ -1,0 +1,137 @@
+#include "assess/trial.h"
+
+#include "session/session.h"
+
+#include <math.h>
+
+typedef struct {
+    const FmTrialSample *draw;
+    FmSession *session;
+    bool *answered; /* for each item */
+    bool *found;    /* for each class */
+    size_t labels;
+    uint32_t *batch; /* chosen together; those from `next` on are still to be answered */
+    size_t next, chosen;
+} Run;
+
+typedef struct {
+    size_t seen, right;
+} Tally;
+
+static void count(Tally *tally, bool right)
+{
+    tally->seen++;
+    tally->right += right;
+}
+
+static double share(size_t part, size_t whole)
+{
+    return whole ? (double)part / (double)whole : NAN;
+}
+
+static double mean_share(const Tally *tallies, size_t classes)
+{
+    double sum = 0;
+    size_t present = 0;
+    for (size_t j = 0; j < classes; j++) {
+        if (tallies[j].seen) {
+            sum += share(tallies[j].right, tallies[j].seen);
+            present++;
+        }
+    }
+    return sum * share(1, present);
+}
+
+static FmScore score(const Run *run)
+{
+    const FmTrialSample *draw = run->draw;
+    g_autofree FmPrediction *predictions = g_new(FmPrediction, draw->items);
+    fm_model_predict(fm_session_model(run->session), NULL, draw->items, FM_EFFORT_FINAL,
+                     predictions);
+
+    Tally all = {0}, sure = {0};
+    g_autofree Tally *by_class = g_new0(Tally, draw->classes);
+    for (size_t i = 0; i < draw->items; i++) {
+        if (run->answered[i] || draw->truth[i] == FM_NO_CLASS)
+            continue;
+        const bool right = predictions[i].label == draw->truth[i];
+        count(&all, right);
+        count(&by_class[draw->truth[i]], right);
+        if (predictions[i].confidence >= FM_SURE)
+            count(&sure, right);
+    }
+
+    FmScore result = {
+        .labels = (double)run->labels,
+        .accuracy = share(all.right, all.seen),
+        .balanced = mean_share(by_class, draw->classes),
+        .sure_share = share(sure.seen, all.seen),
+        .sure_accuracy = share(sure.right, sure.seen),
+    };
+    for (size_t j = 0; j < draw->classes; j++)
+        result.classes_found += run->found[j];
+    return result;
+}
+
+static bool give(Run *run, const FmObservation *answers, size_t length, FmReason reason,
+                 GError **error)
+{
+    for (size_t i = 0; i < length; i++) {
+        run->answered[answers[i].item] = true;
+        run->labels += answers[i].label >= 0;
+        if (answers[i].label == run->draw->truth[answers[i].item])
+            run->found[answers[i].label] = true;
+    }
+    return !length || fm_session_answer(run->session, answers, length, reason, error);
+}
+
+/* One query is chosen as the screen chooses it, and several as `next -n` does. */
+static bool choose(Run *run, size_t wanted, GError **error)
+{
+    run->next = 0;
+    if (wanted > 1) {
+        run->chosen = fm_session_peek(run->session, run->batch, wanted);
+        return true;
+    }
+    FmQuery query;
+    if (!fm_session_next(run->session, &query, error))
+        return false;
+    run->batch[0] = query.item;
+    run->chosen = query.item != FM_NO_ITEM;
+    return true;
+}
+
+static bool ask(Run *run, size_t batch, GError **error)
+{
+    if (run->next == run->chosen && !choose(run, batch, error))
+        return false;
+    if (!run->chosen)
+        return true;
+    const uint32_t item = run->batch[run->next++];
+    return give(run, &(FmObservation){item, run->draw->answers[item]}, 1, FM_REASON_QUERY, error);
+}
+
+bool fm_trial_run(const FmTrial *trial, const FmMethod *method, FmScore *scores, GError **error)
+{
+    const FmTrialSample *draw = trial->draw;
+    const FmSchedule *schedule = trial->schedule;
+    g_autoptr(FmSession) session =
+        fm_session_open_transient(method, trial->graph, trial->vectors, draw->classes, error);
+    g_autofree bool *answered = g_new0(bool, draw->items);
+    g_autofree bool *found = g_new0(bool, draw->classes);
+    g_autofree uint32_t *batch = g_new(uint32_t, schedule->batch);
+    Run run = {
+        .draw = draw, .session = session, .answered = answered, .found = found, .batch = batch};
+    if (!session || !give(&run, draw->initial, draw->initial_count, FM_REASON_IMPORT, error))
+        return false;
+
+    for (size_t point = 0, queries = 0; point < schedule->checkpoint_count; point++) {
+        for (; queries < schedule->checkpoints[point]; queries++) {
+            if (!ask(&run, schedule->batch, error))
+                return false;
+            trial->answered(trial->data);
+        }
+        scores[point] = score(&run);
+    }
+    return true;
+}

@@ -1,0 +1,118 @@
+#include "base/named_arrays.h"
+
+#include <float.h>
+
+G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
+
+struct FmNamedArrays {
+    GTree *arrays; /* name -> GBytes */
+};
+
+static int compare_names(const void *a, const void *b, G_GNUC_UNUSED void *data)
+{
+    return strcmp(a, b);
+}
+
+FmNamedArrays *fm_arrays_new(void)
+{
+    FmNamedArrays *arrays = g_new(FmNamedArrays, 1);
+    arrays->arrays = g_tree_new_full(compare_names, NULL, g_free, (GDestroyNotify)g_bytes_unref);
+    return arrays;
+}
+
+void fm_arrays_free(FmNamedArrays *arrays)
+{
+    if (!arrays)
+        return;
+    g_tree_unref(arrays->arrays);
+    g_free(arrays);
+}
+
+void fm_arrays_copy(FmNamedArrays *arrays, const char *name, const void *data, size_t size)
+{
+    g_tree_insert(arrays->arrays, g_strdup(name), g_bytes_new(data, size));
+}
+
+void fm_arrays_lend(FmNamedArrays *arrays, const char *name, const void *data, size_t size)
+{
+    g_tree_insert(arrays->arrays, g_strdup(name), g_bytes_new_static(data, size));
+}
+
+void fm_arrays_give(FmNamedArrays *arrays, const char *name, void *data, size_t size)
+{
+    g_tree_insert(arrays->arrays, g_strdup(name), g_bytes_new_take(data, size));
+}
+
+void fm_arrays_lend_matrix(FmNamedArrays *arrays, const char *name, const FmMatrix *matrix)
+{
+    g_autofree char *shape_name = g_strconcat(name, ".shape", NULL);
+    const uint64_t shape[] = {matrix->rows, matrix->columns};
+    fm_arrays_copy(arrays, shape_name, shape, sizeof shape);
+    fm_arrays_lend(arrays, name, matrix->data, matrix->rows * matrix->columns * sizeof(float));
+}
+
+bool fm_arrays_each(const FmNamedArrays *arrays, FmNamedArrayVisitor *visit, void *data)
+{
+    for (GTreeNode *node = g_tree_node_first(arrays->arrays); node; node = g_tree_node_next(node)) {
+        size_t size;
+        const void *bytes = g_bytes_get_data(g_tree_node_value(node), &size);
+        if (!visit(data, g_tree_node_key(node), bytes, size))
+            return false;
+    }
+    return true;
+}
+
+bool fm_arrays_has(const FmNamedArrays *arrays, const char *name)
+{
+    return g_tree_lookup(arrays->arrays, name) != NULL;
+}
+
+size_t fm_arrays_size(const FmNamedArrays *arrays, const char *name)
+{
+    GBytes *bytes = g_tree_lookup(arrays->arrays, name);
+    return bytes ? g_bytes_get_size(bytes) : 0;
+}
+
+void *fm_arrays_take(FmNamedArrays *arrays, const char *name, size_t count, size_t element_size,
+                     GError **error)
+{
+    GBytes *bytes = g_tree_lookup(arrays->arrays, name);
+    size_t size;
+    if (!bytes || !g_size_checked_mul(&size, count, element_size) ||
+        size != g_bytes_get_size(bytes)) {
+        fm_arrays_damaged(error, name);
+        return NULL;
+    }
+    g_bytes_ref(bytes);
+    g_tree_remove(arrays->arrays, name);
+    void *data = g_bytes_unref_to_data(bytes, &size); /* copies only what was lent */
+    return data ? data : g_malloc(1);
+}
+
+bool fm_arrays_read(FmNamedArrays *arrays, const char *name, void *out, size_t size, GError **error)
+{
+    g_autofree void *data = fm_arrays_take(arrays, name, size, 1, error);
+    if (data)
+        memcpy(out, data, size);
+    return data != NULL;
+}
+
+bool fm_arrays_take_matrix(FmNamedArrays *arrays, const char *name, FmMatrix *matrix,
+                           GError **error)
+{
+    g_autofree char *shape_name = g_strconcat(name, ".shape", NULL);
+    uint64_t shape[2];
+    if (!fm_arrays_read(arrays, shape_name, shape, sizeof shape, error))
+        return false;
+    if (shape[0] > UINT32_MAX || shape[1] > UINT32_MAX)
+        return fm_arrays_damaged(error, shape_name);
+
+    const size_t count = shape[0] * shape[1];
+    g_autofree float *data = fm_arrays_take(arrays, name, count, sizeof(float), error);
+    if (!data)
+        return false;
+    if (!fm_floats_within(data, count, FLT_MAX))
+        return fm_arrays_damaged(error, name);
+    *matrix = (FmMatrix){shape[0], shape[1], g_steal_pointer(&data)};
+    return true;
+}

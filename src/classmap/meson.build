@@ -1,0 +1,3 @@
+src_files += files(
+  'class_map.c',
+)

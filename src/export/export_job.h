@@ -1,0 +1,45 @@
+/* What a writer is given, and what the writers have in common. */
+#pragma once
+
+#include "base/output_stream.h"
+#include "export/export.h"
+#include "pool/pixels.h"
+
+typedef struct FmExportJob FmExportJob;
+
+/* Appends where an item's own file is, inside its side's folder. */
+typedef void FmFileNamer(const FmExportJob *job, uint32_t id, GString *out);
+
+struct FmExportJob {
+    const FmPool *pool;
+    const FmLabelState *labels;
+    const FmFinalLabel *finals; /* by id */
+    const GArray *strikes; /* FmObservation: the items, written or not, that are not of a class */
+    const uint8_t *sides;  /* an FmSplit by id; NULL without a split */
+    const uint32_t *ids;   /* the items to write, ascending */
+    size_t count;
+    const FmExportJob *whole; /* the export of which this is one side, or else the job itself */
+    const char *path;         /* the file to make, or the empty folder to fill */
+    FmOutputStream text;      /* open, for a format that is text */
+    bool into_folder;
+    FmFileNamer *append_file; /* NULL unless each item gets a file */
+    const FmReporter *reporter;
+};
+
+const char *fm_split_name(FmSplit side);
+
+/* -1 if there are no classes. */
+int32_t fm_job_last_class(const FmExportJob *job);
+
+/* The job's items in a source: `*count` ids from the result on. */
+const uint32_t *fm_job_source_items(const FmExportJob *job, size_t source, size_t *count);
+
+/* Works on [begin, end), with a reader that no other thread has. */
+typedef bool FmTask(void *data, size_t begin, size_t end, FmReader *reader, GError **error);
+
+/* Covers [0, count) in parallel, in blocks of `block`, and stops at the first error. */
+bool fm_job_run(const FmExportJob *job, size_t count, size_t block, FmTask *task, void *data,
+                GError **error);
+
+/* Makes the folders between the job's and `path`, which is inside it. */
+bool fm_job_make_parents(const FmExportJob *job, const char *path, GError **error);

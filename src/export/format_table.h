@@ -1,0 +1,43 @@
+/* The table of formats. */
+#pragma once
+
+#include "export/export_job.h"
+
+typedef enum {
+    FM_LAYOUT_TEXT,   /* one file, or a stream */
+    FM_LAYOUT_FILE,   /* one file */
+    FM_LAYOUT_FOLDER, /* a folder with a class list, a manifest, and any sides of a split */
+    FM_LAYOUT_EITHER, /* one file if the output has the format's extension, else a folder */
+} FmOutputLayout;
+
+/* The items that a format can hold. */
+typedef enum {
+    FM_HOLDS_ALL,
+    FM_HOLDS_CLASSIFIED,
+    FM_HOLDS_SCENES, /* all but the rows of arrays */
+    FM_HOLDS_GEOREFERENCED,
+} FmHolds;
+
+typedef bool FmWriter(const FmExportJob *job, GError **error);
+
+typedef struct {
+    const char *name;
+    const char *extensions; /* separated by spaces */
+    FmOutputLayout layout;
+    FmHolds holds;
+    FmWriter *write;
+    FmFileNamer *append_file; /* or NULL */
+    bool is_class_map;
+} FmExportFormat;
+
+/* The format that the options ask for, or NULL. */
+const FmExportFormat *fm_export_format_choose(const FmExportOptions *options, GError **error);
+
+bool fm_export_format_makes_folder(const FmExportFormat *format, const char *output);
+
+FmWriter fm_csv_write, fm_jsonl_write, fm_folders_write, fm_npy_write, fm_mask_write,
+    fm_geotiff_write, fm_geojson_write, fm_gpkg_write;
+FmFileNamer fm_folders_append_file;
+
+/* Each class's id, name and colour, and how many of the job's items have it. */
+bool fm_csv_write_classes(const FmExportJob *job, GError **error);

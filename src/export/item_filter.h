@@ -1,0 +1,16 @@
+/* Which items an export holds, and the account that it gives of them. */
+#pragma once
+
+#include "export/format_table.h"
+
+/* The ids that the format can hold and the options let through, as a new GArray of uint32_t; NULL
+ * if the format can hold none. What the format leaves out is reported. */
+GArray *fm_item_filter_make(const FmExportInput *input, const FmExportOptions *options,
+                            const FmExportFormat *format, const FmReporter *reporter,
+                            GError **error);
+
+/* Those of the job's ids that are on one side of its split. */
+GArray *fm_item_filter_side(const FmExportJob *job, FmSplit side);
+
+/* Reports how many of the job's labels are human and how many predicted, for each side too. */
+void fm_item_filter_report(const FmExportJob *job);

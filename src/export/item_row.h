@@ -1,0 +1,55 @@
+/* An item's row, the same in every format that has rows. */
+#pragma once
+
+#include "base/json.h"
+#include "base/number_format.h"
+#include "export/export_job.h"
+#include "raster/gdal_types.h"
+
+typedef enum {
+    FM_COLUMN_ID,
+    FM_COLUMN_ITEM,
+    FM_COLUMN_CLASS,
+    FM_COLUMN_ORIGIN,
+    FM_COLUMN_CONFIDENCE,
+    FM_COLUMN_CLASS_ID,
+    FM_COLUMN_ANNOTATOR,
+    FM_COLUMN_TIME,
+    FM_COLUMN_X,
+    FM_COLUMN_Y,
+    FM_COLUMN_WIDTH,
+    FM_COLUMN_HEIGHT,
+    FM_COLUMN_MAP_X,
+    FM_COLUMN_MAP_Y,
+    FM_COLUMN_CRS,
+    FM_COLUMN_SPLIT, /* only with a split */
+    FM_COLUMNS,
+} FmExportColumn;
+
+const char *fm_export_column_name(FmExportColumn column);
+FmFieldType fm_export_column_type(FmExportColumn column);
+size_t fm_export_column_count(const FmExportJob *job);
+
+/* A confidence as it is written: to four decimals. */
+double fm_confidence_round(float confidence);
+
+/* Start with `g_auto(FmItemRow) record = {0};`, and fill it any number of times, on one thread. */
+typedef struct {
+    const char *cells[FM_COLUMNS]; /* as text; NULL where there is no value */
+    size_t count;
+
+    FmNumberText numbers[FM_COLUMNS];
+    char time[sizeof "+10000-01-01T00:00:00.000Z"];
+    GString *item;
+    const FmGeo *geo; /* the one that `crs` names */
+    char *crs;
+    FmJson *json;
+} FmItemRow;
+
+void fm_item_row_fill(FmItemRow *record, const FmExportJob *job, uint32_t id);
+void fm_item_row_clear(FmItemRow *record);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FmItemRow, fm_item_row_clear)
+
+/* Neither ends the line. */
+void fm_item_row_append_csv(const FmItemRow *record, GString *out);
+void fm_item_row_append_json(FmItemRow *record, GString *out);

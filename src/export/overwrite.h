@@ -1,0 +1,12 @@
+/* What an export may take the place of. Without --force, only an empty folder. With it, also a
+ * file, or a folder that holds nothing but what an export wrote. Never a session or a source. */
+#pragma once
+
+#include "export/export.h"
+
+/* Leaves a hidden list of a finished folder's files in it, by which it is known later. */
+bool fm_overwrite_mark(const char *folder, GError **error);
+
+/* Fails unless a file, or a folder, may be put at `path`. `input` may be NULL, if not known yet. */
+bool fm_overwrite_check(const char *path, bool with_folder, bool force, const FmExportInput *input,
+                        GError **error);

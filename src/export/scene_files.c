@@ -1,0 +1,55 @@
+#include "export/scene_files.h"
+
+static char *confine(const char *path)
+{
+    return g_canonicalize_filename(path, "/"); /* nothing is above the root */
+}
+
+/* a.jpg becomes a; then a.png beside it stays a.png, and a third is a.png~2. */
+static char *claim_stem(GHashTable *taken, const char *path)
+{
+    g_autofree char *whole = confine(path);
+    const char *dot = strrchr(whole, '.');
+    char *stem = dot && dot > strrchr(whole, '/') + 1 ? g_strndup(whole, (size_t)(dot - whole))
+                                                      : g_strdup(whole);
+    for (size_t attempt = 1; !g_hash_table_add(taken, g_ascii_strdown(stem, -1)); attempt++) {
+        g_free(stem);
+        stem = attempt == 1 ? g_strdup(whole) : g_strdup_printf("%s~%zu", whole, attempt);
+    }
+    return stem;
+}
+
+static void clear_scene(void *scene)
+{
+    g_free(((FmScene *)scene)->stem);
+}
+
+GArray *fm_scenes_list(const FmExportJob *job, bool georeferenced_only)
+{
+    GArray *scenes = g_array_new(false, false, sizeof(FmScene));
+    g_array_set_clear_func(scenes, clear_scene);
+    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t s = 0; s < fm_pool_source_count(job->pool); s++) {
+        const FmSource *source = fm_pool_source(job->pool, s);
+        size_t first, end, selected;
+        fm_pool_source_items(job->pool, s, &first, &end);
+        if (source->rows || first == end || (georeferenced_only && !source->geo))
+            continue;
+        /* Named before it may be passed over, so that it has one name on every side. */
+        FmScene scene = {s, claim_stem(taken, source->files[0].path)};
+        fm_job_source_items(job, s, &selected);
+        if (selected > 0 || !job->sides)
+            g_array_append_val(scenes, scene);
+        else
+            clear_scene(&scene);
+    }
+    return scenes;
+}
+
+char *fm_scene_path(const FmExportJob *job, const FmScene *scene, const char *folder,
+                    const char *extension, GError **error)
+{
+    g_autofree char *name = g_strconcat(scene->stem, extension, NULL);
+    g_autofree char *path = g_build_filename(job->path, folder, name, NULL);
+    return fm_job_make_parents(job, path, error) ? g_steal_pointer(&path) : NULL;
+}

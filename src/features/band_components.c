@@ -1,0 +1,78 @@
+#include "features/band_components.h"
+
+#include "linalg/eigen.h"
+#include "linalg/vector.h"
+
+#include <math.h>
+
+enum {
+    PIXELS_A_SPECIMEN = 61 /* a prime, so that they do not line up in a column */
+};
+
+/* The length of a contrast, in lengths of the brightness row; about that of red - green. */
+static const float CONTRAST_GAIN = 2.4F;
+/* The share of the variance that may lie off the line of one hue. */
+static const float OFF_HUE_SHARE = 0.02F;
+
+/* The pixels of a sample, one a row, less their mean. */
+static FmMatrix spectra_of(const FmPatchSample *specimens)
+{
+    const size_t bands = specimens->patches[0].bands;
+    FmMatrix spectra = fm_matrix_new(specimens->count * PIXELS_A_SPECIMEN, bands);
+    for (size_t row = 0; row < spectra.rows; row++) {
+        const FmPatch *patch = &specimens->patches[row / PIXELS_A_SPECIMEN];
+        const size_t area = patch->width * patch->height;
+        const size_t pixel = row % PIXELS_A_SPECIMEN * area / PIXELS_A_SPECIMEN;
+        for (size_t band = 0; band < bands; band++)
+            fm_matrix_row(&spectra, row)[band] = patch->planes[band * area + pixel];
+    }
+    g_free(fm_matrix_centre(&spectra));
+    return spectra;
+}
+
+static void fit_contrasts(const FmPatchSample *specimens, const FmMatrix *mix)
+{
+    const size_t bands = mix->columns, count = mix->rows - 1;
+    g_auto(FmMatrix) spectra = spectra_of(specimens);
+    for (size_t row = 0; row < spectra.rows; row++)
+        fm_centre(fm_matrix_row(&spectra, row), bands);
+    g_auto(FmMatrix) moments = fm_matrix_moments(&spectra);
+    g_auto(FmEigen) axes = fm_eigen_solve(&moments, NULL, count);
+    fm_add_scaled(fm_matrix_row(mix, 1), axes.vectors.data, CONTRAST_GAIN / sqrtf((float)bands),
+                  count * bands);
+}
+
+FmMatrix fm_bands_fit(const FmPatchSample *specimens)
+{
+    static const float opponents[2][3] = {{1, -1, 0}, {0.5F, 0.5F, -1}};
+    const size_t bands = specimens->patches[0].bands;
+    const FmMatrix mix = fm_matrix_new(MIN(bands, FM_MAX_COMPONENTS), bands);
+    for (size_t band = 0; band < bands; band++)
+        mix.data[band] = 1 / (float)bands;
+    if (bands == 3)
+        memcpy(fm_matrix_row(&mix, 1), opponents, sizeof opponents);
+    else if (bands > 1)
+        fit_contrasts(specimens, &mix);
+    return mix;
+}
+
+bool fm_bands_have_one_hue(const FmPatchSample *specimens)
+{
+    g_auto(FmMatrix) spectra = spectra_of(specimens);
+    g_auto(FmMatrix) moments = fm_matrix_moments(&spectra);
+    const float total = fm_matrix_trace(&moments);
+    g_auto(FmEigen) axes = fm_eigen_solve(&moments, NULL, 1);
+    return total - axes.values[0] <= OFF_HUE_SHARE * total;
+}
+
+FmPlane fm_bands_component(const FmMatrix *mix, size_t component, const FmPatch *patch,
+                           FmArena *arena)
+{
+    const FmPlane plane = fm_plane_new(arena, patch->width, patch->height);
+    const size_t area = fm_plane_area(&plane);
+    memset(plane.origin, 0, area * sizeof(float));
+    for (size_t band = 0; component < mix->rows && band < patch->bands; band++)
+        fm_add_scaled(plane.origin, patch->planes + band * area,
+                      fm_matrix_row(mix, component)[band], area);
+    return plane;
+}

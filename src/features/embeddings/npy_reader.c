@@ -1,0 +1,186 @@
+#include "features/embeddings/npy_reader.h"
+
+#include "base/file.h"
+#include "base/text.h"
+#include "raster/array.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+#define NO_ROW SIZE_MAX
+
+typedef struct {
+    const FmPool *pool;
+    size_t first, count; /* the items that need a row */
+    size_t *rows;        /* that of each */
+} Match;
+
+static char *name_of(const FmPool *pool, size_t id)
+{
+    GString *name = g_string_new(NULL);
+    fm_pool_append_name(pool, id, name);
+    return g_string_free(name, false);
+}
+
+static char *list_beside(const char *path)
+{
+    const size_t ending = fm_path_ends_in(path, ".npy.gz") ? strlen(".npy.gz")
+                          : fm_path_ends_in(path, ".npy")  ? strlen(".npy")
+                                                           : 0;
+    return g_strdup_printf("%.*s.txt", (int)(strlen(path) - ending), path);
+}
+
+static bool match_by_row(const Match *match, const char *path, size_t rows, const char *list,
+                         GError **error)
+{
+    const uint32_t index = fm_pool_item(match->pool, match->first)->source;
+    const FmSource *source = fm_pool_source(match->pool, index);
+    if (!source->rows || index + 1 != fm_pool_source_count(match->pool)) {
+        g_autofree char *example = name_of(match->pool, match->first);
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "%s: nothing says which item each row belongs to; write their names to %s, "
+                       "one a line, such as %s",
+                       path, list, example);
+    }
+    if (rows != source->rows)
+        return fm_fail(error, FM_ERROR_INPUT, "%s: it has %s rows, but %s has %s; give one an item",
+                       path, fm_text_count(rows).text, source->files[0].path,
+                       fm_text_count(source->rows).text);
+    for (size_t i = 0; i < match->count; i++)
+        match->rows[i] = fm_pool_item(match->pool, match->first + i)->row;
+    return true;
+}
+
+/* The lines of the list, without a byte order mark, carriage returns or empty lines at the end. */
+static GPtrArray *read_names(const char *list, GError **error)
+{
+    static const char mark[] = "\xef\xbb\xbf";
+    g_autoptr(GBytes) bytes = fm_file_bytes(list, error);
+    if (!bytes)
+        return NULL;
+    size_t size;
+    const char *text = g_bytes_get_data(bytes, &size), *end = text + size;
+    if (size >= strlen(mark) && memcmp(text, mark, strlen(mark)) == 0)
+        text += strlen(mark);
+    while (end > text && (end[-1] == '\n' || end[-1] == '\r'))
+        end--;
+
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    while (text < end) {
+        const char *newline = memchr(text, '\n', (size_t)(end - text));
+        const size_t length = (size_t)((newline ? newline : end) - text);
+        g_ptr_array_add(names, g_strndup(text, length - (length && text[length - 1] == '\r')));
+        text += length + (newline != NULL);
+    }
+    return names;
+}
+
+/* Matches the names as paths from `folder`. Returns how many items got a row. A name that comes
+ * twice is put in `twice`. */
+static size_t match_from(const Match *match, GHashTable *items, GPtrArray *names, const char *base,
+                         const char *folder, const char **twice)
+{
+    size_t matched = 0;
+    *twice = NULL;
+    for (size_t i = 0; i < match->count; i++)
+        match->rows[i] = NO_ROW;
+    for (size_t row = 0; row < names->len; row++) {
+        g_autofree char *absolute = g_canonicalize_filename(names->pdata[row], folder);
+        g_autofree char *name = fm_path_relative(base, absolute);
+        size_t *slot = g_hash_table_lookup(items, name);
+        if (slot && *slot != NO_ROW && !*twice)
+            *twice = names->pdata[row];
+        if (slot) {
+            matched += *slot == NO_ROW;
+            *slot = row;
+        }
+    }
+    return matched;
+}
+
+/* All names are taken from one folder: the first that accounts for the most items. */
+static bool match_by_name(const Match *match, GPtrArray *names, const char *list, GError **error)
+{
+    g_autoptr(GHashTable) items = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (size_t i = 0; i < match->count; i++)
+        g_hash_table_insert(items, name_of(match->pool, match->first + i), &match->rows[i]);
+
+    g_autofree char *list_folder = g_path_get_dirname(list);
+    const char *base = fm_pool_base(match->pool);
+    g_autofree char *beside = realpath(list_folder, NULL);
+    g_autofree char *here = realpath(".", NULL);
+    if (!beside || !here)
+        return fm_fail_errno(error, list);
+    const char *const folders[] = {base, beside, here}, *best = base, *twice = NULL;
+    size_t most = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(folders) && most < match->count; i++) {
+        const size_t matched = match_from(match, items, names, base, folders[i], &twice);
+        best = matched > most ? folders[i] : best;
+        most = MAX(most, matched);
+    }
+    if (most < match->count)
+        match_from(match, items, names, base, best, &twice);
+
+    if (twice)
+        return fm_fail(error, FM_ERROR_INPUT, "%s: %s is listed twice; give each item one row",
+                       list, twice);
+    for (size_t i = 0; i < match->count; i++)
+        if (match->rows[i] == NO_ROW) {
+            g_autofree char *name = name_of(match->pool, match->first + i);
+            return fm_fail(error, FM_ERROR_INPUT,
+                           "%s: %s is not listed (%s of %s items are not); give each item a row",
+                           list, name, fm_text_count(match->count - most).text,
+                           fm_text_count(match->count).text);
+        }
+    return true;
+}
+
+static bool match_rows(const Match *match, const char *path, size_t rows, GError **error)
+{
+    g_autofree char *list = list_beside(path);
+    if (!g_file_test(list, G_FILE_TEST_EXISTS))
+        return match_by_row(match, path, rows, list, error);
+    g_autoptr(GPtrArray) names = read_names(list, error);
+    if (!names)
+        return false;
+    if (names->len != rows)
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "%s: it has %s names, but %s has %s rows; give one name a row", list,
+                       fm_text_count(names->len).text, path, fm_text_count(rows).text);
+    return match_by_name(match, names, list, error);
+}
+
+bool fm_embeddings_read(const char *path, const FmPool *pool, size_t first, FmMatrix *rows,
+                        GError **error)
+{
+    g_auto(FmArray) array = {0};
+    if (!fm_array_read(path, &array, error))
+        return false;
+    while (array.rank > 2 && array.shape[array.rank - 1] == 1) /* as a pooling layer leaves it */
+        array.rank--;
+    if (array.rank != 2 || array.kind == FM_NUMBER_TEXT)
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "%s: embeddings are a matrix of numbers, with one row an item", path);
+
+    const size_t count = fm_pool_size(pool) - first;
+    g_autofree size_t *matched = g_new(size_t, count);
+    if (count > 0 &&
+        !match_rows(&(Match){pool, first, count, matched}, path, array.shape[0], error))
+        return false;
+
+    g_auto(FmMatrix) vectors = fm_matrix_new(count, array.shape[1]);
+    for (size_t i = 0; i < count; i++) {
+        float *vector = fm_matrix_row(&vectors, i);
+        fm_array_floats(&array, matched[i] * array.steps[0], array.steps[1], vectors.columns,
+                        vector);
+        if (!fm_floats_within(vector, vectors.columns, FLT_MAX)) {
+            g_autofree char *name = name_of(pool, first + i);
+            return fm_fail(error, FM_ERROR_INPUT,
+                           "%s: row %zu, for %s, has NaN or an infinite value; replace it", path,
+                           matched[i], name);
+        }
+    }
+    *rows = vectors;
+    vectors = (FmMatrix){0};
+    return true;
+}

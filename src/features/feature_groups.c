@@ -1,0 +1,57 @@
+#include "features/feature_groups.h"
+
+#include <math.h>
+
+static const float LEAST_TRUST = 0.05F; /* in a number that seems to be all chance */
+
+void fm_feature_groups_add(FmFeatureGroups *layout, const FmFeatureGroup *group, size_t count)
+{
+    g_assert(layout->run_count < FM_MAX_RUNS);
+    layout->runs[layout->run_count++] = (FmFeatureSpan){group, layout->size, layout->size + count};
+    layout->size += count;
+}
+
+static float *mean_squares(const FmMatrix *rows)
+{
+    float *squares = g_new0(float, rows->columns);
+    for (size_t i = 0; i < rows->rows; i++) {
+        const float *row = fm_matrix_row(rows, i);
+        for (size_t j = 0; j < rows->columns; j++)
+            squares[j] += row[j] * row[j] / (float)rows->rows;
+    }
+    return squares;
+}
+
+/* What a number's variance is divided by before its group is weighed. */
+static float unit_of(const FmFeatureGroup *group, float variance)
+{
+    return group->mixed_units ? variance + FM_FAINT_VARIANCE : 1;
+}
+
+/* Never zero: it includes one faint number. */
+static float total_variance(const FmFeatureGroups *layout, const FmFeatureGroup *group,
+                            const float *variance)
+{
+    float total = FM_FAINT_VARIANCE / unit_of(group, 0);
+    for (const FmFeatureSpan *run = layout->runs; run < layout->runs + layout->run_count; run++)
+        for (size_t j = run->first; run->group == group && j < run->end; j++)
+            total += variance[j] / unit_of(group, variance[j]);
+    return total;
+}
+
+float *fm_feature_groups_scales(const FmFeatureGroups *layout, const FmMatrix *sample,
+                                const FmMatrix *differences)
+{
+    g_autofree float *variance = mean_squares(sample);
+    g_autofree float *variation = mean_squares(differences);
+    float *scale = g_new0(float, layout->size);
+    for (const FmFeatureSpan *run = layout->runs; run < layout->runs + layout->run_count; run++) {
+        const float total = total_variance(layout, run->group, variance);
+        for (size_t j = run->first; j < run->end; j++) {
+            const float by_chance = layout->chance * variation[j] / (variance[j] + FLT_MIN);
+            scale[j] = run->group->weight / sqrtf(total * unit_of(run->group, variance[j])) *
+                       MAX(1 - by_chance, LEAST_TRUST);
+        }
+    }
+    return scale;
+}

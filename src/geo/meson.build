@@ -1,0 +1,4 @@
+src_files += files(
+  'geotransform.c',
+  'spatial_index.c',
+)

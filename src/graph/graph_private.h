@@ -1,0 +1,40 @@
+/* What a graph holds. For the files of this folder, and for loops that must not pay for a call. */
+#pragma once
+
+#include "graph/graph.h"
+#include "graph/propagator.h"
+
+enum {
+    FM_BLEND_WIDTH = 6, /* nodes in the blend of an item that is not itself a node */
+    FM_BLEND_UNIT = 255,
+};
+
+/* Z. A row's parts add up to FM_BLEND_UNIT, and its first node is the one that the item is of. */
+typedef struct {
+    size_t width;   /* 1 or FM_BLEND_WIDTH */
+    uint16_t *node; /* items x width */
+    uint8_t *part;  /* items x width */
+} FmBlend;
+
+struct FmGraph {
+    size_t items, nodes;
+    FmMatrix centres;
+    FmBlend blend;
+    uint32_t *members;      /* the items, node by node */
+    uint32_t *member_start; /* nodes + 1 */
+    uint32_t *distinct;     /* by node: its members after so many are copies of earlier items */
+    FmPropagator spread;
+
+    FmCsrMatrix weights; /* of the neighbour graph */
+
+    double sigma;  /* of the Gaussian graph, else 0 */
+    double *exact; /* its Q, nodes x nodes */
+};
+
+static inline size_t fm_graph_node_size(const FmGraph *graph, size_t node)
+{
+    return graph->member_start[node + 1] - graph->member_start[node];
+}
+
+/* Sets member_start from the blend. */
+void fm_graph_count_members(FmGraph *graph);

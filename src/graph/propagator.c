@@ -1,0 +1,87 @@
+#include "graph/propagator.h"
+
+#include "base/parallel.h"
+#include "linalg/neighbours.h"
+#include "linalg/packed_symmetric.h"
+
+#include <math.h>
+
+enum {
+    BLOCK = 64 /* columns in one parallel task */
+};
+
+static uint16_t encode(float entry)
+{
+    if (!(entry * (float)FM_PROPAGATOR_UNIT >= 1))
+        return 0;
+    const union {
+        float value;
+        uint32_t bits;
+    } number = {MIN(entry, 1) * (float)FM_PROPAGATOR_UNIT};
+    const uint32_t half_step = 1U << (FM_PROPAGATOR_DROPPED_BITS - 1);
+    return (uint16_t)((number.bits - FM_PROPAGATOR_BITS_OF_HALF + half_step) >>
+                      FM_PROPAGATOR_DROPPED_BITS);
+}
+
+static void find_strongest(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
+{
+    FmPropagator *spread = data;
+    g_autofree float *weakness = g_new(float, spread->nodes);
+    for (size_t k = begin; k < end; k++) {
+        for (size_t i = 0; i < spread->nodes; i++)
+            weakness[i] = -(float)spread->codes[k * spread->nodes + i];
+        uint32_t rows[FM_PROPAGATOR_REACH];
+        float least[FM_PROPAGATOR_REACH];
+        fm_neighbours_smallest(weakness, spread->nodes, spread->reach, rows, least);
+        for (size_t i = 0; i < spread->reach; i++)
+            spread->strongest[k * spread->reach + i] = (uint16_t)rows[i];
+    }
+}
+
+FmPropagator fm_propagator_new(const float *q, size_t nodes)
+{
+    FmPropagator spread = {.nodes = nodes, .reach = MIN(nodes, FM_PROPAGATOR_REACH)};
+    g_autofree float *scale = g_new(float, nodes);
+    for (size_t i = 0; i < nodes; i++)
+        scale[i] = 1 / sqrtf(q[i * nodes + i]);
+
+    spread.codes = g_new0(uint16_t, nodes * nodes);
+    for (size_t i = 0; i < nodes; i++)
+        for (size_t j = 0; j <= i; j++)
+            spread.codes[i * nodes + j] = encode(q[i * nodes + j] * scale[i] * scale[j]);
+    fm_triangle_mirror(spread.codes, nodes, sizeof *spread.codes);
+
+    spread.strongest = g_new(uint16_t, nodes * spread.reach);
+    fm_parallel_for(nodes, BLOCK, find_strongest, &spread);
+    fm_propagator_complete(&spread);
+    return spread;
+}
+
+FM_VECTORIZED static uint64_t sum_codes(const uint16_t *codes, size_t count)
+{
+    uint64_t sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += fm_propagator_decode(codes[i]);
+    return sum;
+}
+
+void fm_propagator_complete(FmPropagator *spread)
+{
+    const size_t nodes = spread->nodes, reach = spread->reach;
+    uint64_t sum = 1; /* not 0, even from a damaged file: the mean is a divisor */
+    spread->strength = g_malloc_n(nodes * reach, sizeof *spread->strength);
+    for (size_t k = 0; k < nodes; k++) {
+        sum += sum_codes(spread->codes + k * nodes, nodes);
+        for (size_t at = k * reach; at < (k + 1) * reach; at++)
+            spread->strength[at] = fm_propagator_at(spread, k, spread->strongest[at]);
+    }
+    spread->mean = (float)((double)sum / FM_PROPAGATOR_UNIT / (double)(nodes * nodes));
+}
+
+void fm_propagator_clear(FmPropagator *spread)
+{
+    g_free(spread->codes);
+    g_free(spread->strongest);
+    g_free(spread->strength);
+    *spread = (FmPropagator){0};
+}

@@ -1,0 +1,6 @@
+src_files += files(
+  'image.c',
+  'nodata.c',
+  'orientation.c',
+  'resample.c',
+)

@@ -1,0 +1,109 @@
+#include "image/nodata.h"
+
+#include "base/parallel.h"
+#include "image/image.h"
+
+#include <float.h>
+#include <math.h>
+
+/* What writers use for "no data" without saying so. Past HUGE_FILL lie the largest floats and
+ * netCDF's default. */
+static const float COMMON_FILL = -9999, HUGE_FILL = 1e30F;
+
+typedef struct {
+    float values[2]; /* NaN if unused */
+    float bound;     /* a magnitude above it matches, and so does NaN */
+    bool every_band;
+} Test;
+
+bool fm_nodata_parse(const char *text, FmNodata *nodata, GError **error)
+{
+    *nodata = (FmNodata){FM_NODATA_USUAL, 0};
+    if (!text)
+        return true;
+    if (g_ascii_strcasecmp(text, "none") == 0) {
+        nodata->rule = FM_NODATA_NONE;
+        return true;
+    }
+    char *end;
+    *nodata = (FmNodata){FM_NODATA_VALUE, g_ascii_strtod(text, &end)};
+    return (end != text && !*end) ||
+           fm_fail(error, FM_ERROR_USAGE, "--nodata takes a number or `none`, not `%s`", text);
+}
+
+FM_VECTORIZED static void find_matches(Test test, const float *restrict line, size_t count,
+                                       uint8_t *restrict matches)
+{
+    for (size_t i = 0; i < count; i++)
+        matches[i] = line[i] == test.values[0] || line[i] == test.values[1] ||
+                     !(fabsf(line[i]) <= test.bound);
+}
+
+static void mark(FmImage *image, Test test)
+{
+    const size_t bands = image->bands, count = image->width * bands;
+    const size_t needed = test.every_band ? bands : 1;
+    g_autofree float *line = g_new(float, count);
+    g_autofree uint8_t *matches = g_malloc(count);
+    for (size_t y = 0; y < image->height; y++) {
+        fm_image_floats(image, y * count, 1, count, line);
+        find_matches(test, line, count, matches);
+        const uint8_t *next = memchr(matches, 1, count);
+        while (next) { /* from one stretch of matches to the next */
+            size_t x = (size_t)(next - matches) / bands;
+            for (size_t found = 1; found > 0 && x < image->width; x++) {
+                found = 0;
+                for (size_t band = 0; band < bands; band++)
+                    found += matches[x * bands + band];
+                if (found >= needed)
+                    fm_image_validity(image)[y * image->width + x] = 0;
+            }
+            next = memchr(matches + x * bands, 1, count - x * bands);
+        }
+    }
+}
+
+void fm_nodata_mark_value(FmImage *image, double value)
+{
+    mark(image, (Test){{(float)value, NAN}, FLT_MAX, value == 0 || image->sample == FM_SAMPLE_U8});
+}
+
+void fm_nodata_mark(FmImage *image, FmNodata nodata)
+{
+    if (nodata.rule == FM_NODATA_VALUE)
+        fm_nodata_mark_value(image, nodata.value);
+    if (image->sample == FM_SAMPLE_U8 || image->sample == FM_SAMPLE_U16)
+        return;
+    if (nodata.rule == FM_NODATA_NONE)
+        mark(image, (Test){{NAN, NAN}, FLT_MAX, false});
+    else
+        mark(image, (Test){{COMMON_FILL, INT16_MIN}, HUGE_FILL, false});
+}
+
+static size_t first_run_from(const FmBorder *border, size_t y)
+{
+    size_t low = 0, high = border->count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (border->runs[middle].y < y)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+void fm_nodata_mark_border(FmImage *image, FmRect window, const FmBorder *border)
+{
+    for (size_t y = 0; border->count > 0 && y < image->height; y++) {
+        const size_t line = window.y + y;
+        for (size_t i = first_run_from(border, line);
+             i < border->count && border->runs[i].y == line; i++) {
+            const size_t begin = MAX(border->runs[i].begin, window.x);
+            const size_t end = MIN(border->runs[i].end, window.x + window.width);
+            if (begin < end)
+                memset(fm_image_validity(image) + y * image->width + begin - window.x, 0,
+                       end - begin);
+        }
+    }
+}

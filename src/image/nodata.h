@@ -1,0 +1,43 @@
+/* Fill: the pixels that are no part of the imagery. */
+#pragma once
+
+#include "raster/raster.h"
+
+/* What is fill besides NaN, infinity and all that a file declares. */
+typedef enum {
+    FM_NODATA_USUAL, /* -9999 and its like, and a scene's blank border */
+    FM_NODATA_VALUE, /* those, and a value that the user gave */
+    FM_NODATA_NONE,
+} FmNodataRule;
+
+typedef struct {
+    FmNodataRule rule;
+    double value;
+} FmNodata;
+
+/* The pixels [begin, end) of line y. */
+typedef struct {
+    uint32_t y, begin, end;
+} FmPixelRun;
+
+/* Runs in reading order. */
+typedef struct {
+    FmPixelRun *runs; /* owned */
+    size_t count;
+} FmBorder;
+
+/* Reads what the user typed; NULL is the usual rule. */
+bool fm_nodata_parse(const char *text, FmNodata *nodata, GError **error);
+
+/* Marks the pixels that have `value`. Since 0, and any 8-bit value, is also what a very dark or
+ * bright pixel has in some bands, those count only in every band at once. */
+void fm_nodata_mark_value(FmImage *image, double value);
+
+void fm_nodata_mark(FmImage *image, FmNodata nodata);
+
+/* Marks the border in the image of `window`. */
+void fm_nodata_mark_border(FmImage *image, FmRect window, const FmBorder *border);
+
+/* Finds the pixels that are zero in every band and joined, through such pixels or other fill, to
+ * the edge. The raster is read by window, with all cores if `parallel`. */
+bool fm_border_find(FmRaster *raster, bool parallel, FmBorder *border, GError **error);

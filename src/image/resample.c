@@ -1,0 +1,141 @@
+#include "image/resample.h"
+
+#include "base/parallel.h"
+
+#include <math.h>
+
+enum {
+    ALPHA = 3
+};
+
+/* Along one axis: new pixel i is the sum over t < taps of weights[i * taps + t] times old pixel
+ * first[i] + t. */
+typedef struct {
+    size_t taps;
+    size_t *first;
+    float *weights;
+} Filter;
+
+FmPicture fm_picture_new(size_t width, size_t height)
+{
+    return (FmPicture){width, height, g_malloc_n(width * height, FM_RGBA)};
+}
+
+void fm_picture_clear(FmPicture *picture)
+{
+    g_free(picture->rgba);
+    *picture = (FmPicture){0};
+}
+
+void fm_picture_free(void *picture)
+{
+    fm_picture_clear(picture);
+    g_free(picture);
+}
+
+static Filter make_filter(double start, double length, size_t old_count, size_t new_count)
+{
+    const double step = length / (double)new_count;
+    const size_t taps = MIN((size_t)ceil(step) + 1, old_count);
+    const Filter filter = {taps, g_new(size_t, new_count),
+                           g_malloc_n(new_count * taps, sizeof(float))};
+    for (size_t i = 0; i < new_count; i++) {
+        const double begin = start + step * (double)i, end = begin + step;
+        filter.first[i] = MIN((size_t)begin, old_count - taps);
+        for (size_t t = 0; t < taps; t++) {
+            const double edge = (double)(filter.first[i] + t);
+            const double covered = MIN(end, edge + 1) - MAX(begin, edge);
+            filter.weights[i * taps + t] = (float)(MAX(covered, 0) / step);
+        }
+    }
+    return filter;
+}
+
+FM_VECTORIZED static void blend_lines(const FmPicture *from, const Filter *down, size_t y,
+                                      float *restrict line)
+{
+    const size_t count = from->width * FM_RGBA;
+    memset(line, 0, count * sizeof *line);
+    for (size_t t = 0; t < down->taps; t++) {
+        const float weight = down->weights[y * down->taps + t];
+        const uint8_t *old = from->rgba + (down->first[y] + t) * count;
+        if (weight > 0)
+            for (size_t i = 0; i < count; i++)
+                line[i] += weight * (float)old[i];
+    }
+}
+
+FM_VECTORIZED static void blend_columns(const float *restrict line, const Filter *across,
+                                        size_t width, float *restrict sums, uint8_t *restrict out)
+{
+    typedef float Pixel __attribute__((vector_size(FM_RGBA * sizeof(float)), aligned(4)));
+    for (size_t x = 0; x < width; x++) {
+        const Pixel *old = (const Pixel *)line + across->first[x];
+        Pixel sum = {0};
+        for (size_t t = 0; t < across->taps; t++)
+            sum += across->weights[x * across->taps + t] * old[t];
+        if (sum[ALPHA] < UINT8_MAX - 0.5F && sum[ALPHA] >= 0.5F) {
+            const float gain = UINT8_MAX / sum[ALPHA];
+            sum *= (Pixel){gain, gain, gain, 1};
+        }
+        ((Pixel *)sums)[x] = sum;
+    }
+    for (size_t i = 0; i < width * FM_RGBA; i++)
+        out[i] = (uint8_t)(int)(sums[i] + 0.5F);
+}
+
+static bool repeats_line(const Filter *down, size_t y)
+{
+    const float *weights = down->weights + y * down->taps;
+    bool same = y > 0 && down->first[y] == down->first[y - 1];
+    for (size_t t = 0; same && t < down->taps; t++)
+        same = weights[t] == (weights - down->taps)[t];
+    return same;
+}
+
+void fm_resample(const FmPicture *from, FmSubpixelRect region, FmPicture *to)
+{
+    const Filter across = make_filter(region.x, region.width, from->width, to->width);
+    const Filter down = make_filter(region.y, region.height, from->height, to->height);
+    const size_t line_size = to->width * FM_RGBA;
+    g_autofree float *line = g_malloc_n(from->width * FM_RGBA, sizeof *line);
+    g_autofree float *sums = g_new(float, line_size);
+    for (size_t y = 0; y < to->height; y++) {
+        uint8_t *out = to->rgba + y * line_size;
+        if (repeats_line(&down, y)) {
+            memcpy(out, out - line_size, line_size);
+        } else {
+            blend_lines(from, &down, y, line);
+            blend_columns(line, &across, to->width, sums, out);
+        }
+    }
+    g_free(across.first);
+    g_free(across.weights);
+    g_free(down.first);
+    g_free(down.weights);
+}
+
+/* The mean of four pixels, two channels at a time. */
+static inline uint32_t mean_of_four(uint32_t a, uint32_t b, uint32_t c, uint32_t d)
+{
+    const uint32_t mask = 0x00ff00ff, half = 0x00020002;
+    const uint32_t even = (a & mask) + (b & mask) + (c & mask) + (d & mask) + half;
+    const uint32_t odd =
+        (a >> 8 & mask) + (b >> 8 & mask) + (c >> 8 & mask) + (d >> 8 & mask) + half;
+    return (even >> 2 & mask) | (odd >> 2 & mask) << 8;
+}
+
+FM_VECTORIZED void fm_resample_half(const FmPicture *from, FmPicture *to, size_t x, size_t y)
+{
+    const uint32_t *pixels = (const uint32_t *)(void *)from->rgba;
+    const size_t width = from->width, last = width - 1;
+    for (size_t row = 0; row < from->height; row += 2) {
+        const uint32_t *upper = pixels + row * width;
+        const uint32_t *lower = row + 1 < from->height ? upper + width : upper;
+        uint32_t *out = (uint32_t *)(void *)to->rgba + (y + row / 2) * to->width + x;
+        for (size_t i = 0; i < width / 2; i++)
+            out[i] = mean_of_four(upper[2 * i], upper[2 * i + 1], lower[2 * i], lower[2 * i + 1]);
+        if (width % 2)
+            out[width / 2] = mean_of_four(upper[last], upper[last], lower[last], lower[last]);
+    }
+}

@@ -1,0 +1,27 @@
+/* Resizing pictures. Each new pixel is the mean of the area that it covers, so shrinking does not
+ * alias, and enlarging keeps the old pixels as crisp squares. */
+#pragma once
+
+#include "pool/pixels.h"
+
+enum {
+    FM_RGBA = 4
+};
+
+/* A part of a picture, in pixels that need not be whole. */
+typedef struct {
+    double x, y, width, height;
+} FmSubpixelRect;
+
+/* A picture whose pixels are not set yet. */
+FmPicture fm_picture_new(size_t width, size_t height);
+
+/* For a picture that came from g_new. */
+void fm_picture_free(void *picture);
+
+/* Fills `to` with a region of `from`, whose colours are premultiplied by alpha. Those of `to` are
+ * not. */
+void fm_resample(const FmPicture *from, FmSubpixelRect region, FmPicture *to);
+
+/* Draws `from` at half its size, rounded up, at (x, y) of `to`. Both are premultiplied. */
+void fm_resample_half(const FmPicture *from, FmPicture *to, size_t x, size_t y);

@@ -1,0 +1,225 @@
+#include "import/item_names.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+
+#define NO_SOURCE SIZE_MAX
+#define SEVERAL_SOURCES (SIZE_MAX - 1)
+
+enum {
+    CHUNK_BYTES = 1 << 16
+};
+
+/* Both tables give a source's index. */
+struct FmItemNames {
+    const FmPool *pool;
+    GHashTable *exact;  /* by its path in the pool */
+    GHashTable *loose;  /* by each ending of its keys */
+    GStringChunk *keys; /* what `loose` points into */
+    GString *scratch;
+};
+
+FmItemNames *fm_item_names_new(const FmPool *pool)
+{
+    FmItemNames *names = g_new0(FmItemNames, 1);
+    names->pool = pool;
+    names->keys = g_string_chunk_new(CHUNK_BYTES);
+    names->scratch = g_string_new(NULL);
+    return names;
+}
+
+void fm_item_names_free(FmItemNames *names)
+{
+    if (!names)
+        return;
+    g_clear_pointer(&names->exact, g_hash_table_unref);
+    g_clear_pointer(&names->loose, g_hash_table_unref);
+    g_string_chunk_free(names->keys);
+    g_string_free(names->scratch, true);
+    g_free(names);
+}
+
+static size_t look_up(GHashTable *table, const char *key)
+{
+    void *value;
+    return g_hash_table_lookup_extended(table, key, NULL, &value) ? GPOINTER_TO_SIZE(value)
+                                                                  : NO_SOURCE;
+}
+
+static size_t find_exactly(FmItemNames *names, const char *path)
+{
+    if (!names->exact) {
+        names->exact = g_hash_table_new(g_str_hash, g_str_equal);
+        for (size_t s = 0; s < fm_pool_source_count(names->pool); s++)
+            g_hash_table_insert(names->exact, fm_pool_source(names->pool, s)->files[0].path,
+                                GSIZE_TO_POINTER(s));
+    }
+    return look_up(names->exact, path);
+}
+
+/* The path from `base`, with one spelling for case, accents, slashes and dots. */
+static char *key_of(const char *path, const char *base)
+{
+    g_autofree char *text = g_strstrip(g_strdelimit(g_utf8_make_valid(path, -1), "\\", '/'));
+    g_autofree char *absolute = g_canonicalize_filename(text, base);
+    g_autofree char *valid = g_utf8_make_valid(absolute, -1);
+    return g_str_is_ascii(valid) ? g_ascii_strdown(valid, -1) : fm_text_fold(valid);
+}
+
+static void cut_extension(char *key)
+{
+    char *dot = strrchr(key, '.');
+    if (dot && !strchr(dot, '/'))
+        *dot = '\0';
+}
+
+static char *key_of_source(const FmItemNames *names, size_t source)
+{
+    return key_of(fm_pool_source(names->pool, source)->files[0].path, fm_pool_base(names->pool));
+}
+
+static void insert_endings(FmItemNames *names, const char *key, size_t source)
+{
+    for (char *end = g_string_chunk_insert(names->keys, key); end; end = strchr(end + 1, '/')) {
+        const size_t known = look_up(names->loose, end);
+        const size_t value = known == NO_SOURCE || known == source ? source : SEVERAL_SOURCES;
+        g_hash_table_insert(names->loose, end, GSIZE_TO_POINTER(value));
+    }
+}
+
+static void index_endings(FmItemNames *names)
+{
+    names->loose = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t s = 0; s < fm_pool_source_count(names->pool); s++) {
+        g_autofree char *key = key_of_source(names, s);
+        insert_endings(names, key, s);
+        cut_extension(key);
+        insert_endings(names, key, s);
+    }
+}
+
+static bool source_ends_in(const FmItemNames *names, size_t source, const char *ending)
+{
+    g_autofree char *key = key_of_source(names, source);
+    if (g_str_has_suffix(key, ending))
+        return true;
+    cut_extension(key);
+    return g_str_has_suffix(key, ending);
+}
+
+static size_t find_loosely(FmItemNames *names, const char *path, uint32_t expected)
+{
+    g_autofree char *ending = key_of(path, "/");
+    if (expected != FM_NO_ITEM) {
+        const size_t source = fm_pool_item(names->pool, expected)->source;
+        if (source_ends_in(names, source, ending))
+            return source;
+    }
+    if (!names->loose)
+        index_endings(names);
+    g_autofree char *whole = key_of(path, fm_pool_base(names->pool));
+    const size_t source = look_up(names->loose, whole);
+    return source != NO_SOURCE ? source : look_up(names->loose, ending);
+}
+
+static size_t find_source(FmItemNames *names, const char *path, uint32_t expected)
+{
+    const size_t source = find_exactly(names, path);
+    return source != NO_SOURCE ? source : find_loosely(names, path, expected);
+}
+
+/* Reads "x,y" or "row" into the fields of an item that its kind of source uses. */
+static bool read_place(const FmSource *source, const char *text, FmItem *place)
+{
+    g_auto(GStrv) parts = g_strsplit(text, ",", 3);
+    uint64_t numbers[2];
+    const size_t wanted = source->rows ? 1 : 2;
+    if (g_strv_length(parts) != wanted)
+        return false;
+    for (size_t i = 0; i < wanted; i++)
+        if (!g_ascii_string_to_unsigned(g_strstrip(parts[i]), 10, 0, UINT32_MAX, &numbers[i], NULL))
+            return false;
+    *place = source->rows ? (FmItem){.row = (uint32_t)numbers[0]}
+                          : (FmItem){.x = (uint32_t)numbers[0], .y = (uint32_t)numbers[1]};
+    return true;
+}
+
+static int compare_places(const void *left, const void *right)
+{
+    const FmItem *a = left;
+    const FmItem *b = right;
+    if (a->row != b->row)
+        return a->row < b->row ? -1 : 1;
+    if (a->y != b->y)
+        return a->y < b->y ? -1 : 1;
+    return (a->x > b->x) - (a->x < b->x);
+}
+
+/* `place` is what follows the #, or NULL. */
+static uint32_t find_in_source(const FmPool *pool, size_t source, const char *place)
+{
+    size_t first, end;
+    fm_pool_source_items(pool, source, &first, &end);
+    if (!place)
+        return end - first == 1 ? (uint32_t)first : FM_NO_ITEM;
+    FmItem wanted;
+    const FmItem *item = read_place(fm_pool_source(pool, source), place, &wanted) && first < end
+                             ? bsearch(&wanted, fm_pool_item(pool, first), end - first,
+                                       sizeof wanted, compare_places)
+                             : NULL;
+    return item ? (uint32_t)(item - fm_pool_item(pool, 0)) : FM_NO_ITEM;
+}
+
+static const char *name_of(FmItemNames *names, size_t id)
+{
+    fm_pool_append_name(names->pool, id, g_string_truncate(names->scratch, 0));
+    return names->scratch->str;
+}
+
+static bool refuse_unknown(FmItemNames *names, const char *name, size_t source, uint32_t expected,
+                           GError **error)
+{
+    if (!g_utf8_validate(name, -1, NULL))
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "the item '%.300s' is not UTF-8 text; save the file as UTF-8", name);
+    if (expected != FM_NO_ITEM && source == NO_SOURCE)
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "there is no item '%.300s', and the id %u is '%s'; if the file has only "
+                       "moved, remove the item column",
+                       name, expected, name_of(names, expected));
+    size_t first = 0;
+    size_t end = 0;
+    if (source != NO_SOURCE)
+        fm_pool_source_items(names->pool, source, &first, &end);
+    const char *example = first < fm_pool_size(names->pool) ? name_of(names, first) : "";
+    const bool cut_at_comma = strchr(example, ',') && strchr(name, '#') && !strchr(name, ',');
+    return fm_fail(error, FM_ERROR_INPUT, "there is no item '%.300s'; names look like \"%s\"%s",
+                   name, example, cut_at_comma ? ", and need their quotes in CSV" : "");
+}
+
+bool fm_item_names_find(FmItemNames *names, const char *name, uint32_t expected, uint32_t *id,
+                        GError **error)
+{
+    if (expected != FM_NO_ITEM && g_str_equal(name, name_of(names, expected))) {
+        *id = expected;
+        return true;
+    }
+
+    /* A # may also be part of a file's name. */
+    const char *mark = find_exactly(names, name) == NO_SOURCE ? strrchr(name, '#') : NULL;
+    size_t source = NO_SOURCE;
+    if (mark) {
+        g_autofree char *path = g_strndup(name, (size_t)(mark - name));
+        source = find_source(names, path, expected);
+    }
+    const char *place = source != NO_SOURCE ? mark + 1 : NULL;
+    if (!place)
+        source = find_source(names, name, expected);
+
+    if (source == SEVERAL_SOURCES)
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "'%.300s' fits more than one file; give more of its path", name);
+    *id = source == NO_SOURCE ? FM_NO_ITEM : find_in_source(names->pool, source, place);
+    return *id != FM_NO_ITEM || refuse_unknown(names, name, source, expected, error);
+}

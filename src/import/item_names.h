@@ -1,0 +1,17 @@
+/* From an item's name to its id. */
+#pragma once
+
+#include "pool/pool.h"
+#include "store/event.h"
+
+/* Its tables are built when a name first needs them. */
+typedef struct FmItemNames FmItemNames;
+
+FmItemNames *fm_item_names_new(const FmPool *pool);
+void fm_item_names_free(FmItemNames *names);
+
+/* Takes the name that an export has, and any other that fits one item alone: an absolute path, or
+ * the end of one, in any letter case, with backslashes, or without the extension. Where a name fits
+ * several items, `expected` (or FM_NO_ITEM) may be one of them. */
+bool fm_item_names_find(FmItemNames *names, const char *name, uint32_t expected, uint32_t *id,
+                        GError **error);

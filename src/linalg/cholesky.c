@@ -1,0 +1,55 @@
+/* By panels of columns, from the left: factorise the tile on the diagonal, solve for the rows below
+ * it, and take their products from what is left. The last two are shared out by rows. */
+#include "linalg/cholesky.h"
+
+#include "base/parallel.h"
+
+#include <cblas.h>
+#include <glib.h>
+#include <lapacke.h>
+
+enum {
+    PANEL = 256, /* columns */
+    TASK = 192,  /* rows */
+};
+
+typedef struct {
+    int stride;
+    size_t rows;  /* below the tile */
+    float *tile;  /* PANEL x PANEL */
+    float *below; /* rows x PANEL, and to the right of it what is left */
+} Panel;
+
+static void solve_rows(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
+{
+    const Panel *panel = data;
+    cblas_strsm(CblasRowMajor, CblasRight, CblasLower, CblasTrans, CblasNonUnit, (int)(end - begin),
+                PANEL, 1, panel->tile, panel->stride, panel->below + begin * (size_t)panel->stride,
+                panel->stride);
+}
+
+/* Counts from the bottom, so that the longest rows are started first. */
+static void update_rows(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
+{
+    const Panel *panel = data;
+    float *rows = panel->below + (panel->rows - end) * (size_t)panel->stride;
+    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasTrans, (int)(end - begin),
+                (int)(panel->rows - begin), PANEL, -1, rows, panel->stride, panel->below,
+                panel->stride, 1, rows + PANEL, panel->stride);
+}
+
+bool fm_cholesky(float *a, size_t side)
+{
+    for (size_t first = 0; first < side; first += PANEL) {
+        const size_t width = MIN(PANEL, side - first), rows = side - first - width;
+        float *tile = a + first * side + first;
+        if (LAPACKE_spotrf_work(LAPACK_COL_MAJOR, 'U', (int)width, tile, (int)side) != 0)
+            return false;
+        if (rows > 0) {
+            Panel panel = {(int)side, rows, tile, tile + PANEL * side};
+            fm_parallel_for(rows, TASK, solve_rows, &panel);
+            fm_parallel_for(rows, TASK, update_rows, &panel);
+        }
+    }
+    return true;
+}

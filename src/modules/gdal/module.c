@@ -1,0 +1,76 @@
+#include "modules/gdal/module_private.h"
+
+#include <cpl_conv.h>
+
+enum {
+    BLOCK_CACHE_BYTES = 128 << 20 /* the default is a twentieth of the machine's memory */
+};
+
+static const FmGdal table = {
+    .open_raster = fm_gdal_open_raster,
+    .open_area = fm_gdal_open_area,
+    .read_layers = fm_gdal_read_layers,
+    .reproject = fm_gdal_reproject,
+    .write_geotiff = fm_gdal_write_geotiff,
+    .write_geopackage = fm_gdal_write_geopackage,
+};
+
+static void *start(G_GNUC_UNUSED void *data)
+{
+    CPLSetErrorHandler(CPLQuietErrorHandler);
+    /* Listing a folder of thousands for each file in it would take quadratic time. */
+    CPLSetConfigOption("GDAL_DISABLE_READDIR_ON_OPEN", "TRUE");
+    CPLSetConfigOption("GDAL_VRT_ENABLE_PYTHON", "NO");
+    /* Threads each open their own dataset, and must not meet in its sources. */
+    CPLSetConfigOption("VRT_SHARED_SOURCE", "0");
+    CPLSetConfigOption("GDAL_ERROR_ON_LIBJPEG_WARNING", "TRUE");
+    GDALSetCacheMax64(BLOCK_CACHE_BYTES);
+    GDALAllRegister();
+    fm_gdal_go_offline();
+    return NULL;
+}
+
+__attribute__((visibility("default"))) FmGdalEntry fm_gdal_entry;
+
+const FmGdal *fm_gdal_entry(void)
+{
+    static GOnce once = G_ONCE_INIT;
+    g_once(&once, start, NULL);
+    return &table;
+}
+
+char *fm_gdal_local_path(const char *path)
+{
+    /* Neither "WMS:..." nor "/vsicurl/..." keeps its meaning behind a dot. */
+    return g_strconcat(!g_path_is_absolute(path)        ? "./"
+                       : g_str_has_prefix(path, "/vsi") ? "/."
+                                                        : "",
+                       path, NULL);
+}
+
+GDALDatasetH fm_gdal_open(const char *path, unsigned kinds, GError **error)
+{
+    g_autofree char *local = fm_gdal_local_path(path);
+    CPLErrorReset();
+    GDALDatasetH dataset = GDALOpenEx(local, kinds | GDAL_OF_READONLY, NULL, NULL, NULL);
+    if (!dataset)
+        fm_gdal_set_error(error, path,
+                          kinds == GDAL_OF_RASTER ? "not an image that can be read"
+                                                  : "not a map file that can be read");
+    return dataset;
+}
+
+void fm_gdal_set_error(GError **error, const char *path, const char *what)
+{
+    g_autofree char *cause = g_strstrip(g_strdelimit(g_strdup(CPLGetLastErrorMsg()), "\r\n", ' '));
+    g_set_error(error, FM_ERROR, FM_ERROR_INPUT, "%s: %s%s%s%s", path, what, *cause ? " (" : "",
+                cause, *cause ? ")" : "");
+}
+
+OGRSpatialReferenceH fm_gdal_reference(const char *wkt)
+{
+    OGRSpatialReferenceH reference = wkt && *wkt ? OSRNewSpatialReference(wkt) : NULL;
+    if (reference)
+        OSRSetAxisMappingStrategy(reference, OAMS_TRADITIONAL_GIS_ORDER);
+    return reference;
+}

@@ -1,0 +1,35 @@
+/* What the module's own files share. */
+#pragma once
+
+#include "raster/gdal_module.h"
+
+#include <gdal.h>
+#include <ogr_srs_api.h>
+
+/* The description of the band of an exported class map, by which it is known again. */
+#define FM_CLASS_BAND "class"
+
+/* Closes every way from GDAL to the network. Call once, after the drivers are registered. */
+void fm_gdal_go_offline(void);
+
+/* A path that GDAL takes for a local file, whatever the file is called. */
+char *fm_gdal_local_path(const char *path);
+
+/* Opens a local file for reading. `kinds` is GDAL_OF_RASTER, GDAL_OF_VECTOR or both. */
+GDALDatasetH fm_gdal_open(const char *path, unsigned kinds, GError **error);
+
+/* Sets "PATH: WHAT (the cause that GDAL gave last on this thread)", and is false. */
+#define fm_gdal_fail(error, path, what) (fm_gdal_set_error(error, path, what), fm_false())
+void fm_gdal_set_error(GError **error, const char *path, const char *what);
+
+/* The reference system in `wkt`, with x east and y north; NULL if it is empty or makes no sense. */
+OGRSpatialReferenceH fm_gdal_reference(const char *wkt);
+
+/* The entries of the table. */
+FmRaster *fm_gdal_open_raster(const FmOpening *opening, GError **error);
+FmRaster *fm_gdal_open_area(const char *path, const FmSource *scene, GError **error);
+GArray *fm_gdal_read_layers(const char *path, GError **error);
+bool fm_gdal_reproject(const char *path, const char *from, const char *to, FmPoint *points,
+                       size_t count, GError **error);
+bool fm_gdal_write_geotiff(const char *path, const FmClassRaster *raster, GError **error);
+bool fm_gdal_write_geopackage(const char *path, const FmPolygonTable *table, GError **error);

@@ -1,0 +1,98 @@
+/* A mask that lies on the map, drawn on the grid of a scene, one window at a time. For a scene that
+ * is not georeferenced, a polygon's coordinates are pixels. */
+#include "image/image.h"
+#include "modules/gdal/module_private.h"
+
+#include <gdal_alg.h>
+#include <gdalwarper.h>
+
+typedef struct {
+    FmRaster raster;
+    char *path;
+    const FmSource *scene;
+    GDALDatasetH mask;
+    GPtrArray *layers; /* none if the mask is a raster */
+} Area;
+
+static GDALDatasetH make_canvas(const FmSource *scene, FmRect window)
+{
+    static const FmGeo pixels = {{0, 1, 0, 0, 0, 1}, NULL};
+    const FmGeo *geo = scene->geo ? scene->geo : &pixels;
+    double t[G_N_ELEMENTS(geo->transform)];
+    memcpy(t, geo->transform, sizeof t);
+    t[0] += window.x * t[1] + window.y * t[2];
+    t[3] += window.x * t[4] + window.y * t[5];
+
+    GDALDatasetH canvas = GDALCreate(GDALGetDriverByName("MEM"), "", (int)window.width,
+                                     (int)window.height, 1, GDT_Byte, NULL);
+    if (canvas) {
+        GDALSetGeoTransform(canvas, t);
+        GDALSetProjection(canvas, geo->crs ? geo->crs : "");
+    }
+    return canvas;
+}
+
+static CPLErr draw(const Area *area, GDALDatasetH canvas)
+{
+    if (area->layers->len == 0)
+        return GDALReprojectImage(area->mask, NULL, canvas, NULL, GRA_NearestNeighbour, 0, 0, NULL,
+                                  NULL, NULL);
+    CPLErr status = CE_None;
+    for (size_t i = 0; i < area->layers->len && status == CE_None; i++)
+        status = GDALRasterizeLayers(canvas, 1, (int[]){1}, 1, &area->layers->pdata[i], NULL, NULL,
+                                     (double[]){1}, NULL, NULL, NULL);
+    return status;
+}
+
+static bool read_area(FmRaster *raster, G_GNUC_UNUSED uint32_t row, FmRect window, FmImage *image,
+                      GError **error)
+{
+    const Area *area = (const Area *)raster;
+    const int width = (int)window.width, height = (int)window.height;
+    *image = (FmImage){window.width, window.height, 1, FM_SAMPLE_U8, NULL, NULL};
+    if (!fm_image_allocate(image, area->path, error))
+        return false;
+
+    CPLErrorReset();
+    GDALDatasetH canvas = make_canvas(area->scene, window);
+    const bool drawn = canvas && draw(area, canvas) == CE_None &&
+                       GDALRasterIO(GDALGetRasterBand(canvas, 1), GF_Read, 0, 0, width, height,
+                                    image->data, width, height, GDT_Byte, 0, 0) == CE_None;
+    if (!drawn) {
+        fm_gdal_set_error(error, area->path, "the mask cannot be laid on the scene");
+        fm_image_clear(image);
+    }
+    if (canvas)
+        GDALClose(canvas);
+    return drawn;
+}
+
+static void close_area(FmRaster *raster)
+{
+    Area *area = (Area *)raster;
+    GDALClose(area->mask);
+    g_ptr_array_unref(area->layers);
+    g_free(area->path);
+}
+
+FmRaster *fm_gdal_open_area(const char *path, const FmSource *scene, GError **error)
+{
+    GDALDatasetH mask = fm_gdal_open(path, GDAL_OF_RASTER | GDAL_OF_VECTOR, error);
+    if (!mask)
+        return NULL;
+    Area *area = g_new(Area, 1);
+    *area = (Area){
+        .raster = {.width = scene->width,
+                   .height = scene->height,
+                   .bands = 1,
+                   .read = read_area,
+                   .close = close_area},
+        .path = g_strdup(path),
+        .scene = scene,
+        .mask = mask,
+        .layers = g_ptr_array_new(),
+    };
+    for (int i = 0; i < GDALDatasetGetLayerCount(mask); i++)
+        g_ptr_array_add(area->layers, GDALDatasetGetLayer(mask, i));
+    return &area->raster;
+}

@@ -1,0 +1,33 @@
+/* Visiting many items in bounded memory: neighbours are read together, as one window. */
+#pragma once
+
+#include "base/shared_progress.h"
+#include "pool/pool_private.h"
+
+/* The item with place `index` in the list is `rect` of `image`. */
+typedef void FmBlockVisitor(void *data, size_t index, const FmImage *image, FmRect rect,
+                            size_t worker);
+
+/* Items of one source, in reading order: items[ids[i]] for i in [begin, end); items[i] if there are
+ * no `ids`. */
+typedef struct {
+    FmRaster *raster;
+    const FmSource *source;
+    const FmReadSettings *detail;
+    const FmItem *items;
+    const uint32_t *ids;
+    size_t begin, end;
+    FmBlockVisitor *visit;
+    void *data;
+    FmSharedProgress *progress;
+    /* Either all cores are used, or the calling thread, which is `worker`. */
+    bool parallel;
+    size_t worker;
+    GArray *preview; /* if not NULL, the whole scene is read, and its FmPieces are put here */
+} FmBlockReader;
+
+void fm_blocks_read_source(const FmBlockReader *sweep);
+
+/* Visits items of any sources, whose `ids` ascend, with all cores. */
+void fm_blocks_read_pool(const FmPool *pool, const uint32_t *ids, size_t count,
+                         FmBlockVisitor *visit, void *data, FmSharedProgress *progress);

@@ -1,0 +1,122 @@
+/* Items as planes of floats, for features. */
+#include "base/parallel.h"
+#include "image/image.h"
+#include "pool/block_reader.h"
+#include "pool/contrast_stretch.h"
+
+#include <math.h>
+
+/* The share of red, green and blue in grey (ITU-R BT.601). */
+static const float LUMA[FM_COLOURS] = {0.299F, 0.587F, 0.114F};
+
+typedef struct {
+    float *values;
+    size_t room;
+} Scratch;
+
+typedef struct {
+    const FmPool *pool;
+    const uint32_t *ids;
+    FmPatchVisitor *visit;
+    void *data;
+    Scratch *scratch; /* one a worker */
+} Stream;
+
+/* The commonest case, in a form that the compiler can vectorise. */
+FM_VECTORIZED static void split_colour_bytes(const FmImage *image, FmRect rect, float *restrict red,
+                                             float *restrict green, float *restrict blue)
+{
+    const size_t width = rect.width;
+    const uint8_t *restrict line = fm_image_pixel(image, rect.x, rect.y);
+    for (size_t y = 0; y < rect.height; y++, line += image->width * FM_COLOURS)
+#pragma omp simd simdlen(32)
+        for (size_t x = 0; x < width; x++) {
+            red[y * width + x] = line[x * FM_COLOURS];
+            green[y * width + x] = line[x * FM_COLOURS + 1];
+            blue[y * width + x] = line[x * FM_COLOURS + 2];
+        }
+}
+
+static void split_planes(const FmImage *image, FmRect rect, const FmReadSettings *detail,
+                         float *planes)
+{
+    const size_t area = (size_t)rect.width * rect.height;
+    if (image->sample == FM_SAMPLE_U8 && image->bands == FM_COLOURS && detail->colours[0] == 0 &&
+        detail->colours[1] == 1) {
+        split_colour_bytes(image, rect, planes, planes + area, planes + 2 * area);
+        return;
+    }
+    for (size_t plane = 0; plane < image->bands; plane++) {
+        const size_t band = fm_plane_band(detail, image->bands, plane);
+        for (size_t y = 0; y < rect.height; y++)
+            fm_image_floats(image, ((rect.y + y) * image->width + rect.x) * image->bands + band,
+                            image->bands, rect.width, planes + plane * area + y * rect.width);
+    }
+}
+
+static void mark_fill(const FmImage *image, FmRect rect, float *plane)
+{
+    const uint8_t *valid = image->valid + rect.y * image->width + rect.x;
+    for (size_t y = 0; y < rect.height; y++)
+        for (size_t x = 0; x < rect.width; x++)
+            if (!valid[y * image->width + x])
+                plane[y * rect.width + x] = NAN;
+}
+
+/* Grey among colour, and colour that is added to a grey pool. */
+static void match_bands(size_t bands, size_t wanted, size_t area, float *planes)
+{
+    for (size_t plane = bands; plane < wanted; plane++)
+        memcpy(planes + plane * area, planes, area * sizeof *planes);
+    for (size_t i = 0; wanted < bands && i < area; i++)
+        planes[i] =
+            MIN(LUMA[0] * planes[i] + LUMA[1] * planes[area + i] + LUMA[2] * planes[2 * area + i],
+                UINT8_MAX);
+}
+
+static void stream_item(void *data, size_t index, const FmImage *image, FmRect rect, size_t worker)
+{
+    const Stream *stream = data;
+    const FmPool *pool = stream->pool;
+    const size_t source = fm_pool_item(pool, stream->ids[index])->source;
+    const FmReadSettings *detail = fm_pool_read_settings(pool, source);
+    const size_t area = (size_t)rect.width * rect.height;
+
+    Scratch *scratch = &stream->scratch[worker];
+    if (scratch->room < area * MAX(image->bands, pool->bands)) {
+        scratch->room = area * MAX(image->bands, pool->bands);
+        g_free(scratch->values);
+        scratch->values = g_new(float, scratch->room);
+    }
+    float *planes = scratch->values;
+    split_planes(image, rect, detail, planes);
+
+    for (size_t plane = 0; plane < image->bands; plane++) {
+        const FmRange range =
+            fm_stretch_range(pool, source, fm_plane_band(detail, image->bands, plane));
+        if (image->sample != FM_SAMPLE_U8 || !fm_stretch_is_none(range))
+            fm_stretch_apply(range, planes + plane * area, area);
+    }
+    match_bands(image->bands, pool->bands, area, planes);
+    if (fm_image_count_valid(image, rect) < area)
+        for (size_t plane = 0; plane < pool->bands; plane++)
+            mark_fill(image, rect, planes + plane * area);
+    stream->visit(stream->data, index, &(FmPatch){rect.width, rect.height, pool->bands, planes},
+                  worker);
+}
+
+bool fm_pool_stream(const FmPool *pool, const uint32_t *ids, size_t count, FmPatchVisitor *visit,
+                    void *data, const FmReporter *reporter, const char *stage, GError **error)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!fm_source_check_item(pool, ids[i], error))
+            return false;
+    const size_t workers = fm_parallel_workers();
+    g_autofree Scratch *scratch = g_new0(Scratch, workers);
+    Stream stream = {pool, ids, visit, data, scratch};
+    FmSharedProgress progress = {.reporter = reporter, .stage = stage, .total = count};
+    fm_blocks_read_pool(pool, ids, count, stream_item, &stream, &progress);
+    for (size_t i = 0; i < workers; i++)
+        g_free(scratch[i].values);
+    return fm_shared_progress_finish(&progress, error);
+}

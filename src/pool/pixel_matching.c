@@ -1,0 +1,158 @@
+#include "pool/pixel_matching.h"
+
+#include "image/image.h"
+#include "pool/block_reader.h"
+
+#include <xxhash.h>
+
+struct FmSourceIndex {
+    const FmPool *pool;
+    bool only_lost;
+    GHashTable *probes;  /* from a shape to a GArray of item ids: the windows worth reading */
+    GHashTable *sources; /* from the hash of a source's middle item to a GArray of such sources */
+};
+
+typedef struct {
+    const FmItem *items;
+    bool *same;
+    atomic_size_t count;
+} Comparison;
+
+/* It matters where the fill is, but not what value stands for it. */
+uint64_t fm_compare_hash(const FmImage *image, FmRect rect)
+{
+    g_auto(FmImage) copy = {0};
+    fm_image_crop(image, rect, &copy);
+    const size_t pixels = copy.width * copy.height, size = fm_image_pixel_size(&copy);
+    for (size_t i = 0; copy.valid && i < pixels; i++)
+        if (!copy.valid[i])
+            memset((uint8_t *)copy.data + i * size, 0, size);
+    const uint32_t form[] = {rect.width, rect.height, (uint32_t)copy.bands, copy.sample};
+    const uint64_t parts[] = {XXH3_64bits(form, sizeof form),
+                              XXH3_64bits(copy.valid, copy.valid ? pixels : 0),
+                              XXH3_64bits(copy.data, pixels * size)};
+    return XXH3_64bits(parts, sizeof parts);
+}
+
+static void compare_item(void *data, size_t index, const FmImage *image, FmRect rect,
+                         G_GNUC_UNUSED size_t worker)
+{
+    Comparison *comparison = data;
+    if (fm_compare_hash(image, rect) != comparison->items[index].hash)
+        return;
+    comparison->count++;
+    if (comparison->same)
+        comparison->same[index] = true;
+}
+
+size_t fm_compare_items(const FmPool *pool, size_t source, FmRaster *raster, bool *same)
+{
+    if (!fm_source_fits(pool, source, raster))
+        return 0;
+    size_t first, end;
+    fm_pool_source_items(pool, source, &first, &end);
+    Comparison comparison = {.items = fm_pool_item(pool, first)};
+    comparison.same = same;
+    FmSharedProgress progress = {0};
+    fm_blocks_read_source(&(FmBlockReader){.raster = raster,
+                                           .source = fm_pool_source(pool, source),
+                                           .detail = fm_pool_read_settings(pool, source),
+                                           .items = comparison.items,
+                                           .end = end - first,
+                                           .visit = compare_item,
+                                           .data = &comparison,
+                                           .progress = &progress,
+                                           .parallel = end - first > 1});
+    fm_shared_progress_finish(&progress, NULL); /* what could not be read is not the same */
+    return comparison.count;
+}
+
+static size_t shape_key(uint32_t width, uint32_t height, uint32_t rows)
+{
+    const uint32_t shape[] = {width, height, rows};
+    return XXH3_64bits(shape, sizeof shape);
+}
+
+static GArray *list_at(GHashTable *table, size_t key)
+{
+    GArray *list = g_hash_table_lookup(table, GSIZE_TO_POINTER(key));
+    if (!list)
+        g_hash_table_insert(table, GSIZE_TO_POINTER(key),
+                            list = g_array_new(false, false, sizeof(size_t)));
+    return list;
+}
+
+/* Whether two items, of sources of one shape, would read the same from any raster. */
+static bool read_alike(const FmPool *pool, size_t a, size_t b)
+{
+    const FmItem *x = fm_pool_item(pool, a), *y = fm_pool_item(pool, b);
+    const FmReadSettings *p = fm_pool_read_settings(pool, x->source),
+                         *q = fm_pool_read_settings(pool, y->source);
+    return x->x == y->x && x->y == y->y && p->border.count + q->border.count == 0 &&
+           fm_pool_source(pool, x->source)->patch == fm_pool_source(pool, y->source)->patch &&
+           p->nodata.rule == q->nodata.rule && p->nodata.value == q->nodata.value;
+}
+
+FmSourceIndex *fm_source_index_new(const FmPool *pool, bool only_lost)
+{
+    FmSourceIndex *index = g_new(FmSourceIndex, 1);
+    *index = (FmSourceIndex){
+        pool, only_lost, g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref)};
+    for (size_t i = 0, first, end; i < fm_pool_source_count(pool); i++) {
+        if (only_lost && fm_pool_source_is_whole(pool, i))
+            continue;
+        const FmSource *source = fm_pool_source(pool, i);
+        fm_pool_source_items(pool, i, &first, &end);
+        const size_t middle = (first + end) / 2;
+        g_array_append_val(list_at(index->sources, fm_pool_item(pool, middle)->hash), i);
+        GArray *probes =
+            list_at(index->probes, shape_key(source->width, source->height, source->rows));
+        if (probes->len == 0 ||
+            !read_alike(pool, middle, g_array_index(probes, size_t, probes->len - 1)))
+            g_array_append_val(probes, middle);
+    }
+    return index;
+}
+
+void fm_source_index_free(FmSourceIndex *index)
+{
+    g_hash_table_unref(index->probes);
+    g_hash_table_unref(index->sources);
+    g_free(index);
+}
+
+static bool is_source(const FmSourceIndex *index, size_t source, FmRaster *raster, const FmGeo *geo)
+{
+    const FmGeo *own = fm_pool_source(index->pool, source)->geo;
+    if (index->only_lost && fm_pool_source_is_whole(index->pool, source))
+        return false;
+    for (size_t i = 0; own && geo && i < G_N_ELEMENTS(geo->transform); i++)
+        if (!G_APPROX_VALUE(own->transform[i], geo->transform[i], 1e-9))
+            return false;
+    size_t first, end;
+    fm_pool_source_items(index->pool, source, &first, &end);
+    return fm_compare_items(index->pool, source, raster, NULL) == end - first;
+}
+
+size_t fm_source_index_find(const FmSourceIndex *index, FmRaster *raster, const FmGeo *geo)
+{
+    const FmPool *pool = index->pool;
+    const GArray *probes = g_hash_table_lookup(
+        index->probes, GSIZE_TO_POINTER(shape_key(raster->width, raster->height, raster->rows)));
+    for (size_t i = 0; probes && i < probes->len; i++) {
+        const size_t id = g_array_index(probes, size_t, i);
+        const FmItem *item = fm_pool_item(pool, id);
+        const FmRect rect = fm_pool_item_rect(pool, id);
+        g_auto(FmImage) image = {0};
+        if (!fm_source_read(raster, fm_pool_read_settings(pool, item->source), item->row, rect,
+                            &image, NULL))
+            continue;
+        const GArray *sources = g_hash_table_lookup(
+            index->sources, GSIZE_TO_POINTER(fm_compare_hash(&image, fm_rect_within(rect, rect))));
+        for (size_t j = 0; sources && j < sources->len; j++)
+            if (is_source(index, g_array_index(sources, size_t, j), raster, geo))
+                return g_array_index(sources, size_t, j);
+    }
+    return SIZE_MAX;
+}

@@ -1,0 +1,23 @@
+/* Recognising a pool's sources by their pixels, whatever became of their files' bytes. */
+#pragma once
+
+#include "pool/pool_private.h"
+
+/* An item's hash, from the window of an image that shows it. */
+uint64_t fm_compare_hash(const FmImage *image, FmRect rect);
+
+/* Counts the items of a source that `raster` shows unchanged. If `same` is not NULL, it starts as
+ * false and gets a flag per item. */
+size_t fm_compare_items(const FmPool *pool, size_t source, FmRaster *raster, bool *same);
+
+/* An index of sources by their shape and the pixels of one item. */
+typedef struct FmSourceIndex FmSourceIndex;
+
+/* Of all the pool's sources, or of those with lost items. */
+FmSourceIndex *fm_source_index_new(const FmPool *pool, bool only_lost);
+void fm_source_index_free(FmSourceIndex *index);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmSourceIndex, fm_source_index_free)
+
+/* The first source whose items `raster` all shows unchanged, or SIZE_MAX. Equal pixels at another
+ * place on the map, as `geo` gives it, are another source. Any thread may call it. */
+size_t fm_source_index_find(const FmSourceIndex *index, FmRaster *raster, const FmGeo *geo);

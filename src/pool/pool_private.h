@@ -1,0 +1,85 @@
+/* What the pool's own files know of it. */
+#pragma once
+
+#include "image/nodata.h"
+
+#include <stdatomic.h>
+
+enum {
+    FM_SAMPLE_TYPES = FM_SAMPLE_F32 + 1
+};
+
+/* How a source is read; one beside each FmSource. */
+typedef struct {
+    FmSample sample;
+    uint32_t band_files;          /* its first files hold the bands; the rest are companions */
+    uint32_t colours[FM_COLOURS]; /* the bands that become the first planes */
+    uint32_t shown[FM_COLOURS];
+    FmNodata nodata;
+    FmBorder border;
+    GArray *preview; /* of FmPiece, or NULL */
+    FmRaster *kept;  /* as the scan decoded it, which saves doing so again for features; or NULL */
+
+    /* From the last check of the source. Readers on other threads look at both. */
+    _Atomic uint64_t stamp; /* its fm_source_stamp; 0 before any check */
+    atomic_size_t lost;     /* how many of its items are lost */
+} FmReadSettings;
+
+/* The values that become 0 and 255. Both are 0 until they are fitted. */
+typedef struct {
+    float low, high;
+} FmRange;
+
+struct FmPool {
+    char *base;
+    GArray *sources, *details, *items;
+    uint32_t bands; /* 0 until the first scan */
+    uint32_t patch, stride;
+    bool stacked;         /* whether the first source was an array of images */
+    char *shown, *nodata; /* as typed, or NULL */
+    FmRange *stretch;     /* FM_SAMPLE_TYPES x bands: a range a plane, for each type of sample */
+
+    size_t verified;        /* the number of items when the pool was verified */
+    atomic_bool *is_lost;   /* a flag per verified item */
+    GArray *lost;           /* the ids of those that have it set, as uint32_t */
+    size_t next_to_recheck; /* an item */
+};
+
+void fm_read_settings_clear(FmReadSettings *detail);
+
+static inline const FmReadSettings *fm_pool_read_settings(const FmPool *pool, size_t source)
+{
+    return &g_array_index(pool->details, FmReadSettings, source);
+}
+
+static inline FmRect fm_source_item_rect(const FmSource *source, const FmItem *item)
+{
+    return source->patch ? (FmRect){item->x, item->y, source->patch, source->patch}
+                         : (FmRect){0, 0, source->width, source->height};
+}
+
+/* One number that changes when any of a source's first `files` files does. */
+uint64_t fm_source_stamp(const FmPool *pool, size_t index, size_t files);
+
+/* Whether the raster has the source's size and type. An array may have gained rows. */
+bool fm_source_fits(const FmPool *pool, size_t index, const FmRaster *raster);
+
+/* Fails, naming the file, if the item is lost. */
+bool fm_source_check_item(const FmPool *pool, size_t id, GError **error);
+
+/* Opens a source of the pool, having checked that it is what it was, but for its lost items. */
+FmRaster *fm_source_open(const FmPool *pool, size_t index, GError **error);
+
+/* Opens the files that hold a source's bands, as one raster on the finest grid among them. */
+FmRaster *fm_source_open_bands(const FmPool *pool, const FmFile *files, size_t count,
+                               FmArrayHint hint, FmNeed need, GError **error);
+
+/* Reads a window, with every kind of fill marked. */
+bool fm_source_read(FmRaster *raster, const FmReadSettings *detail, uint32_t row, FmRect window,
+                    FmImage *image, GError **error);
+
+/* The same without opening the source, if it is a JPEG file that allows it. */
+bool fm_source_glimpse(const FmPool *pool, size_t index, FmRect window, FmImage *image);
+
+/* One number for the content of all of a source's files; that of its file if it has just one. */
+uint64_t fm_source_content(const FmSource *source);

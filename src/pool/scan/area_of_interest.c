@@ -1,0 +1,140 @@
+#include "pool/scan/area_of_interest.h"
+
+#include "base/file.h"
+#include "image/image.h"
+#include "pool/pool_private.h"
+#include "pool/scan/mask_folder.h"
+#include "raster/gdal_module.h"
+
+enum {
+    STRIP_PIXELS = 4 << 20
+};
+
+struct FmAreaOfInterest {
+    char *path;
+    FmMaskFolder *folder; /* if it is one */
+};
+
+FmAreaOfInterest *fm_area_open(const char *path, GError **error)
+{
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        fm_error_set_from_errno(error, path);
+        return NULL;
+    }
+    FmMaskFolder *folder = S_ISDIR(status.st_mode) ? fm_mask_folder_open(path, error) : NULL;
+    if (S_ISDIR(status.st_mode) && !folder)
+        return NULL;
+    FmAreaOfInterest *area = g_new(FmAreaOfInterest, 1);
+    *area = (FmAreaOfInterest){g_strdup(path), folder};
+    return area;
+}
+
+void fm_area_free(FmAreaOfInterest *area)
+{
+    if (!area)
+        return;
+    fm_mask_folder_free(area->folder);
+    g_free(area->path);
+    g_free(area);
+}
+
+static bool same_grid(const FmRaster *mask, const FmSource *source)
+{
+    bool same = mask->width == source->width && mask->height == source->height && !mask->rows;
+    for (size_t i = 0; mask->geo && source->geo && i < G_N_ELEMENTS(mask->geo->transform); i++)
+        same = same && mask->geo->transform[i] == source->geo->transform[i];
+    return same;
+}
+
+/* The mask as a raster on the source's grid. */
+static FmRaster *open_mask(const char *mask_path, const FmSource *source, const char *path,
+                           GError **error)
+{
+    if (fm_format_known(mask_path)) {
+        g_autoptr(FmRaster) mask =
+            fm_raster_open(&(FmOpening){mask_path, FM_ARRAY_IMAGE, FM_NEED_ALL}, error);
+        if (!mask || same_grid(mask, source))
+            return g_steal_pointer(&mask);
+        if (!mask->geo || !source->geo) {
+            g_set_error(error, FM_ERROR, FM_ERROR_INPUT,
+                        "%s: the mask has %u x %u pixels, but %s has %u x %u; give a mask of that "
+                        "size, or a folder with a mask for each scene",
+                        mask_path, mask->width, mask->height, path, source->width, source->height);
+            return NULL;
+        }
+    }
+    const FmGdal *gdal = fm_gdal_load(mask_path, error);
+    return gdal ? gdal->open_area(mask_path, source, error) : NULL;
+}
+
+/* Lossy compression leaves a little noise in the black of a JPEG. */
+static float noise_level(const char *path)
+{
+    return fm_path_ends_in(path, ".jpg .jpeg") ? INT8_MAX : 0;
+}
+
+/* For each column, `heights` is the number of marked pixels straight up from the line last seen. */
+static void raise_heights(const FmImage *strip, size_t y, float noise, float *line,
+                          uint32_t *heights)
+{
+    const size_t count = strip->width * strip->bands;
+    fm_image_floats(strip, y * count, 1, count, line);
+    for (size_t x = 0; x < strip->width; x++) {
+        bool marked = false;
+        for (size_t band = 0; band < strip->bands; band++)
+            marked |= line[x * strip->bands + band] > noise;
+        marked &= !strip->valid || strip->valid[y * strip->width + x];
+        heights[x] = marked ? heights[x] + 1 : 0;
+    }
+}
+
+static bool is_inside(const uint32_t *heights, FmRect rect)
+{
+    uint32_t lowest = UINT32_MAX;
+    for (size_t x = rect.x; x < (size_t)rect.x + rect.width; x++)
+        lowest = MIN(lowest, heights[x]);
+    return lowest >= rect.height;
+}
+
+/* Goes down the mask once, and judges each item on reaching its last line. */
+static bool filter(FmRaster *mask, float noise, const FmSource *source, FmItem *items,
+                   size_t *count, GError **error)
+{
+    g_autofree uint32_t *heights = g_new0(uint32_t, mask->width);
+    g_autofree float *line = g_new(float, (size_t)mask->width * mask->bands);
+    const uint32_t lines = MAX(STRIP_PIXELS / mask->width, 1);
+    size_t next = 0, kept = 0;
+    for (uint32_t top = 0; top < mask->height; top += lines) {
+        g_auto(FmImage) strip = {0};
+        const FmRect window = {0, top, mask->width, MIN(lines, mask->height - top)};
+        if (!fm_raster_read(mask, 0, window, &strip, error))
+            return false;
+        for (size_t y = 0; y < strip.height; y++) {
+            raise_heights(&strip, y, noise, line, heights);
+            for (; next < *count; next++) {
+                const FmRect rect = fm_source_item_rect(source, &items[next]);
+                if (rect.y + rect.height != top + y + 1)
+                    break;
+                if (is_inside(heights, rect))
+                    items[kept++] = items[next];
+            }
+        }
+    }
+    *count = kept;
+    return true;
+}
+
+bool fm_area_filter(const FmAreaOfInterest *area, const FmSource *source, const char *path,
+                    FmItem *items, size_t *count, GError **error)
+{
+    if (source->rows)
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "%s: a mask marks part of a scene, not of an array of images; leave out "
+                       "--mask",
+                       path);
+    const char *mask_path =
+        area->folder ? fm_mask_folder_find(area->folder, path, error) : area->path;
+    g_autoptr(FmRaster) mask = mask_path ? open_mask(mask_path, source, path, error) : NULL;
+    return mask && filter(mask, noise_level(mask_path), source, items, count, error);
+}

@@ -1,0 +1,188 @@
+#include "pool/scan/folder_walk.h"
+
+#include "base/file.h"
+#include "raster/raster.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+typedef struct {
+    dev_t device;
+    ino_t inode;
+} Identity;
+
+typedef struct {
+    const FmWalk *walk;
+    GHashTable *seen;
+    GPtrArray *links; /* absolute paths, followed once all else has been seen */
+    GArray *found;
+} Walker;
+
+static guint hash_identity(const void *identity)
+{
+    return (guint)((const Identity *)identity)->inode;
+}
+
+static gboolean same_identity(const void *a, const void *b)
+{
+    const Identity *x = a, *y = b;
+    return x->device == y->device && x->inode == y->inode;
+}
+
+static bool first_sight(Walker *walker, const struct stat *status)
+{
+    const Identity identity = {status->st_dev, status->st_ino};
+    return g_hash_table_add(walker->seen, g_memdup2(&identity, sizeof identity));
+}
+
+static int compare_strings(const void *a, const void *b)
+{
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static int compare_found(const void *a, const void *b)
+{
+    return strcmp(((const FmFound *)a)->file.path, ((const FmFound *)b)->file.path);
+}
+
+static void clear_found(void *found)
+{
+    g_free(((FmFound *)found)->file.path);
+}
+
+/* What archivers, servers and desktops leave among pictures, and Sentinel-2's quality masks. */
+static bool is_clutter(const char *name)
+{
+    static const char *const folders[] = {"__MACOSX", "@eaDir", "$RECYCLE.BIN", "QI_DATA", NULL};
+    return name[0] == '.' || g_strv_contains(folders, name);
+}
+
+static bool is_export(const char *folder)
+{
+    g_autofree char *marker = g_build_filename(folder, FM_EXPORT_MARKER, NULL);
+    return g_file_test(marker, G_FILE_TEST_EXISTS);
+}
+
+static bool is_wanted(const Walker *walker, const char *name, const struct stat *status)
+{
+    GHashTable *sizes = walker->walk->sizes;
+    return sizes ? g_hash_table_contains(sizes, &(int64_t){status->st_size})
+                 : fm_format_known(name);
+}
+
+static void note_unreadable(const Walker *walker, const char *path)
+{
+    const char *cause = g_strerror(errno);
+    g_autofree char *relative = fm_path_relative(walker->walk->base, path);
+    fm_reporter_note(walker->walk->reporter, "left out %s: %s", relative, cause);
+}
+
+static void walk_folder(Walker *walker, const char *path);
+
+static void take(Walker *walker, const char *path, const struct stat *status, bool named)
+{
+    if (S_ISDIR(status->st_mode)) {
+        if ((named || !is_export(path)) && first_sight(walker, status))
+            walk_folder(walker, path);
+    } else if (S_ISREG(status->st_mode) && (named || is_wanted(walker, path, status)) &&
+               first_sight(walker, status)) {
+        FmFound found = {{.path = fm_path_relative(walker->walk->base, path)}, named};
+        fm_file_stamp(&found.file, status);
+        g_array_append_val(walker->found, found);
+    }
+}
+
+static void walk_folder(Walker *walker, const char *path)
+{
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    if (!folder) {
+        note_unreadable(walker, path);
+        return;
+    }
+    g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name; (name = g_dir_read_name(folder));)
+        if (!is_clutter(name))
+            g_ptr_array_add(entries, g_strconcat(path, path[1] ? "/" : "", name, NULL));
+    g_clear_pointer(&folder, g_dir_close);
+    g_ptr_array_sort(entries, compare_strings);
+
+    for (size_t i = 0; i < entries->len; i++) {
+        struct stat status;
+        if (lstat(entries->pdata[i], &status) != 0)
+            note_unreadable(walker, entries->pdata[i]);
+        else if (S_ISLNK(status.st_mode))
+            g_ptr_array_add(walker->links, g_steal_pointer(&entries->pdata[i]));
+        else
+            take(walker, entries->pdata[i], &status, false);
+    }
+}
+
+/* A link to a folder above it would bring in all that lies beside the one that was asked for. */
+static bool leads_upwards(const char *link)
+{
+    g_autofree char *target = realpath(link, NULL);
+    g_autofree char *place = fm_path_absolute(link);
+    return target && g_str_has_prefix(place, target) &&
+           (place[strlen(target)] == '/' || !target[1]);
+}
+
+static void follow_links(Walker *walker)
+{
+    for (size_t i = 0; i < walker->links->len; i++) { /* grows meanwhile */
+        const char *link = walker->links->pdata[i];
+        struct stat status;
+        if (stat(link, &status) != 0) {
+            if (fm_format_known(link))
+                note_unreadable(walker, link);
+        } else if (!S_ISDIR(status.st_mode) || !leads_upwards(link)) {
+            take(walker, link, &status, false);
+        }
+    }
+}
+
+static bool walk_named(Walker *walker, const char *const *paths, GError **error)
+{
+    g_autoptr(GPtrArray) named = g_ptr_array_new_with_free_func(g_free);
+    const bool alone = paths[0] && !paths[1];
+    for (; *paths; paths++) {
+        struct stat status;
+        if (stat(*paths, &status) != 0)
+            return fm_fail_errno(error, *paths);
+        if (!S_ISDIR(status.st_mode) && !S_ISREG(status.st_mode))
+            return fm_fail(error, FM_ERROR_INPUT, "%s: neither a file nor a folder", *paths);
+        if (alone && g_hash_table_remove(walker->seen, &(Identity){status.st_dev, status.st_ino}) &&
+            S_ISDIR(status.st_mode))
+            return fm_fail(error, FM_ERROR_INPUT,
+                           "%s: this is given both for the imagery and for its masks; name the "
+                           "imagery's own folders, such as %s/*/images",
+                           *paths, *paths);
+        g_ptr_array_add(named, fm_path_absolute(*paths));
+    }
+    g_ptr_array_sort(named, compare_strings);
+    for (size_t i = 0; i < named->len; i++) {
+        struct stat status;
+        if (stat(named->pdata[i], &status) == 0)
+            take(walker, named->pdata[i], &status, true);
+    }
+    return true;
+}
+
+GArray *fm_walk(const FmWalk *walk, const char *const *paths, GError **error)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(hash_identity, same_identity, g_free, NULL);
+    g_autoptr(GPtrArray) links = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GArray) found = g_array_new(false, false, sizeof(FmFound));
+    g_array_set_clear_func(found, clear_found);
+    Walker walker = {walk, seen, links, found};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(walk->except); i++) {
+        struct stat status;
+        if (walk->except[i] && stat(walk->except[i], &status) == 0)
+            first_sight(&walker, &status);
+    }
+    if (!walk_named(&walker, paths, error))
+        return NULL;
+    follow_links(&walker);
+    g_array_sort(found, compare_found);
+    return g_steal_pointer(&found);
+}

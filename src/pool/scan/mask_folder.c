@@ -1,0 +1,98 @@
+#include "pool/scan/mask_folder.h"
+
+#include "base/file.h"
+#include "pool/scan/folder_walk.h"
+#include "raster/raster.h"
+
+struct FmMaskFolder {
+    char *path;
+    GHashTable *masks; /* a name without extension -> an array of absolute paths */
+};
+
+char *fm_mask_folder_stem(const char *path, bool *suffixed)
+{
+    char *stem = g_path_get_basename(path);
+    for (char *dot; fm_format_known(stem) && (dot = strrchr(stem, '.'));)
+        *dot = '\0';
+    const bool ends_so = fm_path_ends_in(stem, "_mask -mask .mask");
+    if (suffixed)
+        *suffixed = ends_so;
+    if (ends_so)
+        stem[strlen(stem) - strlen("_mask")] = '\0';
+    return stem;
+}
+
+FmMaskFolder *fm_mask_folder_open(const char *path, GError **error)
+{
+    g_autoptr(GArray) found =
+        fm_walk(&(FmWalk){.base = "/"}, (const char *const[]){path, NULL}, error);
+    if (!found)
+        return NULL;
+    FmMaskFolder *folder = g_new(FmMaskFolder, 1);
+    folder->path = g_strdup(path);
+    folder->masks =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+    for (size_t i = 0; i < found->len; i++) {
+        FmFile *file = &g_array_index(found, FmFound, i).file;
+        g_autofree char *stem = fm_mask_folder_stem(file->path, NULL);
+        GPtrArray *paths = g_hash_table_lookup(folder->masks, stem);
+        if (!paths) {
+            paths = g_ptr_array_new_with_free_func(g_free);
+            g_hash_table_insert(folder->masks, g_steal_pointer(&stem), paths);
+        }
+        g_ptr_array_add(paths, g_strconcat("/", file->path, NULL));
+    }
+    return folder;
+}
+
+void fm_mask_folder_free(FmMaskFolder *folder)
+{
+    if (!folder)
+        return;
+    g_hash_table_unref(folder->masks);
+    g_free(folder->path);
+    g_free(folder);
+}
+
+/* The folder names that two absolute paths have in common. Calling itself a mask breaks a tie. */
+static size_t kinship(const char *scene, const char *mask)
+{
+    g_auto(GStrv) ours = g_strsplit(scene, "/", -1);
+    g_auto(GStrv) theirs = g_strsplit(mask, "/", -1);
+    size_t common = 0;
+    bool called_so = false;
+    for (char **name = theirs; *name; name++) {
+        if (g_strv_contains((const char *const *)ours, *name))
+            common += name[1] != NULL;
+        else
+            called_so |= g_regex_match_simple("mask|label|truth|annot", *name,
+                                              G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    }
+    return 2 * common + called_so;
+}
+
+const char *fm_mask_folder_find(const FmMaskFolder *folder, const char *scene, GError **error)
+{
+    g_autofree char *stem = fm_mask_folder_stem(scene, NULL);
+    g_autofree char *scene_path = fm_path_absolute(scene);
+    const GPtrArray *paths = g_hash_table_lookup(folder->masks, stem);
+    const char *best = NULL, *tie = NULL;
+    size_t best_kinship = 0;
+    for (size_t i = 0; paths && i < paths->len; i++) {
+        const char *path = paths->pdata[i];
+        const size_t common = kinship(scene_path, path);
+        if (strcmp(path, scene_path) == 0 || common < best_kinship)
+            continue;
+        tie = common == best_kinship ? best : NULL;
+        best = path;
+        best_kinship = common;
+    }
+    if (!best)
+        g_set_error(error, FM_ERROR, FM_ERROR_INPUT,
+                    "%s: there is no mask for it under %s; name one %s.png", scene, folder->path,
+                    stem);
+    else if (tie)
+        g_set_error(error, FM_ERROR, FM_ERROR_INPUT,
+                    "%s: both %s and %s could be its mask; remove one", scene, tie, best);
+    return tie ? NULL : best;
+}

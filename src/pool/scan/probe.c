@@ -1,0 +1,230 @@
+#include "pool/scan/probe.h"
+
+#include "base/file.h"
+#include "image/image.h"
+#include "pool/bands.h"
+#include "pool/patch_grid.h"
+#include "pool/view/preview.h"
+
+/* While a source is probeed, an item's `source` says what becomes of it. */
+enum {
+    KEPT,
+    EMPTY,
+};
+
+enum {
+    SMALL_PIXELS = 1 << 20, /* up to this, an image is read at once; past it, it gets a preview */
+    SMALL_BANDS = 16,
+    SMALL_FILE = 1 << 15, /* it is decoded about as soon as its header is read */
+};
+
+void fm_probe_clear(FmProbe *probe)
+{
+    fm_source_clear(&probe->source);
+    fm_read_settings_clear(&probe->detail);
+    g_clear_error(&probe->error);
+    g_clear_pointer(&probe->items, g_free);
+}
+
+static bool hash_files(FmSource *source, const FmPool *pool, GError **error)
+{
+    for (size_t i = 0; i < source->file_count; i++) {
+        g_autofree char *path = fm_pool_file_path(pool, &source->files[i]);
+        if (!fm_file_hash(path, &source->files[i].hash, error))
+            return false;
+    }
+    return true;
+}
+
+static bool is_known(const FmSource *source, GHashTable *known)
+{
+    const uint64_t content = fm_source_content(source);
+    return g_hash_table_contains(known, &content);
+}
+
+/* A VRT's tiles, say: if one changes, the source has changed. */
+static bool add_companions(FmSource *source, const FmRaster *raster, const FmPool *pool,
+                           GError **error)
+{
+    if (!raster->companions)
+        return true;
+    const size_t first = source->file_count;
+    source->files = g_renew(FmFile, source->files, first + g_strv_length(raster->companions));
+    for (char **path = raster->companions; *path; path++) {
+        struct stat status;
+        if (stat(*path, &status) != 0)
+            return fm_fail_errno(error, *path);
+        g_autofree char *absolute = fm_path_absolute(*path);
+        FmFile *file = &source->files[source->file_count++];
+        file->path = fm_path_relative(pool->base, absolute);
+        fm_file_stamp(file, &status);
+    }
+    return true;
+}
+
+/* A patch is empty when most of it is fill, and an image when all of it is. The rows of an array
+ * all stay, since a row's number is its id. */
+static void probe_item(void *data, size_t index, const FmImage *image, FmRect rect,
+                       G_GNUC_UNUSED size_t worker)
+{
+    FmProbe *probe = data;
+    const size_t valid = fm_image_count_valid(image, rect);
+    const size_t needed = probe->source.patch  ? ((size_t)rect.width * rect.height + 1) / 2
+                          : probe->source.rows ? 0
+                                               : 1;
+    if (valid < needed)
+        probe->items[index].source = EMPTY;
+    else
+        probe->items[index].hash = fm_compare_hash(image, rect);
+}
+
+static bool is_small(const FmRaster *raster)
+{
+    return (size_t)raster->width * raster->height <= SMALL_PIXELS;
+}
+
+/* Replaces a small image that is read by window with its pixels. */
+static bool read_at_once(FmRaster **raster, GError **error)
+{
+    FmRaster *file = *raster;
+    if (file->memory > 0 || file->rows || file->bands > SMALL_BANDS || !is_small(file))
+        return true;
+    FmImage image = {0};
+    if (!fm_raster_read(file, 0, (FmRect){0, 0, file->width, file->height}, &image, error))
+        return false;
+    *raster = fm_raster_from_image(&image);
+    fm_raster_free(file);
+    return true;
+}
+
+static bool read_items(FmProbe *probe, FmRaster *raster, const FmReporter *reporter, bool parallel,
+                       GError **error)
+{
+    FmSharedProgress progress = {
+        .reporter = reporter, .stage = "reading", .total = probe->item_count};
+    if (probe->source.patch && !is_small(raster))
+        probe->detail.preview = fm_preview_new();
+    fm_blocks_read_source(&(FmBlockReader){.raster = raster,
+                                           .source = &probe->source,
+                                           .detail = &probe->detail,
+                                           .items = probe->items,
+                                           .end = probe->item_count,
+                                           .visit = probe_item,
+                                           .data = probe,
+                                           .progress = &progress,
+                                           .parallel = parallel,
+                                           .preview = probe->detail.preview});
+    size_t kept = 0;
+    for (size_t i = 0; i < probe->item_count; i++)
+        if (probe->items[i].source == KEPT)
+            probe->items[kept++] = probe->items[i];
+    probe->empty = probe->item_count - kept;
+    probe->item_count = kept;
+    return fm_shared_progress_finish(&progress, error);
+}
+
+static void take_shape(FmSource *source, const FmRaster *raster, const FmProbeRules *rules)
+{
+    source->width = raster->width;
+    source->height = raster->height;
+    source->bands = raster->bands;
+    source->rows = raster->rows;
+    source->patch = raster->rows ? 0 : rules->patch;
+    source->stride = raster->rows ? 0 : rules->stride;
+}
+
+static bool holds_a_patch(const FmSource *source)
+{
+    return MIN(source->width, source->height) >= source->patch;
+}
+
+static FmRaster *open_source(const FmProbe *probe, const FmProbeRules *rules, FmNeed need,
+                             GError **error)
+{
+    const FmSource *source = &probe->source;
+    return fm_source_open_bands(rules->pool, source->files, source->file_count, rules->hint, need,
+                                error);
+}
+
+size_t fm_probe_count_items(FmProbe *probe, const FmProbeRules *rules)
+{
+    const FmFile *file = &probe->source.files[0];
+    if ((!rules->patch && file->size < SMALL_FILE) || fm_path_ends_in(file->path, ".gz"))
+        return 1;
+    g_autoptr(FmRaster) raster = open_source(probe, rules, FM_NEED_SIZE, NULL);
+    if (!raster)
+        return 0;
+    take_shape(&probe->source, raster, rules);
+    if (!holds_a_patch(&probe->source))
+        return 0;
+    g_autofree char *path = fm_pool_file_path(rules->pool, file);
+    if (!fm_grid_check(&probe->source, path, &probe->error))
+        probe->outcome = FM_PROBE_REFUSED;
+    return fm_grid_count(&probe->source);
+}
+
+/* The source is open as `detail.kept`. */
+static FmProbeOutcome cut(FmProbe *probe, const FmProbeRules *rules, const char *path,
+                          bool parallel)
+{
+    const FmSource *source = &probe->source;
+    FmReadSettings *detail = &probe->detail;
+    GError **error = &probe->error;
+    if (!fm_bands_choose(source, detail->kept, rules->shown, path, detail, error))
+        return FM_PROBE_REFUSED;
+
+    const size_t laid = fm_grid_count(source);
+    probe->items = fm_grid_lay(source);
+    probe->item_count = laid;
+    if (rules->area &&
+        !fm_area_filter(rules->area, source, path, probe->items, &probe->item_count, error))
+        return FM_PROBE_REFUSED;
+    probe->outside = laid - probe->item_count;
+    if (probe->item_count == 0)
+        return FM_PROBE_TAKEN;
+
+    const bool has_border = source->geo && rules->nodata.rule != FM_NODATA_NONE;
+    const bool read =
+        read_at_once(&detail->kept, error) &&
+        (!has_border || fm_border_find(detail->kept, parallel, &detail->border, error)) &&
+        read_items(probe, detail->kept, parallel ? rules->reporter : NULL, parallel, error);
+    return read ? FM_PROBE_TAKEN : FM_PROBE_BROKEN;
+}
+
+static FmProbeOutcome examine(FmProbe *probe, const FmProbeRules *rules, bool parallel)
+{
+    FmSource *source = &probe->source;
+    GError **error = &probe->error;
+    FmRaster *raster = open_source(probe, rules, FM_NEED_ALL, error);
+    if (!raster)
+        return probe->error->domain == FM_NOT_IMAGERY && !probe->named ? FM_PROBE_PASSED
+                                                                       : FM_PROBE_BROKEN;
+    if (raster->is_class_map && !probe->named) {
+        fm_raster_free(raster);
+        return FM_PROBE_PASSED;
+    }
+    probe->detail = (FmReadSettings){.sample = raster->sample,
+                                     .band_files = source->file_count,
+                                     .nodata = rules->nodata,
+                                     .kept = raster};
+    take_shape(source, raster, rules);
+    source->geo = g_steal_pointer(&raster->geo);
+
+    g_autofree char *path = fm_pool_file_path(rules->pool, &source->files[0]);
+    if (!holds_a_patch(source))
+        return FM_PROBE_SMALL;
+    if (!fm_grid_check(source, path, error))
+        return FM_PROBE_REFUSED;
+    if (!add_companions(source, raster, rules->pool, error) ||
+        !hash_files(source, rules->pool, error))
+        return FM_PROBE_BROKEN;
+    if (is_known(source, rules->known) ||
+        fm_source_index_find(rules->index, raster, source->geo) != SIZE_MAX)
+        return FM_PROBE_KNOWN;
+    return cut(probe, rules, path, parallel);
+}
+
+void fm_probe_run(FmProbe *probe, const FmProbeRules *rules, bool parallel)
+{
+    probe->outcome = examine(probe, rules, parallel);
+}

@@ -1,0 +1,61 @@
+/* A first reading of one new source: what it is, and which items it has. */
+#pragma once
+
+#include "pool/block_reader.h"
+#include "pool/pixel_matching.h"
+#include "pool/scan/area_of_interest.h"
+
+typedef enum {
+    FM_PROBE_PENDING,
+    FM_PROBE_TAKEN,
+    FM_PROBE_KNOWN,   /* its content is in the pool already */
+    FM_PROBE_PASSED,  /* it is no imagery, or is part of another source */
+    FM_PROBE_EXTRA,   /* it came with the bands of a scene, but is none */
+    FM_PROBE_MASK,    /* it is the class mask of another source */
+    FM_PROBE_SMALL,   /* smaller than a patch */
+    FM_PROBE_BROKEN,  /* see `error` */
+    FM_PROBE_REFUSED, /* see `error`; the scan cannot go on */
+} FmProbeOutcome;
+
+/* It starts with just `named`, and the source's files, which are not hashed yet. */
+typedef struct {
+    FmSource source;
+    FmReadSettings detail;
+    bool named;
+    FmProbeOutcome outcome;
+    GError *error;
+    FmItem *items;
+    size_t item_count;
+    size_t empty, outside; /* items left out: as fill, and by the mask */
+} FmProbe;
+
+typedef struct {
+    const FmPool *pool;
+    uint32_t patch, stride;
+    const char *shown;
+    FmNodata nodata;
+    FmArrayHint hint;
+    FmAreaOfInterest *area;     /* or NULL */
+    GHashTable *known;          /* the fm_source_content of each of the pool's sources */
+    const FmSourceIndex *index; /* the same sources, by their pixels */
+    const FmReporter *reporter;
+} FmProbeRules;
+
+/* About how many items the source will have, by its header alone. It is refused if that is past a
+ * limit. */
+size_t fm_probe_count_items(FmProbe *probe, const FmProbeRules *rules);
+
+/* Uses all cores, and reports its progress, if `parallel`. The source stays open, as
+ * `detail.kept`. */
+void fm_probe_run(FmProbe *probe, const FmProbeRules *rules, bool parallel);
+
+/* Runs all that are pending, unless one is refused or they pass the limit on items together.
+ * Decoded sources stay open if they all fit in a modest memory. */
+bool fm_probe_all(GArray *probes, const FmProbeRules *rules, GError **error);
+
+static inline FmProbe *fm_probe_at(GArray *probes, size_t index)
+{
+    return &g_array_index(probes, FmProbe, index);
+}
+
+void fm_probe_clear(FmProbe *probe);

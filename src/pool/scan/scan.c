@@ -1,0 +1,185 @@
+/* Adding sources to a pool: find the files, probe each, and take them in order. */
+#include "base/text.h"
+#include "pool/bands.h"
+#include "pool/scan/folder_walk.h"
+#include "pool/scan/mask_filter.h"
+#include "pool/scan/probe.h"
+#include "pool/scan/scan_report.h"
+#include "pool/view/preview.h"
+
+enum {
+    PREVIEW_BYTES = 256 << 20, /* later scenes go without */
+    FEW_FILES = 10,
+};
+
+static bool settle_rules(const FmPool *pool, const FmScanOptions *options, FmProbeRules *rules,
+                         GError **error)
+{
+    rules->patch = options->patch ? options->patch : pool->patch;
+    rules->stride = options->stride               ? options->stride
+                    : rules->patch == pool->patch ? pool->stride
+                                                  : rules->patch;
+    rules->shown = options->bands ? options->bands : pool->shown;
+    if (rules->stride && !rules->patch)
+        return fm_fail(error, FM_ERROR_USAGE,
+                       "--stride needs --patch, as in --patch 64 --stride 32");
+    return fm_bands_check(rules->shown, error) &&
+           fm_nodata_parse(options->nodata ? options->nodata : pool->nodata, &rules->nodata, error);
+}
+
+static GArray *find_files(const FmPool *pool, const char *const *paths,
+                          const FmScanOptions *options, const FmReporter *reporter, GError **error)
+{
+    const FmWalk walk = {.base = pool->base,
+                         .except = {options->mask, options->embeddings, options->truth},
+                         .reporter = reporter};
+    return fm_walk(&walk, paths, error);
+}
+
+/* Makes a probe of each file. One that the pool has under this path is known. */
+static void plan_probes(const FmPool *pool, GArray *found, GArray *probes)
+{
+    g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) own = fm_pool_files(pool);
+    for (size_t i = 0; i < own->len; i++)
+        g_hash_table_add(files, ((FmFile *)own->pdata[i])->path);
+    for (size_t i = 0; i < found->len; i++) {
+        FmFound *entry = &g_array_index(found, FmFound, i);
+        const bool known = g_hash_table_contains(files, entry->file.path);
+        const FmProbe probe = {
+            .source = {.files = g_memdup2(&entry->file, sizeof(FmFile)), .file_count = 1},
+            .named = entry->named,
+            .outcome = known ? FM_PROBE_KNOWN : FM_PROBE_PENDING,
+        };
+        entry->file.path = NULL;
+        g_array_append_val(probes, probe);
+    }
+}
+
+static GHashTable *known_contents(const FmPool *pool)
+{
+    GHashTable *known = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    for (size_t i = 0; i < fm_pool_source_count(pool); i++) {
+        const uint64_t content = fm_source_content(fm_pool_source(pool, i));
+        g_hash_table_add(known, g_memdup2(&content, sizeof content));
+    }
+    return known;
+}
+
+/* A few arrays make a pool only if each holds many images. Later ones are read like the first. */
+static FmArrayHint choose_hint(const FmPool *pool, uint32_t patch, size_t files)
+{
+    const bool stacked = pool->bands ? pool->stacked : files < FEW_FILES;
+    return patch ? FM_ARRAY_SCENE : stacked ? FM_ARRAY_RATHER_IMAGES : FM_ARRAY_RATHER_IMAGE;
+}
+
+/* The tiles that lie beside their VRT are not sources a second time. */
+static void pass_over_companions(GArray *probes)
+{
+    g_autoptr(GHashTable) companions = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < probes->len; i++) {
+        const FmProbe *probe = fm_probe_at(probes, i);
+        if (probe->outcome == FM_PROBE_TAKEN)
+            for (size_t j = probe->detail.band_files; j < probe->source.file_count; j++)
+                g_hash_table_add(companions, probe->source.files[j].path);
+    }
+    for (size_t i = 0; g_hash_table_size(companions) > 0 && i < probes->len; i++) {
+        FmProbe *probe = fm_probe_at(probes, i);
+        if (probe->source.files && g_hash_table_contains(companions, probe->source.files[0].path))
+            probe->outcome = FM_PROBE_PASSED;
+    }
+}
+
+static bool brings_items(const FmProbe *probe)
+{
+    return probe->outcome == FM_PROBE_TAKEN && probe->item_count > 0;
+}
+
+/* Sources must have as many bands as each other, but grey and colour may be mixed. */
+static bool settle_bands(const FmPool *pool, GArray *probes, uint32_t *bands, GError **error)
+{
+    const char *model = "the session";
+    *bands = pool->bands;
+    for (size_t i = 0; i < probes->len; i++) {
+        const FmSource *source = &fm_probe_at(probes, i)->source;
+        if (!brings_items(fm_probe_at(probes, i)))
+            continue;
+        if (*bands && !fm_bands_compatible(source->bands, *bands)) {
+            g_autofree char *path = fm_pool_file_path(pool, &source->files[0]);
+            return fm_fail(error, FM_ERROR_INPUT,
+                           "%s: it has %u band%s, but %s has %u; make a session for each kind of "
+                           "imagery",
+                           path, source->bands, fm_text_plural(source->bands), model, *bands);
+        }
+        if (!pool->bands && source->bands > *bands) {
+            *bands = source->bands;
+            model = source->files[0].path;
+        }
+    }
+    return true;
+}
+
+static void take_sources(FmPool *pool, GArray *probes)
+{
+    size_t preview_bytes = 0;
+    for (size_t i = 0; i < fm_pool_source_count(pool); i++)
+        preview_bytes += fm_preview_bytes(fm_pool_read_settings(pool, i)->preview);
+    for (size_t i = 0; i < probes->len; i++) {
+        FmProbe *probe = fm_probe_at(probes, i);
+        if (!brings_items(probe))
+            continue;
+        preview_bytes += fm_preview_bytes(probe->detail.preview);
+        if (preview_bytes > PREVIEW_BYTES)
+            g_clear_pointer(&probe->detail.preview, g_array_unref);
+        for (size_t j = 0; j < probe->item_count; j++)
+            probe->items[j].source = pool->sources->len;
+        g_array_append_vals(pool->items, probe->items, (guint)probe->item_count);
+        g_array_append_val(pool->sources, probe->source);
+        g_array_append_val(pool->details, probe->detail);
+        probe->source = (FmSource){0};
+        probe->detail = (FmReadSettings){0};
+        fm_probe_clear(probe);
+    }
+}
+
+bool fm_pool_scan(FmPool *pool, const char *const *paths, const FmScanOptions *options,
+                  const FmReporter *reporter, GError **error)
+{
+    g_autoptr(GHashTable) known = known_contents(pool);
+    g_autoptr(GArray) probes = g_array_new(false, false, sizeof(FmProbe));
+    g_array_set_clear_func(probes, (GDestroyNotify)fm_probe_clear);
+    g_autoptr(FmSourceIndex) index = fm_source_index_new(pool, false);
+    FmProbeRules rules = {.pool = pool, .known = known, .index = index, .reporter = reporter};
+    if (!settle_rules(pool, options, &rules, error))
+        return false;
+
+    g_autoptr(FmAreaOfInterest) area = options->mask ? fm_area_open(options->mask, error) : NULL;
+    if (options->mask && !area)
+        return false;
+    rules.area = area;
+    g_autoptr(GArray) found = find_files(pool, paths, options, reporter, error);
+    if (!found)
+        return false;
+    plan_probes(pool, found, probes);
+    fm_mask_filter_apply(probes);
+    fm_bands_group(pool, probes, reporter);
+    rules.hint = choose_hint(pool, rules.patch, probes->len);
+    if (!fm_probe_all(probes, &rules, error))
+        return false;
+    pass_over_companions(probes);
+
+    uint32_t bands;
+    if (!settle_bands(pool, probes, &bands, error) ||
+        !fm_scan_report(probes, &rules, paths[0], error))
+        return false;
+    take_sources(pool, probes);
+    if (!pool->bands) {
+        pool->stacked = fm_pool_source(pool, 0)->rows > 0;
+        pool->bands = bands;
+        pool->patch = rules.patch;
+        pool->stride = rules.stride;
+        pool->shown = g_strdup(options->bands);
+        pool->nodata = g_strdup(options->nodata);
+    }
+    return fm_stretch_fit(pool, reporter, error);
+}

@@ -1,0 +1,192 @@
+/* A pool on its way into and out of a session. The arrays:
+ *
+ *     pool.settings   uint32: bands, patch, stride
+ *     pool.shown      --bands as typed, or empty
+ *     pool.nodata     --nodata as typed, or empty
+ *     pool.stretch    float: low and high, for each type of sample and each plane
+ *     pool.details    uint32: the FIELDS below, for each source
+ *     pool.fill       double: the value given as nodata, for each source
+ *     pool.borders    uint32: y, begin and end of each run of blank border, source by source
+ */
+#include "base/limits.h"
+#include "pool/bands.h"
+#include "pool/view/preview.h"
+
+#include <float.h>
+#include <math.h>
+
+enum {
+    SAMPLE,
+    BAND_FILES,
+    COLOURS,
+    SHOWN = COLOURS + FM_COLOURS,
+    NODATA_RULE = SHOWN + FM_COLOURS,
+    RUNS,
+    FIELDS,
+};
+
+static void save_text(FmNamedArrays *arrays, const char *name, const char *text)
+{
+    fm_arrays_copy(arrays, name, text ? text : "", text ? strlen(text) : 0);
+}
+
+void fm_pool_save(const FmPool *pool, FmNamedArrays *arrays)
+{
+    const uint32_t settings[] = {pool->bands, pool->patch, pool->stride};
+    fm_arrays_copy(arrays, "pool.settings", settings, sizeof settings);
+    save_text(arrays, "pool.shown", pool->shown);
+    save_text(arrays, "pool.nodata", pool->nodata);
+    fm_arrays_copy(arrays, "pool.stretch", pool->stretch,
+                   sizeof(FmRange) * FM_SAMPLE_TYPES * pool->bands);
+
+    const size_t count = fm_pool_source_count(pool);
+    uint32_t *details = g_new(uint32_t, count * FIELDS);
+    double *fill = g_new(double, count);
+    GArray *runs = g_array_new(false, false, sizeof(FmPixelRun));
+    for (size_t i = 0; i < count; i++) {
+        const FmReadSettings *detail = fm_pool_read_settings(pool, i);
+        uint32_t *fields = details + i * FIELDS;
+        fields[SAMPLE] = detail->sample;
+        fields[BAND_FILES] = detail->band_files;
+        memcpy(fields + COLOURS, detail->colours, sizeof detail->colours);
+        memcpy(fields + SHOWN, detail->shown, sizeof detail->shown);
+        fields[NODATA_RULE] = detail->nodata.rule;
+        fields[RUNS] = (uint32_t)detail->border.count;
+        fill[i] = detail->nodata.value;
+        g_array_append_vals(runs, detail->border.runs, fields[RUNS]);
+    }
+    fm_arrays_give(arrays, "pool.details", details, count * FIELDS * sizeof *details);
+    fm_arrays_give(arrays, "pool.fill", fill, count * sizeof *fill);
+    const size_t run_bytes = runs->len * sizeof(FmPixelRun);
+    fm_arrays_give(arrays, "pool.borders", g_array_free(runs, false), run_bytes);
+    fm_previews_save(pool, arrays);
+}
+
+static bool load_text(FmNamedArrays *arrays, const char *name, char **text, GError **error)
+{
+    const size_t size = fm_arrays_size(arrays, name);
+    g_autofree char *bytes = fm_arrays_take(arrays, name, size, 1, error);
+    *text = bytes && size ? g_strndup(bytes, size) : NULL;
+    return bytes != NULL;
+}
+
+static bool load_settings(FmPool *pool, FmNamedArrays *arrays, GError **error)
+{
+    uint32_t settings[3];
+    if (!fm_arrays_read(arrays, "pool.settings", settings, sizeof settings, error) ||
+        !load_text(arrays, "pool.shown", &pool->shown, error) ||
+        !load_text(arrays, "pool.nodata", &pool->nodata, error))
+        return false;
+    pool->bands = settings[0];
+    pool->patch = settings[1];
+    pool->stride = settings[2];
+    if (pool->bands == 0 || pool->bands > FM_MAX_BANDS || !pool->patch != !pool->stride)
+        return fm_arrays_damaged(error, "pool.settings");
+
+    const size_t ranges = (size_t)FM_SAMPLE_TYPES * pool->bands;
+    pool->stretch = fm_arrays_take(arrays, "pool.stretch", ranges, sizeof(FmRange), error);
+    return pool->stretch && (fm_floats_within((const float *)pool->stretch, 2 * ranges, FLT_MAX) ||
+                             fm_arrays_damaged(error, "pool.stretch"));
+}
+
+static bool is_sound_source(const FmSource *source, uint32_t pool_bands)
+{
+    for (size_t i = 0; i < source->file_count; i++)
+        if (!source->files[i].path)
+            return false;
+    for (size_t i = 0; source->geo && i < G_N_ELEMENTS(source->geo->transform); i++)
+        if (!isfinite(source->geo->transform[i]))
+            return false;
+    const uint32_t shorter = MIN(source->width, source->height);
+    const FmRect item = fm_source_item_rect(source, &(FmItem){0});
+    return source->file_count > 0 && shorter > 0 && shorter >= source->patch &&
+           MAX(source->width, source->height) <= FM_MAX_SIDE &&
+           fm_bands_compatible(source->bands, pool_bands) && !source->patch == !source->stride &&
+           !(source->patch && source->rows) &&
+           (size_t)item.width * item.height * source->bands <= FM_MAX_ITEM_VALUES;
+}
+
+static bool is_sound_detail(const uint32_t *fields, const FmSource *source)
+{
+    const uint32_t *colours = fields + COLOURS;
+    for (size_t i = 0; i < FM_COLOURS; i++)
+        if (colours[i] >= source->bands || fields[SHOWN + i] >= source->bands ||
+            (source->bands >= FM_COLOURS && colours[i] == colours[(i + 1) % FM_COLOURS]))
+            return false;
+    return fields[SAMPLE] < FM_SAMPLE_TYPES && fields[NODATA_RULE] <= FM_NODATA_NONE &&
+           fields[BAND_FILES] > 0 && fields[BAND_FILES] <= MIN(source->file_count, source->bands);
+}
+
+static bool load_details(FmPool *pool, FmNamedArrays *arrays, GError **error)
+{
+    const size_t count = fm_pool_source_count(pool);
+    const size_t run_count = fm_arrays_size(arrays, "pool.borders") / sizeof(FmPixelRun);
+    g_autofree uint32_t *details =
+        fm_arrays_take(arrays, "pool.details", count * FIELDS, sizeof(uint32_t), error);
+    g_autofree double *fill =
+        details ? fm_arrays_take(arrays, "pool.fill", count, sizeof(double), error) : NULL;
+    g_autofree FmPixelRun *runs =
+        fill ? fm_arrays_take(arrays, "pool.borders", run_count, sizeof(FmPixelRun), error) : NULL;
+    if (!runs)
+        return false;
+
+    for (size_t i = 0, used = 0; i < count; i++) {
+        const uint32_t *fields = details + i * FIELDS;
+        if (!is_sound_source(fm_pool_source(pool, i), pool->bands))
+            return fm_arrays_damaged(error, "sources");
+        if (!is_sound_detail(fields, fm_pool_source(pool, i)) || fields[RUNS] > run_count - used)
+            return fm_arrays_damaged(error, "pool.details");
+        FmReadSettings detail = {
+            .sample = (FmSample)fields[SAMPLE],
+            .band_files = fields[BAND_FILES],
+            .nodata = {(FmNodataRule)fields[NODATA_RULE], fill[i]},
+            .border = {g_memdup2(runs + used, fields[RUNS] * sizeof(FmPixelRun)), fields[RUNS]},
+        };
+        memcpy(detail.colours, fields + COLOURS, sizeof detail.colours);
+        memcpy(detail.shown, fields + SHOWN, sizeof detail.shown);
+        g_array_append_val(pool->details, detail);
+        used += fields[RUNS];
+    }
+    return true;
+}
+
+static bool comes_before(const FmItem *a, const FmItem *b)
+{
+    return a->row != b->row ? a->row < b->row : a->y != b->y ? a->y < b->y : a->x < b->x;
+}
+
+/* Every source has items, and they lie inside it, in reading order. */
+static bool are_sound_items(const FmPool *pool)
+{
+    size_t sources = 0;
+    for (size_t id = 0; id < fm_pool_size(pool); id++) {
+        const FmItem *item = fm_pool_item(pool, id);
+        if (item->source == sources && sources < fm_pool_source_count(pool))
+            sources++;
+        else if ((size_t)item->source + 1 != sources || !comes_before(item - 1, item))
+            return false;
+        const FmSource *source = fm_pool_source(pool, item->source);
+        const FmRect rect = fm_source_item_rect(source, item);
+        if (item->row >= MAX(source->rows, 1) || item->x > source->width - rect.width ||
+            item->y > source->height - rect.height)
+            return false;
+    }
+    return sources == fm_pool_source_count(pool) && fm_pool_size(pool) <= FM_MAX_ITEMS;
+}
+
+FmPool *fm_pool_load(const char *base, GArray *sources, GArray *items, FmNamedArrays *arrays,
+                     GError **error)
+{
+    g_autoptr(FmPool) pool = fm_pool_new(base);
+    g_array_unref(pool->sources);
+    g_array_unref(pool->items);
+    pool->sources = sources;
+    pool->items = items;
+    g_array_set_clear_func(sources, (GDestroyNotify)fm_source_clear);
+
+    const bool loaded = load_settings(pool, arrays, error) && load_details(pool, arrays, error) &&
+                        fm_previews_load(pool, arrays, error) &&
+                        (are_sound_items(pool) || fm_arrays_damaged(error, "items"));
+    pool->stacked = loaded && sources->len > 0 && fm_pool_source(pool, 0)->rows > 0;
+    return loaded ? g_steal_pointer(&pool) : NULL;
+}

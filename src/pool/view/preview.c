@@ -1,0 +1,164 @@
+#include "pool/view/preview.h"
+
+#include "base/parallel.h"
+#include "image/image.h"
+#include "raster/jpeg.h"
+
+#include <float.h>
+
+static void clear_piece(void *piece)
+{
+    g_bytes_unref(((FmPiece *)piece)->jpeg);
+}
+
+GArray *fm_preview_new(void)
+{
+    GArray *preview = g_array_new(false, true, sizeof(FmPiece));
+    g_array_set_clear_func(preview, clear_piece);
+    return preview;
+}
+
+size_t fm_preview_bytes(const GArray *preview)
+{
+    size_t bytes = 0;
+    for (size_t i = 0; preview && i < preview->len; i++)
+        bytes += g_bytes_get_size(g_array_index(preview, FmPiece, i).jpeg);
+    return bytes;
+}
+
+FM_VECTORIZED static void add_line(const float *restrict line, size_t count, float *restrict sums)
+{
+    for (size_t i = 0; i < count; i++)
+        sums[i] += line[i] / (FM_PREVIEW_SCALE * FM_PREVIEW_SCALE);
+}
+
+/* Makes line `y` of `small` the means of the squares that `strip` of the image consists of. */
+static void reduce_strip(const FmImage *image, FmRect strip, const uint32_t *shown, FmImage *small,
+                         size_t y)
+{
+    const size_t bands = image->bands, count = strip.width * bands;
+    g_autofree float *line = g_new(float, count);
+    g_autofree float *sums = g_new0(float, count);
+    g_autofree uint32_t *missing = g_new0(uint32_t, small->width);
+    for (size_t row = strip.y; row < strip.y + strip.height; row++) {
+        const size_t start = row * image->width + strip.x;
+        fm_image_floats(image, start * bands, 1, count, line);
+        for (size_t x = 0; image->valid && x < strip.width; x++)
+            if (!image->valid[start + x]) {
+                memset(line + x * bands, 0, bands * sizeof *line);
+                missing[x / FM_PREVIEW_SCALE]++;
+            }
+        add_line(line, count, sums);
+    }
+
+    float *means = (float *)small->data + y * small->width * FM_COLOURS;
+    for (size_t x = 0; x < small->width; x++) {
+        const size_t left = x * FM_PREVIEW_SCALE, right = MIN(left + FM_PREVIEW_SCALE, strip.width);
+        const size_t pixels = (right - left) * strip.height - missing[x];
+        const float gain = FM_PREVIEW_SCALE * FM_PREVIEW_SCALE / (float)MAX(pixels, 1);
+        for (size_t colour = 0; colour < FM_COLOURS; colour++) {
+            float sum = 0;
+            for (size_t column = left; column < right; column++)
+                sum += sums[column * bands + shown[colour]];
+            means[x * FM_COLOURS + colour] = CLAMP(sum * gain, -FLT_MAX, FLT_MAX);
+        }
+        if (pixels == 0)
+            fm_image_validity(small)[y * small->width + x] = 0;
+    }
+}
+
+static FmRange range_of(const FmImage *small, size_t colour)
+{
+    const float *values = (const float *)small->data + colour;
+    FmRange range = {FLT_MAX, -FLT_MAX};
+    for (size_t i = 0; i < small->width * small->height; i++)
+        if (!small->valid || small->valid[i])
+            range = (FmRange){MIN(range.low, values[i * FM_COLOURS]),
+                              MAX(range.high, values[i * FM_COLOURS])};
+    return range;
+}
+
+static GBytes *encode(const FmImage *small, const FmRange *ranges)
+{
+    const size_t pixels = small->width * small->height, halves = small->valid ? 2 : 1;
+    g_autofree uint8_t *colours = g_new(uint8_t, halves * pixels * FM_COLOURS);
+    g_autofree float *plane = g_new(float, pixels);
+    for (size_t colour = 0; colour < FM_COLOURS; colour++) {
+        fm_image_floats(small, colour, FM_COLOURS, pixels, plane);
+        fm_stretch_apply(ranges[colour], plane, pixels);
+        for (size_t i = 0; i < pixels; i++)
+            colours[i * FM_COLOURS + colour] = (uint8_t)(int)(plane[i] + 0.5F);
+    }
+    for (size_t i = 0; small->valid && i < pixels; i++)
+        memset(colours + (pixels + i) * FM_COLOURS, small->valid[i] ? UINT8_MAX : 0, FM_COLOURS);
+    return fm_jpeg_encode(colours, small->width, halves * small->height);
+}
+
+FmPiece fm_piece_make(const FmImage *image, FmRect rect, FmRect ground, const uint32_t *shown)
+{
+    const uint32_t scale = FM_PREVIEW_SCALE;
+    FmPiece piece = {.place = {ground.x / scale, ground.y / scale, (rect.width + scale - 1) / scale,
+                               (rect.height + scale - 1) / scale}};
+    g_auto(FmImage)
+        small = {piece.place.width, piece.place.height, FM_COLOURS, FM_SAMPLE_F32, NULL, NULL};
+    small.data = g_malloc_n(small.width * small.height, fm_image_pixel_size(&small));
+    for (uint32_t top = 0; top < rect.height; top += scale)
+        reduce_strip(image,
+                     (FmRect){rect.x, rect.y + top, rect.width, MIN(scale, rect.height - top)},
+                     shown, &small, top / scale);
+    for (size_t colour = 0; colour < FM_COLOURS; colour++)
+        piece.ranges[colour] =
+            image->sample == FM_SAMPLE_U8 ? (FmRange){0, UINT8_MAX} : range_of(&small, colour);
+    piece.jpeg = encode(&small, piece.ranges);
+    return piece;
+}
+
+/* Copies `part` of the preview, which lies in both the piece and the window. */
+static bool paste(const FmPiece *piece, FmRect part, FmRect window, FmImage *image, GError **error)
+{
+    const FmRect place = piece->place;
+    g_auto(FmImage) coded = {0};
+    g_auto(FmImage) seen = {0};
+    if (!fm_jpeg_read_part(piece->jpeg, fm_rect_within(part, place), &coded) ||
+        coded.bands != FM_COLOURS)
+        return fm_arrays_damaged(error, "preview.jpegs");
+
+    FmRect below = fm_rect_within(part, place);
+    below.y += place.height;
+    const bool has_fill = fm_jpeg_read_part(piece->jpeg, below, &seen);
+
+    float steps[FM_COLOURS];
+    for (size_t colour = 0; colour < FM_COLOURS; colour++)
+        steps[colour] =
+            piece->ranges[colour].high / UINT8_MAX - piece->ranges[colour].low / UINT8_MAX;
+    for (size_t y = 0; y < part.height; y++) {
+        const size_t start = (part.y + y - window.y) * image->width + part.x - window.x;
+        const uint8_t *from = fm_image_pixel(&coded, 0, y);
+        float *to = (float *)image->data + start * FM_COLOURS;
+        for (size_t x = 0; x < part.width; x++) {
+            for (size_t colour = 0; colour < FM_COLOURS; colour++)
+                to[x * FM_COLOURS + colour] = piece->ranges[colour].low +
+                                              steps[colour] * (float)from[x * FM_COLOURS + colour];
+            image->valid[start + x] = !has_fill || *fm_image_pixel(&seen, x, y) > INT8_MAX;
+        }
+    }
+    return true;
+}
+
+bool fm_preview_read(const GArray *preview, FmRect window, FmImage *image, GError **error)
+{
+    const size_t pixels = (size_t)window.width * window.height;
+    *image = (FmImage){window.width,
+                       window.height,
+                       FM_COLOURS,
+                       FM_SAMPLE_F32,
+                       g_malloc0_n(FM_COLOURS * pixels, sizeof(float)),
+                       g_malloc0(pixels)};
+    for (size_t i = 0; i < preview->len; i++) {
+        const FmPiece *piece = &g_array_index(preview, FmPiece, i);
+        const FmRect part = fm_rect_common(piece->place, window);
+        if (part.width > 0 && !paste(piece, part, window, image, error))
+            return false;
+    }
+    return true;
+}

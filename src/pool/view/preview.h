@@ -1,0 +1,35 @@
+/* A large scene at an eighth of its size, as it is shown. It is made while the scene is first read
+ * and kept in the session, so that a wide view needs none of the scene's own pixels. */
+#pragma once
+
+#include "pool/contrast_stretch.h"
+
+enum {
+    FM_PREVIEW_LEVEL = 3,
+    FM_PREVIEW_SCALE = 1 << FM_PREVIEW_LEVEL,
+    FM_MAX_PIECE_PIXELS = 1 << 21,
+};
+
+/* A part of a preview. It is made before the pool's stretch is known, so it has its own. */
+typedef struct {
+    FmRect place;               /* in the preview's pixels */
+    FmRange ranges[FM_COLOURS]; /* the scene's values that 0 and 255 stand for */
+    GBytes *jpeg;               /* owned; if twice as high, its lower half is dark on fill */
+} FmPiece;
+
+/* An empty array of FmPiece. */
+GArray *fm_preview_new(void);
+
+/* The piece for `rect` of an image. `ground` is where that lies in the scene; its left and top are
+ * multiples of the scale. */
+FmPiece fm_piece_make(const FmImage *image, FmRect rect, FmRect ground, const uint32_t *shown);
+
+/* Reads a window of the preview into three bands of floats. */
+bool fm_preview_read(const GArray *preview, FmRect window, FmImage *image, GError **error);
+
+size_t fm_preview_bytes(const GArray *preview);
+
+/* The previews of all sources, as arrays of a session. A command that shows nothing need not
+ * load them. */
+void fm_previews_save(const FmPool *pool, FmNamedArrays *arrays);
+bool fm_previews_load(FmPool *pool, FmNamedArrays *arrays, GError **error);

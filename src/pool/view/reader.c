@@ -1,0 +1,190 @@
+/* Single items and windows, from sources that stay open for a while. */
+#include "pool/view/reader.h"
+
+#include "base/parallel.h"
+#include "geo/geotransform.h"
+#include "image/image.h"
+#include "image/resample.h"
+#include "pool/view/preview.h"
+
+enum {
+    MAX_OPEN_FILES = 128, /* well below the usual limit on descriptors */
+    MIN_TILE_BYTES = 4 << 20,
+    TILE_SHARE = 4,          /* tiles get a quarter of the cache */
+    GLIMPSES_PER_DECODE = 4, /* so many cost about as much as the whole */
+};
+
+FmReader *fm_reader_new(const FmPool *pool, size_t cache_bytes)
+{
+    const size_t tile_bytes = cache_bytes / TILE_SHARE, raster_bytes = cache_bytes - tile_bytes;
+    FmReader *reader = g_new(FmReader, 1);
+    *reader = (FmReader){
+        .pool = pool,
+        .rasters = fm_cache_new(raster_bytes, (GDestroyNotify)fm_raster_free),
+        .tiles = fm_cache_new(MAX(tile_bytes, MIN_TILE_BYTES), fm_picture_free),
+        .file_cost = raster_bytes / MAX_OPEN_FILES + 1,
+    };
+    return reader;
+}
+
+void fm_reader_free(FmReader *reader)
+{
+    if (!reader)
+        return;
+    fm_cache_free(reader->rasters);
+    fm_cache_free(reader->tiles);
+    g_free(reader);
+}
+
+/* The key changes when a file of the source does, so that it is opened, and checked, again. */
+static FmCacheKey key_now(const FmPool *pool, uint32_t source)
+{
+    const uint64_t stamp =
+        fm_source_stamp(pool, source, fm_pool_read_settings(pool, source)->band_files);
+    return (FmCacheKey){.source = source, .x = (uint32_t)stamp, .y = (uint32_t)(stamp >> 32)};
+}
+
+static FmRaster *get_raster(FmReader *reader, FmCacheKey key, GError **error)
+{
+    const uint32_t source = key.source;
+    FmRaster *raster = fm_cache_get(reader->rasters, key);
+    if (!raster && (raster = fm_source_open(reader->pool, source, error))) {
+        const size_t files = fm_pool_read_settings(reader->pool, source)->band_files;
+        fm_cache_put(reader->rasters, key, raster, MAX(raster->memory, files * reader->file_cost));
+    }
+    return raster;
+}
+
+bool fm_reader_image(FmReader *reader, size_t id, FmImage *image, GError **error)
+{
+    return fm_source_check_item(reader->pool, id, error) &&
+           fm_reader_window(reader, id, fm_pool_item_rect(reader->pool, id), image, error);
+}
+
+bool fm_reader_window(FmReader *reader, size_t id, FmRect window, FmImage *image, GError **error)
+{
+    const FmItem *item = fm_pool_item(reader->pool, id);
+    FmRaster *raster = get_raster(reader, (FmCacheKey){.source = item->source}, error);
+    return raster && fm_source_read(raster, fm_pool_read_settings(reader->pool, item->source),
+                                    item->row, window, image, error);
+}
+
+/* The commonest case, in a form that the compiler can vectorise. */
+FM_VECTORIZED static void show_colour_bytes(const uint8_t *restrict rgb, size_t pixels,
+                                            uint8_t *restrict rgba)
+{
+    for (size_t i = 0; i < pixels; i++) {
+        for (size_t colour = 0; colour < FM_COLOURS; colour++)
+            rgba[i * FM_RGBA + colour] = rgb[i * FM_COLOURS + colour];
+        rgba[i * FM_RGBA + FM_COLOURS] = UINT8_MAX;
+    }
+}
+
+static void show_bands(const FmImage *image, const uint32_t *bands, const FmRange *ranges,
+                       uint8_t *restrict rgba)
+{
+    const size_t pixels = image->width * image->height;
+    g_autofree float *values = g_new(float, pixels);
+    memset(rgba, UINT8_MAX, pixels * FM_RGBA);
+    for (size_t colour = 0; colour < FM_COLOURS; colour++) {
+        fm_image_floats(image, bands[colour], image->bands, pixels, values);
+        fm_stretch_apply(ranges[colour], values, pixels);
+        for (size_t i = 0; i < pixels; i++)
+            rgba[i * FM_RGBA + colour] = (uint8_t)(int)(values[i] + 0.5F);
+    }
+}
+
+/* Shows an image of a source, whose `bands` are the shown ones, in a tile of its size. Fill is all
+ * zeros. */
+static void show(const FmPool *pool, size_t source, const FmImage *image, const uint32_t *bands,
+                 FmPicture *tile)
+{
+    const size_t pixels = image->width * image->height;
+    uint8_t *rgba = tile->rgba;
+    FmRange ranges[FM_COLOURS];
+    bool plain = image->sample == FM_SAMPLE_U8 && image->bands == FM_COLOURS;
+    for (size_t colour = 0; colour < FM_COLOURS; colour++) {
+        ranges[colour] =
+            fm_stretch_range(pool, source, fm_pool_read_settings(pool, source)->shown[colour]);
+        plain &= bands[colour] == colour && fm_stretch_is_none(ranges[colour]);
+    }
+    if (plain)
+        show_colour_bytes(image->data, pixels, rgba);
+    else
+        show_bands(image, bands, ranges, rgba);
+    for (size_t i = 0; image->valid && i < pixels; i++)
+        if (!image->valid[i])
+            memset(rgba + i * FM_RGBA, 0, FM_RGBA);
+}
+
+/* Decoding a large photograph whole pays for the tiles of a view, which touch, and for many
+ * windows; not for the few that a sheet of thumbnails takes from it. */
+static bool is_wanted_whole(const FmReader *reader, uint32_t source, FmRect window)
+{
+    size_t times = 0;
+    for (size_t i = 0; i < MIN(reader->glimpses, FM_RECENT_GLIMPSES); i++) {
+        const FmGlimpse *earlier = &reader->glimpsed[i];
+        if (earlier->source == source &&
+            (fm_boxes_meet(fm_box_of_edges(earlier->window), fm_box_of_edges(window)) ||
+             ++times == GLIMPSES_PER_DECODE))
+            return true;
+    }
+    return false;
+}
+
+static bool glimpse(FmReader *reader, uint32_t source, FmRect window, FmImage *image)
+{
+    if (!fm_pool_read_settings(reader->pool, source)->preview ||
+        is_wanted_whole(reader, source, window) ||
+        !fm_source_glimpse(reader->pool, source, window, image))
+        return false;
+    reader->glimpsed[reader->glimpses++ % FM_RECENT_GLIMPSES] = (FmGlimpse){source, window};
+    return true;
+}
+
+/* Marks the lost items in the image of a window as fill, except where an intact one overlaps. */
+static void hide_lost(const FmPool *pool, uint32_t source, FmRect window, FmImage *image)
+{
+    size_t first, end;
+    fm_pool_source_items(pool, source, &first, &end);
+    uint8_t *valid = fm_image_validity(image);
+    g_autofree uint8_t *was_valid = g_memdup2(valid, image->width * image->height);
+    for (int pass = 0; pass < 2; pass++)
+        for (size_t id = first; id < end; id++) {
+            const bool lost = fm_pool_is_lost(pool, id);
+            const FmRect part = fm_rect_common(fm_pool_item_rect(pool, id), window);
+            for (size_t y = part.y; lost == (pass == 0) && y < part.y + part.height; y++) {
+                const size_t at = (y - window.y) * image->width + part.x - window.x;
+                for (size_t i = at; i < at + part.width; i++)
+                    valid[i] = lost ? 0 : was_valid[i];
+            }
+        }
+}
+
+bool fm_reader_show(FmReader *reader, uint32_t source, uint32_t row, FmRect window,
+                    FmPicture *picture, GError **error)
+{
+    const FmReadSettings *detail = fm_pool_read_settings(reader->pool, source);
+    const FmCacheKey key = key_now(reader->pool, source);
+    g_auto(FmImage) image = {0};
+    if (fm_cache_get(reader->rasters, key) || !glimpse(reader, source, window, &image)) {
+        FmRaster *raster = get_raster(reader, key, error);
+        if (!raster || !fm_source_read(raster, detail, row, window, &image, error))
+            return false;
+    }
+    if (detail->lost > 0 && fm_pool_source(reader->pool, source)->patch)
+        hide_lost(reader->pool, source, window, &image);
+    show(reader->pool, source, &image, detail->shown, picture);
+    return true;
+}
+
+bool fm_reader_show_preview(const FmReader *reader, uint32_t source, FmRect window,
+                            FmPicture *picture, GError **error)
+{
+    g_auto(FmImage) image = {0};
+    if (!fm_preview_read(fm_pool_read_settings(reader->pool, source)->preview, window, &image,
+                         error))
+        return false;
+    show(reader->pool, source, &image, (const uint32_t[]){0, 1, 2}, picture);
+    return true;
+}

@@ -1,0 +1,31 @@
+/* The inside of a reader, for reader.c and pyramid.c. */
+#pragma once
+
+#include "base/lru_cache.h"
+#include "pool/pixels.h"
+
+enum {
+    FM_RECENT_GLIMPSES = 8
+};
+
+/* A window that was read without decoding its source whole. */
+typedef struct {
+    uint32_t source;
+    FmRect window;
+} FmGlimpse;
+
+struct FmReader {
+    const FmPool *pool;
+    FmCache *rasters, *tiles;
+    size_t file_cost;
+    size_t glimpses;
+    FmGlimpse glimpsed[FM_RECENT_GLIMPSES]; /* the latest */
+};
+
+/* Fills a picture of the window's size with the source as it is shown. Fill is all zeros. */
+bool fm_reader_show(FmReader *reader, uint32_t source, uint32_t row, FmRect window,
+                    FmPicture *picture, GError **error);
+
+/* The same for a window of the source's preview. */
+bool fm_reader_show_preview(const FmReader *reader, uint32_t source, FmRect window,
+                            FmPicture *picture, GError **error);

@@ -1,0 +1,33 @@
+/* GDAL takes 90 ms to start and may not be installed, so all that needs it is in a shared module,
+ * which is loaded on first use. The program and the module meet in this table alone. */
+#pragma once
+
+#include "raster/gdal_types.h"
+#include "raster/raster.h"
+
+typedef struct {
+    /* Any local raster that GDAL can read. */
+    FmRaster *(*open_raster)(const FmOpening *opening, GError **error);
+
+    /* The polygons of a vector file, or a georeferenced raster, drawn on the grid of `scene`: not
+     * zero in the area that they mark. `scene` must outlive the result. */
+    FmRaster *(*open_area)(const char *path, const FmSource *scene, GError **error);
+
+    /* The layers of a vector file, as a new GArray of FmLayer. */
+    GArray *(*read_layers)(const char *path, GError **error);
+
+    /* Between two systems in WKT; NULL for `to` is WGS 84. What has no place there becomes NaN.
+     * `path` is for messages. */
+    bool (*reproject)(const char *path, const char *from, const char *to, FmPoint *points,
+                      size_t count, GError **error);
+
+    bool (*write_geotiff)(const char *path, const FmClassRaster *raster, GError **error);
+    bool (*write_geopackage)(const char *path, const FmPolygonTable *table, GError **error);
+} FmGdal;
+
+/* Loads the module, or fails with a message about `path`, the file that needs it. From then on the
+ * process can open no network connection. Any thread may call it, as often as it likes. */
+const FmGdal *fm_gdal_load(const char *path, GError **error);
+
+/* The module's one exported function. */
+typedef const FmGdal *FmGdalEntry(void);

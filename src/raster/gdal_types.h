@@ -1,0 +1,55 @@
+/* What import and export exchange with the GDAL module: vector files in, class maps and polygons
+ * out. */
+#pragma once
+
+#include "geo/geotransform.h"
+
+/* A point, or a polygon as one closed path that returns to its start after each hole: a point is
+ * inside if a ray from it crosses the path an odd number of times. */
+typedef struct {
+    size_t feature;
+    size_t first, end; /* in the layer's points */
+} FmShape;
+
+/* All that it points to is owned, by GLib's allocator. */
+typedef struct {
+    char *crs;           /* WKT, or empty */
+    GPtrArray *headings; /* the fields' names */
+    size_t features;
+    GPtrArray *cells;   /* each feature's fields as text, empty where null */
+    GStringChunk *text; /* that text */
+    GArray *shapes;     /* of FmShape, by feature */
+    GArray *points;     /* of FmPoint */
+    size_t line;        /* the first feature that is a line, from 1; or 0 */
+} FmLayer;
+
+/* A raster of class ids. */
+typedef struct {
+    size_t width, height;
+    const FmGeo *geo;
+    size_t class_count;       /* the highest id and one */
+    const char *const *names; /* by id; NULL for one that is gone */
+    const uint32_t *colours;  /* by id */
+    /* Called for each row in turn. UINT16_MAX is unknown. NULL on error. */
+    const uint16_t *(*row)(void *data, size_t y, GError **error);
+    void *data;
+} FmClassRaster;
+
+typedef enum {
+    FM_FIELD_INTEGER,
+    FM_FIELD_REAL,
+    FM_FIELD_TEXT,
+} FmFieldType;
+
+/* Quadrilaterals with fields. */
+typedef struct {
+    const char *crs;
+    size_t field_count;
+    const char *const *names;
+    const FmFieldType *types;
+    size_t count;
+    const FmPoint *corners; /* FM_CORNERS each; the first is NaN for one that has no place */
+    /* One polygon's fields as text, NULL where null, until the next call. */
+    const char *const *(*fields)(void *data, size_t index);
+    void *data;
+} FmPolygonTable;

@@ -1,0 +1,15 @@
+src_deps += [dependency('libpng'), dependency('libjpeg'), dependency('libexif'), dependency('zlib')]
+
+src_files += files(
+  'array.c',
+  'array_images.c',
+  'class_mask.c',
+  'formats.c',
+  'gdal_module.c',
+  'idx_header.c',
+  'in_memory.c',
+  'jpeg.c',
+  'jpeg_encode.c',
+  'npy_header.c',
+  'png.c',
+)

@@ -1,0 +1,177 @@
+#include "session/class_table.h"
+
+#include "base/text.h"
+
+typedef enum {
+    DORMANT, /* its creation was undone */
+    LIVING,
+    MERGED,
+    REMOVED,
+} State;
+
+typedef struct {
+    State state;
+    const char *name;
+    int key;
+    int32_t heir; /* with MERGED */
+    int64_t birth;
+    size_t index; /* in `classes`, with LIVING */
+} Entry;
+
+struct FmClassTable {
+    GArray *entries;     /* Entry, by id */
+    GArray *classes;     /* FmClass */
+    GHashTable *by_name; /* folded name -> FmClass */
+    bool unsettled;
+};
+
+FmClassTable *fm_class_table_new(void)
+{
+    FmClassTable *table = g_new0(FmClassTable, 1);
+    table->entries = g_array_new(false, false, sizeof(Entry));
+    table->classes = g_array_new(false, false, sizeof(FmClass));
+    table->by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    return table;
+}
+
+void fm_class_table_free(FmClassTable *table)
+{
+    g_array_unref(table->entries);
+    g_array_unref(table->classes);
+    g_hash_table_unref(table->by_name);
+    g_free(table);
+}
+
+void fm_class_table_reset(FmClassTable *table)
+{
+    g_array_set_size(table->entries, 0);
+    table->unsettled = true;
+}
+
+static Entry *entry_of(const FmClassTable *table, int64_t id)
+{
+    return id >= 0 && id < table->entries->len ? &g_array_index(table->entries, Entry, id) : NULL;
+}
+
+static bool wake(FmClassTable *table, Entry *entry)
+{
+    if (entry && entry->state == DORMANT) {
+        entry->state = LIVING;
+        table->unsettled = true;
+    }
+    return entry && entry->state == LIVING;
+}
+
+void fm_class_table_apply(FmClassTable *table, const FmEvent *event, bool undone)
+{
+    if (event->kind == FM_EVENT_CLASS_ADD) {
+        const Entry entry = {.name = event->name, .key = (int)event->target, .birth = event->time};
+        g_array_append_val(table->entries, entry);
+    }
+    Entry *entry = entry_of(table, event->class_id);
+    if (undone || !wake(table, entry) || event->item != FM_NO_ITEM)
+        return;
+
+    table->unsettled = true;
+    if (event->kind == FM_EVENT_CLASS_RENAME) {
+        entry->name = event->name;
+    } else if (event->kind == FM_EVENT_CLASS_REMOVE) {
+        entry->state = REMOVED;
+    } else if (event->kind == FM_EVENT_CLASS_MERGE && wake(table, entry_of(table, event->target))) {
+        entry->state = MERGED; /* into a living class, so heirs form no cycle */
+        entry->heir = (int32_t)event->target;
+    }
+}
+
+int fm_class_table_digit(const char *name)
+{
+    return g_ascii_isdigit(name[0]) && !name[1] ? g_ascii_digit_value(name[0]) : FM_NO_KEY;
+}
+
+static unsigned key_bit(int key)
+{
+    return key == FM_NO_KEY ? 0 : 1U << (unsigned)key;
+}
+
+/* A class named by a digit has that key, whoever was given it. */
+static void hand_out_keys(FmClassTable *table)
+{
+    FmClass *classes = (FmClass *)table->classes->data;
+    unsigned taken = 0;
+    for (size_t i = 0; i < table->classes->len; i++) {
+        classes[i].key = fm_class_table_digit(classes[i].name);
+        taken |= key_bit(classes[i].key);
+    }
+    for (size_t i = 0; i < table->classes->len; i++) {
+        const int given = entry_of(table, classes[i].id)->key;
+        if (classes[i].key == FM_NO_KEY && !(taken & key_bit(given))) {
+            classes[i].key = given;
+            taken |= key_bit(given);
+        }
+    }
+}
+
+void fm_class_table_settle(FmClassTable *table)
+{
+    if (!table->unsettled)
+        return;
+    table->unsettled = false;
+    g_array_set_size(table->classes, 0);
+    for (int32_t id = 0; id < (int32_t)table->entries->len; id++) {
+        Entry *entry = entry_of(table, id);
+        if (entry->state != LIVING)
+            continue;
+        g_autofree char *folded = fm_text_fold(entry->name);
+        const FmClass class = {.id = id, .name = entry->name, .folded = g_intern_string(folded)};
+        entry->index = table->classes->len;
+        g_array_append_val(table->classes, class);
+    }
+    hand_out_keys(table);
+
+    g_hash_table_remove_all(table->by_name);
+    for (size_t i = 0; i < table->classes->len; i++) {
+        FmClass *class = &g_array_index(table->classes, FmClass, i);
+        g_hash_table_insert(table->by_name, (char *)class->folded, class);
+    }
+}
+
+int32_t fm_class_table_heir(const FmClassTable *table, int32_t id)
+{
+    const Entry *entry;
+    while ((entry = entry_of(table, id)) && entry->state == MERGED)
+        id = entry->heir;
+    return entry && entry->state == LIVING ? id : FM_NO_CLASS;
+}
+
+int64_t fm_class_table_birth(const FmClassTable *table, int32_t id)
+{
+    const Entry *entry = entry_of(table, id);
+    return entry ? entry->birth : -1;
+}
+
+GArray *fm_class_table_classes(const FmClassTable *table)
+{
+    return table->classes;
+}
+
+FmClass *fm_class_table_class(const FmClassTable *table, int32_t id)
+{
+    const Entry *entry = entry_of(table, id);
+    return entry && entry->state == LIVING ? &g_array_index(table->classes, FmClass, entry->index)
+                                           : NULL;
+}
+
+FmClass *fm_class_table_find(const FmClassTable *table, const char *folded)
+{
+    return g_hash_table_lookup(table->by_name, folded);
+}
+
+unsigned fm_class_table_taken_keys(const FmClassTable *table)
+{
+    unsigned taken = 0;
+    for (size_t i = 0; i < table->classes->len; i++) {
+        const FmClass *class = &g_array_index(table->classes, FmClass, i);
+        taken |= key_bit(class->key) | key_bit(entry_of(table, class->id)->key);
+    }
+    return taken;
+}

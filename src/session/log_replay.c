@@ -1,0 +1,330 @@
+#include "session/log_replay.h"
+
+#include "base/limits.h"
+
+FmLabelState *fm_labels_new(size_t item_count)
+{
+    FmLabelState *labels = g_new(FmLabelState, 1);
+    *labels = (FmLabelState){
+        .events = g_array_new(false, false, sizeof(FmEvent)),
+        .undone = g_byte_array_new(),
+        .table = fm_class_table_new(),
+        .item_count = item_count,
+        .items = g_new0(FmItemState, item_count),
+        .observations = g_array_new(false, false, sizeof(FmObservation)),
+        .opinions = g_array_new(false, false, sizeof(FmOpinion)),
+        .asks = g_array_new(false, false, sizeof(uint32_t)),
+        .strikes = g_array_new(false, false, sizeof(FmObservation)),
+    };
+    return labels;
+}
+
+void fm_labels_free(FmLabelState *labels)
+{
+    if (!labels)
+        return;
+    g_array_unref(labels->events);
+    g_byte_array_unref(labels->undone);
+    fm_class_table_free(labels->table);
+    g_free(labels->items);
+    g_array_unref(labels->observations);
+    g_array_unref(labels->opinions);
+    g_array_unref(labels->asks);
+    g_array_unref(labels->strikes);
+    g_free(labels);
+}
+
+FmAnswer fm_labels_answer_in(const FmLabelState *labels, size_t number)
+{
+    const FmEvent *event = number ? fm_labels_event(labels, number) : NULL;
+    int32_t label = FM_NO_CLASS;
+    if (event && event->kind == FM_EVENT_LABEL)
+        label = fm_class_table_heir(labels->table, event->class_id);
+    else if (event && event->kind == FM_EVENT_UNUSABLE)
+        label = FM_UNUSABLE;
+    else if (event && event->kind == FM_EVENT_SKIP)
+        label = FM_SKIPPED;
+    return label == FM_NO_CLASS ? (FmAnswer){.label = label}
+                                : (FmAnswer){label, event->who, event->time};
+}
+
+uint32_t fm_labels_in_force(const FmLabelState *labels, size_t item)
+{
+    const FmItemState *state = &labels->items[item];
+    if (fm_labels_answer_in(labels, state->answer).label != FM_NO_CLASS)
+        return state->answer;
+    return state->skip > state->answer ? state->skip : 0;
+}
+
+/* Moves an item's state past an event that stands. */
+static void apply_to_item(FmLabelState *labels, uint32_t number)
+{
+    const FmEvent *event = fm_labels_event(labels, number);
+    FmItemState *state = &labels->items[event->item];
+    if (event->kind == FM_EVENT_ASK) {
+        state->ask = number;
+        g_array_append_val(labels->asks, number);
+    } else if (event->kind == FM_EVENT_STRIKE) {
+        state->strike = number;
+    } else if (event->reason == FM_REASON_SECOND && state->answer) {
+        const FmOpinion opinion = {number, state->answer};
+        g_array_append_val(labels->opinions, opinion);
+        if (event->kind != FM_EVENT_SKIP)
+            state->opinion = number;
+    } else if (event->kind == FM_EVENT_SKIP) {
+        state->skip = number;
+    } else {
+        state->answer = number;
+    }
+}
+
+static bool is_on_item(const FmLabelState *labels, size_t number)
+{
+    return fm_labels_event(labels, number)->item < labels->item_count;
+}
+
+/* Lists and counts the answers in force that were given in event `first` or later. */
+static void tally_from(FmLabelState *labels, uint32_t first)
+{
+    if (first == 1) {
+        g_array_set_size(labels->observations, 0);
+        labels->totals = (FmTotals){0};
+    }
+    for (uint32_t number = first; number <= labels->events->len; number++) {
+        const uint32_t item = fm_labels_event(labels, number)->item;
+        if (!is_on_item(labels, number) || fm_labels_in_force(labels, item) != number)
+            continue;
+        const FmObservation observation = {item, fm_labels_answer_in(labels, number).label};
+        g_array_append_val(labels->observations, observation);
+        labels->totals.labeled += observation.label >= 0;
+        labels->totals.skipped += observation.label == FM_SKIPPED;
+        labels->totals.unusable += observation.label == FM_UNUSABLE;
+        if (observation.label >= 0)
+            fm_class_table_class(labels->table, observation.label)->labeled++;
+    }
+}
+
+int fm_strike_compare(const void *left, const void *right)
+{
+    const FmObservation *a = left;
+    const FmObservation *b = right;
+    return a->item != b->item ? (a->item > b->item) - (a->item < b->item) : a->label - b->label;
+}
+
+/* For each item and class, the latest label or strike-out decides. */
+static void list_strikes(FmLabelState *labels)
+{
+    g_autoptr(GHashTable) decided =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    g_autoptr(GHashTable) reset = g_hash_table_new(NULL, NULL);
+    g_array_set_size(labels->strikes, 0);
+    for (size_t number = labels->events->len; number > 0; number--) {
+        const FmEvent *event = fm_labels_event(labels, number);
+        if (!is_on_item(labels, number) || !labels->items[event->item].strike ||
+            !fm_labels_stands(labels, number) ||
+            g_hash_table_contains(reset, GUINT_TO_POINTER(event->item)))
+            continue;
+        if (event->kind == FM_EVENT_RESET)
+            g_hash_table_add(reset, GUINT_TO_POINTER(event->item));
+        const FmObservation strike = {event->item,
+                                      fm_class_table_heir(labels->table, event->class_id)};
+        const int64_t key = (int64_t)strike.item * FM_MAX_CLASSES + strike.label;
+        if (strike.label < 0 || !g_hash_table_add(decided, g_memdup2(&key, sizeof key)) ||
+            event->kind != FM_EVENT_STRIKE)
+            continue;
+        if (fm_labels_answer(labels, strike.item).label == strike.label)
+            labels->items[strike.item].hides_strike = true;
+        else
+            g_array_append_val(labels->strikes, strike);
+    }
+    g_array_sort(labels->strikes, fm_strike_compare);
+}
+
+/* Brings all that is derived up to date with the events from `first` on; from 1, it starts anew. */
+static void replay_from(FmLabelState *labels, uint32_t first)
+{
+    if (first == 1) {
+        fm_class_table_reset(labels->table);
+        g_array_set_size(labels->opinions, 0);
+        g_array_set_size(labels->asks, 0);
+        for (size_t number = 1; number <= labels->events->len; number++)
+            if (is_on_item(labels, number))
+                labels->items[fm_labels_event(labels, number)->item] = (FmItemState){0};
+    }
+    for (uint32_t number = first; number <= labels->events->len; number++) {
+        const bool stands = fm_labels_stands(labels, number);
+        fm_class_table_apply(labels->table, fm_labels_event(labels, number), !stands);
+        if (stands && is_on_item(labels, number))
+            apply_to_item(labels, number);
+    }
+    fm_class_table_settle(labels->table);
+    tally_from(labels, first);
+    if (first == 1)
+        list_strikes(labels);
+}
+
+static void mark_step(FmLabelState *labels, int64_t step, bool undone)
+{
+    for (size_t number = (size_t)step;
+         number <= labels->events->len && fm_labels_event(labels, number)->group == step; number++)
+        labels->undone->data[number - 1] = undone;
+}
+
+static bool makes_sense(const FmLabelState *labels, const FmEvent *event)
+{
+    const int64_t number = (int64_t)labels->events->len + 1;
+    const int64_t classes = (int64_t)labels->logged_classes;
+    const bool known_class = event->class_id >= 0 && event->class_id < classes;
+    const bool is_about_item = event->kind <= FM_EVENT_ASK;
+    if (is_about_item ? event->item >= labels->logged_items : event->item != FM_NO_ITEM)
+        return false;
+    const FmEvent *previous = number > 1 ? fm_labels_event(labels, (size_t)number - 1) : NULL;
+    const bool after_gap = previous && !*previous->by && event->group > 0 && event->group < number;
+    if (event->group != 0 && event->group != number && !after_gap &&
+        (!previous || event->group != previous->group))
+        return false;
+
+    switch (event->kind) {
+    case FM_EVENT_LABEL:
+    case FM_EVENT_STRIKE:
+    case FM_EVENT_CLASS_REMOVE:
+        return known_class;
+    case FM_EVENT_CLASS_ADD:
+        return event->class_id == classes && event->name && event->target <= 9;
+    case FM_EVENT_CLASS_RENAME:
+        return known_class && event->name;
+    case FM_EVENT_CLASS_MERGE:
+        return known_class && event->target >= 0 && event->target < classes &&
+               event->target != event->class_id;
+    case FM_EVENT_UNDO:
+    case FM_EVENT_REDO:
+        return event->target >= 1 && event->target < number && event->group == 0;
+    case FM_EVENT_IMAGERY:
+        return event->target > (int64_t)labels->logged_items && event->target <= FM_MAX_ITEMS;
+    default:
+        return event->class_id < 0;
+    }
+}
+
+/* Whether an event only adds a first answer, and so leaves all that was derived as it is. */
+static bool only_adds(const FmLabelState *labels, const FmEvent *event)
+{
+    if (event->item >= labels->item_count || fm_labels_in_force(labels, event->item) ||
+        event->kind == FM_EVENT_STRIKE || labels->items[event->item].strike)
+        return false;
+    return event->kind != FM_EVENT_LABEL || fm_class_table_class(labels->table, event->class_id);
+}
+
+/* An event may name classes that began among the lost events. Those classes begin again in the
+ * place of such events, under made-up names, so that their labels are kept. */
+static void restore_classes(FmLabelState *labels, const FmEvent *event)
+{
+    if (labels->lost_events == 0 ||
+        (event->item != FM_NO_ITEM && event->item >= labels->logged_items))
+        return;
+    const int64_t last = event->kind == FM_EVENT_CLASS_ADD     ? event->class_id - 1
+                         : event->kind == FM_EVENT_CLASS_MERGE ? MAX(event->class_id, event->target)
+                                                               : event->class_id;
+    if (last < (int64_t)labels->logged_classes || last >= FM_MAX_CLASSES)
+        return;
+    FmEvent *events = (FmEvent *)labels->events->data;
+    size_t at = labels->events->len;
+    while (at > 0 && events[at - 1].kind != FM_EVENT_CLASS_ADD)
+        at--;
+    for (; at < labels->events->len && (int64_t)labels->logged_classes <= last; at++) {
+        if (events[at].kind != FM_EVENT_LOST || *events[at].by)
+            continue;
+        g_autofree char *name = g_strdup_printf("lost class %zu", labels->logged_classes);
+        events[at].kind = FM_EVENT_CLASS_ADD;
+        events[at].class_id = (int32_t)labels->logged_classes++;
+        events[at].name = g_intern_string(name);
+        events[at].time = event->time;
+    }
+}
+
+bool fm_labels_append(FmLabelState *labels, const FmEvent *events, size_t count)
+{
+    uint32_t first = labels->events->len + 1;
+    const size_t lost_before = labels->lost_events;
+    for (size_t i = 0; i < count; i++) {
+        restore_classes(labels, &events[i]);
+        const FmEvent lost = fm_event_lost(events[i].time, events[i].by);
+        const FmEvent *event = makes_sense(labels, &events[i]) ? &events[i] : &lost;
+        labels->lost_events += event->kind == FM_EVENT_LOST;
+        if (!only_adds(labels, event))
+            first = 1;
+        if (event->kind == FM_EVENT_UNDO || event->kind == FM_EVENT_REDO)
+            mark_step(labels, event->target, event->kind == FM_EVENT_UNDO);
+        else if (event->kind == FM_EVENT_CLASS_ADD)
+            labels->logged_classes++;
+        else if (event->kind == FM_EVENT_IMAGERY)
+            labels->logged_items = (size_t)event->target;
+        g_array_append_vals(labels->events, event, 1);
+        g_byte_array_append(labels->undone, &(uint8_t){false}, 1);
+    }
+    replay_from(labels, first);
+    return labels->lost_events == lost_before;
+}
+
+size_t fm_labels_lost_events(const FmLabelState *labels)
+{
+    return labels->lost_events;
+}
+
+size_t fm_labels_last_step(const FmLabelState *labels, const char *by)
+{
+    for (size_t number = labels->events->len; number > 0; number--) {
+        const FmEvent *event = fm_labels_event(labels, number);
+        if (event->group != 0 && event->by == by && fm_labels_stands(labels, number))
+            return number;
+    }
+    return 0;
+}
+
+size_t fm_labels_last_undone(const FmLabelState *labels, const char *by)
+{
+    for (size_t number = labels->events->len; number > 0; number--) {
+        const FmEvent *event = fm_labels_event(labels, number);
+        if (event->by == by && event->group != 0)
+            break;
+        if (event->by != by || event->kind != FM_EVENT_UNDO ||
+            fm_labels_stands(labels, (size_t)event->target))
+            continue;
+        size_t last = (size_t)event->target;
+        while (fm_labels_event(labels, last + 1)->group == event->target)
+            last++;
+        return last;
+    }
+    return 0;
+}
+
+FmToggle fm_labels_try_toggle(FmLabelState *labels, int64_t step)
+{
+    FmToggle toggle = {0};
+    const bool stands = fm_labels_stands(labels, (size_t)step);
+    mark_step(labels, step, stands);
+    replay_from(labels, 1);
+    for (size_t i = 0; i < fm_labels_class_count(labels); i++) {
+        const FmClass *class = fm_labels_class_at(labels, i);
+        if (fm_class_table_find(labels->table, class->folded) != class)
+            toggle.clash = class->name;
+    }
+    g_autofree int32_t *toggled = g_new0(int32_t, labels->events->len);
+    for (size_t number = 1; number <= labels->events->len; number++)
+        if (is_on_item(labels, number))
+            toggled[number - 1] =
+                fm_labels_answer(labels, fm_labels_event(labels, number)->item).label;
+    mark_step(labels, step, !stands);
+    replay_from(labels, 1);
+
+    g_autoptr(GHashTable) items = g_hash_table_new(NULL, NULL);
+    for (size_t number = 1; number <= labels->events->len; number++) {
+        const FmEvent *event = fm_labels_event(labels, number);
+        if (is_on_item(labels, number) &&
+            (event->group == step ||
+             toggled[number - 1] != fm_labels_answer(labels, event->item).label))
+            g_hash_table_add(items, GUINT_TO_POINTER(event->item));
+    }
+    toggle.answers = g_hash_table_size(items);
+    return toggle;
+}

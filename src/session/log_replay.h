@@ -1,0 +1,77 @@
+/* The inside of a label state, for the files in session/. Events are known by their number, from 1;
+ * 0 is no event. */
+#pragma once
+
+#include "session/class_table.h"
+
+/* The latest events of each sort on one item. */
+typedef struct {
+    uint32_t answer; /* a label, unusable or clear that is not a mere second opinion */
+    uint32_t skip, opinion, ask, strike;
+    bool hides_strike; /* a strike-out holds, but the label in force is of its very class */
+} FmItemState;
+
+/* A reply to a request for a second opinion, which may be a skip. */
+typedef struct {
+    uint32_t event;
+    uint32_t against; /* the answer that was in force */
+} FmOpinion;
+
+struct FmLabelState {
+    GArray *events;                      /* FmEvent */
+    GByteArray *undone;                  /* a flag an event */
+    size_t logged_items, logged_classes; /* how many the log has introduced */
+    size_t lost_events;                  /* missing from the log, or making no sense in it */
+
+    /* What follows is derived. Events on items past `item_count` were logged after the pool was
+     * read, and are left out. */
+    FmClassTable *table;
+    size_t item_count;
+    FmItemState *items;
+    GArray *observations; /* FmObservation */
+    GArray *opinions;     /* FmOpinion */
+    GArray *asks;         /* uint32_t event numbers */
+    GArray *strikes;      /* FmObservation, by item and then class */
+    FmTotals totals;
+};
+
+FmLabelState *fm_labels_new(size_t item_count);
+void fm_labels_free(FmLabelState *labels);
+
+/* Takes in the next events of the log. One that makes no sense counts as lost. False if any is. */
+bool fm_labels_append(FmLabelState *labels, const FmEvent *events, size_t count);
+
+static inline const FmEvent *fm_labels_event(const FmLabelState *labels, size_t number)
+{
+    return &g_array_index(labels->events, FmEvent, number - 1);
+}
+
+static inline bool fm_labels_stands(const FmLabelState *labels, size_t number)
+{
+    return !labels->undone->data[number - 1];
+}
+
+/* What an event says of its item, in today's classes. */
+FmAnswer fm_labels_answer_in(const FmLabelState *labels, size_t number);
+
+/* The order of the label state's strike-outs, which are FmObservation. */
+int fm_strike_compare(const void *left, const void *right);
+
+/* The event behind fm_labels_answer. */
+uint32_t fm_labels_in_force(const FmLabelState *labels, size_t item);
+
+/* Whether an opinion is about the answer in force, and is more than a skip. */
+bool fm_labels_opinion_counts(const FmLabelState *labels, FmOpinion opinion);
+
+/* The last event of the step that `by` would undo next, or redo next; 0 if there is none. A new
+ * step of theirs leaves nothing to redo. */
+size_t fm_labels_last_step(const FmLabelState *labels, const char *by);
+size_t fm_labels_last_undone(const FmLabelState *labels, const char *by);
+
+typedef struct {
+    size_t answers;    /* how many items it would affect */
+    const char *clash; /* the name that two classes would share, or NULL */
+} FmToggle;
+
+/* What would come of undoing a step that stands, or of redoing one that does not. */
+FmToggle fm_labels_try_toggle(FmLabelState *labels, int64_t step);

@@ -1,0 +1,287 @@
+#include "session/merge/causal_history.h"
+
+#include "base/random.h"
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+typedef struct {
+    uint64_t pixels;
+    uint32_t item;
+} IndexEntry;
+
+static int compare_entries(const void *left, const void *right)
+{
+    const IndexEntry *a = left;
+    const IndexEntry *b = right;
+    return a->pixels != b->pixels ? COMPARE(a->pixels, b->pixels) : COMPARE(a->item, b->item);
+}
+
+GArray *fm_item_index_new(const FmPool *pool)
+{
+    GArray *index = g_array_new(false, false, sizeof(IndexEntry));
+    for (uint32_t item = 0; item < fm_pool_size(pool); item++)
+        g_array_append_vals(index, &(IndexEntry){fm_pool_item(pool, item)->hash, item}, 1);
+    g_array_sort(index, compare_entries);
+    return index;
+}
+
+static size_t count_before(const GArray *index, uint64_t pixels, uint32_t item)
+{
+    size_t low = 0;
+    for (size_t high = index->len; low < high;) {
+        const size_t middle = (low + high) / 2;
+        if (compare_entries(&g_array_index(index, IndexEntry, middle),
+                            &(IndexEntry){pixels, item}) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+uint32_t fm_item_index_find(const GArray *index, const FmLogRecord *record)
+{
+    const size_t first = count_before(index, record->pixels, 0);
+    const size_t end = count_before(index, record->pixels, FM_NO_ITEM);
+    return first == end || record->copy == FM_NO_ITEM
+               ? FM_NO_ITEM
+               : g_array_index(index, IndexEntry, MIN(first + record->copy, end - 1)).item;
+}
+
+/* Files store these ids, so this hash is part of the format. */
+static int64_t id_of(const FmEvent *event, int64_t parent)
+{
+    const int64_t fields[] = {event->time, event->item, event->class_id, event->target};
+    uint64_t hash = (uint64_t)parent;
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
+        hash = fm_random_hash(hash, (uint64_t)fields[i]);
+    const char *const texts[] = {fm_event_kind_name(event->kind), event->who, event->name};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        for (const char *c = texts[i]; c && *c; c++)
+            hash = fm_random_hash(hash, (uint8_t)*c);
+    return (int64_t)(hash >> 1 | 1);
+}
+
+/* The classes' names at one point of a log. */
+typedef struct {
+    const char **names; /* by class id */
+    GPtrArray *namings; /* the FmEvent so far that gave a name */
+    bool *undone;       /* by step */
+} Names;
+
+static void advance_names(Names *names, const FmEvent *event)
+{
+    size_t first = names->namings->len;
+    if (event->kind == FM_EVENT_CLASS_ADD || event->kind == FM_EVENT_CLASS_RENAME) {
+        g_ptr_array_add(names->namings, (void *)event);
+    } else if (event->kind == FM_EVENT_UNDO || event->kind == FM_EVENT_REDO) {
+        names->undone[event->target] = event->kind == FM_EVENT_UNDO;
+        first = 0;
+    }
+    for (size_t i = first; i < names->namings->len; i++) {
+        const FmEvent *naming = names->namings->pdata[i];
+        if (naming->kind == FM_EVENT_CLASS_ADD || !names->undone[naming->group])
+            names->names[naming->class_id] = naming->name;
+    }
+}
+
+/* `ids` has the id of each earlier event, by its number. */
+static FmLogRecord record_of(const FmEvent *event, const FmLogRecord *parent, const int64_t *ids,
+                             const char *const *names)
+{
+    FmLogRecord record = {
+        .id = id_of(event, parent->id),
+        .parent = parent->id,
+        .depth = parent->depth + 1,
+        .time = event->time,
+        .copy = FM_NO_ITEM,
+        .kind = event->kind,
+        .reason = event->reason,
+        .who = event->who,
+        .class_name = event->class_id >= 0 ? names[event->class_id] : NULL,
+        .name = event->kind == FM_EVENT_CLASS_MERGE ? names[event->target] : event->name,
+    };
+    record.step = ids[event->group] ? ids[event->group] : record.id;
+    if (event->kind == FM_EVENT_UNDO || event->kind == FM_EVENT_REDO)
+        record.target = ids[event->target];
+    else if (event->kind == FM_EVENT_EXCHANGE)
+        record.target = event->target;
+    return record;
+}
+
+static int64_t depth_of(const GArray *records, int64_t id)
+{
+    for (size_t i = 0; i < records->len; i++)
+        if (g_array_index(records, FmLogRecord, i).id == id)
+            return g_array_index(records, FmLogRecord, i).depth;
+    return 0;
+}
+
+GArray *fm_causal_read(const FmSession *session, const GArray *item_index, GError **error)
+{
+    g_autoptr(GArray) records = g_array_new(false, false, sizeof(FmLogRecord));
+    if (!fm_store_read_records(session->store, records, error))
+        return NULL;
+    const FmLabelState *labels = session->labels;
+    g_autofree int64_t *ids = g_new0(int64_t, labels->events->len + 1);
+    g_autofree bool *undone = g_new0(bool, labels->events->len + 1);
+    g_autofree const char **class_names = g_new0(const char *, labels->logged_classes + 1);
+    g_autoptr(GPtrArray) namings = g_ptr_array_new();
+    Names names = {class_names, namings, undone};
+
+    FmLogRecord last = {0};
+    for (size_t number = 1; number <= labels->events->len; number++) {
+        const FmEvent *event = fm_labels_event(labels, number);
+        if (event->kind == FM_EVENT_LOST)
+            continue;
+        if (last.kind != FM_EVENT_EXCHANGE || ids[event->group] != last.id) {
+            last = record_of(event, &last, ids, class_names);
+            if (event->kind == FM_EVENT_EXCHANGE)
+                last.depth = MAX(last.depth, depth_of(records, last.target) + 1);
+            if (event->item < labels->item_count) {
+                last.pixels = fm_pool_item(session->pool, event->item)->hash;
+                last.copy = (uint32_t)(count_before(item_index, last.pixels, event->item) -
+                                       count_before(item_index, last.pixels, 0));
+            }
+            ids[number] = last.id;
+            g_array_append_val(records, last);
+        }
+        advance_names(&names, event);
+    }
+    return last.id || fm_store_damaged(session->store, "events", error) ? g_steal_pointer(&records)
+                                                                        : NULL;
+}
+
+static int compare_nodes(const void *left, const void *right)
+{
+    const FmLogRecord *a = &((const FmNode *)left)->record;
+    const FmLogRecord *b = &((const FmNode *)right)->record;
+    return a->depth != b->depth ? COMPARE(a->depth, b->depth) : COMPARE(a->id, b->id);
+}
+
+/* The node that `node` refers to by `id`. Only an earlier one counts, so there are no cycles. */
+static FmNode *earlier_node(GHashTable *by_id, const FmNode *node, int64_t id)
+{
+    FmNode *found = g_hash_table_lookup(by_id, &id);
+    return found && found->record.depth < node->record.depth ? found : NULL;
+}
+
+static bool is_undone(const FmNode *node)
+{
+    return node->step->toggle && node->step->toggle->record.kind == FM_EVENT_UNDO;
+}
+
+static FmNode *second_parent(GHashTable *by_id, const FmNode *node)
+{
+    return node->record.kind == FM_EVENT_EXCHANGE && node->stands
+               ? earlier_node(by_id, node, node->record.target)
+               : NULL;
+}
+
+/* Walks back from the two ends, so a step's undos and redos are met before the step, latest first.
+ */
+static void mark_standing(const FmCausalHistory *history, GHashTable *by_id)
+{
+    g_autofree FmNode **earliest_toggle = g_new0(FmNode *, history->count);
+    for (FmNode *node = history->nodes + history->count; node-- > history->nodes;) {
+        if (!node->reached)
+            continue;
+        FmNode *first = earlier_node(by_id, node, node->record.step);
+        node->step = first ? first : node;
+        node->stands = !is_undone(node);
+        FmNode *parents[] = {earlier_node(by_id, node, node->record.parent),
+                             second_parent(by_id, node)};
+        for (size_t i = 0; i < G_N_ELEMENTS(parents); i++)
+            if (parents[i])
+                parents[i]->reached = true;
+
+        FmNode *step = earlier_node(by_id, node, node->record.target);
+        if (step && node->record.kind != FM_EVENT_EXCHANGE) {
+            FmNode **later = &earliest_toggle[step - history->nodes];
+            *(*later ? &(*later)->earlier : &step->toggle) = node;
+            *later = node;
+        }
+    }
+}
+
+static int64_t clock_at(const FmNode *node, size_t chain)
+{
+    if (!node || chain == node->chain)
+        return node ? node->record.depth : 0;
+    return chain < node->clock->len ? g_array_index(node->clock, int64_t, chain) : 0;
+}
+
+static void set_clocks(const FmCausalHistory *history, GHashTable *by_id)
+{
+    g_autoptr(GPtrArray) chain_ends = g_ptr_array_new();
+    for (FmNode *node = history->nodes; node < history->nodes + history->count; node++) {
+        if (!node->reached)
+            continue;
+        const FmNode *parent = earlier_node(by_id, node, node->record.parent);
+        const FmNode *second = second_parent(by_id, node);
+        const bool continues = parent && chain_ends->pdata[parent->chain] == parent;
+        node->chain = continues ? parent->chain : chain_ends->len;
+        if (!continues)
+            g_ptr_array_add(chain_ends, NULL);
+        chain_ends->pdata[node->chain] = node;
+        if (continues && !second) {
+            node->clock = g_array_ref(parent->clock);
+            continue;
+        }
+        node->clock = g_array_new(false, false, sizeof(int64_t));
+        for (size_t chain = 0; chain < chain_ends->len; chain++) {
+            const int64_t depth = MAX(clock_at(parent, chain), clock_at(second, chain));
+            g_array_append_val(node->clock, depth);
+        }
+    }
+}
+
+FmCausalHistory fm_causal_join(const GArray *ours, const GArray *theirs)
+{
+    FmCausalHistory history = {.nodes = g_new(FmNode, ours->len + theirs->len),
+                               .received = g_array_new(false, false, sizeof(FmLogRecord))};
+    g_autoptr(GHashTable) by_id = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (size_t i = 0; i < ours->len + theirs->len; i++) {
+        FmLogRecord *record = i < ours->len ? &g_array_index(ours, FmLogRecord, i)
+                                            : &g_array_index(theirs, FmLogRecord, i - ours->len);
+        if (!g_hash_table_add(by_id, &record->id))
+            continue;
+        history.nodes[history.count++] = (FmNode){.record = *record};
+        if (i >= ours->len)
+            g_array_append_vals(history.received, record, 1);
+    }
+    qsort(history.nodes, history.count, sizeof(FmNode), compare_nodes);
+    for (size_t i = 0; i < history.count; i++)
+        g_hash_table_insert(by_id, &history.nodes[i].record.id, &history.nodes[i]);
+
+    FmNode *our_end =
+        g_hash_table_lookup(by_id, &g_array_index(ours, FmLogRecord, ours->len - 1).id);
+    FmNode *their_end =
+        g_hash_table_lookup(by_id, &g_array_index(theirs, FmLogRecord, theirs->len - 1).id);
+    our_end->reached = their_end->reached = true;
+    history.our_end = our_end;
+    mark_standing(&history, by_id);
+    set_clocks(&history, by_id);
+    return history;
+}
+
+void fm_causal_clear(FmCausalHistory *history)
+{
+    for (size_t i = 0; i < history->count; i++)
+        g_clear_pointer(&history->nodes[i].clock, g_array_unref);
+    g_free(history->nodes);
+    g_array_unref(history->received);
+}
+
+bool fm_node_saw(const FmNode *node, const FmNode *other)
+{
+    return clock_at(node, other->chain) >= other->record.depth;
+}
+
+bool fm_node_saw_standing(const FmNode *node, const FmNode *other)
+{
+    const FmNode *toggle = other->step->toggle;
+    while (toggle && !fm_node_saw(node, toggle))
+        toggle = toggle->earlier;
+    return fm_node_saw(node, other) && (!toggle || toggle->record.kind == FM_EVENT_REDO);
+}

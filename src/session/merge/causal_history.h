@@ -1,0 +1,51 @@
+/* The causal history of two sessions: every record that either holds, and which of them the author
+ * of each had seen.
+ *
+ * As with commits in Git, a record's id is a hash that covers its parent, so copies of a file agree
+ * on the ids of what they share, and no id need be stored. An exchange has a second parent: the
+ * last record of the session that was imported. The other events of its step only bring the local
+ * label state in line with the history, and are not records. */
+#pragma once
+
+#include "session/session_private.h"
+
+/* A pool's items by the hash of their pixels. */
+GArray *fm_item_index_new(const FmPool *pool);
+
+/* The record's item, or the last copy of it that the pool has, or FM_NO_ITEM. */
+uint32_t fm_item_index_find(const GArray *index, const FmLogRecord *record);
+
+/* All that a session knows, as FmLogRecord. The last is the end of its own log. */
+GArray *fm_causal_read(const FmSession *session, const GArray *item_index, GError **error);
+
+typedef struct FmNode FmNode;
+struct FmNode {
+    FmLogRecord record;
+    bool reached;          /* it did not come only through imports that were undone */
+    bool stands;           /* it is reached, and is not undone */
+    FmNode *step;          /* the first node of its step */
+    const FmNode *toggle;  /* of a step's first node: its last undo or redo */
+    const FmNode *earlier; /* of an undo or redo: the one before it on that step */
+
+    /* A vector clock. The history is cut into chains, in each of which a node has seen those before
+     * it. `clock` has the depth of the last node seen in each other chain, as int64_t. */
+    size_t chain;
+    GArray *clock;
+};
+
+typedef struct {
+    FmNode *nodes; /* by depth and then id, which is the same order in every session */
+    size_t count;
+    const FmNode *our_end;
+    GArray *received; /* the FmLogRecord that only `theirs` had */
+} FmCausalHistory;
+
+FmCausalHistory fm_causal_join(const GArray *ours, const GArray *theirs);
+void fm_causal_clear(FmCausalHistory *history);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FmCausalHistory, fm_causal_clear)
+
+/* Whether `other` is the node itself or happened before it. Both must be reached. */
+bool fm_node_saw(const FmNode *node, const FmNode *other);
+
+/* Whether, besides, `other` was not undone as far as the node's author could tell. */
+bool fm_node_saw_standing(const FmNode *node, const FmNode *other);

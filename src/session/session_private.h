@@ -1,0 +1,77 @@
+/* The inside of a session, for the files in session/. */
+#pragma once
+
+#include "features/features.h"
+#include "session/item_claims.h"
+#include "session/log_replay.h"
+#include "session/session.h"
+#include "store/store.h"
+
+#define FM_VECTORS_ARRAY "vectors"
+
+/* The model's view of a fixed sample of the pool, as of one revision. */
+typedef struct {
+    size_t count;
+    uint32_t *items;
+    int32_t *labels;
+    size_t revision;
+} FmPoolSample;
+
+struct FmSession {
+    char *path;
+    const char *annotator; /* interned */
+    FmStore *store;
+    FmClaims claims;
+    FmLabelState *labels;
+
+    FmMethod method;
+    const char *extractor;
+    FmPool *pool;
+    bool writable, displaced;
+    int version; /* fm_store_version, when the pool was read */
+
+    /* With FM_OPEN_MODEL. A transient session borrows the vectors and the graph. */
+    FmFeatures *features;
+    const FmMatrix *vectors;
+    FmMatrix own_vectors;
+    FmGraph *own_graph;
+    FmModel *model;
+    size_t model_revision;
+    uint64_t strikes_hash; /* of the strike-outs that the model has been told of */
+
+    FmPoolSample probe;
+    GArray *changes;      /* FmChange */
+    size_t saved_changes; /* the rest go into the next transaction */
+};
+
+/* A session with nothing in it but its name and its annotator. */
+FmSession *fm_session_new(const char *path, const char *who, GError **error);
+
+/* Starts the log of a new store: its items, and the classes `names`, which may be NULL. */
+bool fm_session_start_log(FmSession *session, size_t items, const char *const *names,
+                          GError **error);
+
+/* The folder that a session's paths are relative to. The file need not exist yet. */
+char *fm_session_folder(const char *path, GError **error);
+
+/* fm_features_apply, with the session's features. */
+bool fm_session_vectorize(const FmSession *session, const FmPool *pool, size_t first,
+                          const char *embeddings, FmMatrix *vectors, const FmReporter *reporter,
+                          GError **error);
+
+/* The items that others have on show. */
+GArray *fm_session_claimed(const FmSession *session);
+
+/* Whether an item's pixels were gone or changed when last looked at. */
+static inline bool fm_session_is_lost(const FmSession *session, uint32_t item)
+{
+    return session->pool && fm_pool_is_lost(session->pool, item);
+}
+
+static inline bool fm_items_contain(const GArray *items, uint32_t item)
+{
+    for (size_t i = 0; i < items->len; i++)
+        if (g_array_index(items, uint32_t, i) == item)
+            return true;
+    return false;
+}
