@@ -11,3 +11,6 @@ enum {
     FM_MAX_ITEM_VALUES = 200000000,    /* pixels times bands in one item */
     FM_MAX_UNPACKED_GIB = 4,           /* a gzipped array, which is unpacked into memory */
 };
+
+/* An id that no item has. */
+#define FM_NO_ITEM UINT32_MAX

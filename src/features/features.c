@@ -15,10 +15,16 @@ enum {
     SAMPLE_SIZE = 4096
 };
 
+static const FmExtractor *const kinds[] = {&fm_extractor_terrain, &fm_extractor_glyph,
+                                           &fm_extractor_color_lbp, &fm_extractor_pixels};
+
+const char *fm_features_name(size_t index)
+{
+    return index < G_N_ELEMENTS(kinds) ? kinds[index]->name : NULL;
+}
+
 const FmExtractor *fm_extractor_find(const char *name)
 {
-    static const FmExtractor *const kinds[] = {&fm_extractor_terrain, &fm_extractor_glyph,
-                                               &fm_extractor_color_lbp, &fm_extractor_pixels};
     for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
         if (g_str_equal(name, kinds[i]->name))
             return kinds[i];

@@ -19,6 +19,9 @@ typedef struct {
     uint64_t seed;
 } FmFeatureOptions;
 
+/* The names that --features takes, for help and completion; NULL past the last. */
+const char *fm_features_name(size_t index);
+
 /* A usage error, listing the kinds, if the options make no sense. Reads nothing. */
 bool fm_features_check(const FmFeatureOptions *options, GError **error);
 

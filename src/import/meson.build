@@ -3,7 +3,6 @@ src_files += files(
   'class_folders.c',
   'column_headings.c',
   'csv.c',
-  'item_names.c',
   'items_in_shape.c',
   'jsonl.c',
   'label_file.c',

@@ -2,8 +2,8 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "import/item_names.h"
 #include "import/numeric_classes.h"
+#include "pool/item_names.h"
 
 enum {
     CHUNK_BYTES = 4096

@@ -3,6 +3,7 @@ src_files += files(
   'bands.c',
   'block_reader.c',
   'contrast_stretch.c',
+  'item_names.c',
   'patch_grid.c',
   'patch_stream.c',
   'pixel_matching.c',

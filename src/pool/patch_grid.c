@@ -1,14 +1,18 @@
 #include "pool/patch_grid.h"
 
-#include "base/limits.h"
 #include "base/text.h"
 #include "image/image.h"
 #include "pool/pool_private.h"
 
-/* The patches along a side: one every stride, and the last flush with the edge. */
+/* The column or row of the patch at `position`. The last may be less than a stride further on. */
+static size_t index_of(const FmSource *source, size_t position)
+{
+    return (position + source->stride - 1) / source->stride;
+}
+
 static size_t count_along(const FmSource *source, size_t side)
 {
-    return source->patch ? (side - source->patch + source->stride - 1) / source->stride + 1 : 1;
+    return source->patch ? index_of(source, side - MIN(source->patch, side)) + 1 : 1;
 }
 
 size_t fm_grid_count(const FmSource *source)
@@ -50,4 +54,58 @@ FmItem *fm_grid_lay(const FmSource *source)
         }
     }
     return items;
+}
+
+FmPatchGrid fm_grid_of(const FmPool *pool, uint32_t item)
+{
+    const uint32_t index = fm_pool_item(pool, item)->source;
+    const FmSource *source = fm_pool_source(pool, index);
+    FmPatchGrid grid = {pool, source, .columns = (int)count_along(source, source->width),
+                        .rows = (int)count_along(source, source->height)};
+    fm_pool_source_items(pool, index, &grid.first, &grid.end);
+    return grid;
+}
+
+FmGridCell fm_grid_cell(const FmPatchGrid *grid, uint32_t item)
+{
+    const FmItem *patch = fm_pool_item(grid->pool, item);
+    return (FmGridCell){(int)index_of(grid->source, patch->x),
+                        (int)index_of(grid->source, patch->y)};
+}
+
+uint32_t fm_grid_item(const FmPatchGrid *grid, FmGridCell cell)
+{
+    if (cell.column < 0 || cell.column >= grid->columns || cell.row < 0 || cell.row >= grid->rows)
+        return FM_NO_ITEM;
+
+    /* Items are in reading order. So the count of empty cells bounds where this one can be. */
+    const size_t rank = (size_t)cell.row * (size_t)grid->columns + (size_t)cell.column;
+    const size_t cells = (size_t)grid->rows * (size_t)grid->columns;
+    const size_t empty = cells - MIN(cells, grid->end - grid->first);
+    size_t low = grid->first + rank - MIN(rank, empty);
+    size_t high = MIN(grid->first + rank + 1, grid->end);
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        const FmGridCell at = fm_grid_cell(grid, (uint32_t)middle);
+        const int order = at.row != cell.row ? at.row - cell.row : at.column - cell.column;
+        if (order == 0)
+            return (uint32_t)middle;
+        if (order < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return FM_NO_ITEM;
+}
+
+int fm_grid_margin(const FmPatchGrid *grid)
+{
+    return ((int)grid->source->patch - (int)grid->source->stride) / 2;
+}
+
+FmGridCell fm_grid_cell_at(const FmPatchGrid *grid, int x, int y)
+{
+    const int margin = fm_grid_margin(grid), stride = (int)grid->source->stride;
+    return (FmGridCell){CLAMP((x - margin) / stride, 0, grid->columns - 1),
+                        CLAMP((y - margin) / stride, 0, grid->rows - 1)};
 }

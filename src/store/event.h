@@ -1,10 +1,11 @@
 /* One entry of a session's log. */
 #pragma once
 
+#include "base/limits.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
-#define FM_NO_ITEM UINT32_MAX
 #define FM_LAST_TIME INT64_C(253402300799999) /* the end of the year 9999 */
 
 typedef enum {

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "pool/item_names.h"
 #include "raster/array.h"
 
 #include <float.h>
@@ -11,16 +12,10 @@
 
 typedef struct {
     const FmPool *pool;
+    FmItemNames *items;
     size_t first, count; /* the items that need a row */
     size_t *rows;        /* that of each */
 } Match;
-
-static char *name_of(const FmPool *pool, size_t id)
-{
-    GString *name = g_string_new(NULL);
-    fm_pool_append_name(pool, id, name);
-    return g_string_free(name, false);
-}
 
 static char *list_beside(const char *path)
 {
@@ -35,13 +30,11 @@ static bool match_by_row(const Match *match, const char *path, size_t rows, cons
 {
     const uint32_t index = fm_pool_item(match->pool, match->first)->source;
     const FmSource *source = fm_pool_source(match->pool, index);
-    if (!source->rows || index + 1 != fm_pool_source_count(match->pool)) {
-        g_autofree char *example = name_of(match->pool, match->first);
+    if (!source->rows || index + 1 != fm_pool_source_count(match->pool))
         return fm_fail(error, FM_ERROR_INPUT,
                        "%s: nothing says which item each row belongs to; write their names to %s, "
                        "one a line, such as %s",
-                       path, list, example);
-    }
+                       path, list, fm_item_names_get(match->items, match->first));
     if (rows != source->rows)
         return fm_fail(error, FM_ERROR_INPUT, "%s: it has %s rows, but %s has %s; give one an item",
                        path, fm_text_count(rows).text, source->files[0].path,
@@ -77,8 +70,8 @@ static GPtrArray *read_names(const char *list, GError **error)
 
 /* Matches the names as paths from `folder`. Returns how many items got a row. A name that comes
  * twice is put in `twice`. */
-static size_t match_from(const Match *match, GHashTable *items, GPtrArray *names, const char *base,
-                         const char *folder, const char **twice)
+static size_t match_from(const Match *match, GPtrArray *names, const char *folder,
+                         const char **twice)
 {
     size_t matched = 0;
     *twice = NULL;
@@ -86,14 +79,15 @@ static size_t match_from(const Match *match, GHashTable *items, GPtrArray *names
         match->rows[i] = NO_ROW;
     for (size_t row = 0; row < names->len; row++) {
         g_autofree char *absolute = g_canonicalize_filename(names->pdata[row], folder);
-        g_autofree char *name = fm_path_relative(base, absolute);
-        size_t *slot = g_hash_table_lookup(items, name);
-        if (slot && *slot != NO_ROW && !*twice)
+        g_autofree char *name = fm_path_relative(fm_pool_base(match->pool), absolute);
+        const uint32_t id = fm_item_names_find_exact(match->items, name);
+        if (id == FM_NO_ITEM || id < match->first)
+            continue;
+        size_t *slot = &match->rows[id - match->first];
+        if (*slot != NO_ROW && !*twice)
             *twice = names->pdata[row];
-        if (slot) {
-            matched += *slot == NO_ROW;
-            *slot = row;
-        }
+        matched += *slot == NO_ROW;
+        *slot = row;
     }
     return matched;
 }
@@ -101,10 +95,6 @@ static size_t match_from(const Match *match, GHashTable *items, GPtrArray *names
 /* All names are taken from one folder: the first that accounts for the most items. */
 static bool match_by_name(const Match *match, GPtrArray *names, const char *list, GError **error)
 {
-    g_autoptr(GHashTable) items = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (size_t i = 0; i < match->count; i++)
-        g_hash_table_insert(items, name_of(match->pool, match->first + i), &match->rows[i]);
-
     g_autofree char *list_folder = g_path_get_dirname(list);
     const char *base = fm_pool_base(match->pool);
     g_autofree char *beside = realpath(list_folder, NULL);
@@ -114,24 +104,23 @@ static bool match_by_name(const Match *match, GPtrArray *names, const char *list
     const char *const folders[] = {base, beside, here}, *best = base, *twice = NULL;
     size_t most = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(folders) && most < match->count; i++) {
-        const size_t matched = match_from(match, items, names, base, folders[i], &twice);
+        const size_t matched = match_from(match, names, folders[i], &twice);
         best = matched > most ? folders[i] : best;
         most = MAX(most, matched);
     }
     if (most < match->count)
-        match_from(match, items, names, base, best, &twice);
+        match_from(match, names, best, &twice);
 
     if (twice)
         return fm_fail(error, FM_ERROR_INPUT, "%s: %s is listed twice; give each item one row",
                        list, twice);
     for (size_t i = 0; i < match->count; i++)
-        if (match->rows[i] == NO_ROW) {
-            g_autofree char *name = name_of(match->pool, match->first + i);
+        if (match->rows[i] == NO_ROW)
             return fm_fail(error, FM_ERROR_INPUT,
                            "%s: %s is not listed (%s of %s items are not); give each item a row",
-                           list, name, fm_text_count(match->count - most).text,
+                           list, fm_item_names_get(match->items, match->first + i),
+                           fm_text_count(match->count - most).text,
                            fm_text_count(match->count).text);
-        }
     return true;
 }
 
@@ -164,8 +153,9 @@ bool fm_embeddings_read(const char *path, const FmPool *pool, size_t first, FmMa
 
     const size_t count = fm_pool_size(pool) - first;
     g_autofree size_t *matched = g_new(size_t, count);
+    g_autoptr(FmItemNames) items = fm_item_names_new(pool);
     if (count > 0 &&
-        !match_rows(&(Match){pool, first, count, matched}, path, array.shape[0], error))
+        !match_rows(&(Match){pool, items, first, count, matched}, path, array.shape[0], error))
         return false;
 
     g_auto(FmMatrix) vectors = fm_matrix_new(count, array.shape[1]);
@@ -173,12 +163,10 @@ bool fm_embeddings_read(const char *path, const FmPool *pool, size_t first, FmMa
         float *vector = fm_matrix_row(&vectors, i);
         fm_array_floats(&array, matched[i] * array.steps[0], array.steps[1], vectors.columns,
                         vector);
-        if (!fm_floats_within(vector, vectors.columns, FLT_MAX)) {
-            g_autofree char *name = name_of(pool, first + i);
+        if (!fm_floats_within(vector, vectors.columns, FLT_MAX))
             return fm_fail(error, FM_ERROR_INPUT,
                            "%s: row %zu, for %s, has NaN or an infinite value; replace it", path,
-                           matched[i], name);
-        }
+                           matched[i], fm_item_names_get(items, first + i));
     }
     *rows = vectors;
     vectors = (FmMatrix){0};

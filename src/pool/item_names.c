@@ -1,4 +1,4 @@
-#include "import/item_names.h"
+#include "pool/item_names.h"
 
 #include "base/text.h"
 
@@ -171,10 +171,24 @@ static uint32_t find_in_source(const FmPool *pool, size_t source, const char *pl
     return item ? (uint32_t)(item - fm_pool_item(pool, 0)) : FM_NO_ITEM;
 }
 
-static const char *name_of(FmItemNames *names, size_t id)
+const char *fm_item_names_get(FmItemNames *names, size_t id)
 {
     fm_pool_append_name(names->pool, id, g_string_truncate(names->scratch, 0));
     return names->scratch->str;
+}
+
+uint32_t fm_item_names_find_exact(FmItemNames *names, const char *name)
+{
+    size_t source = find_exactly(names, name);
+    const char *mark = source == NO_SOURCE ? strrchr(name, '#') : NULL;
+    if (mark) {
+        g_autofree char *path = g_strndup(name, (size_t)(mark - name));
+        source = find_exactly(names, path);
+    }
+    const uint32_t id = source == NO_SOURCE
+                            ? FM_NO_ITEM
+                            : find_in_source(names->pool, source, mark ? mark + 1 : NULL);
+    return id != FM_NO_ITEM && g_str_equal(name, fm_item_names_get(names, id)) ? id : FM_NO_ITEM;
 }
 
 static bool refuse_unknown(FmItemNames *names, const char *name, size_t source, uint32_t expected,
@@ -187,12 +201,12 @@ static bool refuse_unknown(FmItemNames *names, const char *name, size_t source, 
         return fm_fail(error, FM_ERROR_INPUT,
                        "there is no item '%.300s', and the id %u is '%s'; if the file has only "
                        "moved, remove the item column",
-                       name, expected, name_of(names, expected));
+                       name, expected, fm_item_names_get(names, expected));
     size_t first = 0;
     size_t end = 0;
     if (source != NO_SOURCE)
         fm_pool_source_items(names->pool, source, &first, &end);
-    const char *example = first < fm_pool_size(names->pool) ? name_of(names, first) : "";
+    const char *example = first < fm_pool_size(names->pool) ? fm_item_names_get(names, first) : "";
     const bool cut_at_comma = strchr(example, ',') && strchr(name, '#') && !strchr(name, ',');
     return fm_fail(error, FM_ERROR_INPUT, "there is no item '%.300s'; names look like \"%s\"%s",
                    name, example, cut_at_comma ? ", and need their quotes in CSV" : "");
@@ -201,7 +215,7 @@ static bool refuse_unknown(FmItemNames *names, const char *name, size_t source, 
 bool fm_item_names_find(FmItemNames *names, const char *name, uint32_t expected, uint32_t *id,
                         GError **error)
 {
-    if (expected != FM_NO_ITEM && g_str_equal(name, name_of(names, expected))) {
+    if (expected != FM_NO_ITEM && g_str_equal(name, fm_item_names_get(names, expected))) {
         *id = expected;
         return true;
     }

@@ -1,14 +1,21 @@
 /* From an item's name to its id. */
 #pragma once
 
+#include "base/limits.h"
 #include "pool/pool.h"
-#include "store/event.h"
 
 /* Its tables are built when a name first needs them. */
 typedef struct FmItemNames FmItemNames;
 
 FmItemNames *fm_item_names_new(const FmPool *pool);
 void fm_item_names_free(FmItemNames *names);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmItemNames, fm_item_names_free)
+
+/* An item's name, which lasts until `names` is next used. */
+const char *fm_item_names_get(FmItemNames *names, size_t id);
+
+/* The item that has exactly this name, or FM_NO_ITEM. */
+uint32_t fm_item_names_find_exact(FmItemNames *names, const char *name);
 
 /* Takes the name that an export has, and any other that fits one item alone: an absolute path, or
  * the end of one, in any letter case, with backslashes, or without the extension. Where a name fits
