@@ -3,8 +3,6 @@
  * the hard ones, and never count. */
 #include "assess/audit.h"
 
-#include "session/log_replay.h"
-
 #include <math.h>
 
 /* Audit answers belong together until the other labels given between them pass this share of all
@@ -44,32 +42,11 @@ static void score(FmAudit *audit, const FmLabelState *labels, size_t number)
         return;
     }
     const int32_t predicted =
-        fm_class_table_heir(labels->table, fm_labels_event(labels, number)->predicted);
+        fm_labels_current_class(labels, fm_labels_event(labels, number)->predicted);
     audit->answered++;
     audit->correct += predicted == answer;
     audit->confusion[fm_labels_class_index(labels, answer) * (audit->classes + 1) +
                      fm_labels_class_index(labels, predicted)]++;
-}
-
-size_t fm_audit_start(const FmLabelState *labels)
-{
-    size_t start = 0, last_answer = 0;
-    for (size_t number = 1; number <= labels->events->len; number++) {
-        const FmEvent *event = fm_labels_event(labels, number);
-        if (!fm_labels_stands(labels, number))
-            continue;
-        const bool changes_audited_step =
-            (event->kind == FM_EVENT_UNDO || event->kind == FM_EVENT_REDO) &&
-            (size_t)event->target < last_answer &&
-            fm_labels_event(labels, (size_t)event->target)->reason != FM_REASON_AUDIT;
-        if (changes_audited_step || fm_event_is_imported(event) ||
-            event->kind == FM_EVENT_IMAGERY || event->kind == FM_EVENT_RESET ||
-            event->kind == FM_EVENT_CLASS_MERGE || event->kind == FM_EVENT_CLASS_REMOVE)
-            start = number;
-        else if (event->reason == FM_REASON_AUDIT)
-            last_answer = number;
-    }
-    return start;
 }
 
 FmAudit fm_audit_summarize(const FmLabelState *labels)
@@ -78,8 +55,8 @@ FmAudit fm_audit_summarize(const FmLabelState *labels)
     audit.confusion = g_new0(size_t, audit.classes * (audit.classes + 1));
 
     size_t between = 0;
-    const size_t start = fm_audit_start(labels);
-    for (size_t number = labels->events->len; number > start; number--) {
+    const size_t start = fm_labels_audit_start(labels);
+    for (size_t number = fm_labels_event_count(labels); number > start; number--) {
         const FmEvent *event = fm_labels_event(labels, number);
         if (!fm_labels_stands(labels, number))
             continue;
@@ -88,8 +65,8 @@ FmAudit fm_audit_summarize(const FmLabelState *labels)
         else if (event->kind == FM_EVENT_LABEL && audit.answered + audit.passed == 0)
             audit.labels_since++;
         else if (event->kind == FM_EVENT_LABEL &&
-                 (double)++between >
-                     STALE_SHARE * ((double)labels->totals.labeled - (double)audit.labels_since))
+                 (double)++between > STALE_SHARE * ((double)fm_labels_totals(labels).labeled -
+                                                    (double)audit.labels_since))
             break;
     }
     audit.low = lower_bound(audit.correct, audit.answered);

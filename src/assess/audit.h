@@ -14,11 +14,7 @@ typedef struct {
     size_t *confusion;
 } FmAudit;
 
-/* The number of the last event that changed the pool, the classes or the labels wholesale. Audit
- * answers from before it sampled another export. */
-size_t fm_audit_start(const FmLabelState *labels);
-
-/* The latest audit, if it came after that. */
+/* The latest audit, if it came after fm_labels_audit_start. */
 FmAudit fm_audit_summarize(const FmLabelState *labels);
 
 void fm_audit_clear(FmAudit *audit);

@@ -14,7 +14,6 @@ typedef struct {
     const char *name;
     int key;
     int32_t heir; /* with MERGED */
-    int64_t birth;
     size_t index; /* in `classes`, with LIVING */
 } Entry;
 
@@ -65,7 +64,7 @@ static bool wake(FmClassTable *table, Entry *entry)
 void fm_class_table_apply(FmClassTable *table, const FmEvent *event, bool undone)
 {
     if (event->kind == FM_EVENT_CLASS_ADD) {
-        const Entry entry = {.name = event->name, .key = (int)event->target, .birth = event->time};
+        const Entry entry = {.name = event->name, .key = (int)event->target};
         g_array_append_val(table->entries, entry);
     }
     Entry *entry = entry_of(table, event->class_id);
@@ -141,12 +140,6 @@ int32_t fm_class_table_heir(const FmClassTable *table, int32_t id)
     while ((entry = entry_of(table, id)) && entry->state == MERGED)
         id = entry->heir;
     return entry && entry->state == LIVING ? id : FM_NO_CLASS;
-}
-
-int64_t fm_class_table_birth(const FmClassTable *table, int32_t id)
-{
-    const Entry *entry = entry_of(table, id);
-    return entry ? entry->birth : -1;
 }
 
 GArray *fm_class_table_classes(const FmClassTable *table)

@@ -21,9 +21,6 @@ void fm_class_table_settle(FmClassTable *table);
 /* The class that holds the labels once given as `id`, or FM_NO_CLASS. */
 int32_t fm_class_table_heir(const FmClassTable *table, int32_t id);
 
-/* When the class with this id was created, or -1. */
-int64_t fm_class_table_birth(const FmClassTable *table, int32_t id);
-
 /* The classes that exist, as FmClass. The label state keeps their counts. */
 GArray *fm_class_table_classes(const FmClassTable *table);
 FmClass *fm_class_table_class(const FmClassTable *table, int32_t id);

@@ -4,15 +4,10 @@
 #include "base/text.h"
 #include "session/transaction.h"
 
-#include <math.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const size_t ALWAYS_REFIT = 50000; /* items */
-static const double REFIT_GROWTH = 1.05;
-
-/* Writes the pool from `first_item` on, and every array, inside the caller's transaction. */
-static bool write_imagery(FmSession *session, size_t first_item, GError **error)
+bool fm_session_write_imagery(FmSession *session, size_t first_item, GError **error)
 {
     g_autoptr(FmNamedArrays) arrays = fm_arrays_new();
     fm_pool_save(session->pool, arrays);
@@ -44,8 +39,8 @@ static bool check_classes(const char *path, const char *const *classes, GError *
            fm_session_start_log(trial, 1, classes, error);
 }
 
-static bool learn_pool(FmSession *session, const FmSetup *setup, const FmReporter *reporter,
-                       GError **error)
+static bool scan_and_fit(FmSession *session, const FmSetup *setup, const FmReporter *reporter,
+                         GError **error)
 {
     if (!fm_pool_scan(session->pool, setup->sources, &setup->scan, reporter, error) ||
         !fm_method_check_size(&setup->method, fm_pool_size(session->pool), error))
@@ -63,9 +58,9 @@ static bool write_new_file(FmSession *session, const char *file, const FmMethod 
 {
     session->store = fm_store_create(file, session->path, error);
     const bool written = session->store && fm_store_begin_write(session->store, error) &&
-                         fm_store_write_settings(session->store, method,
-                                                 fm_features_extractor(session->features), error) &&
-                         write_imagery(session, 0, error) &&
+                         fm_settings_write(session->store, method,
+                                           fm_features_extractor(session->features), error) &&
+                         fm_session_write_imagery(session, 0, error) &&
                          fm_store_commit(session->store, error) &&
                          fm_session_start_log(session, fm_pool_size(session->pool), classes, error);
     g_clear_pointer(&session->store, fm_store_free);
@@ -85,7 +80,7 @@ bool fm_session_create(const char *path, const FmSetup *setup, const char *const
 
     g_autoptr(FmSession) session = fm_session_new(path, NULL, error);
     session->pool = fm_pool_new(folder);
-    if (!learn_pool(session, setup, reporter, error) ||
+    if (!scan_and_fit(session, setup, reporter, error) ||
         !write_new_file(session, draft.path, &setup->method, classes, error) ||
         !check_is_free(path, error))
         return false;
@@ -99,133 +94,4 @@ bool fm_session_create(const char *path, const FmSetup *setup, const char *const
                      fm_text_count(fm_pool_size(session->pool)).text,
                      fm_features_extractor(session->features));
     return true;
-}
-
-/* Begins a step that writes the pool, which nobody else must have added to meanwhile. */
-static bool begin_rewrite(FmTransaction *step, FmSession *session, GError **error)
-{
-    if (!fm_transaction_begin(step, session, error))
-        return false;
-    step->for_good = true;
-    return !fm_session_outgrown(session) ||
-           fm_fail(error, FM_ERROR_IO, "%s: someone added imagery meanwhile; run this again",
-                   session->path);
-}
-
-/* Fitting reads every item again. A large pool does so only when its size passes a power of
- * REFIT_GROWTH, which many small additions reach as surely as a large one. */
-static bool is_due_for_refit(size_t before, size_t after)
-{
-    return before <= ALWAYS_REFIT || floor(log((double)after) / log(REFIT_GROWTH)) >
-                                         floor(log((double)before) / log(REFIT_GROWTH));
-}
-
-/* Replaces the features and all vectors by those that a new session would have. */
-static bool refit(FmSession *session, const char *embeddings, const FmReporter *reporter,
-                  GError **error)
-{
-    const bool embedded = g_str_equal(session->extractor, FM_EMBEDDINGS);
-    const FmFeatureOptions options = {.kind = embedded && embeddings ? NULL : session->extractor,
-                                      .paper = session->method.paper,
-                                      .embeddings = embeddings,
-                                      .seed = session->method.seed};
-    FmMatrix vectors = {0};
-    FmFeatures *features = fm_features_fit(session->pool, &options, &vectors, reporter, error);
-    if (!features)
-        return false;
-    fm_features_free(session->features);
-    fm_matrix_clear(&session->own_vectors);
-    session->features = features;
-    session->own_vectors = vectors;
-    return true;
-}
-
-/* Gives the items from `first` on their vectors. Where the earlier items' pixels or embeddings
- * cannot be had, the stored features serve. */
-static bool vectorize_more(FmSession *session, size_t first, const char *embeddings,
-                           const FmReporter *reporter, GError **error)
-{
-    g_autoptr(GError) obstacle = NULL;
-    if (is_due_for_refit(first, fm_pool_size(session->pool)) &&
-        refit(session, embeddings, reporter, &obstacle))
-        return true;
-    g_auto(FmMatrix) more = {0};
-    if (!fm_session_vectorize(session, session->pool, first, embeddings, &more, reporter, error))
-        return false;
-    fm_matrix_append(&session->own_vectors, &more);
-    if (obstacle && fm_features_depend_on_pool(session->features))
-        fm_reporter_note(reporter, "the features stay as they were fitted: %s",
-                         embeddings
-                             ? "fitting them again takes the embeddings of the earlier items too"
-                             : obstacle->message);
-    return true;
-}
-
-static bool learn_more(FmSession *session, size_t first, const char *embeddings,
-                       const FmReporter *reporter, GError **error)
-{
-    g_clear_pointer(&session->model, fm_model_free);
-    g_clear_pointer(&session->own_graph, fm_graph_free);
-    if (!fm_method_check_size(&session->method, fm_pool_size(session->pool), error) ||
-        !vectorize_more(session, first, embeddings, reporter, error))
-        return false;
-    session->own_graph =
-        fm_method_build_graph(&session->method, &session->own_vectors, reporter, error);
-    return session->own_graph != NULL;
-}
-
-bool fm_session_add(const char *path, const char *const *sources, const FmScanOptions *scan,
-                    const char *embeddings, const FmReporter *reporter, GError **error)
-{
-    g_autoptr(FmSession) session =
-        fm_session_open(path, NULL, FM_OPEN_WRITE | FM_OPEN_MODEL, error);
-    if (!session || !fm_session_verify(session, reporter, error))
-        return false;
-    const size_t before = fm_pool_size(session->pool);
-    if (!fm_pool_scan(session->pool, sources, scan, reporter, error))
-        return false;
-    const size_t after = fm_pool_size(session->pool);
-    if (after == before) {
-        fm_reporter_note(reporter, "%s: nothing new to add", path);
-        return true;
-    }
-
-    g_auto(FmTransaction) step = {0};
-    if (!learn_more(session, before, embeddings, reporter, error) ||
-        !begin_rewrite(&step, session, error) || !write_imagery(session, before, error))
-        return false;
-    fm_transaction_add(&step, FM_EVENT_IMAGERY)->target = (int64_t)after;
-    if (!fm_transaction_commit(&step, error))
-        return false;
-    fm_reporter_note(reporter, "%s: %s item%s added, %s in all", path,
-                     fm_text_count(after - before).text, fm_text_plural(after - before),
-                     fm_text_count(after).text);
-    return true;
-}
-
-bool fm_session_relink(const char *path, const char *folder, const FmReporter *reporter,
-                       GError **error)
-{
-    g_autoptr(FmSession) session = fm_session_open(path, NULL, FM_OPEN_WRITE, error);
-    size_t relinked = 0;
-    if (!session || !fm_pool_relink(session->pool, folder, &relinked, reporter, error))
-        return false;
-
-    g_auto(FmTransaction) step = {0};
-    if (!begin_rewrite(&step, session, error) ||
-        !fm_store_write_catalog(session->store, session->pool, fm_pool_size(session->pool),
-                                error) ||
-        !fm_transaction_commit(&step, error))
-        return false;
-    const size_t lost = fm_pool_lost(session->pool)->len;
-    if (relinked)
-        fm_reporter_note(reporter, "%s: %s file%s found again", path, fm_text_count(relinked).text,
-                         fm_text_plural(relinked));
-    else if (lost == 0)
-        fm_reporter_note(reporter, "%s: every file is where it was", path);
-    return lost == 0 ||
-           fm_fail(
-               error, FM_ERROR_INPUT,
-               "%s: nothing there has the pixels of %s item%s, still set aside; try another folder",
-               folder, fm_text_count(lost).text, fm_text_plural(lost));
 }

@@ -30,18 +30,14 @@ const FmClass *fm_labels_find_class(const FmLabelState *labels, const char *name
     return folded ? fm_class_table_find(labels->table, folded) : NULL;
 }
 
-GHashTable *fm_labels_past_names(const FmLabelState *labels)
+int32_t fm_labels_current_class(const FmLabelState *labels, int32_t id)
 {
-    GHashTable *classes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (size_t number = 1; number <= labels->events->len; number++) {
-        const FmEvent *event = fm_labels_event(labels, number);
-        if (!event->name)
-            continue;
-        const int32_t heir = fm_class_table_heir(labels->table, event->class_id);
-        g_hash_table_insert(classes, fm_text_fold(event->name),
-                            fm_class_table_class(labels->table, heir));
-    }
-    return classes;
+    return fm_class_table_heir(labels->table, id);
+}
+
+size_t fm_labels_event_count(const FmLabelState *labels)
+{
+    return labels->events->len;
 }
 
 FmAnswer fm_labels_answer(const FmLabelState *labels, size_t item)
@@ -135,4 +131,25 @@ void fm_labels_report_lost(const FmLabelState *labels, const char *path, const F
                      path, fm_text_count(labels->lost_events).text,
                      labels->lost_events == 1 ? " was" : "s were", when,
                      fm_text_count(labels->events->len - labels->lost_events).text);
+}
+
+size_t fm_labels_audit_start(const FmLabelState *labels)
+{
+    size_t start = 0, last_answer = 0;
+    for (size_t number = 1; number <= labels->events->len; number++) {
+        const FmEvent *event = fm_labels_event(labels, number);
+        if (!fm_labels_stands(labels, number))
+            continue;
+        const bool changes_audited_step =
+            (event->kind == FM_EVENT_UNDO || event->kind == FM_EVENT_REDO) &&
+            (size_t)event->target < last_answer &&
+            fm_labels_event(labels, (size_t)event->target)->reason != FM_REASON_AUDIT;
+        if (changes_audited_step || fm_event_is_imported(event) ||
+            event->kind == FM_EVENT_IMAGERY || event->kind == FM_EVENT_RESET ||
+            event->kind == FM_EVENT_CLASS_MERGE || event->kind == FM_EVENT_CLASS_REMOVE)
+            start = number;
+        else if (event->reason == FM_REASON_AUDIT)
+            last_answer = number;
+    }
+    return start;
 }

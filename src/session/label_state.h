@@ -47,9 +47,8 @@ const FmClass *fm_labels_class_at(const FmLabelState *labels, size_t index);
 const FmClass *fm_labels_class(const FmLabelState *labels, int32_t id);
 const FmClass *fm_labels_find_class(const FmLabelState *labels, const char *name);
 
-/* A new table from every folded name that a class has had, to the FmClass that has its labels now.
- */
-GHashTable *fm_labels_past_names(const FmLabelState *labels);
+/* The class that now has the labels once given as `id`, after any merges; or FM_NO_CLASS. */
+int32_t fm_labels_current_class(const FmLabelState *labels, int32_t id);
 
 /* The place of a class in that order; the number of classes if there is none. */
 size_t fm_labels_class_index(const FmLabelState *labels, int32_t id);
@@ -84,3 +83,20 @@ bool fm_labels_awaits_opinion(const FmLabelState *labels, size_t item);
 
 /* The items on which a second opinion differs from the answer in force, as uint32_t. */
 GArray *fm_labels_conflicts(const FmLabelState *labels);
+
+/* The log itself. Events are numbered from 1, and 0 is no event. */
+size_t fm_labels_event_count(const FmLabelState *labels);
+const FmEvent *fm_labels_event(const FmLabelState *labels, size_t number);
+
+/* Whether the event is not undone. */
+bool fm_labels_stands(const FmLabelState *labels, size_t number);
+
+/* What an event says of its item, in today's classes. */
+FmAnswer fm_labels_answer_in(const FmLabelState *labels, size_t number);
+
+/* The event behind fm_labels_answer. */
+uint32_t fm_labels_in_force(const FmLabelState *labels, size_t item);
+
+/* The number of the last event that changed the pool, the classes or the labels wholesale. Audit
+ * answers from before it sampled another export. */
+size_t fm_labels_audit_start(const FmLabelState *labels);

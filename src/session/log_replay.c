@@ -34,6 +34,16 @@ void fm_labels_free(FmLabelState *labels)
     g_free(labels);
 }
 
+const FmEvent *fm_labels_event(const FmLabelState *labels, size_t number)
+{
+    return &g_array_index(labels->events, FmEvent, number - 1);
+}
+
+bool fm_labels_stands(const FmLabelState *labels, size_t number)
+{
+    return !labels->undone->data[number - 1];
+}
+
 FmAnswer fm_labels_answer_in(const FmLabelState *labels, size_t number)
 {
     const FmEvent *event = number ? fm_labels_event(labels, number) : NULL;

@@ -1,5 +1,4 @@
-/* The inside of a label state, for the files in session/. Events are known by their number, from 1;
- * 0 is no event. */
+/* Replays the log into a label state. Only the files in session/ include this. */
 #pragma once
 
 #include "session/class_table.h"
@@ -19,7 +18,7 @@ typedef struct {
 
 struct FmLabelState {
     GArray *events;                      /* FmEvent */
-    GByteArray *undone;                  /* a flag an event */
+    GByteArray *undone;                  /* one flag per event */
     size_t logged_items, logged_classes; /* how many the log has introduced */
     size_t lost_events;                  /* missing from the log, or making no sense in it */
 
@@ -41,24 +40,8 @@ void fm_labels_free(FmLabelState *labels);
 /* Takes in the next events of the log. One that makes no sense counts as lost. False if any is. */
 bool fm_labels_append(FmLabelState *labels, const FmEvent *events, size_t count);
 
-static inline const FmEvent *fm_labels_event(const FmLabelState *labels, size_t number)
-{
-    return &g_array_index(labels->events, FmEvent, number - 1);
-}
-
-static inline bool fm_labels_stands(const FmLabelState *labels, size_t number)
-{
-    return !labels->undone->data[number - 1];
-}
-
-/* What an event says of its item, in today's classes. */
-FmAnswer fm_labels_answer_in(const FmLabelState *labels, size_t number);
-
 /* The order of the label state's strike-outs, which are FmObservation. */
 int fm_strike_compare(const void *left, const void *right);
-
-/* The event behind fm_labels_answer. */
-uint32_t fm_labels_in_force(const FmLabelState *labels, size_t item);
 
 /* Whether an opinion is about the answer in force, and is more than a skip. */
 bool fm_labels_opinion_counts(const FmLabelState *labels, FmOpinion opinion);

@@ -1,4 +1,5 @@
 src_files += files(
+  'add_and_relink.c',
   'answer.c',
   'answer_history.c',
   'class_colours.c',
@@ -16,6 +17,7 @@ src_files += files(
   'review_lists.c',
   'row_import.c',
   'session.c',
+  'settings.c',
   'transaction.c',
   'merge/causal_history.c',
   'merge/class_lineage.c',

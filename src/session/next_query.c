@@ -1,5 +1,4 @@
 /* What to ask next, and the claims that keep two annotators off one item. */
-#include "assess/audit.h"
 #include "base/random.h"
 #include "session/session_private.h"
 
@@ -103,7 +102,7 @@ static FmQuery choose_query(FmSession *session, const GArray *claimed)
 static FmQuery choose_audit(FmSession *session, const GArray *claimed)
 {
     const FmLabelState *labels = session->labels;
-    const uint64_t seed = fm_random_hash(~session->method.seed, fm_audit_start(labels));
+    const uint64_t seed = fm_random_hash(~session->method.seed, fm_labels_audit_start(labels));
     FmQuery query = {FM_NO_ITEM, FM_REASON_AUDIT};
     uint64_t lowest = UINT64_MAX;
     for (uint32_t item = 0; item < labels->item_count; item++) {

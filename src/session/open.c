@@ -115,7 +115,7 @@ static bool read_file(FmSession *session, const char *pattern, FmNamedArrays *ar
 {
     FmStore *store = session->store;
     if (!fm_store_begin_read(store, error) ||
-        !fm_store_read_settings(store, &session->method, &session->extractor, error) ||
+        !fm_settings_read(store, &session->method, &session->extractor, error) ||
         !fm_store_read_arrays(store, pattern, arrays, error) ||
         !read_pool(session, arrays, error) ||
         !fm_store_read_changes(store, session->changes, error))

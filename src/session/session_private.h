@@ -51,6 +51,14 @@ FmSession *fm_session_new(const char *path, const char *who, GError **error);
 bool fm_session_start_log(FmSession *session, size_t items, const char *const *names,
                           GError **error);
 
+/* The strings that are read are interned. */
+bool fm_settings_read(FmStore *store, FmMethod *method, const char **extractor, GError **error);
+bool fm_settings_write(FmStore *store, const FmMethod *method, const char *extractor,
+                       GError **error);
+
+/* Writes the pool from `first_item` on, and every array, inside the caller's transaction. */
+bool fm_session_write_imagery(FmSession *session, size_t first_item, GError **error);
+
 /* The folder that a session's paths are relative to. The file need not exist yet. */
 char *fm_session_folder(const char *path, GError **error);
 

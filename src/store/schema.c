@@ -83,13 +83,18 @@ bool fm_store_migrate(FmStore *store, GError **error)
         return false;
     if (format != 1)
         return true;
-    FmMethod method;
-    const char *extractor;
-    return fm_store_read_settings(store, &method, &extractor, error) &&
-           fm_sql_run(store,
-                      "DROP VIEW IF EXISTS labels; DROP VIEW IF EXISTS classes;"
-                      "DROP VIEW IF EXISTS standing; DROP TABLE settings;" NEW_TABLES VIEWS
-                      "PRAGMA user_version = 2",
-                      error) &&
-           fm_store_write_settings(store, &method, extractor, error);
+    static const char *const keys[] = {"features", "learner", "selector", "paper",
+                                       "sigma",    "alpha",   "seed"}; /* format 1's columns */
+    const char *values[G_N_ELEMENTS(keys)];
+    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
+        if (!fm_store_read_setting(store, keys[i], &values[i], error))
+            return false;
+    bool done = fm_sql_run(store,
+                           "DROP VIEW IF EXISTS labels; DROP VIEW IF EXISTS classes;"
+                           "DROP VIEW IF EXISTS standing; DROP TABLE settings;" NEW_TABLES VIEWS
+                           "PRAGMA user_version = 2",
+                           error);
+    for (size_t i = 0; done && i < G_N_ELEMENTS(keys); i++)
+        done = fm_store_write_setting(store, keys[i], values[i], error);
+    return done;
 }

@@ -2,7 +2,6 @@
  * checks types and sizes, and the module that owns a value checks its meaning. */
 #pragma once
 
-#include "learn/method.h"
 #include "pool/pool.h"
 #include "store/event.h"
 
@@ -40,17 +39,9 @@ void fm_store_roll_back(FmStore *store);
  * before any other write. Reading needs no migration. */
 bool fm_store_migrate(FmStore *store, GError **error);
 
-/* A setting is text under a key. Writing replaces it. *value is interned, or NULL if it is unset.
- */
+/* A setting is text under a key. *value is interned, or NULL if it is unset. */
 bool fm_store_write_setting(FmStore *store, const char *key, const char *value, GError **error);
 bool fm_store_read_setting(FmStore *store, const char *key, const char **value, GError **error);
-
-/* The settings that every session has. The method's names and the kind of features are interned
- * strings. */
-bool fm_store_write_settings(FmStore *store, const FmMethod *method, const char *extractor,
-                             GError **error);
-bool fm_store_read_settings(FmStore *store, FmMethod *method, const char **extractor,
-                            GError **error);
 
 /* Writes every source again, and appends the items from `first_item` on. */
 bool fm_store_write_catalog(FmStore *store, const FmPool *pool, size_t first_item, GError **error);
