@@ -1,6 +1,6 @@
 # One target a name: NAME.c, and the sources of ui/ that it needs.
 fuzz_targets = {
-  'terminal': files('../../ui/tui/term/graphics.c', '../../ui/tui/term/tmux.c', '../../ui/tui/term/input.c'),
+  'terminal': files('../../ui/tui/term/graphics_detection.c', '../../ui/tui/term/tmux.c', '../../ui/tui/term/input_parser.c'),
   'array': [],
   'labels': [],
   'preview': [],

@@ -1,6 +1,6 @@
 /* What a terminal sends: keys, pastes, mouse reports and replies. A zero byte is a pause. */
 #include "fuzz.h"
-#include "tui/term/graphics.h"
+#include "tui/term/graphics_detection.h"
 
 typedef struct {
     TuiGraphics graphics;
@@ -17,7 +17,7 @@ static void hear(void *data, const TuiInput *input)
         g_assert(input->key != 0 && (input->key & ~(TuiKey)TUI_MODIFIED) <= TUI_F(8));
         g_assert(!listener->pasting || input->key == TUI_CTRL('C'));
     } else if (input->kind == TUI_INPUT_CONTROL || input->kind == TUI_INPUT_STRING) {
-        tui_graphics_hear(&listener->graphics, input);
+        tui_graphics_receive(&listener->graphics, input);
     }
 }
 

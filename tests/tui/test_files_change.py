@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 from support.pools import write_patches
 from support.program import fieldmark, import_labels, table
-from tui.desk import SCENE, answer, cells, labels, rgb
+from tui.screen_helpers import SCENE, answer, cells, labels, rgb
 from tui.terminal import QUIT
 
 

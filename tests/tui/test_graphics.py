@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from support.pools import TERRAIN
-from tui.desk import MAP_SCENE, PATCH, SCENE, answer, cells, colour, is_painted, mean_of_file
+from tui.screen_helpers import MAP_SCENE, PATCH, SCENE, answer, cells, colour, is_painted, mean_of_file
 from tui.terminal import ASK_RECEIPT, CELL, GRAPHICS, ITERM2, KITTY, MAP, RECEIPT, RIGHT, SIXEL, click
 
 

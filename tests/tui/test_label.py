@@ -8,7 +8,19 @@ import numpy as np
 import pytest
 from PIL import Image
 from support.program import fieldmark, import_labels, refusal, status, table
-from tui.desk import KEYS, PATCH, answer, cells, class_colour, colour, labels, mean_of_file, teach, terrain_at, truth
+from tui.screen_helpers import (
+    KEYS,
+    PATCH,
+    answer,
+    cells,
+    class_colour,
+    colour,
+    labels,
+    mean_of_file,
+    teach,
+    terrain_at,
+    truth,
+)
 from tui.terminal import BACKSPACE, ENTER, ESCAPE, LEFT, REDRAW, REVIEW, RIGHT, TAB
 
 

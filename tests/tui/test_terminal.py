@@ -4,7 +4,7 @@ import signal
 
 import pytest
 from support.program import PROGRAM
-from tui.desk import PATCH, SCENE, answer, cells, is_painted, labels, picture, teach, terrain_at, truth
+from tui.screen_helpers import PATCH, SCENE, answer, cells, is_painted, labels, picture, teach, terrain_at, truth
 from tui.terminal import (
     ASK_RECEIPT, CLASSES, ENTER, ESCAPE, FRAME_ENDS, KITTY, MAP, PAGES, PATIENCE, PROGRESS, QUIT, RECEIPT, REVIEW,
     SUSPEND, Terminal,

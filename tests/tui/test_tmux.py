@@ -7,7 +7,7 @@ import time
 
 import pytest
 from support.program import PROGRAM, table
-from tui.desk import PATCH, colour, labels, mean_of_file, truth
+from tui.screen_helpers import PATCH, colour, labels, mean_of_file, truth
 from tui.terminal import ENTER, GLANCE, MUTE, SlowTerminal, Terminal, Tmux
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 from support.program import fieldmark, import_labels
-from tui.desk import answer, labels, teach
+from tui.screen_helpers import answer, labels, teach
 from tui.terminal import CLASSES, DELETE, ENTER, ESCAPE, LEFT, MAP, PAGES, REVIEW
 
 REDO = "\x19"

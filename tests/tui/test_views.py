@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 from support.program import status
-from tui.desk import (
+from tui.screen_helpers import (
     KEYS, MAP_SCENE, PATCH, answer, cells, class_colour, colour, labels, picture, rgb, teach, terrain_at, tile,
     truth,
 )

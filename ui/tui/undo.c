@@ -41,17 +41,19 @@ static void carry_out(TuiApp *app, FmEventKind kind, FmUndoPreview step)
     g_autoptr(GError) error = NULL;
     if (!(undo ? fm_session_undo : fm_session_redo)(app->session, &step.last, &step.events,
                                                     &error)) {
-        tui_app_say(app, TUI_TONE_FAILURE, "NOT %s: %s", undo ? "UNDONE" : "REDONE",
-                    error->message);
+        tui_app_message(app, TUI_TONE_FAILURE, "NOT %s: %s", undo ? "UNDONE" : "REDONE",
+                        error->message);
         return;
     }
     if (step.events == 0) {
-        tui_app_say(app, TUI_TONE_PLAIN, "nothing of yours is left to %s", undo ? "undo" : "redo");
+        tui_app_message(app, TUI_TONE_PLAIN, "nothing of yours is left to %s",
+                        undo ? "undo" : "redo");
         return;
     }
     g_autofree char *what = describe(app, step);
-    tui_app_say(app, step.answers > 1 ? TUI_TONE_NOTICE : TUI_TONE_PLAIN, "%s: %s%s",
-                undo ? "undone" : "redone", what, undo && step.answers > 1 ? "; ^Y redoes it" : "");
+    tui_app_message(app, step.answers > 1 ? TUI_TONE_NOTICE : TUI_TONE_PLAIN, "%s: %s%s",
+                    undo ? "undone" : "redone", what,
+                    undo && step.answers > 1 ? "; ^Y redoes it" : "");
     const bool shown =
         step.last.item < fm_pool_size(app->pool) && !fm_event_is_imported(&step.last);
     tui_app_update(app, shown ? step.last.item : FM_NO_ITEM);
@@ -64,7 +66,7 @@ static void undo_as_agreed(TuiApp *app)
     if (step.last.group == app->step_in_question)
         carry_out(app, FM_EVENT_UNDO, step);
     else
-        tui_app_say(app, TUI_TONE_NOTICE, "not undone: you have taken another step meanwhile");
+        tui_app_message(app, TUI_TONE_NOTICE, "not undone: you have taken another step meanwhile");
 }
 
 void tui_undo(TuiApp *app)

@@ -1,7 +1,7 @@
 #include "tui/picture/canvas.h"
 
+#include "tui/picture/encoded_image.h"
 #include "tui/picture/kitty.h"
-#include "tui/picture/print.h"
 
 #define FRAME_BEGINS "\033[?2026h" /* synchronised output: no half-drawn frame is shown */
 #define FRAME_ENDS "\033[?2026l"
@@ -10,22 +10,22 @@
 #define MOVE_TO "\033[%d;%dH"
 
 enum {
-    PATIENCE = 60 * G_TIME_SPAN_MILLISECOND,
+    TIMEOUT = 60 * G_TIME_SPAN_MILLISECOND,
     /* A scene that takes longer to make, or is longer to send, follows its patch. */
-    SCENE_PATIENCE = 5 * G_TIME_SPAN_MILLISECOND,
+    SCENE_TIMEOUT = 5 * G_TIME_SPAN_MILLISECOND,
     HEAVY_SCENE_BYTES = 100000,
 };
 
 typedef struct {
     TuiBox box;
     TuiRole role;
-    GBytes *order;
-    GBytes *print; /* NULL until it is ready */
+    GBytes *request;
+    GBytes *image; /* NULL until it is ready */
     bool failed;
 } Placement;
 
 struct TuiCanvas {
-    TuiDarkroom *room;
+    TuiRenderQueue *queue;
     const FmPool *pool;
     GArray *wanted, *shown; /* of Placement */
     int64_t waiting_since;  /* for a picture; or 0 */
@@ -37,8 +37,8 @@ struct TuiCanvas {
 static void clear_placement(void *data)
 {
     Placement *placement = data;
-    g_bytes_unref(placement->order);
-    g_clear_pointer(&placement->print, g_bytes_unref);
+    g_bytes_unref(placement->request);
+    g_clear_pointer(&placement->image, g_bytes_unref);
 }
 
 static GArray *new_placements(void)
@@ -61,10 +61,10 @@ static const Placement *find_box(const GArray *placements, TuiBox box)
     return NULL;
 }
 
-TuiCanvas *tui_canvas_new(TuiDarkroom *room, const FmPool *pool)
+TuiCanvas *tui_canvas_new(TuiRenderQueue *queue, const FmPool *pool)
 {
     TuiCanvas *canvas = g_new(TuiCanvas, 1);
-    *canvas = (TuiCanvas){room, pool, new_placements(), new_placements(), .invalid = true};
+    *canvas = (TuiCanvas){queue, pool, new_placements(), new_placements(), .invalid = true};
     return canvas;
 }
 
@@ -77,33 +77,33 @@ void tui_canvas_free(TuiCanvas *canvas)
 
 void tui_canvas_begin(TuiCanvas *canvas)
 {
-    tui_darkroom_cancel(canvas->room, TUI_WANTED_NOW);
+    tui_render_queue_cancel(canvas->queue, TUI_PRIORITY_VISIBLE);
     g_array_set_size(canvas->wanted, 0);
     canvas->sent = false;
     canvas->behind = true;
     tui_paint_clear();
 }
 
-void tui_canvas_place(TuiCanvas *canvas, TuiBox box, GBytes *order, TuiRole role)
+void tui_canvas_place(TuiCanvas *canvas, TuiBox box, GBytes *request, TuiRole role)
 {
-    const TuiSize cells = tui_order_shot(order)->cells;
+    const TuiSize cells = tui_request_spec(request)->cells;
     if (cells.width > box.width || cells.height > box.height)
         return;
     const Placement placement = {
         .box = {box.x + (box.width - cells.width) / 2, box.y + (box.height - cells.height) / 2,
                 cells.width, cells.height},
         .role = role,
-        .order = g_bytes_ref(order),
-        .print = tui_darkroom_print(canvas->room, order),
+        .request = g_bytes_ref(request),
+        .image = tui_render_queue_result(canvas->queue, request),
     };
     g_array_append_val(canvas->wanted, placement);
-    if (!placement.print)
-        tui_darkroom_order(canvas->room, order, TUI_WANTED_NOW);
+    if (!placement.image)
+        tui_render_queue_add(canvas->queue, request, TUI_PRIORITY_VISIBLE);
 }
 
 static bool is_scene(const Placement *placement)
 {
-    return tui_shot_is_scene(tui_order_shot(placement->order));
+    return tui_spec_is_scene(tui_request_spec(placement->request));
 }
 
 /* What stands between the frame and the terminal. */
@@ -111,33 +111,33 @@ typedef struct {
     bool items_missing, scene_missing, scene_heavy;
 } Backlog;
 
-static void collect_print(TuiCanvas *canvas, Placement *placement)
+static void collect_image(TuiCanvas *canvas, Placement *placement)
 {
-    placement->print = tui_darkroom_print(canvas->room, placement->order);
-    g_autoptr(GBytes) failure = tui_darkroom_failure(canvas->room, placement->order);
-    placement->failed = failure && !placement->print;
+    placement->image = tui_render_queue_result(canvas->queue, placement->request);
+    g_autoptr(GBytes) failure = tui_render_queue_failure(canvas->queue, placement->request);
+    placement->failed = failure && !placement->image;
     if (placement->failed)
         tui_paint_notice(placement->box, TUI_BAD, g_bytes_get_data(failure, NULL));
-    canvas->behind |= placement->print || placement->failed;
+    canvas->behind |= placement->image || placement->failed;
 }
 
-/* Takes in the prints that have become ready. */
+/* Takes in the encoded images that have become ready. */
 static Backlog collect(TuiCanvas *canvas)
 {
     Backlog backlog = {0};
     for (guint i = 0; i < canvas->wanted->len; i++) {
         Placement *placement = placement_at(canvas->wanted, i);
-        if (!placement->print && !placement->failed)
-            collect_print(canvas, placement);
-        const bool missing = !placement->print && !placement->failed;
+        if (!placement->image && !placement->failed)
+            collect_image(canvas, placement);
+        const bool missing = !placement->image && !placement->failed;
         if (!is_scene(placement)) {
             backlog.items_missing |= missing;
             continue;
         }
         const Placement *old = find_box(canvas->shown, placement->box);
         backlog.scene_missing = missing;
-        backlog.scene_heavy = placement->print && !(old && old->print == placement->print) &&
-                              g_bytes_get_size(placement->print) > HEAVY_SCENE_BYTES;
+        backlog.scene_heavy = placement->image && !(old && old->image == placement->image) &&
+                              g_bytes_get_size(placement->image) > HEAVY_SCENE_BYTES;
     }
     return backlog;
 }
@@ -145,7 +145,8 @@ static Backlog collect(TuiCanvas *canvas)
 /* Another view of the same item, or of the same scene, may stay up until its successor is ready. */
 static bool can_stand_in(const TuiCanvas *canvas, const Placement *old, const Placement *wanted)
 {
-    const TuiShot *a = tui_order_shot(old->order), *b = tui_order_shot(wanted->order);
+    const TuiPictureSpec *a = tui_request_spec(old->request),
+                         *b = tui_request_spec(wanted->request);
     if (is_scene(old) && is_scene(wanted))
         return fm_pool_item(canvas->pool, a->item)->source ==
                fm_pool_item(canvas->pool, b->item)->source;
@@ -160,11 +161,11 @@ static GArray *compose(const TuiCanvas *canvas, bool scene_follows)
         const Placement *wanted = placement_at(canvas->wanted, i), *best = wanted;
         const Placement *old = canvas->invalid ? NULL : find_box(canvas->shown, wanted->box);
         if ((scene_follows && is_scene(wanted)) ||
-            (!wanted->print && !wanted->failed && old && can_stand_in(canvas, old, wanted)))
+            (!wanted->image && !wanted->failed && old && can_stand_in(canvas, old, wanted)))
             best = old;
-        if (best && best->print) {
-            const Placement copy = {best->box, best->role, g_bytes_ref(best->order),
-                                    g_bytes_ref(best->print), false};
+        if (best && best->image) {
+            const Placement copy = {best->box, best->role, g_bytes_ref(best->request),
+                                    g_bytes_ref(best->image), false};
             g_array_append_val(next, copy);
             tui_paint_reserve(best->box);
         }
@@ -174,7 +175,7 @@ static GArray *compose(const TuiCanvas *canvas, bool scene_follows)
 
 static TuiMode mode_of(const Placement *placement)
 {
-    return tui_order_shot(placement->order)->mode;
+    return tui_request_spec(placement->request)->mode;
 }
 
 /* Text does not wipe out pixels in every terminal, and curses wipes nothing under a picture that
@@ -183,31 +184,33 @@ static bool needs_fresh_start(const TuiCanvas *canvas, const GArray *next)
 {
     for (guint i = 0; i < canvas->shown->len; i++) {
         const Placement *old = placement_at(canvas->shown, i);
-        const Placement *heir = find_box(next, old->box);
-        if (tui_mode_has_pixels(mode_of(old)) && (!heir || is_scene(heir) != is_scene(old)))
+        const Placement *successor = find_box(next, old->box);
+        if (tui_mode_has_pixels(mode_of(old)) &&
+            (!successor || is_scene(successor) != is_scene(old)))
             return true;
     }
     return canvas->invalid;
 }
 
-static bool same_piece(const TuiPiece *a, const TuiPiece *b)
+static bool same_chunk(const TuiChunk *a, const TuiChunk *b)
 {
     return a->column == b->column && a->row == b->row && a->size == b->size &&
            memcmp(a->bytes, b->bytes, a->size) == 0;
 }
 
-/* The pieces that differ from those of `old`, which is in the same box or NULL. */
+/* The chunks that differ from those of `old`, which is in the same box or NULL. */
 static void append_changes(GString *out, const Placement *placement, const Placement *old)
 {
-    TuiPiece piece, before;
-    for (size_t at = 0, old_at = 0; tui_print_next(placement->print, &at, &piece);) {
-        if (old && tui_print_next(old->print, &old_at, &before) && same_piece(&piece, &before))
+    TuiChunk chunk, before;
+    for (size_t at = 0, old_at = 0; tui_encoded_image_next(placement->image, &at, &chunk);) {
+        if (old && tui_encoded_image_next(old->image, &old_at, &before) &&
+            same_chunk(&chunk, &before))
             continue;
-        g_string_append_printf(out, MOVE_TO, placement->box.y + piece.row + 1,
-                               placement->box.x + piece.column + 1);
+        g_string_append_printf(out, MOVE_TO, placement->box.y + chunk.row + 1,
+                               placement->box.x + chunk.column + 1);
         if (old && mode_of(old) == TUI_MODE_KITTY)
             g_string_append(out, TUI_KITTY_DELETE_AT_CURSOR);
-        g_string_append_len(out, piece.bytes, (gssize)piece.size);
+        g_string_append_len(out, chunk.bytes, (gssize)chunk.size);
     }
 }
 
@@ -217,10 +220,10 @@ static void send_pictures(const TuiCanvas *canvas, const GArray *next)
     for (guint i = 0; i < next->len; i++) {
         const Placement *placement = placement_at(next, i);
         const Placement *old = find_box(canvas->shown, placement->box);
-        if (old && old->print == placement->print)
+        if (old && old->image == placement->image)
             continue;
         if (mode_of(placement) == TUI_MODE_KITTY)
-            tui_terminal_set_farewell(TUI_KITTY_DELETE_ALL);
+            tui_terminal_set_exit_sequence(TUI_KITTY_DELETE_ALL);
         g_string_assign(out, SAVE_CURSOR);
         append_changes(out, placement, old);
         g_string_append(out, RESTORE_CURSOR);
@@ -231,14 +234,14 @@ static void send_pictures(const TuiCanvas *canvas, const GArray *next)
 static void send_frame(TuiCanvas *canvas, bool scene_follows)
 {
     GArray *next = compose(canvas, scene_follows);
-    const bool afresh = needs_fresh_start(canvas, next);
+    const bool redraw_all = needs_fresh_start(canvas, next);
     tui_terminal_send(FRAME_BEGINS);
-    if (afresh) {
+    if (redraw_all) {
         if (canvas->shown->len > 0 && mode_of(placement_at(canvas->shown, 0)) == TUI_MODE_KITTY)
             tui_terminal_send(TUI_KITTY_DELETE_ALL);
         g_array_set_size(canvas->shown, 0);
     }
-    tui_terminal_update(afresh);
+    tui_terminal_update(redraw_all);
     send_pictures(canvas, next);
     tui_terminal_send(FRAME_ENDS);
     g_array_unref(canvas->shown);
@@ -258,15 +261,15 @@ int64_t tui_canvas_present(TuiCanvas *canvas)
     else if (!canvas->waiting_since)
         canvas->waiting_since = now;
 
-    const bool waiting = !whole && now < canvas->waiting_since + PATIENCE;
+    const bool waiting = !whole && now < canvas->waiting_since + TIMEOUT;
     if (!canvas->sent && !backlog.items_missing && (waiting || backlog.scene_heavy)) {
-        if (waiting && now < canvas->waiting_since + SCENE_PATIENCE)
-            return canvas->waiting_since + SCENE_PATIENCE;
+        if (waiting && now < canvas->waiting_since + SCENE_TIMEOUT)
+            return canvas->waiting_since + SCENE_TIMEOUT;
         send_frame(canvas, true);
         return now;
     }
     if (waiting)
-        return canvas->waiting_since + PATIENCE;
+        return canvas->waiting_since + TIMEOUT;
     if (canvas->behind)
         send_frame(canvas, false);
     return whole ? 0 : G_MAXINT64;
@@ -280,7 +283,7 @@ bool tui_canvas_shows_subjects(const TuiCanvas *canvas)
         if (wanted->role != TUI_ROLE_SUBJECT)
             continue;
         const Placement *shown = find_box(canvas->shown, wanted->box);
-        if (!shown || !g_bytes_equal(shown->order, wanted->order))
+        if (!shown || !g_bytes_equal(shown->request, wanted->request))
             return false;
         subjects++;
     }
@@ -302,17 +305,17 @@ bool tui_canvas_has_failed(const TuiCanvas *canvas)
     return false;
 }
 
-const TuiShot *tui_canvas_locate(const TuiCanvas *canvas, TuiPoint cell, TuiPoint *pixel)
+const TuiPictureSpec *tui_canvas_locate(const TuiCanvas *canvas, TuiPoint cell, TuiPoint *pixel)
 {
     for (guint i = 0; i < canvas->shown->len; i++) {
         const Placement *placement = placement_at(canvas->shown, i);
         const double across = (cell.x - placement->box.x + 0.5) / placement->box.width;
         const double down = (cell.y - placement->box.y + 0.5) / placement->box.height;
         if (across > 0 && across < 1 && down > 0 && down < 1) {
-            const TuiShot *shot = tui_order_shot(placement->order);
-            *pixel = (TuiPoint){(int)(shot->window.x + across * shot->window.width),
-                                (int)(shot->window.y + down * shot->window.height)};
-            return shot;
+            const TuiPictureSpec *spec = tui_request_spec(placement->request);
+            *pixel = (TuiPoint){(int)(spec->window.x + across * spec->window.width),
+                                (int)(spec->window.y + down * spec->window.height)};
+            return spec;
         }
     }
     return NULL;

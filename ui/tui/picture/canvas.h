@@ -3,7 +3,7 @@
  * but the item to be labeled does not wait for a slow scene. */
 #pragma once
 
-#include "tui/picture/darkroom.h"
+#include "tui/picture/render_queue.h"
 
 typedef struct TuiCanvas TuiCanvas;
 
@@ -12,14 +12,14 @@ typedef enum {
     TUI_ROLE_CONTEXT,
 } TuiRole;
 
-TuiCanvas *tui_canvas_new(TuiDarkroom *room, const FmPool *pool);
+TuiCanvas *tui_canvas_new(TuiRenderQueue *queue, const FmPool *pool);
 void tui_canvas_free(TuiCanvas *canvas);
 
 /* Starts a frame. Paint its text, and place its pictures, the most important first. */
 void tui_canvas_begin(TuiCanvas *canvas);
 
-/* Centres the order's picture in `box`. */
-void tui_canvas_place(TuiCanvas *canvas, TuiBox box, GBytes *order, TuiRole role);
+/* Centres the request's picture in `box`. */
+void tui_canvas_place(TuiCanvas *canvas, TuiBox box, GBytes *request, TuiRole role);
 
 /* Sends what can be sent of the frame. Returns the time by which to call again, or sooner when
  * woken: G_MAXINT64 if only a late picture can change the frame, and 0 if it is whole. */
@@ -34,5 +34,5 @@ void tui_canvas_invalidate(TuiCanvas *canvas);
 /* Whether a subject could not be read. */
 bool tui_canvas_has_failed(const TuiCanvas *canvas);
 
-/* The shot that the terminal shows in a cell, or NULL; and the pixel of its image that is there. */
-const TuiShot *tui_canvas_locate(const TuiCanvas *canvas, TuiPoint cell, TuiPoint *pixel);
+/* The spec that the terminal shows in a cell, or NULL; and the pixel of its image that is there. */
+const TuiPictureSpec *tui_canvas_locate(const TuiCanvas *canvas, TuiPoint cell, TuiPoint *pixel);

@@ -37,19 +37,20 @@ static float difference(TuiRgb a, TuiRgb b)
     return 2 * (red * red + green * green + blue * blue) - 3 * grey * grey;
 }
 
-/* Tries `paper` under each shade, with the ink that brings the mixture closest to `wanted`. */
-static void try_mixtures(TuiRgb wanted, int paper, Match *best)
+/* Tries `background` under each shade, with the foreground that brings the mixture closest to
+ * `wanted`. */
+static void try_mixtures(TuiRgb wanted, int bg, Match *best)
 {
     static const gunichar shades[] = {u'░', u'▒', u'▓'};
-    const TuiRgb under = tui_palette_colour(paper);
+    const TuiRgb under = tui_palette_colour(bg);
     for (size_t i = 0; i < G_N_ELEMENTS(shades); i++) {
         const float share = (float)(i + 1) / 4;
-        const int ink = tui_palette_nearest(towards(under, wanted, 1 / share));
-        const TuiRgb over = tui_palette_colour(ink);
+        const int fg = tui_palette_nearest(towards(under, wanted, 1 / share));
+        const TuiRgb over = tui_palette_colour(fg);
         const float error = difference(towards(under, over, share), wanted) +
                             graininess * share * (1 - share) * difference(under, over);
         if (error < best->error)
-            *best = (Match){{shades[i], ink, paper}, error};
+            *best = (Match){{shades[i], fg, bg}, error};
     }
 }
 
@@ -65,14 +66,14 @@ static Match best_mixture(TuiRgb wanted)
 
 TuiCell tui_dither(TuiCell cell)
 {
-    const TuiRgb ink = tui_rgb((uint32_t)cell.ink), paper = tui_rgb((uint32_t)cell.paper);
+    const TuiRgb fg = tui_rgb((uint32_t)cell.fg), bg = tui_rgb((uint32_t)cell.bg);
     const float share = coverage(cell.symbol);
-    cell.ink = tui_palette_nearest(ink);
-    cell.paper = tui_palette_nearest(paper);
-    const float shaped_error = share * difference(ink, tui_palette_colour(cell.ink)) +
-                               (1 - share) * difference(paper, tui_palette_colour(cell.paper));
+    cell.fg = tui_palette_nearest(fg);
+    cell.bg = tui_palette_nearest(bg);
+    const float shaped_error = share * difference(fg, tui_palette_colour(cell.fg)) +
+                               (1 - share) * difference(bg, tui_palette_colour(cell.bg));
 
-    const Match mixture = best_mixture(towards(paper, ink, share));
-    const float lost_shape = share * (1 - share) * difference(ink, paper);
+    const Match mixture = best_mixture(towards(bg, fg, share));
+    const float lost_shape = share * (1 - share) * difference(fg, bg);
     return mixture.error + lost_shape < shaped_error ? mixture.cell : cell;
 }

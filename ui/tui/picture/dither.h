@@ -9,7 +9,7 @@
 
 typedef struct {
     gunichar symbol;
-    int ink, paper;
+    int fg, bg;
 } TuiCell;
 
 /* Takes a block symbol with colours as 0xRRGGBB, and returns a symbol with palette entries. */

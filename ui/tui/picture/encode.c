@@ -2,12 +2,13 @@
 
 #include "tui/picture/dither.h"
 #include "tui/picture/kitty.h"
-#include "tui/picture/retouch.h"
+#include "tui/picture/overlay.h"
 #include "tui/picture/sixel.h"
 
 #include <chafa.h>
 
-/* At this effort chafa tries the likeliest few symbols a cell; more looks no better on terrain. */
+/* At this effort chafa tries the likeliest few symbols per cell; more looks no better on terrain.
+ */
 static const float work_factor = 0.1F;
 
 void tui_encode_init(void)
@@ -20,15 +21,16 @@ int tui_encode_margin(TuiMode mode)
     return mode == TUI_MODE_KITTY;
 }
 
-static ChafaCanvas *new_canvas(const TuiPart *part, ChafaCanvasMode colours)
+static ChafaCanvas *new_canvas(const TuiBlock *block, ChafaCanvasMode colours)
 {
     ChafaCanvasConfig *config = chafa_canvas_config_new();
-    chafa_canvas_config_set_geometry(config, part->cells.width, part->cells.height);
-    chafa_canvas_config_set_cell_geometry(config, part->grain.width, part->grain.height);
+    chafa_canvas_config_set_geometry(config, block->cells.width, block->cells.height);
+    chafa_canvas_config_set_cell_geometry(config, block->cell_pixels.width,
+                                          block->cell_pixels.height);
     chafa_canvas_config_set_canvas_mode(config, colours);
-    if (part->mode == TUI_MODE_SIXEL)
+    if (block->mode == TUI_MODE_SIXEL)
         chafa_canvas_config_set_pixel_mode(config, CHAFA_PIXEL_MODE_SIXELS);
-    else if (part->mode == TUI_MODE_ITERM2)
+    else if (block->mode == TUI_MODE_ITERM2)
         chafa_canvas_config_set_pixel_mode(config, CHAFA_PIXEL_MODE_ITERM2);
     chafa_canvas_config_set_work_factor(config, work_factor);
     chafa_canvas_config_set_preprocessing_enabled(config, false);
@@ -50,27 +52,27 @@ static ChafaCanvas *new_canvas(const TuiPart *part, ChafaCanvasMode colours)
 static TuiCell cell_at(ChafaCanvas *canvas, int x, int y)
 {
     TuiCell cell = {.symbol = chafa_canvas_get_char_at(canvas, x, y)};
-    chafa_canvas_get_colors_at(canvas, x, y, &cell.ink, &cell.paper);
-    if (cell.ink < 0) /* a space */
-        cell.ink = cell.paper;
+    chafa_canvas_get_colors_at(canvas, x, y, &cell.fg, &cell.bg);
+    if (cell.fg < 0) /* a space */
+        cell.fg = cell.bg;
     return cell;
 }
 
 static void set_line(ChafaCanvas *canvas, int x, int y, gunichar line)
 {
     const TuiCell cell = cell_at(canvas, x, y);
-    const int half_mean = (cell.ink >> 2 & 0x3f3f3f) + (cell.paper >> 2 & 0x3f3f3f);
+    const int half_mean = (cell.fg >> 2 & 0x3f3f3f) + (cell.bg >> 2 & 0x3f3f3f);
     chafa_canvas_set_char_at(canvas, x, y, line);
     chafa_canvas_set_colors_at(canvas, x, y, TUI_MARK_COLOUR, half_mean);
 }
 
-static void outline(ChafaCanvas *canvas, const TuiPart *part)
+static void outline(ChafaCanvas *canvas, const TuiBlock *block)
 {
     static const gunichar lines[3][3] = {{u'┏', u'━', u'┓'}, {u'┃', 0, u'┃'}, {u'┗', u'━', u'┛'}};
-    const TuiBox box = part->outline;
+    const TuiBox box = block->outline;
     const int right = box.x + box.width - 1, bottom = box.y + box.height - 1;
-    for (int y = MAX(box.y, 0); y <= MIN(bottom, part->cells.height - 1); y++) {
-        for (int x = MAX(box.x, 0); x <= MIN(right, part->cells.width - 1); x++) {
+    for (int y = MAX(box.y, 0); y <= MIN(bottom, block->cells.height - 1); y++) {
+        for (int x = MAX(box.x, 0); x <= MIN(right, block->cells.width - 1); x++) {
             const gunichar line = lines[(y > box.y) + (y == bottom)][(x > box.x) + (x == right)];
             if (line)
                 set_line(canvas, x, y, line);
@@ -79,38 +81,38 @@ static void outline(ChafaCanvas *canvas, const TuiPart *part)
 }
 
 /* Frees the canvas, and returns its like in the palette. */
-static ChafaCanvas *dither(ChafaCanvas *canvas, const TuiPart *part)
+static ChafaCanvas *dither(ChafaCanvas *canvas, const TuiBlock *block)
 {
     /* Not the first 16 colours, which themes change. A canvas that was never drawn on is cleared
      * when it is printed. */
-    ChafaCanvas *indexed = new_canvas(part, CHAFA_CANVAS_MODE_INDEXED_240);
+    ChafaCanvas *indexed = new_canvas(block, CHAFA_CANVAS_MODE_INDEXED_240);
     chafa_canvas_draw_all_pixels(indexed, CHAFA_PIXEL_RGB8, (const guint8[3]){0}, 1, 1, 3);
-    for (int y = 0; y < part->cells.height; y++) {
-        for (int x = 0; x < part->cells.width; x++) {
+    for (int y = 0; y < block->cells.height; y++) {
+        for (int x = 0; x < block->cells.width; x++) {
             const TuiCell cell = tui_dither(cell_at(canvas, x, y));
             chafa_canvas_set_char_at(indexed, x, y, cell.symbol);
-            chafa_canvas_set_raw_colors_at(indexed, x, y, cell.ink, cell.paper);
+            chafa_canvas_set_raw_colors_at(indexed, x, y, cell.fg, cell.bg);
         }
     }
     chafa_canvas_unref(canvas);
     return indexed;
 }
 
-GBytes *tui_encode(const FmPicture *picture, const TuiPart *part)
+GBytes *tui_encode(const FmPicture *picture, const TuiBlock *block)
 {
-    if (part->mode == TUI_MODE_KITTY)
-        return tui_kitty_encode(picture, part);
+    if (block->mode == TUI_MODE_KITTY)
+        return tui_kitty_encode(picture, block);
 
-    ChafaCanvas *canvas = new_canvas(part, CHAFA_CANVAS_MODE_TRUECOLOR);
+    ChafaCanvas *canvas = new_canvas(block, CHAFA_CANVAS_MODE_TRUECOLOR);
     const int width = (int)picture->width, height = (int)picture->height;
     chafa_canvas_draw_all_pixels(canvas, CHAFA_PIXEL_RGBA8_PREMULTIPLIED, picture->rgba, width,
                                  height, 4 * width);
-    if (part->mode == TUI_MODE_DITHER)
-        canvas = dither(canvas, part);
-    outline(canvas, part);
+    if (block->mode == TUI_MODE_DITHER)
+        canvas = dither(canvas, block);
+    outline(canvas, block);
     GString *text = chafa_canvas_print(canvas, NULL);
     chafa_canvas_unref(canvas);
-    if (part->mode == TUI_MODE_SIXEL)
+    if (block->mode == TUI_MODE_SIXEL)
         tui_sixel_restore_mark(text, picture);
     return g_string_free_to_bytes(text);
 }

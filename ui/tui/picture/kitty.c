@@ -4,13 +4,14 @@ enum {
     CHUNK_PIXELS = 1024 /* as base 64, the 4,096 characters that one command may carry */
 };
 
-GBytes *tui_kitty_encode(const FmPicture *picture, const TuiPart *part)
+GBytes *tui_kitty_encode(const FmPicture *picture, const TuiBlock *block)
 {
     const size_t total = picture->width * picture->height;
     GString *out = g_string_new(NULL);
     g_string_printf(out, "\033_Ga=T,q=2,C=1,f=24,s=%zu,v=%zu,x=%d,y=%d,w=%d,h=%d,c=%d,r=%d,",
-                    picture->width, picture->height, part->shown.x, part->shown.y,
-                    part->shown.width, part->shown.height, part->cells.width, part->cells.height);
+                    picture->width, picture->height, block->shown.x, block->shown.y,
+                    block->shown.width, block->shown.height, block->cells.width,
+                    block->cells.height);
     for (size_t first = 0; first < total; first += CHUNK_PIXELS) {
         const size_t count = MIN(total - first, CHUNK_PIXELS);
         guchar rgb[3 * CHUNK_PIXELS];

@@ -1,6 +1,6 @@
 #include "tui/picture/sixel.h"
 
-#include "tui/picture/retouch.h"
+#include "tui/picture/overlay.h"
 
 #define TERMINATOR "\033\\"
 /* Back to the start of the band, and the colour in percent. chafa leaves the last register free. */

@@ -18,5 +18,6 @@ int tui_palette_cube(TuiRgb colour);
 int tui_palette_grey(TuiRgb colour);
 int tui_palette_nearest(TuiRgb colour);
 
-/* One of the eight entries of the cube that surround the colour; `corner` has a bit a channel. */
+/* One of the eight entries of the cube that surround the colour; `corner` has one bit per channel.
+ */
 int tui_palette_corner(TuiRgb colour, unsigned corner);

@@ -23,7 +23,7 @@ static const char common_terminal[] = "screen-256color";
 static SCREEN *screen;
 static bool mouse_tracked;
 static struct termios shell_modes;
-static const char *volatile farewell = "";
+static const char *volatile exit_sequence = "";
 
 bool tui_terminal_check(GError **error)
 {
@@ -86,7 +86,7 @@ void tui_terminal_enter(void)
 
 void tui_terminal_leave(void)
 {
-    tui_terminal_send(farewell);
+    tui_terminal_send(exit_sequence);
     tui_terminal_send(PASTE_BRACKETS_OFF);
     tui_terminal_track_mouse(false);
     erase();
@@ -100,7 +100,7 @@ void tui_terminal_rescue(void)
     if (!screen)
         return;
     tui_terminal_send(BREAK_OFF);
-    tui_terminal_send(farewell);
+    tui_terminal_send(exit_sequence);
     tui_terminal_send(RESCUE PASTE_BRACKETS_OFF MOUSE_OFF);
     tcsetattr(STDIN_FILENO, TCSANOW, &shell_modes);
 }
@@ -112,9 +112,9 @@ void tui_terminal_track_mouse(bool tracked)
     mouse_tracked = tracked;
 }
 
-void tui_terminal_set_farewell(const char *sequence)
+void tui_terminal_set_exit_sequence(const char *sequence)
 {
-    farewell = sequence;
+    exit_sequence = sequence;
 }
 
 TuiSize tui_terminal_measure(TuiSize *cell)
@@ -130,9 +130,9 @@ TuiSize tui_terminal_measure(TuiSize *cell)
 
 /* Given several changed lines, curses scrolls to save bytes, which would carry the pictures along.
  * It has no switch for that, but one line at a time gives it nothing to move. */
-void tui_terminal_update(bool afresh)
+void tui_terminal_update(bool redraw_all)
 {
-    if (afresh) {
+    if (redraw_all) {
         clearok(curscr, true);
         refresh();
         return;

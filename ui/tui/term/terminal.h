@@ -21,14 +21,14 @@ void tui_terminal_rescue(void);
 void tui_terminal_track_mouse(bool tracked);
 
 /* What else to write whenever it is given back: a static string. */
-void tui_terminal_set_farewell(const char *sequence);
+void tui_terminal_set_exit_sequence(const char *sequence);
 
 /* Fits curses to the window, and returns its size in cells. `cell` is set to a cell's size in
  * pixels, if the system knows it. */
 TuiSize tui_terminal_measure(TuiSize *cell);
 
-/* Sends what was painted. With `afresh`, the screen is cleared and all of it is sent. */
-void tui_terminal_update(bool afresh);
+/* Sends what was painted. With `redraw_all`, the screen is cleared and all of it is sent. */
+void tui_terminal_update(bool redraw_all);
 
 /* Writes past curses, which must find the cursor and the colours as it left them. */
 void tui_terminal_write(const char *bytes, size_t size);

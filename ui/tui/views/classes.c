@@ -2,8 +2,8 @@
  * it the name of another merges the two. */
 #include "base/text.h"
 #include "session/class_edits.h"
-#include "tui/parts/legend.h"
-#include "tui/parts/sheet.h"
+#include "tui/widgets/legend.h"
+#include "tui/widgets/thumbnail_grid.h"
 
 enum {
     LIST_WIDTH = 38,
@@ -34,7 +34,7 @@ static void finish(TuiApp *app, GError *error, const char *done)
 {
     tui_prompt_reset(&app->prompt);
     if (tui_app_committed(app, error))
-        tui_app_say(app, TUI_TONE_SAVED, "saved: %s; < undoes it", done);
+        tui_app_message(app, TUI_TONE_SAVED, "saved: %s; < undoes it", done);
     update(app, FM_NO_ITEM);
 }
 
@@ -77,7 +77,8 @@ static void submit(TuiApp *app)
     const FmClass *class = chosen_class(app);
     const TuiMatch match = tui_prompt_match(&(TuiPrompt){app->prompt.text, true}, app->labels);
     if (match.kind == TUI_MATCH_NOTHING) {
-        tui_app_say(app, TUI_TONE_PLAIN, "type a new name, or the class to merge this one into");
+        tui_app_message(app, TUI_TONE_PLAIN,
+                        "type a new name, or the class to merge this one into");
     } else if (app->prompt.literal || !class) {
         tui_app_ask_new_name(app, add_class, "create the class");
     } else if (match.class && match.class != class) {
@@ -102,8 +103,9 @@ static bool act(TuiApp *app, TuiAction action, TuiKey key)
     const FmClass *class = chosen_class(app);
     classes->asked = class ? class->id : FM_NO_CLASS;
     if (action == TUI_DO_MOVE || action == TUI_DO_TURN_PAGE)
-        classes->cursor = tui_sheet_move((TuiSheet){.columns = 1, .rows = list_rows(app)},
-                                         classes->cursor, fm_labels_class_count(app->labels), key);
+        classes->cursor =
+            tui_thumbnails_move((TuiThumbnailGrid){.columns = 1, .rows = list_rows(app)},
+                                classes->cursor, fm_labels_class_count(app->labels), key);
     else if (action == TUI_DO_SUBMIT)
         submit(app);
     else if (action == TUI_DO_REMOVE && class)
@@ -135,16 +137,16 @@ static void draw_list(const TuiApp *app, TuiBox frame)
 
 static void draw_examples(TuiApp *app, TuiBox box, const FmClass *class)
 {
-    const TuiSheet sheet = tui_sheet_in(app, box, EXAMPLE_TILE, 2);
+    const TuiThumbnailGrid grid = tui_thumbnails_in(app, box, EXAMPLE_TILE, 2);
     size_t count;
     const FmObservation *observations = fm_labels_observations(app->labels, &count);
     g_autoptr(GArray) items = g_array_new(false, false, sizeof(uint32_t));
-    while (count-- > 0 && items->len < tui_sheet_capacity(sheet))
+    while (count-- > 0 && items->len < tui_thumbnails_capacity(grid))
         if (observations[count].label == class->id)
             g_array_append_val(items, observations[count].item);
     if (items->len == 0)
         tui_paint_notice(box, TUI_QUIET, "No item has this label yet.");
-    tui_draw_gallery(app, sheet, items);
+    tui_draw_gallery(app, grid, items);
 }
 
 static void draw(TuiApp *app, TuiBox body)

@@ -1,40 +1,41 @@
 /* Labeling, and the audit: the session chooses the item, and the annotator says what it is. */
 #include "assess/audit.h"
-#include "tui/parts/desk.h"
-#include "tui/parts/lattice.h"
+#include "tui/widgets/detail_pane.h"
+#include "tui/widgets/scene_grid.h"
 
 #include <math.h>
 
 typedef struct {
     FmReason reason;
     FmAudit audit;
-} Asking;
+} Query;
 
 static bool is_audit(const TuiApp *app)
 {
     return app->view == &tui_audit_view;
 }
 
-static TuiDesk desk_of(const TuiApp *app)
+static TuiDetailPane pane_of(const TuiApp *app)
 {
-    const Asking *asking = app->state;
-    if (asking->reason == FM_REASON_SECOND)
-        return (TuiDesk){"second opinion, blind", .blind = true};
+    const Query *current = app->state;
+    if (current->reason == FM_REASON_SECOND)
+        return (TuiDetailPane){"second opinion, blind", .blind = true};
     if (is_audit(app))
-        return (TuiDesk){"audit, blind", .blind = true};
-    return (TuiDesk){tui_item_has_scene(app->pool, app->item) ? "patch" : "item", .blind = false};
+        return (TuiDetailPane){"audit, blind", .blind = true};
+    return (TuiDetailPane){tui_item_has_scene(app->pool, app->item) ? "patch" : "item",
+                           .blind = false};
 }
 
 static void ask_next(TuiApp *app)
 {
-    Asking *asking = app->state;
+    Query *current = app->state;
     FmQuery query = {FM_NO_ITEM, FM_REASON_QUERY};
     g_autoptr(GError) error = NULL;
     if (!(is_audit(app) ? fm_session_next_audit : fm_session_next)(app->session, &query, &error)) {
-        tui_app_say(app, TUI_TONE_FAILURE, "%s", error->message);
+        tui_app_message(app, TUI_TONE_FAILURE, "%s", error->message);
         query.item = FM_NO_ITEM;
     }
-    asking->reason = query.reason;
+    current->reason = query.reason;
     tui_app_show(app, query.item);
 }
 
@@ -48,31 +49,31 @@ static bool is_open(const TuiApp *app, uint32_t item, FmReason reason)
 
 static void update(TuiApp *app, uint32_t undone)
 {
-    Asking *asking = app->state;
+    Query *current = app->state;
     if (undone != FM_NO_ITEM && !is_audit(app) && is_open(app, undone, FM_REASON_QUERY) &&
         fm_session_claim(app->session, undone)) {
-        asking->reason = FM_REASON_QUERY;
+        current->reason = FM_REASON_QUERY;
         tui_app_show(app, undone);
     } else if (undone != FM_NO_ITEM || app->item == FM_NO_ITEM ||
-               !is_open(app, app->item, asking->reason)) {
+               !is_open(app, app->item, current->reason)) {
         ask_next(app);
     }
     if (is_audit(app)) {
-        fm_audit_clear(&asking->audit);
-        asking->audit = fm_audit_summarize(app->labels);
+        fm_audit_clear(&current->audit);
+        current->audit = fm_audit_summarize(app->labels);
     }
 }
 
 static void close_audit(TuiApp *app)
 {
-    Asking *asking = app->state;
-    fm_audit_clear(&asking->audit);
+    Query *current = app->state;
+    fm_audit_clear(&current->audit);
 }
 
 static void answer(TuiApp *app, TuiAnswer given)
 {
-    const Asking *asking = app->state;
-    if (tui_app_record(app, given, asking->reason))
+    const Query *current = app->state;
+    if (tui_app_record(app, given, current->reason))
         ask_next(app);
 }
 
@@ -83,7 +84,7 @@ static bool act(TuiApp *app, TuiAction action, G_GNUC_UNUSED TuiKey key)
         tui_app_ask_opinion(app, latest->len ? g_array_index(latest, uint32_t, 0) : FM_NO_ITEM);
         return true;
     }
-    return tui_desk_act(app, desk_of(app), action);
+    return tui_pane_act(app, pane_of(app), action);
 }
 
 static void draw(TuiApp *app, TuiBox body)
@@ -95,13 +96,13 @@ static void draw(TuiApp *app, TuiBox body)
         return;
     }
     /* The score stays out of sight until the audit is left: it would tell how each answer went. */
-    const Asking *asking = app->state;
-    TuiDesk desk = desk_of(app);
+    const Query *current = app->state;
+    TuiDetailPane pane = pane_of(app);
     g_autofree char *title =
-        g_strdup_printf("%s: %zu answered", desk.title, asking->audit.answered);
+        g_strdup_printf("%s: %zu answered", pane.title, current->audit.answered);
     if (is_audit(app))
-        desk.title = title;
-    tui_draw_desk(app, desk);
+        pane.title = title;
+    tui_draw_pane(app, pane);
 }
 
 /* The model's guess; then the other classes that one key gives, commonest first; then a skip. */
@@ -110,55 +111,55 @@ static int32_t likely_answer(TuiApp *app, size_t rank)
     FmPrediction guess;
     fm_model_predict(fm_session_model(app->session), &app->item, 1, FM_EFFORT_LIVE, &guess);
     const size_t count = fm_labels_class_count(app->labels);
-    g_autofree double *odds = g_new(double, count);
+    g_autofree double *likelihood = g_new(double, count);
     size_t candidates = 0;
     for (size_t i = 0; i < count; i++) {
         const FmClass *class = fm_labels_class_at(app->labels, i);
-        odds[i] = class->id == guess.label  ? INFINITY
-                  : class->key != FM_NO_KEY ? app->gauges.shares[class->id]
-                                            : -1;
-        candidates += odds[i] >= 0;
+        likelihood[i] = class->id == guess.label  ? INFINITY
+                        : class->key != FM_NO_KEY ? app->statistics.shares[class->id]
+                                                  : -1;
+        candidates += likelihood[i] >= 0;
     }
     if (rank >= candidates)
         return FM_SKIPPED;
     size_t best = 0;
     for (size_t taken = 0; taken <= rank; taken++) {
         for (size_t i = 0; i < count; i++)
-            best = odds[i] > odds[best] ? i : best;
-        odds[best] = -1;
+            best = likelihood[i] > likelihood[best] ? i : best;
+        likelihood[best] = -1;
     }
     return fm_labels_class_at(app->labels, best)->id;
 }
 
-static bool look_ahead(TuiApp *app, size_t rank)
+static bool prefetch(TuiApp *app, size_t rank)
 {
-    const int32_t spelled = tui_prompt_class(&app->prompt, app->labels);
-    const int32_t label = spelled != FM_NO_CLASS ? spelled : likely_answer(app, rank);
+    const int32_t typed_class = tui_prompt_class(&app->prompt, app->labels);
+    const int32_t label = typed_class != FM_NO_CLASS ? typed_class : likely_answer(app, rank);
     const uint32_t next = fm_session_foresee(app->session, (FmObservation){app->item, label});
     fm_session_model(app->session); /* back to the truth now, not when a key has come */
     if (next != FM_NO_ITEM)
-        tui_desk_prepare(app, desk_of(app), next);
-    return label != FM_SKIPPED && label != spelled;
+        tui_pane_prefetch(app, pane_of(app), next);
+    return label != FM_SKIPPED && label != typed_class;
 }
 
 const TuiView tui_label_view = {
     .id = TUI_VIEW_LABEL,
     .title = "labeling",
     .prompt = "class",
-    .state_size = sizeof(Asking),
+    .state_size = sizeof(Query),
     .update = update,
     .draw = draw,
     .act = act,
     .answer = answer,
-    .look_ahead = look_ahead,
+    .prefetch = prefetch,
 };
 
 const TuiView tui_audit_view = {
     .id = TUI_VIEW_AUDIT,
     .title = "audit",
     .prompt = "class",
-    .state_size = sizeof(Asking),
-    .admits = tui_app_has_predictions,
+    .state_size = sizeof(Query),
+    .can_open = tui_app_has_predictions,
     .update = update,
     .close = close_audit,
     .draw = draw,

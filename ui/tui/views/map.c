@@ -1,16 +1,16 @@
 /* The live map, with a cursor: the annotator chooses the patch. */
-#include "tui/parts/desk.h"
-#include "tui/parts/lattice.h"
+#include "tui/widgets/detail_pane.h"
+#include "tui/widgets/scene_grid.h"
 
 enum {
     LEAPS_ACROSS = 10
 };
 
 typedef struct {
-    TuiLooks looks_before;
+    TuiViewOptions options_before;
 } Map;
 
-static const TuiDesk desk = {"at the cursor", .map = true, .answered = true};
+static const TuiDetailPane pane = {"at the cursor", .map = true, .answered = true};
 
 /* A patch in the middle of the nearest scene from `source` on, going round; or FM_NO_ITEM. */
 static uint32_t find_scene(const FmPool *pool, size_t source, bool backwards)
@@ -22,19 +22,19 @@ static uint32_t find_scene(const FmPool *pool, size_t source, bool backwards)
                              &end);
         if (first == end || !tui_item_has_scene(pool, (uint32_t)first))
             continue;
-        const TuiLattice lattice = tui_lattice_of(pool, (uint32_t)first);
+        const TuiSceneGrid grid = tui_scene_grid_of(pool, (uint32_t)first);
         const uint32_t middle =
-            tui_lattice_item(&lattice, (TuiPlace){lattice.columns / 2, lattice.rows / 2});
+            tui_scene_grid_item(&grid, (TuiPlace){grid.columns / 2, grid.rows / 2});
         return middle != FM_NO_ITEM ? middle : (uint32_t)((first + end) / 2);
     }
     return FM_NO_ITEM;
 }
 
-static bool admits(TuiApp *app)
+static bool can_open(TuiApp *app)
 {
     const bool found = find_scene(app->pool, 0, false) != FM_NO_ITEM;
     if (!found)
-        tui_app_say(app, TUI_TONE_PLAIN, "a map needs scenes that were cut with --patch");
+        tui_app_message(app, TUI_TONE_PLAIN, "a map needs scenes that were cut with --patch");
     return found;
 }
 
@@ -47,31 +47,31 @@ static void update(TuiApp *app, uint32_t focus)
     else if (opening)
         tui_app_show(app, find_scene(app->pool, 0, false));
     if (opening) {
-        map->looks_before = app->looks;
-        app->looks = (TuiLooks){.contrast = app->looks.contrast,
-                                .tint = MAX(app->looks.tint, TUI_TINT_CLASS)};
-        tui_desk_widen(app, desk);
+        map->options_before = app->options;
+        app->options = (TuiViewOptions){.contrast = app->options.contrast,
+                                        .tint = MAX(app->options.tint, TUI_TINT_CLASS)};
+        tui_pane_widen(app, pane);
     }
 }
 
 static void close_map(TuiApp *app)
 {
     const Map *map = app->state;
-    app->looks = map->looks_before;
+    app->options = map->options_before;
 }
 
 /* To the first patch at least a step away, past empty places; or else as far as there is one. */
 static void move(TuiApp *app, TuiKey arrow, bool far)
 {
-    const TuiLattice lattice = tui_lattice_of(app->pool, app->item);
+    const TuiSceneGrid grid = tui_scene_grid_of(app->pool, app->item);
     const int across = (arrow == TUI_KEY_RIGHT) - (arrow == TUI_KEY_LEFT);
     const int down = (arrow == TUI_KEY_DOWN) - (arrow == TUI_KEY_UP);
-    const int longest = MAX(lattice.columns, lattice.rows);
+    const int longest = MAX(grid.columns, grid.rows);
     const int least = far ? MAX(longest / LEAPS_ACROSS, 2) : 1;
-    const TuiPlace from = tui_lattice_place(&lattice, app->item);
+    const TuiPlace from = tui_scene_grid_place(&grid, app->item);
     for (int step = 1; step < longest; step++) {
         const TuiPlace place = {from.column + across * step, from.row + down * step};
-        const uint32_t item = tui_lattice_item(&lattice, place);
+        const uint32_t item = tui_scene_grid_item(&grid, place);
         if (item == FM_NO_ITEM)
             continue;
         tui_app_show(app, item);
@@ -99,7 +99,7 @@ static bool act(TuiApp *app, TuiAction action, TuiKey key)
     else if (action == TUI_DO_TURN_PAGE)
         change_scene(app, key);
     else
-        return tui_desk_act(app, desk, action);
+        return tui_pane_act(app, pane, action);
     return true;
 }
 
@@ -110,7 +110,7 @@ static void answer(TuiApp *app, TuiAnswer given)
 
 static void draw(TuiApp *app, G_GNUC_UNUSED TuiBox body)
 {
-    tui_draw_desk(app, desk);
+    tui_draw_pane(app, pane);
 }
 
 const TuiView tui_map_view = {
@@ -118,7 +118,7 @@ const TuiView tui_map_view = {
     .title = "map",
     .prompt = "class",
     .state_size = sizeof(Map),
-    .admits = admits,
+    .can_open = can_open,
     .update = update,
     .close = close_map,
     .draw = draw,

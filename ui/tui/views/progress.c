@@ -2,8 +2,8 @@
 #include "session/progress.h"
 #include "assess/audit.h"
 #include "base/text.h"
-#include "tui/parts/legend.h"
-#include "tui/parts/trend.h"
+#include "tui/widgets/convergence_chart.h"
+#include "tui/widgets/legend.h"
 
 #include <math.h>
 
@@ -61,10 +61,10 @@ static TuiBox draw_panel(TuiBox frame, const char *title)
 static void draw_changes(const TuiApp *app, TuiBox frame)
 {
     tui_draw_trend(app, draw_panel(frame, "predictions changed by each answer"));
-    if (tui_trend_verdict(app)) {
-        g_autofree char *verdict = g_strdup_printf(" %s ", tui_trend_verdict(app));
+    if (tui_trend_status(app)) {
+        g_autofree char *status = g_strdup_printf(" %s ", tui_trend_status(app));
         TuiPen pen = tui_frame_title(frame);
-        tui_put_right(&pen, TUI_ACCENT, verdict);
+        tui_put_right(&pen, TUI_ACCENT, status);
     }
 }
 
@@ -125,7 +125,7 @@ static void draw_confusion(const TuiApp *app, TuiBox box)
         if (class && class->key != FM_NO_KEY)
             tui_put_chip(&pen, class);
         else if (class)
-            tui_put_padded(&pen, tui_style_paper(fm_class_colour(class->id)), class->name,
+            tui_put_padded(&pen, tui_style_background(fm_class_colour(class->id)), class->name,
                            TUI_CHIP_WIDTH);
         else
             tui_put(&pen, TUI_QUIET, " ? ");

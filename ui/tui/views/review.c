@@ -1,11 +1,11 @@
-/* Review: a sheet of answered items, any of which can be changed. The list stands still while it is
+/* Review: a grid of answered items, any of which can be changed. The list stands still while it is
  * worked on, so that a corrected item does not jump away. */
 #include "base/text.h"
 #include "session/review_lists.h"
-#include "tui/parts/caption.h"
-#include "tui/parts/desk.h"
-#include "tui/parts/legend.h"
-#include "tui/parts/sheet.h"
+#include "tui/widgets/caption.h"
+#include "tui/widgets/detail_pane.h"
+#include "tui/widgets/legend.h"
+#include "tui/widgets/thumbnail_grid.h"
 
 enum {
     ASIDE_COLUMN = 18
@@ -30,12 +30,12 @@ typedef struct {
     bool close_up;
 } Review;
 
-static const TuiDesk desk = {"close-up", .answered = true};
+static const TuiDetailPane pane = {"close-up", .answered = true};
 
-static TuiSheet sheet_of(const TuiApp *app)
+static TuiThumbnailGrid grid_of(const TuiApp *app)
 {
     const Review *review = app->state;
-    return tui_sheet_zoomed(app, review->zoom);
+    return tui_thumbnails_zoomed(app, review->zoom);
 }
 
 static uint32_t item_at(const Review *review, size_t index)
@@ -46,7 +46,7 @@ static uint32_t item_at(const Review *review, size_t index)
 static void put_cursor(TuiApp *app, size_t cursor)
 {
     Review *review = app->state;
-    const size_t page = tui_sheet_capacity(sheet_of(app));
+    const size_t page = tui_thumbnails_capacity(grid_of(app));
     const bool in_sight = !review->close_up && cursor / page == review->cursor / page;
     const int64_t shown_at = app->shown_at;
     review->cursor = cursor;
@@ -107,9 +107,9 @@ static bool act(TuiApp *app, TuiAction action, TuiKey key)
     Review *review = app->state;
     const bool zooming = action == TUI_DO_ZOOM_IN || action == TUI_DO_ZOOM_OUT;
     if (action == TUI_DO_MOVE || action == TUI_DO_TURN_PAGE) {
-        const TuiSheet sheet =
-            review->close_up ? (TuiSheet){.columns = 1, .rows = 1} : sheet_of(app);
-        put_cursor(app, tui_sheet_move(sheet, review->cursor, review->items->len, key));
+        const TuiThumbnailGrid grid =
+            review->close_up ? (TuiThumbnailGrid){.columns = 1, .rows = 1} : grid_of(app);
+        put_cursor(app, tui_thumbnails_move(grid, review->cursor, review->items->len, key));
     } else if (action == TUI_DO_CYCLE) {
         const size_t count = G_N_ELEMENTS(orders);
         review->order =
@@ -119,12 +119,12 @@ static bool act(TuiApp *app, TuiAction action, TuiKey key)
                (key == TUI_KEY_ESCAPE && review->close_up)) {
         review->close_up = !review->close_up && app->item != FM_NO_ITEM;
     } else if (action == TUI_DO_SIMILAR && !review->close_up) {
-        review->close_up = app->looks.similar = app->item != FM_NO_ITEM;
+        review->close_up = app->options.similar = app->item != FM_NO_ITEM;
     } else if (zooming && !review->close_up) {
-        tui_sheet_zoom(app, action, &review->zoom);
+        tui_thumbnails_zoom(app, action, &review->zoom);
         app->shown_at = 0;
     } else {
-        return tui_desk_act(app, desk, action);
+        return tui_pane_act(app, pane, action);
     }
     return true;
 }
@@ -145,7 +145,7 @@ static void draw_aside(TuiApp *app, TuiPen pen)
 {
     g_autoptr(GArray) opinions = fm_labels_opinions(app->labels, app->item);
     const char *who = fm_labels_answer(app->labels, app->item).who;
-    if (app->looks.guess)
+    if (app->options.guess)
         tui_put_guess(&pen, app);
     else if (opinions->len > 0 || fm_labels_awaits_opinion(app->labels, app->item) ||
              (who && !g_str_equal(who, fm_session_annotator(app->session))))
@@ -156,7 +156,7 @@ static void draw(TuiApp *app, TuiBox body)
 {
     const Review *review = app->state;
     if (review->close_up) {
-        tui_draw_desk(app, desk);
+        tui_draw_pane(app, pane);
         return;
     }
     const TuiBox lines = tui_box_indented(body);
@@ -165,13 +165,13 @@ static void draw(TuiApp *app, TuiBox body)
         tui_paint_notice(body, TUI_QUIET, orders[review->order].if_empty);
         return;
     }
-    const TuiSheet sheet = sheet_of(app);
-    const size_t page = tui_sheet_capacity(sheet), first = review->cursor / page * page;
+    const TuiThumbnailGrid grid = grid_of(app);
+    const size_t page = tui_thumbnails_capacity(grid), first = review->cursor / page * page;
     for (size_t i = first; i < MIN(first + page, review->items->len); i++) {
         const bool chosen = i == review->cursor;
-        const TuiTile tile = {item_at(review, i), chosen ? TUI_ROLE_SUBJECT : TUI_ROLE_CONTEXT,
-                              chosen, false};
-        TuiPen caption = tui_draw_tile(app, sheet, i - first, tile);
+        const TuiThumbnail tile = {item_at(review, i), chosen ? TUI_ROLE_SUBJECT : TUI_ROLE_CONTEXT,
+                                   chosen, false};
+        TuiPen caption = tui_draw_thumbnail(app, grid, i - first, tile);
         tui_put_label(&caption, app->labels, fm_labels_answer(app->labels, tile.item).label);
     }
     tui_put_class_keys(tui_pen(lines, lines.height - 1), app);
@@ -179,15 +179,15 @@ static void draw(TuiApp *app, TuiBox body)
         draw_aside(app, (TuiPen){ASIDE_COLUMN, app->size.height - 2, app->size.width - 1});
 }
 
-static bool look_ahead(TuiApp *app, G_GNUC_UNUSED size_t rank)
+static bool prefetch(TuiApp *app, G_GNUC_UNUSED size_t rank)
 {
     const Review *review = app->state;
-    const TuiSheet sheet = sheet_of(app);
-    const size_t page = tui_sheet_capacity(sheet), next = (review->cursor / page + 1) * page;
+    const TuiThumbnailGrid grid = grid_of(app);
+    const size_t page = tui_thumbnails_capacity(grid), next = (review->cursor / page + 1) * page;
     if (review->close_up && item_at(review, review->cursor + 1) != FM_NO_ITEM)
-        tui_desk_prepare(app, desk, item_at(review, review->cursor + 1));
+        tui_pane_prefetch(app, pane, item_at(review, review->cursor + 1));
     for (size_t i = next; i < MIN(next + page, review->items->len); i++)
-        tui_prepare_tile(app, sheet, item_at(review, i));
+        tui_prefetch_thumbnail(app, grid, item_at(review, i));
     return false;
 }
 
@@ -202,5 +202,5 @@ const TuiView tui_review_view = {
     .act = act,
     .pick = pick,
     .answer = answer,
-    .look_ahead = look_ahead,
+    .prefetch = prefetch,
 };

@@ -1,0 +1,24 @@
+/* What a key does. The rules that keep an unseen picture from being labeled are here, once, for
+ * every view. */
+#pragma once
+
+#include "tui/term/key_repeat.h"
+#include "tui/views/app.h"
+
+/* Starts as zeros. */
+typedef struct {
+    TuiRepeat repeat;
+    bool last_press_committed;
+} TuiDispatcher;
+
+/* What the main loop must do about a key. */
+typedef enum {
+    TUI_EFFECT_NONE,
+    TUI_EFFECT_REDRAW,
+    TUI_EFFECT_SUSPEND,
+} TuiEffect;
+
+TuiEffect tui_dispatch(TuiDispatcher *dispatcher, TuiApp *app, TuiKey key, int64_t time);
+
+/* A click picks an item out, and never answers. */
+void tui_dispatch_click(TuiApp *app, TuiPoint cell, int64_t time);

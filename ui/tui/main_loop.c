@@ -1,0 +1,267 @@
+/* The main loop: keys, a frame, and then the work that can wait. */
+#include "tui/tui.h"
+
+#include "session/progress.h"
+#include "tui/file_watch.h"
+#include "tui/key_dispatch.h"
+#include "tui/prefetch.h"
+#include "tui/term/input_thread.h"
+#include "tui/term/wakeup.h"
+#include "tui/views/status_lines.h"
+
+#include <signal.h>
+
+enum {
+    REFRESH_PERIOD = 500 * G_TIME_SPAN_MILLISECOND,
+    NEAR_REPLY_TIMEOUT = 40 * G_TIME_SPAN_MILLISECOND,
+};
+
+typedef struct {
+    TuiApp *app;
+    TuiKeyboard *keyboard;
+    TuiDispatcher dispatcher;
+    TuiPrefetch prefetch;
+    TuiWatch watch;
+    bool dirty;
+    bool told_outgrown;
+    int64_t refresh_at;
+} Loop;
+
+static void redraw_all(Loop *loop)
+{
+    TuiApp *app = loop->app;
+    app->size = tui_terminal_measure(&app->graphics.cell);
+    app->shown_at = 0;
+    tui_canvas_invalidate(app->canvas);
+    tui_render_queue_clear_failures(app->queue);
+    loop->dirty = true;
+}
+
+/* Replies that are on their way would be typed into the shell. Keys are dropped meanwhile. */
+static void await_replies(Loop *loop)
+{
+    TuiAcks *acks = &loop->app->acks;
+    while (acks->pending > 0 && !tui_keyboard_hung_up(loop->keyboard)) {
+        const int64_t deadline = tui_acks_expected_until(acks);
+        g_autofree TuiInputEvent *event = tui_keyboard_take(loop->keyboard);
+        if (event)
+            tui_acks_receive(acks, event);
+        else if (g_get_monotonic_time() < deadline)
+            tui_wake_sleep(deadline);
+        else
+            return;
+    }
+}
+
+static void suspend(Loop *loop)
+{
+    await_replies(loop);
+    tui_terminal_leave();
+    tui_wake_stop_job();
+    tui_wake_take_signal(SIGCONT);
+    tui_terminal_enter();
+    redraw_all(loop);
+}
+
+static void take_signals(Loop *loop)
+{
+    if (tui_wake_take_signal(SIGTSTP))
+        suspend(loop);
+    if (tui_wake_take_signal(SIGCONT)) {
+        tui_terminal_enter();
+        redraw_all(loop);
+    }
+    if (tui_wake_take_signal(SIGWINCH))
+        redraw_all(loop);
+    if (tui_wake_ending_signal() || tui_keyboard_hung_up(loop->keyboard))
+        loop->app->quitting = true;
+}
+
+static void handle_event(Loop *loop, const TuiInputEvent *event)
+{
+    TuiApp *app = loop->app;
+    TuiEffect effect = TUI_EFFECT_NONE;
+    if (tui_acks_receive(&app->acks, event))
+        return;
+    if (event->input.kind == TUI_INPUT_KEY)
+        effect = tui_dispatch(&loop->dispatcher, app, event->input.key, event->time);
+    else if (event->input.kind == TUI_INPUT_CLICK)
+        tui_dispatch_click(app, event->input.cell, event->time);
+    else if (event->input.kind == TUI_INPUT_PASTE)
+        tui_app_message(app, TUI_TONE_NOTICE, "pasted text is ignored");
+    else if (tui_graphics_receive(&app->graphics, &event->input))
+        effect = TUI_EFFECT_REDRAW;
+    else
+        return;
+
+    tui_acks_retry(&app->acks, true);
+    loop->dirty = true;
+    if (effect == TUI_EFFECT_REDRAW)
+        redraw_all(loop);
+    else if (effect == TUI_EFFECT_SUSPEND)
+        suspend(loop);
+}
+
+static void take_input(Loop *loop)
+{
+    for (TuiInputEvent *event; !loop->app->quitting && (event = tui_keyboard_take(loop->keyboard));
+         g_free(event))
+        handle_event(loop, event);
+}
+
+/* Any step may have brought in the work of others, so no view is drawn before this. */
+static void catch_up(Loop *loop)
+{
+    TuiApp *app = loop->app;
+    if (app->revision == fm_session_revision(app->session))
+        return;
+    tui_app_update(app, FM_NO_ITEM);
+    if (fm_session_outgrown(app->session) && !loop->told_outgrown) {
+        tui_app_message(app, TUI_TONE_NOTICE, "imagery was added; quit and start again to see it");
+        loop->told_outgrown = true;
+    }
+}
+
+/* Returns when the canvas wants to be called again, or 0. */
+static int64_t show_frame(Loop *loop)
+{
+    TuiApp *app = loop->app;
+    if (loop->dirty) {
+        catch_up(loop);
+        tui_terminal_track_mouse(app->view->pick != NULL);
+        tui_canvas_begin(app->canvas);
+        tui_draw_screen(app);
+        loop->dirty = false;
+    }
+    const int64_t again = tui_canvas_present(app->canvas);
+    if (!tui_canvas_shows_subjects(app->canvas)) {
+        app->shown_at = 0;
+    } else if (!app->shown_at) {
+        app->shown_at = g_get_monotonic_time();
+        tui_acks_request(&app->acks);
+    }
+    return again;
+}
+
+static bool update_statistics(TuiApp *app)
+{
+    TuiStatistics *statistics = &app->statistics;
+    if (statistics->revision == fm_session_revision(app->session))
+        return false;
+    statistics->revision = fm_session_revision(app->session);
+    double shares[FM_MAX_CLASSES];
+    fm_progress_shares(app->session, shares);
+    for (size_t i = 0; i < fm_labels_class_count(app->labels); i++)
+        statistics->shares[fm_labels_class_at(app->labels, i)->id] = shares[i];
+    statistics->change_count =
+        fm_progress_changes(app->session, statistics->changes, TUI_CHANGES_KEPT);
+    return true;
+}
+
+/* Looks now and then for the other annotators' work, and at the files. Returns whether anything is
+ * new. */
+static bool refresh(Loop *loop)
+{
+    TuiApp *app = loop->app;
+    if (g_get_monotonic_time() >= loop->refresh_at) {
+        loop->refresh_at = g_get_monotonic_time() + REFRESH_PERIOD;
+        if (tui_watch(&loop->watch, app))
+            return true;
+    }
+    return app->revision != fm_session_revision(app->session);
+}
+
+static void run(Loop *loop)
+{
+    for (;;) {
+        take_input(loop);
+        take_signals(loop);
+        if (loop->app->quitting)
+            return;
+        const int64_t again = show_frame(loop);
+        const int64_t retry_at = tui_acks_retry(&loop->app->acks, false);
+        if (again && again < G_MAXINT64)
+            tui_wake_sleep(again);
+        else if (update_statistics(loop->app) || refresh(loop))
+            loop->dirty = true;
+        else if (!tui_prefetch_step(&loop->prefetch, loop->app))
+            tui_wake_sleep(MIN(loop->refresh_at, retry_at));
+    }
+}
+
+/* A terminal close by answers at once, and its first picture is then in the right mode. */
+static void query_terminal(Loop *loop)
+{
+    TuiApp *app = loop->app;
+    const int64_t deadline = g_get_monotonic_time() + NEAR_REPLY_TIMEOUT;
+    tui_terminal_send(tui_graphics_queries(&app->graphics));
+    app->acks = tui_acks_new();
+    if (app->acks.route == TUI_ROUTE_DIRECT)
+        tui_acks_request(&app->acks);
+    redraw_all(loop);
+    tui_app_open(app, TUI_VIEW_LABEL);
+    if (app->graphics.advice && !app->message)
+        tui_app_message(app, TUI_TONE_NOTICE, "%s", app->graphics.advice);
+    while (app->acks.pending > 0 && g_get_monotonic_time() < deadline) {
+        tui_wake_sleep(deadline);
+        take_input(loop);
+    }
+}
+
+static bool run_on_terminal(TuiApp *app, GError **error)
+{
+    if (!tui_terminal_open(error))
+        return false;
+    Loop loop = {.app = app, .keyboard = tui_keyboard_new(error)};
+    if (loop.keyboard) {
+        query_terminal(&loop);
+        run(&loop);
+        await_replies(&loop);
+        tui_keyboard_free(loop.keyboard);
+    }
+    tui_terminal_close();
+    return loop.keyboard != NULL;
+}
+
+static bool run_app(TuiApp *app, GError **error)
+{
+    if (!tui_wake_start(tui_terminal_rescue, error))
+        return false;
+    app->queue = tui_render_queue_new(app->pool);
+    app->canvas = tui_canvas_new(app->queue, app->pool);
+    app->prompt.text = g_string_new(NULL);
+
+    const bool ran = run_on_terminal(app, error);
+
+    tui_app_close_view(app);
+    tui_app_clear_message(app);
+    g_clear_pointer(&app->tinted.key, g_bytes_unref);
+    g_clear_pointer(&app->tinted.request, g_bytes_unref);
+    g_string_free(app->prompt.text, true);
+    tui_canvas_free(app->canvas);
+    tui_render_queue_free(app->queue);
+    tui_wake_stop();
+    return ran;
+}
+
+bool tui_run(const TuiOptions *options, GError **error)
+{
+    g_autofree TuiApp *app = g_new0(TuiApp, 1);
+    if (!tui_graphics_init(&app->graphics, options->graphics, error) || !tui_terminal_check(error))
+        return false;
+    app->session =
+        fm_session_open(options->session, options->annotator, FM_OPEN_WRITE | FM_OPEN_MODEL, error);
+    if (!app->session)
+        return false;
+    app->pool = fm_session_pool(app->session);
+    app->labels = fm_session_label_state(app->session);
+    const bool ran = fm_session_verify(app->session, options->reporter, error) &&
+                     run_app(app, error) && tui_watch_rescue(app, options->session, error);
+    fm_session_free(app->session);
+
+    /* Whoever sent the signal learns that it ended us. An interrupt is a way to quit. */
+    const int number = tui_wake_ending_signal();
+    if (number && number != SIGINT)
+        raise(number);
+    return ran;
+}

@@ -1,0 +1,34 @@
+/* Turns requests into encoded images (the terminal's bytes) on other threads, so that no key waits
+ * for a decoder. One thread makes what is wanted now. Another, with a reader of its own and at a
+ * low priority, makes what may be wanted next; so a guess never stands in the way. */
+#pragma once
+
+#include "tui/picture/render_request.h"
+
+typedef struct TuiRenderQueue TuiRenderQueue;
+
+typedef enum {
+    TUI_PRIORITY_VISIBLE,
+    TUI_PRIORITY_PREFETCH,
+    TUI_PRIORITIES,
+} TuiPriority;
+
+TuiRenderQueue *tui_render_queue_new(const FmPool *pool);
+void tui_render_queue_free(TuiRenderQueue *queue);
+
+/* Has the encoded image made, unless it exists, and then calls tui_wake. Orders are taken in turn.
+ */
+void tui_render_queue_add(TuiRenderQueue *queue, GBytes *request, TuiPriority priority);
+
+/* Drops the requests that have not been started, and stops a scene that has. If that is ordered
+ * again, it goes on where it stopped. */
+void tui_render_queue_cancel(TuiRenderQueue *queue, TuiPriority priority);
+
+/* A new reference to the encoded image, or NULL if it is not ready. */
+GBytes *tui_render_queue_result(TuiRenderQueue *queue, GBytes *request);
+
+/* Why the encoded image could not be made, as a string; or NULL. */
+GBytes *tui_render_queue_failure(TuiRenderQueue *queue, GBytes *request);
+
+/* Lets what failed be tried again. */
+void tui_render_queue_clear_failures(TuiRenderQueue *queue);

@@ -1,0 +1,42 @@
+/* What the terminal can show, found by asking it: its name and the environment do not survive SSH.
+ * Pictures start as symbols, and turn to pixels if the replies allow it, however late they come. */
+#pragma once
+
+#include "tui/term/input_parser.h"
+#include "tui/term/terminal.h"
+
+/* Best first. */
+typedef enum {
+    TUI_MODE_KITTY,
+    TUI_MODE_ITERM2,
+    TUI_MODE_SIXEL,
+    TUI_MODE_SYMBOLS, /* blocks and quadrants in 24-bit colour */
+    TUI_MODE_DITHER,  /* the same in 256 colours */
+    TUI_MODES,
+} TuiMode;
+
+typedef struct {
+    TuiMode mode;
+    bool chosen;             /* by the annotator, so replies leave the mode alone */
+    bool offered[TUI_MODES]; /* by the terminal */
+    bool remote;             /* at the far end of SSH */
+    bool few_sixel_colours;
+    TuiSize cell;        /* in pixels */
+    TuiSize sixel_limit; /* in pixels; 0 if there is none */
+    const char *advice;  /* how to get better pictures, or NULL */
+} TuiGraphics;
+
+const char *tui_mode_name(TuiMode mode);
+bool tui_mode_has_pixels(TuiMode mode);
+
+/* `name` is that of a mode, or "auto" or NULL. */
+bool tui_graphics_init(TuiGraphics *graphics, const char *name, GError **error);
+
+/* Settles the mode to start in, and returns what to ask the terminal. */
+const char *tui_graphics_queries(TuiGraphics *graphics);
+
+/* Takes in a reply, and returns whether pictures must be drawn again. */
+bool tui_graphics_receive(TuiGraphics *graphics, const TuiInput *reply);
+
+/* Changes to the next mode that is on offer. */
+void tui_graphics_cycle(TuiGraphics *graphics);

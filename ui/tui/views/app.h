@@ -1,0 +1,155 @@
+/* The state of the screen, what a view is, and what views have in common. */
+#pragma once
+
+#include "base/limits.h"
+#include "session/session.h"
+#include "tui/picture/canvas.h"
+#include "tui/term/acknowledgement.h"
+#include "tui/widgets/key_bindings.h"
+#include "tui/widgets/prompt.h"
+
+enum {
+    /* No one has seen a picture that has been up for less. */
+    TUI_MIN_VIEWING_TIME = 100 * G_TIME_SPAN_MILLISECOND,
+    TUI_CHANGES_KEPT = 128,
+};
+
+typedef struct TuiApp TuiApp;
+
+/* A class or another label; or, with a name, a class to be created. */
+typedef struct {
+    int32_t label;
+    const char *new_name;
+} TuiAnswer;
+
+/* What is NULL is not needed. */
+typedef struct {
+    TuiViewId id;
+    const char *title;
+    const char *prompt; /* NULL if nothing is typed here */
+    size_t state_size;  /* of app->state, which starts as zeros */
+    /* Whether the view can be opened now; if not, it says why. */
+    bool (*can_open)(TuiApp *app);
+    /* On opening, and when an undo or another annotator has changed the label state. `focus` is an
+     * item of interest, or FM_NO_ITEM. */
+    void (*update)(TuiApp *app, uint32_t focus);
+    void (*close)(TuiApp *app);
+    void (*draw)(TuiApp *app, TuiBox body);
+    /* Whether it took the action. If not, the action has its usual effect. */
+    bool (*act)(TuiApp *app, TuiAction action, TuiKey key);
+    /* An item was clicked on. */
+    void (*pick)(TuiApp *app, uint32_t item);
+    /* For app->item, which has been seen. */
+    void (*answer)(TuiApp *app, TuiAnswer answer);
+    /* Orders the `rank`th likeliest next pictures, and returns whether there may be more. */
+    bool (*prefetch)(TuiApp *app, size_t rank);
+} TuiView;
+
+extern const TuiView tui_label_view, tui_audit_view, tui_map_view, tui_review_view, tui_page_view,
+    tui_classes_view, tui_progress_view;
+
+typedef enum {
+    TUI_TINT_NONE,
+    TUI_TINT_CLASS,
+    TUI_TINT_DOUBT,
+    TUI_TINTS,
+} TuiTint;
+
+typedef struct {
+    bool swapped, contrast, similar;
+    bool guess; /* for this item only */
+    TuiTint tint;
+    int zoom; /* steps in from the usual view of a scene */
+} TuiViewOptions;
+
+/* Figures that cost too much to work out between a key and its picture. */
+typedef struct {
+    size_t revision;
+    double shares[FM_MAX_CLASSES]; /* by class id */
+    size_t changes[TUI_CHANGES_KEPT];
+    size_t change_count;
+} TuiStatistics;
+
+typedef enum {
+    TUI_TONE_PLAIN,
+    TUI_TONE_SAVED,
+    TUI_TONE_NOTICE,
+    TUI_TONE_FAILURE,
+} TuiTone;
+
+typedef void TuiConfirmAction(TuiApp *app);
+
+struct TuiApp {
+    FmSession *session;
+    const FmPool *pool;
+    const FmLabelState *labels;
+
+    TuiSize size;
+    TuiGraphics graphics;
+    TuiAcks acks;
+    TuiRenderQueue *queue;
+    TuiCanvas *canvas;
+
+    const TuiView *view;
+    void *state;
+    bool helping, quitting;
+    TuiViewOptions options;
+    TuiStatistics statistics;
+    struct {
+        size_t revision;
+        GBytes *key, *request;
+    } tinted; /* the last tinted scene */
+
+    uint32_t item;    /* on show, or FM_NO_ITEM */
+    int64_t shown_at; /* when its picture went up; 0 while it is not up */
+    bool seen;        /* a key has come late enough to show that, since tui_app_show */
+    size_t steps;     /* committed here */
+    size_t revision;  /* that the view knows of */
+
+    TuiPrompt prompt;
+    char *message;
+    TuiTone tone;
+    TuiConfirmAction *on_confirm; /* if the message is a question */
+    int64_t asked_at;
+    int64_t step_in_question; /* if the question is whether to undo it */
+};
+
+/* What lies between the top line and the three at the bottom. */
+TuiBox tui_app_body(const TuiApp *app);
+
+void tui_app_open(TuiApp *app, TuiViewId id);
+void tui_app_close_view(TuiApp *app);
+
+/* For the views that need a label to have been given; says so if none has. */
+bool tui_app_has_predictions(TuiApp *app);
+
+/* Makes the item the one that answers are about, once it has been seen. */
+void tui_app_show(TuiApp *app, uint32_t item);
+
+/* Lets the view catch up with the label state. */
+void tui_app_update(TuiApp *app, uint32_t focus);
+
+void tui_app_message(TuiApp *app, TuiTone tone, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void tui_app_clear_message(TuiApp *app);
+
+/* Enter then does the action, and any other key drops it. */
+void tui_app_ask(TuiApp *app, TuiConfirmAction *action, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+/* Asks "`question` 'what is typed'?", and warns if that name would take a class's key. */
+void tui_app_ask_new_name(TuiApp *app, TuiConfirmAction *action, const char *question);
+
+/* Takes the outcome of a change to the session: frees and shows the error, or counts the step. */
+bool tui_app_committed(TuiApp *app, GError *error);
+
+/* Commits an answer for the item on show, and says how that went. */
+bool tui_app_record(TuiApp *app, TuiAnswer answer, FmReason reason);
+
+/* The same for an item that the annotator picked out. An answer that changes nothing is not
+ * logged, unless it settles a conflict. */
+bool tui_app_correct(TuiApp *app, TuiAnswer answer);
+
+void tui_app_ask_opinion(TuiApp *app, uint32_t item);
+
+/* "unusable", "skipped", "no label" or the name of a class. */
+const char *tui_label_name(const FmLabelState *labels, int32_t label);

@@ -1,0 +1,40 @@
+#include "tui/widgets/help.h"
+
+enum {
+    COLUMN_WIDTH = 42,
+    KEYS_WIDTH = 13,
+    HEIGHT = 22,
+};
+
+static void draw_topic(const TuiApp *app, TuiTopic topic, TuiBox *column)
+{
+    static const char *const headings[TUI_TOPICS] = {"Answer", "See", "Go to", "Program"};
+    TuiPen pen = tui_pen(tui_box_take_top(column, 1), 0);
+    tui_put(&pen, TUI_STRONG, headings[topic]);
+    for (const TuiBinding *binding = tui_bindings; binding->name; binding++) {
+        if (binding->topic != topic || !tui_views_include(binding->views, app->view->id))
+            continue;
+        pen = tui_pen(tui_box_take_top(column, 1), 0);
+        tui_put_padded(&pen, TUI_ACCENT, binding->name, KEYS_WIDTH);
+        tui_put(&pen, TUI_PLAIN, binding->help);
+    }
+    tui_box_take_top(column, 1);
+}
+
+void tui_draw_help(const TuiApp *app, TuiBox body)
+{
+    const int width = MIN(body.width, 2 * COLUMN_WIDTH + 4), height = MIN(body.height, HEIGHT);
+    const TuiBox frame = {body.x + (body.width - width) / 2, body.y + (body.height - height) / 2,
+                          width, height};
+    tui_paint_frame(frame, TUI_FAINT, false);
+    TuiPen title = tui_frame_title(frame);
+    tui_putf(&title, TUI_QUIET, " keys: %s ", app->view->title);
+
+    TuiBox right = tui_box_inside(frame);
+    tui_box_take_left(&right, 1);
+    TuiBox left = tui_box_take_left(&right, right.width / 2);
+    draw_topic(app, TUI_TOPIC_ANSWER, &left);
+    draw_topic(app, TUI_TOPIC_GO, &left);
+    draw_topic(app, TUI_TOPIC_SEE, &right);
+    draw_topic(app, TUI_TOPIC_PROGRAM, &right);
+}

@@ -1,0 +1,156 @@
+#include "tui/widgets/legend.h"
+
+#include "base/text.h"
+
+#include <math.h>
+
+enum {
+    CROWDED_NAME_WIDTH = 14, /* columns are added only while this much of a name still shows */
+    COLUMN_GAP = 1,
+    SHARE_WIDTH = 5,
+    SHORTEST_NAME = 6,
+    LONGEST_NAME = 24,
+    SHORTEST_BAR = 4,
+};
+
+void tui_put_chip(TuiPen *pen, const FmClass *class)
+{
+    tui_putf(pen, tui_style_background(fm_class_colour(class->id)), " %c ",
+             class->key == FM_NO_KEY ? ' ' : '0' + class->key);
+}
+
+void tui_put_label(TuiPen *pen, const FmLabelState *labels, int32_t label)
+{
+    const FmClass *class = fm_labels_class(labels, label);
+    if (class)
+        tui_putf(pen, tui_style_background(fm_class_colour(label)), " %s ", class->name);
+    else
+        tui_putf(pen, TUI_QUIET, " %s ", tui_label_name(labels, label));
+}
+
+/* What the rows have in common, so that they line up. */
+typedef struct {
+    int name_width, count_width;
+    double largest_share;
+} RowMetrics;
+
+static RowMetrics measure(const TuiApp *app)
+{
+    RowMetrics metrics = {SHORTEST_NAME, 3, 0.01};
+    for (size_t i = 0; i < fm_labels_class_count(app->labels); i++) {
+        const FmClass *class = fm_labels_class_at(app->labels, i);
+        const int name = tui_text_width(class->name);
+        const int count = 1 + (int)strlen(fm_text_count(class->labeled).text);
+        metrics.name_width = CLAMP(name, metrics.name_width, LONGEST_NAME);
+        metrics.count_width = MAX(metrics.count_width, count);
+        metrics.largest_share = fmax(metrics.largest_share, app->statistics.shares[class->id]);
+    }
+    return metrics;
+}
+
+static void put_bar(TuiPen *pen, uint32_t colour, double fraction)
+{
+    const int halves = (int)ceil(2 * fraction * (pen->end - pen->x) - 0.01);
+    tui_put_repeated(pen, tui_style_foreground(colour), "━", halves / 2);
+    tui_put_repeated(pen, tui_style_foreground(colour), "╸", halves % 2);
+}
+
+static void put_row(TuiPen *pen, const TuiApp *app, const FmClass *class, RowMetrics metrics,
+                    TuiStyle style)
+{
+    tui_put_chip(pen, class);
+    tui_put(pen, style, " ");
+    const int room = pen->end - pen->x - metrics.count_width;
+    const int name = MIN(metrics.name_width, CROWDED_NAME_WIDTH);
+    const double share = app->statistics.shares[class->id];
+    if (room < name) {
+        tui_put(pen, style, class->name);
+        return;
+    }
+    if (room - SHARE_WIDTH >= name) {
+        g_autofree char *percent = g_strdup_printf("%*.0f%%", SHARE_WIDTH - 1, 100 * share);
+        tui_put_right(pen, TUI_QUIET, percent);
+    }
+    const int spare = pen->end - pen->x - metrics.count_width - metrics.name_width;
+    const bool barred = spare >= SHORTEST_BAR + 2;
+    tui_put_padded(pen, style, class->name, metrics.name_width + (barred ? 0 : spare));
+    tui_putf(pen, style, "%*s", metrics.count_width, fm_text_count(class->labeled).text);
+    if (barred) {
+        tui_put(pen, style, " ");
+        pen->x++;
+        put_bar(pen, fm_class_colour(class->id), share / metrics.largest_share);
+    }
+}
+
+void tui_put_class_row(TuiPen *pen, const TuiApp *app, const FmClass *class, TuiStyle style)
+{
+    put_row(pen, app, class, measure(app), style);
+}
+
+static int most_columns(RowMetrics metrics, int width)
+{
+    const int narrowest = TUI_CHIP_WIDTH + 1 + MIN(metrics.name_width, CROWDED_NAME_WIDTH);
+    return MAX((width + COLUMN_GAP) / (narrowest + COLUMN_GAP), 1);
+}
+
+int tui_legend_rows(const TuiApp *app, int width)
+{
+    const int columns = most_columns(measure(app), width);
+    return ((int)fm_labels_class_count(app->labels) + columns - 1) / columns;
+}
+
+void tui_draw_legend(const TuiApp *app, TuiBox box)
+{
+    const size_t count = fm_labels_class_count(app->labels);
+    if (count == 0)
+        tui_paint_notice(box, TUI_QUIET, "No classes yet.\nType what you see, and Enter.");
+    if (count == 0 || box.height < 1)
+        return;
+
+    const bool crowded = tui_legend_rows(app, box.width) > box.height;
+    g_autofree const FmClass **listed = g_new(const FmClass *, count);
+    int total = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!crowded || tui_prompt_allows(&app->prompt, fm_labels_class_at(app->labels, i)))
+            listed[total++] = fm_labels_class_at(app->labels, i);
+
+    const RowMetrics metrics = measure(app);
+    const int most = most_columns(metrics, box.width);
+    const int columns = CLAMP((total + box.height - 1) / box.height, 1, most);
+    const int rows = MIN((total + columns - 1) / columns, box.height);
+    const int pitch = (box.width + COLUMN_GAP) / columns;
+    for (int i = 0; i < MIN(total, columns * rows); i++) {
+        const TuiBox column = {box.x + i / rows * pitch, box.y, pitch - COLUMN_GAP, rows};
+        TuiPen pen = tui_pen(column, i % rows);
+        const bool admitted = tui_prompt_allows(&app->prompt, listed[i]);
+        if (i == columns * rows - 1 && i < total - 1)
+            tui_putf(&pen, TUI_QUIET, "+%d more", total - i);
+        else
+            put_row(&pen, app, listed[i], metrics, admitted ? TUI_PLAIN : TUI_FAINT);
+    }
+}
+
+void tui_put_class_keys(TuiPen pen, const TuiApp *app)
+{
+    const FmClass *keyed[10];
+    int count = 0, needed = 0;
+    for (size_t i = 0; i < fm_labels_class_count(app->labels); i++) {
+        const FmClass *class = fm_labels_class_at(app->labels, i);
+        if (class->key != FM_NO_KEY && count < (int)G_N_ELEMENTS(keyed)) {
+            keyed[count++] = class;
+            needed += TUI_CHIP_WIDTH + tui_text_width(class->name) + 3;
+        }
+    }
+    const int start = pen.x, room = pen.end - pen.x;
+    for (int i = 0; i < count; i++) {
+        if (needed <= room) {
+            tui_put_chip(&pen, keyed[i]);
+            tui_putf(&pen, TUI_PLAIN, " %s  ", keyed[i]->name);
+            continue;
+        }
+        pen.x = start + i * (room + 1) / count;
+        TuiPen field = {pen.x, pen.y, start + (i + 1) * (room + 1) / count - 1};
+        tui_putf(&field, tui_style_background(fm_class_colour(keyed[i]->id)), "%d", keyed[i]->key);
+        tui_put(&field, TUI_PLAIN, keyed[i]->name);
+    }
+}
