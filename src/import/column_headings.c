@@ -46,27 +46,27 @@ FmHeadings fm_headings_find(const char *const *headings, size_t count)
         times[rank]++;
     }
 
-    FmHeadings layout = {0};
+    FmHeadings columns = {0};
     for (size_t cell = 0; cell < FM_CELLS; cell++)
-        layout.index[cell] = SIZE_MAX;
+        columns.index[cell] = SIZE_MAX;
     for (size_t rank = 0; rank < UNKNOWN; rank++) {
         const FmCell cell = known[rank].cell;
         /* Without a person beside it, a time may as well be a photograph's. */
-        if (times[rank] == 0 || fm_headings_has(&layout, cell) ||
-            (cell == FM_CELL_TIME && !fm_headings_has(&layout, FM_CELL_ANNOTATOR)))
+        if (times[rank] == 0 || fm_headings_has(&columns, cell) ||
+            (cell == FM_CELL_TIME && !fm_headings_has(&columns, FM_CELL_ANNOTATOR)))
             continue;
-        layout.index[cell] = places[rank];
+        columns.index[cell] = places[rank];
         if (times[rank] > 1 && cell != FM_CELL_CONFIDENCE)
-            layout.repeated = known[rank].heading;
+            columns.repeated = known[rank].heading;
     }
-    return layout;
+    return columns;
 }
 
-FmEntry fm_headings_entry(const FmHeadings *layout, const char *const *cells, size_t count,
+FmEntry fm_headings_entry(const FmHeadings *columns, const char *const *cells, size_t count,
                           size_t number)
 {
     FmEntry entry = {.number = number};
     for (size_t cell = 0; cell < FM_CELLS; cell++)
-        entry.cells[cell] = layout->index[cell] < count ? cells[layout->index[cell]] : "";
+        entry.cells[cell] = columns->index[cell] < count ? cells[columns->index[cell]] : "";
     return entry;
 }

@@ -26,14 +26,14 @@ typedef struct {
 /* Headings are matched in any letter case, and may be the usual others: label, file, path. */
 FmHeadings fm_headings_find(const char *const *headings, size_t count);
 
-static inline bool fm_headings_has(const FmHeadings *layout, FmCell cell)
+static inline bool fm_headings_has(const FmHeadings *columns, FmCell cell)
 {
-    return layout->index[cell] != SIZE_MAX;
+    return columns->index[cell] != SIZE_MAX;
 }
 
-static inline bool fm_headings_names_items(const FmHeadings *layout)
+static inline bool fm_headings_names_items(const FmHeadings *columns)
 {
-    return fm_headings_has(layout, FM_CELL_ID) || fm_headings_has(layout, FM_CELL_ITEM);
+    return fm_headings_has(columns, FM_CELL_ID) || fm_headings_has(columns, FM_CELL_ITEM);
 }
 
 /* A row or a feature. */
@@ -43,5 +43,5 @@ typedef struct {
 } FmEntry;
 
 /* Borrows the cells, of which there may be fewer than headings. */
-FmEntry fm_headings_entry(const FmHeadings *layout, const char *const *cells, size_t count,
+FmEntry fm_headings_entry(const FmHeadings *columns, const char *const *cells, size_t count,
                           size_t number);

@@ -25,7 +25,7 @@ typedef struct {
 
     unsigned char separator;
     GPtrArray *headings;
-    FmHeadings layout;
+    FmHeadings columns;
     FmRowCollector *collector;
     GError *error;
 } Table;
@@ -54,10 +54,10 @@ static bool try_header(Table *table, unsigned char separator)
     csv_free(&parser);
 
     table->separator = separator;
-    table->layout =
+    table->columns =
         fm_headings_find((const char *const *)table->headings->pdata, table->headings->len);
-    const bool has_class = fm_headings_has(&table->layout, FM_CELL_CLASS);
-    const bool has_item = fm_headings_names_items(&table->layout);
+    const bool has_class = fm_headings_has(&table->columns, FM_CELL_CLASS);
+    const bool has_item = fm_headings_names_items(&table->columns);
     if (has_class != has_item && !table->lacking) {
         table->lacking = has_class ? "id or item" : "class";
         table->lacking_line = table->lines.number;
@@ -70,10 +70,10 @@ static bool find_header(Table *table, GError **error)
     while (table->lines.number <= MAX_TITLE_LINES && fm_lines_next(&table->lines)) {
         if (!try_header(table, ',') && !try_header(table, ';') && !try_header(table, '\t'))
             continue;
-        if (table->layout.repeated)
+        if (table->columns.repeated)
             return fm_fail(error, FM_ERROR_INPUT,
                            "%s, line %zu: two columns are headed %s; rename one", table->name,
-                           table->lines.number, table->layout.repeated);
+                           table->lines.number, table->columns.repeated);
         return true;
     }
     if (table->lacking)
@@ -114,9 +114,9 @@ static bool has_other_separator(const Table *table)
 /* A row that was cut short may have lost all or some of the word that says it is a prediction. */
 static bool may_have_lost_origin(const Table *table, const FmEntry *entry)
 {
-    if (!fm_headings_has(&table->layout, FM_CELL_ORIGIN) || !*entry->cells[FM_CELL_CLASS])
+    if (!fm_headings_has(&table->columns, FM_CELL_ORIGIN) || !*entry->cells[FM_CELL_CLASS])
         return false;
-    const size_t place = table->layout.index[FM_CELL_ORIGIN];
+    const size_t place = table->columns.index[FM_CELL_ORIGIN];
     const char *origin = entry->cells[FM_CELL_ORIGIN];
     const bool is_begun = *origin && g_str_has_prefix("predicte", origin);
     const bool is_short = table->cells->len < table->headings->len;
@@ -144,7 +144,7 @@ static bool take_row(Table *table, GError **error)
     const size_t filled = filled_cells(table->cells);
     if (filled == 0 || repeats_header(table, filled))
         return true;
-    FmEntry entry = fm_headings_entry(&table->layout, (const char *const *)table->cells->pdata,
+    FmEntry entry = fm_headings_entry(&table->columns, (const char *const *)table->cells->pdata,
                                       filled, table->row_line);
     if (!check_row(table, filled, &entry, error)) {
         g_prefix_error(error, "%s, line %zu: ", table->name, table->row_line);

@@ -1,4 +1,5 @@
-/* Label files in JSON Lines: an object a line, whose keys are the headings. SQLite parses them. */
+/* Label files in JSON Lines: one object per line, whose keys are the headings. SQLite parses them.
+ */
 #include "import/readers.h"
 
 #include <sqlite3.h>
@@ -19,14 +20,14 @@ static bool read_line(FmRowCollector *collector, const char *name, const FmLines
         append_column(keys, members, 0);
         append_column(values, members, 1);
     }
-    const FmHeadings layout = fm_headings_find((const char *const *)keys->pdata, keys->len);
-    if (sqlite3_reset(members) != SQLITE_OK || layout.repeated ||
-        !fm_headings_has(&layout, FM_CELL_CLASS))
+    const FmHeadings columns = fm_headings_find((const char *const *)keys->pdata, keys->len);
+    if (sqlite3_reset(members) != SQLITE_OK || columns.repeated ||
+        !fm_headings_has(&columns, FM_CELL_CLASS))
         return fm_fail(error, FM_ERROR_INPUT,
                        "%s, line %zu: this is not an object like {\"id\": 7, \"class\": \"grass\"}",
                        name, lines->number);
     const FmEntry entry =
-        fm_headings_entry(&layout, (const char *const *)values->pdata, values->len, lines->number);
+        fm_headings_entry(&columns, (const char *const *)values->pdata, values->len, lines->number);
     return fm_collector_add(collector, &entry, error);
 }
 

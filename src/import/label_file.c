@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 enum {
+    MOST_DIGITS = 18,
     READ_BYTES = 1 << 16,
     MAX_FILE_GIB = 4, /* room for the export of the largest pool */
 };
@@ -93,11 +94,22 @@ static bool read_folders(const FmPool *pool, const char *path, FmLabelFile *labe
     g_autoptr(FmRowCollector) collector = fm_collector_new(pool, path, "file", labels);
     if (!fm_read_folders(collector, pool, path, error))
         return false;
-    return labels->rows->len > 0 ||
+    if (labels->rows->len == 0)
+        return fm_fail(
+            error, FM_ERROR_INPUT,
+            "%s: none of the pool's files lies in a folder inside it; name the folder that "
+            "holds the class folders",
+            path);
+    /* A folder above the class folders would replace every label with one folder's name. */
+    const FmImportRow *rows = (const FmImportRow *)labels->rows->data;
+    size_t same = 1;
+    while (same < labels->rows->len && g_strcmp0(rows[same].class_name, rows[0].class_name) == 0)
+        same++;
+    return same < fm_pool_size(pool) ||
            fm_fail(error, FM_ERROR_INPUT,
-                   "%s: none of the pool's files lies in a folder inside it; name the folder that "
-                   "holds the class folders",
-                   path);
+                   "%s: every item would get the class '%s'; name the folder that holds the class "
+                   "folders",
+                   path, rows[0].class_name);
 }
 
 static bool read_shapes(const FmPool *pool, const char *path, FmLabelFile *labels, GError **error)
@@ -105,7 +117,7 @@ static bool read_shapes(const FmPool *pool, const char *path, FmLabelFile *label
     g_autoptr(FmRowCollector) collector = fm_collector_new(pool, path, "feature", labels);
     if (!fm_read_shapes(collector, pool, path, error))
         return false;
-    return labels->rows->len > 0 || labels->outside == 0 ||
+    return labels->rows->len > 0 || labels->counts.outside == 0 ||
            fm_fail(error, FM_ERROR_INPUT,
                    "%s: no feature meets the imagery; check the file's coordinate system", path);
 }
@@ -124,4 +136,14 @@ bool fm_label_file_read(const FmPool *pool, const char *path, FmLabelFile *label
     const bool read = read_text(pool, file, path, labels, error);
     fclose(file);
     return read;
+}
+
+bool fm_parse_whole_number(const char *text, uint64_t *value)
+{
+    const size_t digits = strspn(text, "0123456789");
+    const char *rest = text + digits;
+    if (*rest == '.' && rest[1] == '0' && !rest[2 + (rest[2] == '0')])
+        rest = "";
+    *value = g_ascii_strtoull(text, NULL, 10);
+    return digits > 0 && digits <= MOST_DIGITS && !*rest;
 }

@@ -3,18 +3,29 @@
 
 #include "session/row_import.h"
 
+/* Counts of the rows that were not simply taken as written. */
+typedef struct {
+    size_t outdated;   /* passed over: the session has changed or removed that answer since */
+    size_t unmarked;   /* passed over: predictions, as far as a file without origins shows */
+    size_t edited;     /* taken: predictions whose class a person has changed */
+    size_t renamed;    /* taken under the name that their class has now */
+    size_t unchecked;  /* passed over: predictions without a class_id to show an edit */
+    size_t unverified; /* taken, though they would be predictions if the file were an export */
+    size_t predicted;  /* rows that were passed over because a model made them */
+    size_t blank;      /* rows without a class */
+    size_t outside;    /* points and polygons that meet no item */
+    size_t undated;    /* rows whose time could not be read */
+} FmRowCounts;
+
 /* Start with `g_auto(FmLabelFile) labels = {0};`. Each reader below fills an empty one, and on
  * failure names the line or the feature, and the cause. */
 typedef struct {
-    GArray *rows;        /* of FmImportRow, at most one an item; class_name is NULL for unusable */
+    GArray *rows;        /* of FmImportRow, at most one per item; class_name is NULL for unusable */
     GArray *predictions; /* likewise, of the predicted rows; an unknown item is FM_NO_ITEM */
     const char *place;   /* "FILE, line", for messages */
     bool lacks_origins;  /* each row is for one item, and none says whether a model made it */
     GStringChunk *text;  /* owns the rows' strings */
-    size_t predicted;    /* rows that were passed over because a model made them */
-    size_t blank;        /* rows without a class */
-    size_t outside;      /* points and polygons that meet no item */
-    size_t undated;      /* rows whose time could not be read */
+    FmRowCounts counts;
 } FmLabelFile;
 
 void fm_label_file_clear(FmLabelFile *labels);
@@ -25,5 +36,8 @@ bool fm_label_file_parse(const FmPool *pool, const char *name, const char *bytes
                          FmLabelFile *labels, GError **error);
 
 /* Reads such a file ("-" is standard input); points and polygons in GeoJSON, a GeoPackage or a
- * shapefile; or a folder that has the pool's files in one folder a class. */
+ * shapefile; or a folder that has the pool's files in one folder per class. */
 bool fm_label_file_read(const FmPool *pool, const char *path, FmLabelFile *labels, GError **error);
+
+/* Takes 7, 007 and 7.0, as spreadsheets and data frames respell it. */
+bool fm_parse_whole_number(const char *text, uint64_t *value);

@@ -4,7 +4,6 @@
 #include "import/outdated_rows.h"
 
 #include "base/limits.h"
-#include "import/numeric_classes.h"
 #include "session/answer_history.h"
 
 /* What a file shows about one class_id. */
@@ -18,7 +17,7 @@ typedef struct {
     FmLabelFile *labels;
     const FmLabelState *state;
     FmHistory *history;
-    FmReconciled *counts;
+    FmRowCounts *counts;
     bool has_annotators, has_confidences;
     bool repeats_log;   /* some row repeats an answer */
     bool may_be_export; /* that, and it has a row for every item, but no origins */
@@ -44,8 +43,9 @@ static void inspect(File *file)
         file->has_confidences |= row->confidence >= 0;
         file->repeats_log = file->repeats_log || fm_history_match(file->history, row).same_class;
     }
-    file->may_be_export = labels->lacks_origins && file->repeats_log &&
-                          fm_history_had_size(file->history, labels->rows->len + labels->blank);
+    file->may_be_export =
+        labels->lacks_origins && file->repeats_log &&
+        fm_history_had_size(file->history, labels->rows->len + labels->counts.blank);
 }
 
 /* Whether a row has what an export gives a person's answer: an annotator, and confidence 1. */
@@ -174,7 +174,7 @@ static bool may_be_prediction(const File *file, const FmImportRow *row, FmMatch 
 /* Whether to log a new row. It gets its class's present name. */
 static bool admit(const File *file, FmImportRow *row, FmMatch match)
 {
-    FmReconciled *counts = file->counts;
+    FmRowCounts *counts = file->counts;
     const bool is_old_file = counts->outdated > 0;
     const bool doubtful = may_be_prediction(file, row, match);
     const int32_t id =
@@ -198,10 +198,42 @@ static bool admit(const File *file, FmImportRow *row, FmMatch match)
     return true;
 }
 
-bool fm_reconcile(FmLabelFile *labels, const FmSession *session, bool force, FmReconciled *counts,
-                  GError **error)
+static const char *spelling_in(const FmLabelState *state, const char *name)
 {
-    *counts = (FmReconciled){0};
+    uint64_t number, other;
+    if (!fm_parse_whole_number(name, &number) || fm_labels_find_class(state, name))
+        return name;
+    const char *found = NULL;
+    for (size_t i = 0; i < fm_labels_class_count(state); i++) {
+        const char *candidate = fm_labels_class_at(state, i)->name;
+        if (!fm_parse_whole_number(candidate, &other) || other != number)
+            continue;
+        if (found)
+            return name;
+        found = candidate;
+    }
+    return found ? found : name;
+}
+
+/* Gives a class that the session lacks, such as 7.0 or 3, the name of its one class of that number:
+ * 7 or 03. */
+static void respell_numeric_classes(FmLabelFile *labels, const FmLabelState *state)
+{
+    g_autoptr(GHashTable) spellings = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < labels->rows->len; i++) {
+        const char **name = &g_array_index(labels->rows, FmImportRow, i).class_name;
+        if (!*name)
+            continue;
+        if (!g_hash_table_contains(spellings, *name))
+            g_hash_table_insert(spellings, (void *)*name, (void *)spelling_in(state, *name));
+        *name = g_hash_table_lookup(spellings, *name);
+    }
+}
+
+bool fm_drop_outdated_rows(FmLabelFile *labels, const FmSession *session, bool force,
+                           GError **error)
+{
+    FmRowCounts *counts = &labels->counts;
     const FmLabelState *state = fm_session_label_state(session);
     g_autoptr(FmHistory) history = fm_history_new(state);
     File file = {.labels = labels, .state = state, .history = history, .counts = counts};
@@ -210,9 +242,9 @@ bool fm_reconcile(FmLabelFile *labels, const FmSession *session, bool force, FmR
         separate_predictions(&file);
     if (!take_edited_predictions(&file, fm_pool_size(fm_session_pool(session)), error))
         return false;
-    size_t *passed_over = labels->lacks_origins ? &counts->unmarked : &labels->predicted;
+    size_t *passed_over = labels->lacks_origins ? &counts->unmarked : &labels->counts.predicted;
     *passed_over -= MIN(*passed_over, counts->edited);
-    fm_numbers_restore_classes(labels, state);
+    respell_numeric_classes(labels, state);
 
     GArray *rows = labels->rows;
     g_autofree RowAge *ages = g_new(RowAge, rows->len);

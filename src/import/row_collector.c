@@ -2,7 +2,6 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "import/numeric_classes.h"
 #include "pool/item_names.h"
 
 enum {
@@ -13,16 +12,16 @@ static const char *const formula_errors[] = {"#N/A", "#NAME?", "#REF!", "#VALUE!
 
 /* Where an item's label came from, to name both places if another differs. */
 typedef struct {
-    const char *folded_class; /* one pointer a class; NULL for unusable */
+    const char *folded_class; /* one pointer per class; NULL for unusable */
     size_t number;            /* 0 until it has one */
-} Claim;
+} FirstMention;
 
 struct FmRowCollector {
     const FmPool *pool;
     const char *unit;
     FmLabelFile *labels;
     FmItemNames *names;
-    Claim *claims; /* one an item */
+    FirstMention *mentions; /* one per item */
 };
 
 FmRowCollector *fm_collector_new(const FmPool *pool, const char *file, const char *unit,
@@ -42,7 +41,7 @@ FmRowCollector *fm_collector_new(const FmPool *pool, const char *file, const cha
         .unit = unit,
         .labels = labels,
         .names = fm_item_names_new(pool),
-        .claims = g_new0(Claim, fm_pool_size(pool)),
+        .mentions = g_new0(FirstMention, fm_pool_size(pool)),
     };
     return collector;
 }
@@ -52,7 +51,7 @@ void fm_collector_free(FmRowCollector *collector)
     if (!collector)
         return;
     fm_item_names_free(collector->names);
-    g_free(collector->claims);
+    g_free(collector->mentions);
     g_free(collector);
 }
 
@@ -76,7 +75,7 @@ static bool origin_is(const FmEntry *entry, const char *word)
 static bool passes_over(FmRowCollector *collector, const FmEntry *entry)
 {
     const bool blank = is_blank(entry->cells[FM_CELL_CLASS]) && !origin_is(entry, "unusable");
-    collector->labels->blank += blank;
+    collector->labels->counts.blank += blank;
     collector->labels->lacks_origins &= is_blank(entry->cells[FM_CELL_ORIGIN]);
     return blank;
 }
@@ -105,7 +104,7 @@ static int64_t read_time(FmRowCollector *collector, const char *cell)
     g_autofree char *iso = g_strdelimit(g_strdup(cell), "/", '-'); /* OGR writes 2020/02/03 */
     g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(iso, utc);
     if (!time || g_date_time_to_unix(time) < 0) {
-        collector->labels->undated++;
+        collector->labels->counts.undated++;
         return 0;
     }
     /* A fraction such as .007 is parsed to a microsecond less. */
@@ -137,7 +136,8 @@ static bool read_answer(FmRowCollector *collector, const FmEntry *entry, FmImpor
                        row->class_name);
     row->time = read_time(collector, entry->cells[FM_CELL_TIME]);
     uint64_t id;
-    const bool has_id = fm_numbers_read(entry->cells[FM_CELL_CLASS_ID], &id) && id < FM_MAX_CLASSES;
+    const bool has_id =
+        fm_parse_whole_number(entry->cells[FM_CELL_CLASS_ID], &id) && id < FM_MAX_CLASSES;
     row->class_id = has_id ? (int32_t)id : -1;
     row->confidence = read_confidence(entry->cells[FM_CELL_CONFIDENCE]);
     row->number = entry->number;
@@ -146,13 +146,13 @@ static bool read_answer(FmRowCollector *collector, const FmEntry *entry, FmImpor
 
 static bool refuse_conflict(const FmRowCollector *collector, const FmImportRow *row, GError **error)
 {
-    const Claim *claim = &collector->claims[row->item];
+    const FirstMention *mention = &collector->mentions[row->item];
     g_autoptr(GString) name = g_string_new(NULL);
     fm_pool_append_name(collector->pool, row->item, name);
     return fm_fail(error, FM_ERROR_INPUT, "%s is '%s' here but '%s' in %s %zu; keep one of the two",
                    name->str, row->class_name ? row->class_name : "unusable",
-                   claim->folded_class ? claim->folded_class : "unusable", collector->unit,
-                   claim->number);
+                   mention->folded_class ? mention->folded_class : "unusable", collector->unit,
+                   mention->number);
 }
 
 static bool add_rows(FmRowCollector *collector, const FmEntry *entry, const uint32_t *ids,
@@ -162,25 +162,25 @@ static bool add_rows(FmRowCollector *collector, const FmEntry *entry, const uint
     if (!read_answer(collector, entry, &row, error))
         return false;
     if (origin_is(entry, "predicted")) {
-        collector->labels->predicted++;
+        collector->labels->counts.predicted++;
         for (size_t i = 0; i < count; i++) {
             row.item = ids[i];
             g_array_append_val(collector->labels->predictions, row);
         }
         return true;
     }
-    Claim claim = {.number = entry->number};
+    FirstMention mention = {.number = entry->number};
     if (row.class_name) {
         g_autofree char *folded = fm_text_fold(row.class_name);
-        claim.folded_class = g_string_chunk_insert_const(collector->labels->text, folded);
+        mention.folded_class = g_string_chunk_insert_const(collector->labels->text, folded);
     }
     for (size_t i = 0; i < count; i++) {
         row.item = ids[i];
-        Claim *earlier = &collector->claims[row.item];
+        FirstMention *earlier = &collector->mentions[row.item];
         if (!earlier->number) {
-            *earlier = claim;
+            *earlier = mention;
             g_array_append_val(collector->labels->rows, row);
-        } else if (earlier->folded_class != claim.folded_class) {
+        } else if (earlier->folded_class != mention.folded_class) {
             return refuse_conflict(collector, &row, error);
         }
     }
@@ -191,7 +191,7 @@ static bool read_id(const FmPool *pool, const char *cell, uint32_t *id, GError *
 {
     g_autofree char *digits = fm_text_clean_name(cell, "id", NULL);
     uint64_t value;
-    if (!digits || !fm_numbers_read(digits, &value))
+    if (!digits || !fm_parse_whole_number(digits, &value))
         return fm_fail(error, FM_ERROR_INPUT,
                        "the id '%.40s' is not a whole number from 0; a column of file names must "
                        "be headed item",
@@ -251,7 +251,7 @@ bool fm_collector_add_to(FmRowCollector *collector, const FmEntry *entry, const 
 {
     if (passes_over(collector, entry))
         return true;
-    collector->labels->outside += count == 0;
+    collector->labels->counts.outside += count == 0;
     collector->labels->lacks_origins &= count == 1;
     return add_rows(collector, entry, ids, count, error) || name_place(collector, entry, error);
 }

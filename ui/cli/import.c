@@ -1,7 +1,7 @@
+#include "import/import.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "import/outdated_rows.h"
 
 enum {
     MAX_CLASSES_LISTED = 100
@@ -26,7 +26,7 @@ static void say_new_classes(const FmLabelState *state, size_t created)
         cli_say("New class%s: %s", created == 1 ? "" : "es", list->str);
 }
 
-static void say_intake(const FmSession *session, const FmImportCounts *counts)
+static void say_logged(const FmSession *session, const FmImportCounts *counts)
 {
     const size_t taken = counts->added + counts->changed;
     cli_say("Imported %s label%s: %s new, %s changed; %s known already", fm_text_count(taken).text,
@@ -43,64 +43,27 @@ static void say_intake(const FmSession *session, const FmImportCounts *counts)
     say_count(counts->unmatched, "answer", "passed over: their items are not in this session");
 }
 
-/* A folder above the class folders would replace every label with one folder's name. */
-static bool check_class_folders(const FmPool *pool, const char *path, const FmLabelFile *labels,
-                                GError **error)
+static void say_rows(const FmRowCounts *rows)
 {
-    if (labels->rows->len < fm_pool_size(pool) || !g_file_test(path, G_FILE_TEST_IS_DIR))
-        return true;
-    const FmImportRow *rows = (const FmImportRow *)labels->rows->data;
-    for (size_t i = 1; i < labels->rows->len; i++)
-        if (g_strcmp0(rows[i].class_name, rows[0].class_name) != 0)
-            return true;
-    return fm_fail(error, FM_ERROR_INPUT,
-                   "%s: every item would get the class '%s'; name the folder that holds the class "
-                   "folders",
-                   path, rows[0].class_name);
-}
-
-static bool import_labels(FmSession *session, const char *path, bool force, GError **error)
-{
-    g_auto(FmLabelFile) labels = {0};
-    FmImportCounts counts = {0};
-    if (!fm_label_file_read(fm_session_pool(session), path, &labels, error) ||
-        !check_class_folders(fm_session_pool(session), path, &labels, error))
-        return false;
-    FmReconciled rows;
-    if (!fm_reconcile(&labels, session, force, &rows, error))
-        return false;
-    if (!fm_session_import_rows(session, (const FmImportRow *)labels.rows->data, labels.rows->len,
-                                &counts, error))
-        return false;
-    say_intake(session, &counts);
-    say_count(rows.edited, "predicted row", "had been edited, and counted as a person's");
-    say_count(rows.renamed, "row", "named a class that has been renamed or merged, and went to it");
+    say_count(rows->edited, "predicted row", "had been edited, and counted as a person's");
+    say_count(rows->renamed, "row",
+              "named a class that has been renamed or merged, and went to it");
     say_count(
-        rows.outdated, "outdated row",
+        rows->outdated, "outdated row",
         "passed over: the session has changed or removed that label since; --force goes back");
-    say_count(rows.unmarked, "row",
+    say_count(rows->unmarked, "row",
               "passed over as likely predictions: this looks like an export without its origin "
               "column; if they are a person's labels, use --force");
-    say_count(rows.unverified, "row",
+    say_count(rows->unverified, "row",
               "without an origin taken as a person's; if this is an export, they are predictions: "
               "undo the import, and keep the origin column");
-    say_count(labels.predicted, "predicted row",
+    say_count(rows->predicted, "predicted row",
               "passed over; set the origin of those you have checked or corrected to human");
-    say_count(rows.unchecked, "prediction",
+    say_count(rows->unchecked, "prediction",
               "had no class_id, so an edit to one could not be seen, and was not imported");
-    say_count(labels.blank, "row", "without a class passed over");
-    say_count(labels.outside, "feature", "outside every item passed over");
-    say_count(labels.undated, "time", "not in ISO 8601, and replaced by the present");
-    return true;
-}
-
-static bool import_session(FmSession *session, const char *path, GError **error)
-{
-    FmImportCounts counts = {0};
-    if (!fm_session_merge(session, path, &counts, error))
-        return false;
-    say_intake(session, &counts);
-    return true;
+    say_count(rows->blank, "row", "without a class passed over");
+    say_count(rows->outside, "feature", "outside every item passed over");
+    say_count(rows->undated, "time", "not in ISO 8601, and replaced by the present");
 }
 
 static bool run(const CliCommand *command, char **argv, GError **error)
@@ -117,13 +80,14 @@ static bool run(const CliCommand *command, char **argv, GError **error)
     if (!operands)
         return false;
 
-    const char *path = operands[1];
-    const bool from_colleague = fm_is_session_file(path);
-    g_autoptr(FmSession) session = fm_session_open(operands[0], who, FM_OPEN_WRITE, error);
-    if (!session || !fm_session_verify(session, cli_reporter(), error))
+    FmImportReport report;
+    g_autoptr(FmSession) session =
+        fm_import(operands[0], who, operands[1], force, &report, cli_reporter(), error);
+    if (!session)
         return false;
-    return from_colleague ? import_session(session, path, error)
-                          : import_labels(session, path, force, error);
+    say_logged(session, &report.logged);
+    say_rows(&report.rows);
+    return true;
 }
 
 const CliCommand cli_import = {
@@ -132,7 +96,7 @@ const CliCommand cli_import = {
     .summary = "Take labels from a table, a map, class folders or another session",
     .details = "FILE is CSV or JSON Lines with the columns id or item, and class; points or\n"
                "polygons with a class field, in GeoJSON, a GeoPackage or a shapefile; or a\n"
-               "colleague's session. FOLDER holds the session's images in one folder a class.\n"
+               "colleague's session. FOLDER holds the session's images in one folder per class.\n"
                "An import is all or nothing, and one undo. Predicted rows are passed over.\n\n"
                "Examples:\n"
                "  fieldmark import hills.fm labels.csv\n"
