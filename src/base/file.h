@@ -1,9 +1,17 @@
 /* Source files on disk: their bytes, their identity and their paths. */
 #pragma once
 
-#include "pool/pool.h"
+#include "base/error.h"
 
 #include <sys/stat.h>
+
+/* A file, known by its content. Size and stamp only save hashing it again. */
+typedef struct {
+    char *path; /* relative to the pool's base folder */
+    uint64_t size;
+    uint64_t stamp; /* changes when the file is written, renamed or replaced */
+    uint64_t hash;  /* XXH3 of its bytes when it was added */
+} FmFile;
 
 enum {
     FM_HEAD_SIZE = 1 << 17 /* below this, reading costs less than mapping */
@@ -23,7 +31,7 @@ void fm_file_stamp(FmFile *file, const struct stat *status);
 /* An absolute path without links or dots, but for its last part, which keeps the name it has. */
 char *fm_path_absolute(const char *path);
 
-/* The way from a folder to a path. Both are absolute and have no dots. */
+/* `path` relative to `folder`. Both are absolute and have no dots. */
 char *fm_path_relative(const char *folder, const char *path);
 
 /* Whether `name` ends in one of the space-separated `endings`, in any letter case. */

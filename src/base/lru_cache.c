@@ -1,72 +1,107 @@
 #include "base/lru_cache.h"
 
-#include <xxhash.h>
-
 typedef struct {
-    FmCacheKey key;
+    GList link; /* in `by_use` */
+    GBytes *key;
     void *value;
     size_t cost;
-    GList link;
 } Entry;
 
-struct FmCache {
+struct FmLruCache {
+    GMutex lock;
     GHashTable *entries;
-    GQueue by_use; /* the latest first */
+    GQueue by_use; /* the most recent first */
     size_t capacity, cost;
+    void *(*ref_value)(void *);
     GDestroyNotify free_value;
 };
 
-static guint hash_key(const void *key)
+FmLruCache *fm_lru_new(size_t capacity, void *(*ref_value)(void *), GDestroyNotify free_value)
 {
-    return (guint)XXH3_64bits(key, sizeof(FmCacheKey));
-}
-
-static gboolean same_key(const void *a, const void *b)
-{
-    return memcmp(a, b, sizeof(FmCacheKey)) == 0;
-}
-
-FmCache *fm_cache_new(size_t capacity, GDestroyNotify free_value)
-{
-    FmCache *cache = g_new(FmCache, 1);
-    *cache = (FmCache){g_hash_table_new(hash_key, same_key), G_QUEUE_INIT, capacity, 0, free_value};
+    FmLruCache *cache = g_new(FmLruCache, 1);
+    *cache = (FmLruCache){.entries = g_hash_table_new(g_bytes_hash, g_bytes_equal),
+                          .capacity = capacity,
+                          .ref_value = ref_value,
+                          .free_value = free_value};
+    g_mutex_init(&cache->lock);
     return cache;
 }
 
-static void drop_oldest(FmCache *cache)
+static void drop(FmLruCache *cache, Entry *entry)
 {
-    Entry *entry = g_queue_pop_tail_link(&cache->by_use)->data;
-    g_hash_table_remove(cache->entries, &entry->key);
+    g_queue_unlink(&cache->by_use, &entry->link);
+    g_hash_table_remove(cache->entries, entry->key);
     cache->cost -= entry->cost;
     cache->free_value(entry->value);
+    g_bytes_unref(entry->key);
     g_free(entry);
 }
 
-void fm_cache_free(FmCache *cache)
+void fm_lru_remove_all(FmLruCache *cache)
 {
+    g_mutex_lock(&cache->lock);
     while (cache->by_use.length > 0)
-        drop_oldest(cache);
+        drop(cache, g_queue_peek_tail(&cache->by_use));
+    g_mutex_unlock(&cache->lock);
+}
+
+void fm_lru_free(FmLruCache *cache)
+{
+    fm_lru_remove_all(cache);
     g_hash_table_unref(cache->entries);
+    g_mutex_clear(&cache->lock);
     g_free(cache);
 }
 
-void *fm_cache_get(FmCache *cache, FmCacheKey key)
+void *fm_lru_get(FmLruCache *cache, const void *key, size_t key_size)
 {
-    Entry *entry = g_hash_table_lookup(cache->entries, &key);
-    if (!entry)
-        return NULL;
-    g_queue_unlink(&cache->by_use, &entry->link);
-    g_queue_push_head_link(&cache->by_use, &entry->link);
-    return entry->value;
+    g_autoptr(GBytes) bytes = g_bytes_new_static(key, key_size);
+    void *value = NULL;
+    g_mutex_lock(&cache->lock);
+    Entry *entry = g_hash_table_lookup(cache->entries, bytes);
+    if (entry) {
+        g_queue_unlink(&cache->by_use, &entry->link);
+        g_queue_push_head_link(&cache->by_use, &entry->link);
+        value = cache->ref_value ? cache->ref_value(entry->value) : entry->value;
+    }
+    g_mutex_unlock(&cache->lock);
+    return value;
 }
 
-void fm_cache_put(FmCache *cache, FmCacheKey key, void *value, size_t cost)
+void fm_lru_put(FmLruCache *cache, const void *key, size_t key_size, void *value, size_t cost)
 {
-    while (cache->by_use.length > 0 && cache->cost + cost > cache->capacity)
-        drop_oldest(cache);
     Entry *entry = g_new(Entry, 1);
-    *entry = (Entry){key, value, cost, {.data = entry}};
-    g_hash_table_insert(cache->entries, &entry->key, entry);
+    *entry = (Entry){{.data = entry}, g_bytes_new(key, key_size), value, cost};
+    g_mutex_lock(&cache->lock);
+    Entry *old = g_hash_table_lookup(cache->entries, entry->key);
+    if (old)
+        drop(cache, old);
+    while (cache->by_use.length > 0 && cache->cost + cost > cache->capacity)
+        drop(cache, g_queue_peek_tail(&cache->by_use));
+    g_hash_table_insert(cache->entries, entry->key, entry);
     g_queue_push_head_link(&cache->by_use, &entry->link);
     cache->cost += cost;
+    g_mutex_unlock(&cache->lock);
+}
+
+static void *ref_bytes(void *bytes)
+{
+    return g_bytes_ref(bytes);
+}
+
+FmLruCache *fm_lru_new_for_bytes(size_t capacity)
+{
+    return fm_lru_new(capacity, ref_bytes, (GDestroyNotify)g_bytes_unref);
+}
+
+GBytes *fm_lru_get_bytes(FmLruCache *cache, GBytes *key)
+{
+    return fm_lru_get(cache, g_bytes_get_data(key, NULL), g_bytes_get_size(key));
+}
+
+void fm_lru_put_bytes(FmLruCache *cache, GBytes *key, GBytes *value)
+{
+    const size_t key_size = g_bytes_get_size(key);
+    fm_lru_put(cache, g_bytes_get_data(key, NULL), key_size, g_bytes_ref(value),
+               sizeof(Entry) + key_size + g_bytes_get_size(value));
 }

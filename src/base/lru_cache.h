@@ -1,20 +1,36 @@
-/* Values that are costly to make, of which those used longest ago are dropped. For one thread. */
+/* A cache that drops its least recently used (LRU) values when their total cost passes a capacity.
+ * Keys are compared and copied as bytes, so a struct that serves as one must have no padding. */
 #pragma once
 
 #include <glib.h>
 #include <stdint.h>
 
+typedef struct FmLruCache FmLruCache;
+
+/* With `ref_value`, fm_lru_get returns a new reference, and threads may share the cache. With NULL
+ * it returns a borrowed value, which lives until the next fm_lru_put or fm_lru_remove_all. */
+FmLruCache *fm_lru_new(size_t capacity, void *(*ref_value)(void *), GDestroyNotify free_value);
+void fm_lru_free(FmLruCache *cache);
+void fm_lru_remove_all(FmLruCache *cache);
+
+/* The value, or NULL. */
+void *fm_lru_get(FmLruCache *cache, const void *key, size_t key_size);
+
+/* Takes `value`, in place of any that the key had. It is kept even if it alone is past the
+ * capacity. */
+void fm_lru_put(FmLruCache *cache, const void *key, size_t key_size, void *value, size_t cost);
+
+/* The same for GBytes under GBytes, in a cache that threads may share. It takes its own references.
+ */
+FmLruCache *fm_lru_new_for_bytes(size_t capacity);
+GBytes *fm_lru_get_bytes(FmLruCache *cache, GBytes *key);
+void fm_lru_put_bytes(FmLruCache *cache, GBytes *key, GBytes *value);
+
 typedef struct {
     uint32_t source, row, level, x, y;
 } FmCacheKey;
-
-typedef struct FmCache FmCache;
-
-FmCache *fm_cache_new(size_t capacity, GDestroyNotify free_value);
-void fm_cache_free(FmCache *cache);
-
-/* The value, or NULL. It lives until the next fm_cache_put. */
-void *fm_cache_get(FmCache *cache, FmCacheKey key);
-
-/* Takes a value for a key that has none. It is kept even if it alone is past the capacity. */
-void fm_cache_put(FmCache *cache, FmCacheKey key, void *value, size_t cost);
+typedef FmLruCache FmCache;
+#define fm_cache_new(capacity, free_value) fm_lru_new(capacity, NULL, free_value)
+#define fm_cache_free fm_lru_free
+#define fm_cache_get(cache, key) fm_lru_get(cache, &(key), sizeof(key))
+#define fm_cache_put(cache, key, value, cost) fm_lru_put(cache, &(key), sizeof(key), value, cost)

@@ -1,7 +1,5 @@
 #include "base/named_arrays.h"
 
-#include <float.h>
-
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
 struct FmNamedArrays {
@@ -41,14 +39,6 @@ void fm_arrays_lend(FmNamedArrays *arrays, const char *name, const void *data, s
 void fm_arrays_give(FmNamedArrays *arrays, const char *name, void *data, size_t size)
 {
     g_tree_insert(arrays->arrays, g_strdup(name), g_bytes_new_take(data, size));
-}
-
-void fm_arrays_lend_matrix(FmNamedArrays *arrays, const char *name, const FmMatrix *matrix)
-{
-    g_autofree char *shape_name = g_strconcat(name, ".shape", NULL);
-    const uint64_t shape[] = {matrix->rows, matrix->columns};
-    fm_arrays_copy(arrays, shape_name, shape, sizeof shape);
-    fm_arrays_lend(arrays, name, matrix->data, matrix->rows * matrix->columns * sizeof(float));
 }
 
 bool fm_arrays_each(const FmNamedArrays *arrays, FmNamedArrayVisitor *visit, void *data)
@@ -95,24 +85,4 @@ bool fm_arrays_read(FmNamedArrays *arrays, const char *name, void *out, size_t s
     if (data)
         memcpy(out, data, size);
     return data != NULL;
-}
-
-bool fm_arrays_take_matrix(FmNamedArrays *arrays, const char *name, FmMatrix *matrix,
-                           GError **error)
-{
-    g_autofree char *shape_name = g_strconcat(name, ".shape", NULL);
-    uint64_t shape[2];
-    if (!fm_arrays_read(arrays, shape_name, shape, sizeof shape, error))
-        return false;
-    if (shape[0] > UINT32_MAX || shape[1] > UINT32_MAX)
-        return fm_arrays_damaged(error, shape_name);
-
-    const size_t count = shape[0] * shape[1];
-    g_autofree float *data = fm_arrays_take(arrays, name, count, sizeof(float), error);
-    if (!data)
-        return false;
-    if (!fm_floats_within(data, count, FLT_MAX))
-        return fm_arrays_damaged(error, name);
-    *matrix = (FmMatrix){shape[0], shape[1], g_steal_pointer(&data)};
-    return true;
 }

@@ -1,4 +1,4 @@
-/* What threads that work on one job share: its progress, and the first error. */
+/* Parallel work that can fail: its threads share one progress count and keep the first error. */
 #pragma once
 
 #include "base/error.h"
@@ -6,6 +6,15 @@
 
 #include <stdatomic.h>
 
+/* Like FmParallelBody, but returns false after setting `error`. */
+typedef bool FmFallibleBody(void *data, size_t begin, size_t end, size_t worker, GError **error);
+
+/* fm_parallel_for that reports each finished block under `stage`. After the first failure it starts
+ * no more blocks, and returns that error. */
+bool fm_parallel_try(size_t count, size_t block, FmFallibleBody *body, void *data,
+                     const FmReporter *reporter, const char *stage, GError **error);
+
+/* The same state, for a job that spans several loops or counts other steps than the loop's. */
 typedef struct {
     const FmReporter *reporter;
     const char *stage;

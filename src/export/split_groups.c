@@ -1,7 +1,7 @@
 /* Groups are the trees of a union-find forest over item ids, each rooted at its lowest. */
 #include "export/split_groups.h"
 
-#include "geo/spatial_index.h"
+#include "pool/spatial_index.h"
 
 enum {
     STRETCHES_A_RUN = 10,

@@ -1,7 +1,7 @@
 #include "export/split_leaks.h"
 
 #include "export/export.h"
-#include "geo/spatial_index.h"
+#include "pool/spatial_index.h"
 
 typedef struct {
     const FmPool *pool;

@@ -33,9 +33,11 @@ int fm_compare_doubles(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-const FmGeo *fm_geo_of_item(const FmPool *pool, size_t id)
+void fm_geo_free(FmGeo *geo)
 {
-    return fm_pool_source(pool, fm_pool_item(pool, id)->source)->geo;
+    if (geo)
+        g_free(geo->crs);
+    g_free(geo);
 }
 
 FmPoint fm_geo_locate(const FmGeo *geo, FmPoint pixel)

@@ -1,7 +1,16 @@
-/* Where items lie on the map. */
+/* Points and bounding boxes, and their conversion between pixel and map coordinates. */
 #pragma once
 
-#include "pool/pool.h"
+#include "image/image.h"
+
+/* A coordinate system and an affine geotransform t, in GDAL's order: pixel (x, y), from the top
+ * left, lies at (t[0] + x t[1] + y t[2], t[3] + x t[4] + y t[5]). */
+typedef struct {
+    double transform[6];
+    char *crs; /* WKT, or empty */
+} FmGeo;
+
+void fm_geo_free(FmGeo *geo);
 
 enum {
     FM_CORNERS = 4
@@ -16,7 +25,7 @@ typedef struct {
     double left, right, low, high;
 } FmBox;
 
-/* The least box around some points. It meets no other if one of them is not finite. */
+/* The smallest box around some points. It meets no other if one of them is not finite. */
 FmBox fm_box_around(const FmPoint *points, size_t count);
 
 /* The box along a rectangle's edges. Those of two that touch meet. */
@@ -43,9 +52,6 @@ static inline FmPoint fm_rect_centre(FmRect rect)
 
 /* For sorting coordinates. */
 int fm_compare_doubles(const void *left, const void *right);
-
-/* NULL if the item's source is not georeferenced. */
-const FmGeo *fm_geo_of_item(const FmPool *pool, size_t id);
 
 /* From pixels to the map, and back. */
 FmPoint fm_geo_locate(const FmGeo *geo, FmPoint pixel);

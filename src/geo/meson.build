@@ -1,4 +1,3 @@
 src_files += files(
   'geotransform.c',
-  'spatial_index.c',
 )

@@ -1,9 +1,9 @@
-/* Fill: the pixels that are no part of the imagery. */
+/* Nodata: the pixels that are not part of the imagery. */
 #pragma once
 
-#include "raster/raster.h"
+#include "image/image.h"
 
-/* What is fill besides NaN, infinity and all that a file declares. */
+/* What is nodata besides NaN, infinity and all that a file declares. */
 typedef enum {
     FM_NODATA_USUAL, /* -9999 and its like, and a scene's blank border */
     FM_NODATA_VALUE, /* those, and a value that the user gave */
@@ -20,7 +20,7 @@ typedef struct {
     uint32_t y, begin, end;
 } FmPixelRun;
 
-/* Runs in reading order. */
+/* The blank border of a scene, as runs in reading order. */
 typedef struct {
     FmPixelRun *runs; /* owned */
     size_t count;
@@ -37,7 +37,3 @@ void fm_nodata_mark(FmImage *image, FmNodata nodata);
 
 /* Marks the border in the image of `window`. */
 void fm_nodata_mark_border(FmImage *image, FmRect window, const FmBorder *border);
-
-/* Finds the pixels that are zero in every band and joined, through such pixels or other fill, to
- * the edge. The raster is read by window, with all cores if `parallel`. */
-bool fm_border_find(FmRaster *raster, bool parallel, FmBorder *border, GError **error);

@@ -1,8 +1,5 @@
 #include "image/orientation.h"
 
-#include "image/image.h"
-#include "raster/raster.h"
-
 #include <libexif/exif-data.h>
 
 /* By EXIF orientation. */

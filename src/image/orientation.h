@@ -1,7 +1,7 @@
 /* How a photograph's stored pixels are turned upright, by its EXIF orientation. */
 #pragma once
 
-#include "pool/pixels.h"
+#include "image/image.h"
 
 /* To find an upright pixel in the stored image: swap x and y, then count from the far side. */
 typedef struct {

@@ -2,7 +2,7 @@
  * alias, and enlarging keeps the old pixels as crisp squares. */
 #pragma once
 
-#include "pool/pixels.h"
+#include "image/image.h"
 
 enum {
     FM_RGBA = 4

@@ -1,7 +1,7 @@
 /* The items that a point or a polygon stands for. */
 #pragma once
 
-#include "geo/spatial_index.h"
+#include "pool/spatial_index.h"
 
 /* Appends the ids of a georeferenced source's items whose centres the polygon holds, to a GArray of
  * uint32_t. `path` is closed, and in the source's system. */

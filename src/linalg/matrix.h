@@ -1,9 +1,7 @@
 /* A dense matrix of floats in row-major order. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "base/named_arrays.h"
 
 typedef struct {
     size_t rows, columns;
@@ -28,3 +26,10 @@ void fm_matrix_append(FmMatrix *matrix, const FmMatrix *more);
 
 /* Whether no value is NaN or larger in magnitude than `bound`. */
 bool fm_floats_within(const float *values, size_t count, float bound);
+
+/* Lends the values as `name`, and adds the rows and columns, as uint64, under `name`.shape. */
+void fm_arrays_lend_matrix(FmNamedArrays *arrays, const char *name, const FmMatrix *matrix);
+
+/* Removes a matrix whose values are all finite. */
+bool fm_arrays_take_matrix(FmNamedArrays *arrays, const char *name, FmMatrix *matrix,
+                           GError **error);

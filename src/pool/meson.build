@@ -11,6 +11,7 @@ src_files += files(
   'relink.c',
   'serialize.c',
   'source.c',
+  'spatial_index.c',
   'verify_sources.c',
   'scan/area_of_interest.c',
   'scan/band_grouping.c',

@@ -3,14 +3,6 @@
 
 #include "pool/pool.h"
 
-/* One plane a band, row-major, under the pool's one stretch: 0 to 255, and 8-bit imagery as it is.
- * Fill is NaN in every plane. Where there are colours, red, green and blue are the first three
- * planes. */
-typedef struct {
-    size_t width, height, bands;
-    float *planes;
-} FmPatch;
-
 /* `index` is the patch's place in the list that was asked for. The patch lives during the call,
  * which may change its values. */
 typedef void FmPatchVisitor(void *data, size_t index, const FmPatch *patch, size_t worker);
@@ -20,34 +12,7 @@ typedef void FmPatchVisitor(void *data, size_t index, const FmPatch *patch, size
 bool fm_pool_stream(const FmPool *pool, const uint32_t *ids, size_t count, FmPatchVisitor *visit,
                     void *data, const FmReporter *reporter, const char *stage, GError **error);
 
-/* Red, green, blue and alpha bytes, row-major. Alpha is 0 on fill and outside the source. */
-typedef struct {
-    size_t width, height;
-    uint8_t *rgba; /* owned */
-} FmPicture;
-
-void fm_picture_clear(FmPicture *picture);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FmPicture, fm_picture_clear)
-
-typedef enum {
-    FM_SAMPLE_U8,
-    FM_SAMPLE_U16,
-    FM_SAMPLE_I16,
-    FM_SAMPLE_F32,
-} FmSample;
-
-/* A source's own values: upright, unstretched, with the bands of a pixel side by side. */
-typedef struct {
-    size_t width, height, bands;
-    FmSample sample;
-    void *data;     /* owned */
-    uint8_t *valid; /* owned; a byte a pixel, 0 on fill; NULL if there is none */
-} FmImage;
-
-size_t fm_sample_size(FmSample sample);
 FmSample fm_pool_source_sample(const FmPool *pool, size_t source);
-void fm_image_clear(FmImage *image);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FmImage, fm_image_clear)
 
 /* Reads single items and windows for one thread at a time, and keeps the sources that it used last
  * open or decoded, up to about `cache_bytes`. A source whose content has changed is an error. */

@@ -1,12 +1,5 @@
 #include "pool/pool_private.h"
 
-void fm_geo_free(FmGeo *geo)
-{
-    if (geo)
-        g_free(geo->crs);
-    g_free(geo);
-}
-
 void fm_source_clear(FmSource *source)
 {
     for (size_t i = 0; source->files && i < source->file_count; i++)

@@ -1,24 +1,10 @@
 /* A pool: the source files, and the items that are cut from them. Pixels come through pixels.h. */
 #pragma once
 
-#include "base/named_arrays.h"
+#include "base/file.h"
 #include "base/reporter.h"
-
-/* A file, known by its content. Size and stamp only save hashing it again. */
-typedef struct {
-    char *path; /* relative to the pool's base folder */
-    uint64_t size;
-    uint64_t stamp; /* changes when the file is written, renamed or replaced */
-    uint64_t hash;  /* XXH3 of its bytes when it was added */
-} FmFile;
-
-/* Pixel (x, y), from the top left, lies at (t[0] + x t[1] + y t[2], t[3] + x t[4] + y t[5]). */
-typedef struct {
-    double transform[6];
-    char *crs; /* WKT, or empty */
-} FmGeo;
-
-void fm_geo_free(FmGeo *geo);
+#include "geo/geotransform.h"
+#include "linalg/matrix.h"
 
 /* An image, a scene, or an array of images. All that it points to is owned, from g_malloc. */
 typedef struct {
@@ -37,10 +23,6 @@ typedef struct {
     uint32_t row;  /* in an array */
     uint32_t x, y; /* a patch's top left corner */
 } FmItem;
-
-typedef struct {
-    uint32_t x, y, width, height;
-} FmRect;
 
 /* How new sources are read and cut. Zero or NULL leaves a choice to the pool: on a later scan, that
  * is the patch, stride, bands and nodata that the first one used. */
@@ -85,6 +67,12 @@ void fm_pool_source_items(const FmPool *pool, size_t source, size_t *first, size
 
 /* Where an item lies in its source's image. */
 FmRect fm_pool_item_rect(const FmPool *pool, size_t id);
+
+/* NULL if the item's source is not georeferenced. */
+static inline const FmGeo *fm_geo_of_item(const FmPool *pool, size_t id)
+{
+    return fm_pool_source(pool, fm_pool_item(pool, id)->source)->geo;
+}
 
 /* Appends the item's name: its path, and "#x,y" for a patch or "#row" for a row of an array. */
 void fm_pool_append_name(const FmPool *pool, size_t id, GString *out);

@@ -1,7 +1,8 @@
 /* What the pool's own files know of it. */
 #pragma once
 
-#include "image/nodata.h"
+#include "pool/pixels.h"
+#include "raster/raster.h"
 
 #include <stdatomic.h>
 

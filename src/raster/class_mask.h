@@ -1,7 +1,7 @@
 /* Files that give the true classes of a pool: arrays of labels, and class masks of scenes. */
 #pragma once
 
-#include "pool/pool.h"
+#include "base/error.h"
 
 /* Whether a file's name is that of a .npy or IDX array. */
 bool fm_label_array_is_named(const char *path);
@@ -13,7 +13,7 @@ GPtrArray *fm_label_array_read(const char *path, GError **error);
 typedef struct {
     size_t width, height;
     bool coloured;     /* the values are 0xRRGGBB, rather than grey levels or palette indices */
-    uint32_t *values;  /* owned; row-major; FM_MASK_NODATA on fill, and for a value below zero */
+    uint32_t *values;  /* owned; row-major; FM_MASK_NODATA on nodata, and for values below zero */
     uint32_t *palette; /* owned; 0xRRGGBB for each of 256 indices; NULL if there is none */
 } FmClassMask;
 

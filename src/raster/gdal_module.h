@@ -9,9 +9,10 @@ typedef struct {
     /* Any local raster that GDAL can read. */
     FmRaster *(*open_raster)(const FmOpening *opening, GError **error);
 
-    /* The polygons of a vector file, or a georeferenced raster, drawn on the grid of `scene`: not
-     * zero in the area that they mark. `scene` must outlive the result. */
-    FmRaster *(*open_area)(const char *path, const FmSource *scene, GError **error);
+    /* The polygons of a vector file, or a georeferenced raster, drawn on the grid of a scene: not
+     * zero in the area that they mark. `geo` may be NULL, and must outlive the result. */
+    FmRaster *(*open_area)(const char *path, const FmGeo *geo, uint32_t width, uint32_t height,
+                           GError **error);
 
     /* The layers of a vector file, as a new GArray of FmLayer. */
     GArray *(*read_layers)(const char *path, GError **error);

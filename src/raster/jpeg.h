@@ -1,7 +1,7 @@
 /* What is done with JPEG besides reading a source whole. */
 #pragma once
 
-#include "pool/pixels.h"
+#include "image/image.h"
 
 /* Decodes just a window of the upright image, which costs a fraction of the whole. False if the
  * bytes are no sound baseline JPEG, or the window does not lie inside it. */

@@ -1,10 +1,10 @@
 /* An open image, scene or array, whatever its format. Private to the pool and the GDAL module. */
 #pragma once
 
-#include "pool/pixels.h"
+#include "geo/geotransform.h"
+#include "image/nodata.h"
 
 enum {
-    FM_COLOURS = 3,
     FM_PALETTE_SIZE = 256,
 };
 
@@ -62,8 +62,12 @@ FmRaster *fm_raster_open(const FmOpening *opening, GError **error);
 void fm_raster_free(FmRaster *raster);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmRaster, fm_raster_free)
 
-/* Reads a window that lies inside the raster, with the fill that the file declares. */
+/* Reads a window that lies inside the raster, with the nodata that the file declares. */
 bool fm_raster_read(FmRaster *raster, uint32_t row, FmRect window, FmImage *image, GError **error);
+
+/* Finds the pixels that are zero in every band and joined, through such pixels or other nodata, to
+ * the edge. The raster is read by window, with all cores if `parallel`. */
+bool fm_border_find(FmRaster *raster, bool parallel, FmBorder *border, GError **error);
 
 /* Takes the image's pixels. */
 FmRaster *fm_raster_from_image(FmImage *image);

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "base/random.h"
 #include "base/text.h"
+#include "linalg/matrix.h"
 
 #include <math.h>
 #include <sched.h>

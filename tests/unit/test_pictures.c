@@ -1,5 +1,6 @@
 /* The reader's pictures, however they are made, against plain means of the source's pixels. */
 #include "base/parallel.h"
+#include "pool/pixels.h"
 #include "raster/jpeg.h"
 
 #include <glib/gstdio.h>

@@ -27,7 +27,8 @@ OGRSpatialReferenceH fm_gdal_reference(const char *wkt);
 
 /* The entries of the table. */
 FmRaster *fm_gdal_open_raster(const FmOpening *opening, GError **error);
-FmRaster *fm_gdal_open_area(const char *path, const FmSource *scene, GError **error);
+FmRaster *fm_gdal_open_area(const char *path, const FmGeo *geo, uint32_t width, uint32_t height,
+                            GError **error);
 GArray *fm_gdal_read_layers(const char *path, GError **error);
 bool fm_gdal_reproject(const char *path, const char *from, const char *to, FmPoint *points,
                        size_t count, GError **error);

@@ -9,15 +9,13 @@
 typedef struct {
     FmRaster raster;
     char *path;
-    const FmSource *scene;
+    const FmGeo *geo;
     GDALDatasetH mask;
     GPtrArray *layers; /* none if the mask is a raster */
 } Area;
 
-static GDALDatasetH make_canvas(const FmSource *scene, FmRect window)
+static GDALDatasetH make_canvas(const FmGeo *geo, FmRect window)
 {
-    static const FmGeo pixels = {{0, 1, 0, 0, 0, 1}, NULL};
-    const FmGeo *geo = scene->geo ? scene->geo : &pixels;
     double t[G_N_ELEMENTS(geo->transform)];
     memcpy(t, geo->transform, sizeof t);
     t[0] += window.x * t[1] + window.y * t[2];
@@ -54,7 +52,7 @@ static bool read_area(FmRaster *raster, G_GNUC_UNUSED uint32_t row, FmRect windo
         return false;
 
     CPLErrorReset();
-    GDALDatasetH canvas = make_canvas(area->scene, window);
+    GDALDatasetH canvas = make_canvas(area->geo, window);
     const bool drawn = canvas && draw(area, canvas) == CE_None &&
                        GDALRasterIO(GDALGetRasterBand(canvas, 1), GF_Read, 0, 0, width, height,
                                     image->data, width, height, GDT_Byte, 0, 0) == CE_None;
@@ -75,20 +73,19 @@ static void close_area(FmRaster *raster)
     g_free(area->path);
 }
 
-FmRaster *fm_gdal_open_area(const char *path, const FmSource *scene, GError **error)
+FmRaster *fm_gdal_open_area(const char *path, const FmGeo *geo, uint32_t width, uint32_t height,
+                            GError **error)
 {
+    static const FmGeo pixels = {{0, 1, 0, 0, 0, 1}, NULL};
     GDALDatasetH mask = fm_gdal_open(path, GDAL_OF_RASTER | GDAL_OF_VECTOR, error);
     if (!mask)
         return NULL;
     Area *area = g_new(Area, 1);
     *area = (Area){
-        .raster = {.width = scene->width,
-                   .height = scene->height,
-                   .bands = 1,
-                   .read = read_area,
-                   .close = close_area},
+        .raster =
+            {.width = width, .height = height, .bands = 1, .read = read_area, .close = close_area},
         .path = g_strdup(path),
-        .scene = scene,
+        .geo = geo ? geo : &pixels,
         .mask = mask,
         .layers = g_ptr_array_new(),
     };

@@ -65,7 +65,8 @@ static FmRaster *open_mask(const char *mask_path, const FmSource *source, const 
         }
     }
     const FmGdal *gdal = fm_gdal_load(mask_path, error);
-    return gdal ? gdal->open_area(mask_path, source, error) : NULL;
+    return gdal ? gdal->open_area(mask_path, source->geo, source->width, source->height, error)
+                : NULL;
 }
 
 /* Lossy compression leaves a little noise in the black of a JPEG. */

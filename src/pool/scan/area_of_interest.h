@@ -1,6 +1,7 @@
 /* The area that --mask marks. */
 #pragma once
 
+#include "pool/pool.h"
 #include "raster/raster.h"
 
 typedef struct FmAreaOfInterest FmAreaOfInterest;

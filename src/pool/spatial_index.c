@@ -1,6 +1,6 @@
-/* An spatial index is a k-d tree in an array. The node in the middle of a range has the bounds of
+/* A spatial index is a k-d tree in an array. The node in the middle of a range has the bounds of
  * the whole range, and the two halves beside it are its subtrees. */
-#include "geo/spatial_index.h"
+#include "pool/spatial_index.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -66,7 +66,7 @@ const FmSpatialIndex *fm_spatial_indexes_find(const GArray *indexes, const FmSou
     return source->geo && *source->geo->crs ? find_system(indexes, source->geo->crs) : NULL;
 }
 
-static void clear_atlas(void *spatial)
+static void clear_index(void *spatial)
 {
     g_array_unref(((FmSpatialIndex *)spatial)->tree);
 }
@@ -74,7 +74,7 @@ static void clear_atlas(void *spatial)
 GArray *fm_spatial_indexes_new(const FmPool *pool)
 {
     GArray *indexes = g_array_new(false, false, sizeof(FmSpatialIndex));
-    g_array_set_clear_func(indexes, clear_atlas);
+    g_array_set_clear_func(indexes, clear_index);
     for (size_t s = 0; s < fm_pool_source_count(pool); s++) {
         const FmSource *source = fm_pool_source(pool, s);
         if (!source->geo)

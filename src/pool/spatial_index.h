@@ -1,7 +1,7 @@
 /* What lies at a place: the scenes in a part of the map, and the items in a part of a scene. */
 #pragma once
 
-#include "geo/geotransform.h"
+#include "pool/pool.h"
 
 /* The georeferenced sources that have one coordinate system. */
 typedef struct {
