@@ -6,7 +6,7 @@
 #include <math.h>
 
 enum {
-    PIXELS_A_SPECIMEN = 61 /* a prime, so that they do not line up in a column */
+    PIXELS_PER_PATCH = 61 /* a prime, so that they do not line up in a column */
 };
 
 /* The length of a contrast, in lengths of the brightness row; about that of red - green. */
@@ -14,15 +14,15 @@ static const float CONTRAST_GAIN = 2.4F;
 /* The share of the variance that may lie off the line of one hue. */
 static const float OFF_HUE_SHARE = 0.02F;
 
-/* The pixels of a sample, one a row, less their mean. */
-static FmMatrix spectra_of(const FmPatchSample *specimens)
+/* The pixels of a sample, one per row, less their mean. */
+static FmMatrix spectra_of(const FmPatchSample *sample)
 {
-    const size_t bands = specimens->patches[0].bands;
-    FmMatrix spectra = fm_matrix_new(specimens->count * PIXELS_A_SPECIMEN, bands);
+    const size_t bands = sample->patches[0].bands;
+    FmMatrix spectra = fm_matrix_new(sample->count * PIXELS_PER_PATCH, bands);
     for (size_t row = 0; row < spectra.rows; row++) {
-        const FmPatch *patch = &specimens->patches[row / PIXELS_A_SPECIMEN];
+        const FmPatch *patch = &sample->patches[row / PIXELS_PER_PATCH];
         const size_t area = patch->width * patch->height;
-        const size_t pixel = row % PIXELS_A_SPECIMEN * area / PIXELS_A_SPECIMEN;
+        const size_t pixel = row % PIXELS_PER_PATCH * area / PIXELS_PER_PATCH;
         for (size_t band = 0; band < bands; band++)
             fm_matrix_row(&spectra, row)[band] = patch->planes[band * area + pixel];
     }
@@ -30,10 +30,10 @@ static FmMatrix spectra_of(const FmPatchSample *specimens)
     return spectra;
 }
 
-static void fit_contrasts(const FmPatchSample *specimens, const FmMatrix *mix)
+static void fit_contrasts(const FmPatchSample *sample, const FmMatrix *mix)
 {
     const size_t bands = mix->columns, count = mix->rows - 1;
-    g_auto(FmMatrix) spectra = spectra_of(specimens);
+    g_auto(FmMatrix) spectra = spectra_of(sample);
     for (size_t row = 0; row < spectra.rows; row++)
         fm_centre(fm_matrix_row(&spectra, row), bands);
     g_auto(FmMatrix) moments = fm_matrix_moments(&spectra);
@@ -42,23 +42,23 @@ static void fit_contrasts(const FmPatchSample *specimens, const FmMatrix *mix)
                   count * bands);
 }
 
-FmMatrix fm_bands_fit(const FmPatchSample *specimens)
+FmMatrix fm_bands_fit(const FmPatchSample *sample)
 {
     static const float opponents[2][3] = {{1, -1, 0}, {0.5F, 0.5F, -1}};
-    const size_t bands = specimens->patches[0].bands;
+    const size_t bands = sample->patches[0].bands;
     const FmMatrix mix = fm_matrix_new(MIN(bands, FM_MAX_COMPONENTS), bands);
     for (size_t band = 0; band < bands; band++)
         mix.data[band] = 1 / (float)bands;
     if (bands == 3)
         memcpy(fm_matrix_row(&mix, 1), opponents, sizeof opponents);
     else if (bands > 1)
-        fit_contrasts(specimens, &mix);
+        fit_contrasts(sample, &mix);
     return mix;
 }
 
-bool fm_bands_have_one_hue(const FmPatchSample *specimens)
+bool fm_bands_have_one_hue(const FmPatchSample *sample)
 {
-    g_auto(FmMatrix) spectra = spectra_of(specimens);
+    g_auto(FmMatrix) spectra = spectra_of(sample);
     g_auto(FmMatrix) moments = fm_matrix_moments(&spectra);
     const float total = fm_matrix_trace(&moments);
     g_auto(FmEigen) axes = fm_eigen_solve(&moments, NULL, 1);

@@ -1,45 +1,65 @@
-/* What every kind of features provides. A kind describes a patch by many numbers
- * (feature_groups.h), and the projection (projection.h) makes a short vector of them. */
+/* An extractor gives each item a description: a row of numbers. features.c has the table of them,
+ * and makes vectors of the descriptions, by the projection (projection.h) if there is one.
+ *
+ * A stored extractor must describe an item the same way for ever. Other numbers need another name.
+ */
 #pragma once
 
-#include "features/feature_groups.h"
-#include "features/plane.h"
+#include "features/descriptor.h"
+#include "features/features.h"
 
-enum {
-    /* Larger patches are scaled down to this many pixels before a kind sees them. */
-    FM_MAX_PATCH_AREA = 128 * 128
+typedef struct FmExtractor FmExtractor;
+
+struct FmFeatures {
+    const FmExtractor *extractor;
+    void *state; /* the extractor's own, or NULL */
+    size_t description_size;
+    FmMatrix projection; /* empty if a description is only scaled to unit length */
 };
 
-/* Where the ink's side is known, the ground is taken to have at least this share of a border. */
-#define FM_LEAST_GROUND 0.1F
-
-/* What is fitted to a pool before any patch can be described. */
+/* Items to describe. The extractor reads them in any order, on any threads, and in groups of the
+ * size that suits it. */
 typedef struct {
-    size_t width, height; /* of the typical patch */
-    FmMatrix mix;         /* components x bands: see band_components.h */
-    FmMatrix filters;     /* see filter_bank.h; empty for most kinds */
-    /* 1 if a pool's ink is lighter than the ground and -1 if darker, where it covers too much of
-     * the border for a patch to show that by itself. Otherwise 0. */
-    int32_t ink_side;
-} FmBasis;
-
-/* A few patches, of at most FM_MAX_PATCH_AREA pixels each, held in memory to fit a basis to. */
-typedef struct {
-    FmPatch *patches;
+    const FmPool *pool;
+    const uint32_t *ids; /* ascending */
     size_t count;
-} FmPatchSample;
+    const char *embeddings; /* the user's file, or NULL */
+    const FmReporter *reporter;
+    /* Called once per item, with its place in `ids`. Calls may run at once. */
+    void (*receive)(void *data, size_t index, const float *description);
+    void *data;
+} FmBatch;
 
+/* The items that fitting has described on its way, and that need not be read again. */
 typedef struct {
+    GArray *ids;           /* of uint32_t, ascending */
+    FmMatrix descriptions; /* one per id */
+} FmDescribed;
+
+/* The array "features.sizes" of a session. */
+typedef struct {
+    uint64_t dimensions;    /* of a vector */
+    uint64_t width, height; /* of the patch that the extractor expects, or 0 */
+} FmStoredSizes;
+
+#define FM_STORED_SIZES "features.sizes"
+
+struct FmExtractor {
     const char *name;
-    FmFeatureGroups (*layout)(const FmBasis *basis);
-    void (*describe)(const FmBasis *basis, const FmPatch *patch, FmArena *arena, float *out);
-    /* A patch of the same class. Variants 2k and 2k + 1 differ as a class's members do by chance,
-     * which the projection learns to overlook. NULL if the description itself is the vector. */
-    FmPatch (*vary)(const FmPatch *patch, size_t variant, FmArena *arena);
-    /* Both NULL if the kind has no filters. */
-    FmMatrix (*learn_filters)(const FmBasis *basis, const FmPatchSample *specimens, uint64_t seed);
-    bool (*filters_fit)(const FmBasis *basis);
-} FmExtractor;
+    const FmDescriptor *descriptor; /* NULL unless it is one of patch_extractor.c */
+
+    /* Sets the state, the description's size and the projection. `known` starts empty. */
+    bool (*fit)(FmFeatures *features, const FmPool *pool, const FmFeatureOptions *options,
+                FmDescribed *known, const FmReporter *reporter, GError **error);
+    /* Fails if the batch, even an empty one, does not suit the features. */
+    bool (*describe)(const FmFeatures *features, const FmBatch *batch, GError **error);
+
+    /* All NULL if there is no state. What `load` reads is untrusted, and it checks the state
+     * against the description's size. */
+    void (*save)(const FmFeatures *features, FmStoredSizes *sizes, FmNamedArrays *arrays);
+    bool (*load)(FmFeatures *features, FmStoredSizes sizes, FmNamedArrays *arrays, GError **error);
+    void (*free_state)(void *state);
+};
 
 extern const FmExtractor fm_extractor_terrain, fm_extractor_glyph, fm_extractor_color_lbp,
-    fm_extractor_pixels;
+    fm_extractor_pixels, fm_extractor_embeddings;

@@ -4,11 +4,12 @@
 
 static const float LEAST_TRUST = 0.05F; /* in a number that seems to be all chance */
 
-void fm_feature_groups_add(FmFeatureGroups *layout, const FmFeatureGroup *group, size_t count)
+void fm_feature_groups_add(FmFeatureGroups *groups, const FmFeatureGroup *group, size_t count)
 {
-    g_assert(layout->run_count < FM_MAX_RUNS);
-    layout->runs[layout->run_count++] = (FmFeatureSpan){group, layout->size, layout->size + count};
-    layout->size += count;
+    g_assert(groups->span_count < FM_MAX_SPANS);
+    groups->spans[groups->span_count++] =
+        (FmFeatureSpan){group, groups->size, groups->size + count};
+    groups->size += count;
 }
 
 static float *mean_squares(const FmMatrix *rows)
@@ -29,27 +30,29 @@ static float unit_of(const FmFeatureGroup *group, float variance)
 }
 
 /* Never zero: it includes one faint number. */
-static float total_variance(const FmFeatureGroups *layout, const FmFeatureGroup *group,
+static float total_variance(const FmFeatureGroups *groups, const FmFeatureGroup *group,
                             const float *variance)
 {
     float total = FM_FAINT_VARIANCE / unit_of(group, 0);
-    for (const FmFeatureSpan *run = layout->runs; run < layout->runs + layout->run_count; run++)
-        for (size_t j = run->first; run->group == group && j < run->end; j++)
+    for (const FmFeatureSpan *span = groups->spans; span < groups->spans + groups->span_count;
+         span++)
+        for (size_t j = span->first; span->group == group && j < span->end; j++)
             total += variance[j] / unit_of(group, variance[j]);
     return total;
 }
 
-float *fm_feature_groups_scales(const FmFeatureGroups *layout, const FmMatrix *sample,
+float *fm_feature_groups_scales(const FmFeatureGroups *groups, const FmMatrix *sample,
                                 const FmMatrix *differences)
 {
     g_autofree float *variance = mean_squares(sample);
     g_autofree float *variation = mean_squares(differences);
-    float *scale = g_new0(float, layout->size);
-    for (const FmFeatureSpan *run = layout->runs; run < layout->runs + layout->run_count; run++) {
-        const float total = total_variance(layout, run->group, variance);
-        for (size_t j = run->first; j < run->end; j++) {
-            const float by_chance = layout->chance * variation[j] / (variance[j] + FLT_MIN);
-            scale[j] = run->group->weight / sqrtf(total * unit_of(run->group, variance[j])) *
+    float *scale = g_new0(float, groups->size);
+    for (const FmFeatureSpan *span = groups->spans; span < groups->spans + groups->span_count;
+         span++) {
+        const float total = total_variance(groups, span->group, variance);
+        for (size_t j = span->first; j < span->end; j++) {
+            const float by_chance = groups->chance * variation[j] / (variance[j] + FLT_MIN);
+            scale[j] = span->group->weight / sqrtf(total * unit_of(span->group, variance[j])) *
                        MAX(1 - by_chance, LEAST_TRUST);
         }
     }

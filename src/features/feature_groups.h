@@ -4,7 +4,7 @@
 #include "linalg/matrix.h"
 
 enum {
-    FM_MAX_RUNS = 32
+    FM_MAX_SPANS = 32
 };
 
 /* Descriptions are logarithms and ratios near 1. A variance far below this is noise, and is not
@@ -24,16 +24,16 @@ typedef struct {
 
 /* The order of the numbers: so many of this group, then so many of that. */
 typedef struct {
-    FmFeatureSpan runs[FM_MAX_RUNS];
-    size_t run_count, size;
+    FmFeatureSpan spans[FM_MAX_SPANS];
+    size_t span_count, size;
     /* The variance that chance gives a number, over its mean squared difference between two
-     * variants (see extractor.h); 0 if variants do not tell. */
+     * variants (see descriptor.h); 0 if variants do not tell. */
     float chance;
 } FmFeatureGroups;
 
-void fm_feature_groups_add(FmFeatureGroups *layout, const FmFeatureGroup *group, size_t count);
+void fm_feature_groups_add(FmFeatureGroups *groups, const FmFeatureGroup *group, size_t count);
 
 /* A factor for each number, for the caller to free. It brings the number's group to its weight in a
  * centred sample, and then keeps the share of the number that is not chance. */
-float *fm_feature_groups_scales(const FmFeatureGroups *layout, const FmMatrix *sample,
+float *fm_feature_groups_scales(const FmFeatureGroups *groups, const FmMatrix *sample,
                                 const FmMatrix *differences);

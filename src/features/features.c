@@ -1,108 +1,118 @@
-/* Fitting goes from few items to many: some specimens give the basis and the kind (extractor.h), a
- * larger sample gives the projection (projection.h), and then every item gets its vector. */
+/* The table of extractors, and what is the same for all of them. They store these arrays:
+ *
+ *   features.sizes       FmStoredSizes
+ *   features.projection  unless descriptions are only scaled: see projection.h */
 #include "features/features.h"
 
-#include "features/band_components.h"
-#include "features/embeddings/embeddings.h"
-#include "features/extract.h"
-#include "features/glyph/foreground.h"
-#include "features/glyph/tight_crop.h"
+#include "base/parallel.h"
+#include "features/extractor.h"
 #include "features/projection.h"
-#include "features/sample.h"
 #include "linalg/vector.h"
 
 enum {
-    SAMPLE_SIZE = 4096
+    ROWS_PER_BLOCK = 256
 };
 
-static const FmExtractor *const kinds[] = {&fm_extractor_terrain, &fm_extractor_glyph,
-                                           &fm_extractor_color_lbp, &fm_extractor_pixels};
+static const char PROJECTION[] = "features.projection";
+
+/* Those that --features can name come first. */
+static const FmExtractor *const EXTRACTORS[] = {
+    &fm_extractor_terrain, &fm_extractor_glyph,      &fm_extractor_color_lbp,
+    &fm_extractor_pixels,  &fm_extractor_embeddings,
+};
+
+static const FmExtractor *find_extractor(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(EXTRACTORS); i++)
+        if (g_str_equal(name, EXTRACTORS[i]->name))
+            return EXTRACTORS[i];
+    return NULL;
+}
 
 const char *fm_features_name(size_t index)
 {
-    return index < G_N_ELEMENTS(kinds) ? kinds[index]->name : NULL;
-}
-
-const FmExtractor *fm_extractor_find(const char *name)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
-        if (g_str_equal(name, kinds[i]->name))
-            return kinds[i];
-    return NULL;
+    return index < G_N_ELEMENTS(EXTRACTORS) && EXTRACTORS[index]->descriptor
+               ? EXTRACTORS[index]->name
+               : NULL;
 }
 
 bool fm_features_check(const FmFeatureOptions *options, GError **error)
 {
-    if (options->kind && options->embeddings)
+    if (!options->kind)
+        return true;
+    if (options->embeddings)
         return fm_fail(error, FM_ERROR_USAGE,
                        "--embeddings takes the place of --features; give one of them");
-    if (options->kind && !fm_extractor_find(options->kind))
-        return fm_fail(error, FM_ERROR_USAGE,
-                       "there are no features called '%s'; use terrain, glyph, color-lbp or pixels",
-                       options->kind);
-    return true;
-}
-
-void fm_fitted_vector(const FmFeatures *features, const float *description, float *vector)
-{
-    if (features->projection.rows > 0)
-        fm_projection_apply(&features->projection, description, vector);
-    else
-        memcpy(vector, description, features->dimensions * sizeof(float));
-    fm_normalise(vector, features->dimensions);
-}
-
-size_t fm_fitted_description_size(const FmFeatures *features)
-{
-    return features->projection.rows > 0 ? features->projection.rows - 1 : features->dimensions;
-}
-
-static const FmExtractor *choose_kind(const FmFeatureOptions *options, const FmBasis *basis,
-                                      const FmPatchSample *specimens, bool framed)
-{
-    if (options->kind)
-        return fm_extractor_find(options->kind);
-    if (fm_ink_is_all_there_is(basis, specimens, framed))
-        return options->paper ? &fm_extractor_pixels : &fm_extractor_glyph;
-    return options->paper ? &fm_extractor_color_lbp : &fm_extractor_terrain;
-}
-
-static bool fit_basis(FmFeatures *features, const FmPool *pool, const GArray *sample,
-                      const FmFeatureOptions *options, const FmReporter *reporter, GError **error)
-{
-    g_auto(FmPatchSample) specimens = {0};
-    if (!fm_patch_sample_read(pool, sample, &specimens, reporter, error))
-        return false;
-    FmBasis *basis = &features->basis;
-    fm_sample_typical_size(pool, sample, &basis->width, &basis->height);
-    basis->mix = fm_bands_fit(&specimens);
-    const FmFraming framing = fm_framing_of(&basis->mix, &specimens);
-    basis->ink_side = framing.ink_side;
-    features->kind = choose_kind(options, basis, &specimens, framing.framed);
-    if (features->kind->learn_filters)
-        basis->filters = features->kind->learn_filters(basis, &specimens, options->seed);
-    return true;
-}
-
-static bool fit_to_pixels(FmFeatures *features, const FmPool *pool, const FmFeatureOptions *options,
-                          FmMatrix *vectors, const FmReporter *reporter, GError **error)
-{
-    g_autoptr(GArray) ids = fm_sample_draw(pool, SAMPLE_SIZE, options->seed);
-    if (!fit_basis(features, pool, ids, options, reporter, error))
-        return false;
-    const FmFeatureGroups layout = features->kind->layout(&features->basis);
-    if (!features->kind->vary) {
-        features->dimensions = layout.size;
-        return fm_extract_vectors(features, pool, 0, NULL, vectors, reporter, error);
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (size_t i = 0; fm_features_name(i); i++) {
+        if (g_str_equal(options->kind, fm_features_name(i)))
+            return true;
+        g_string_append(names, i == 0 ? "" : fm_features_name(i + 1) ? ", " : " or ");
+        g_string_append(names, fm_features_name(i));
     }
+    return fm_fail(error, FM_ERROR_USAGE, "there are no features called '%s'; use %s",
+                   options->kind, names->str);
+}
 
-    g_auto(FmDescribed) sample = {.ids = ids};
-    if (!fm_extract_describe(features, pool, &sample, reporter, error))
+static size_t dimensions_of(const FmFeatures *features)
+{
+    return features->projection.rows > 0 ? features->projection.columns
+                                         : features->description_size;
+}
+
+/* The description of item ids[i] becomes row ids[i] - first of the vectors. */
+typedef struct {
+    const FmFeatures *features;
+    const GArray *ids;
+    size_t first;
+    const FmMatrix *vectors;
+    const FmMatrix *descriptions; /* for project_block */
+} Projector;
+
+static void project(void *data, size_t index, const float *description)
+{
+    const Projector *job = data;
+    float *vector =
+        fm_matrix_row(job->vectors, g_array_index(job->ids, uint32_t, index) - job->first);
+    if (job->features->projection.rows > 0)
+        fm_projection_apply(&job->features->projection, description, vector);
+    else
+        memcpy(vector, description, job->vectors->columns * sizeof(float));
+    fm_normalise(vector, job->vectors->columns);
+}
+
+static void project_block(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
+{
+    for (size_t i = begin; i < end; i++)
+        project(data, i, fm_matrix_row(((const Projector *)data)->descriptions, i));
+}
+
+/* The vectors of the items from `first` on. `batch` says where the items come from. */
+static bool extract(const FmFeatures *features, FmBatch batch, size_t first,
+                    const FmDescribed *known, FmMatrix *vectors, GError **error)
+{
+    g_auto(FmMatrix) rows =
+        fm_matrix_new(fm_pool_size(batch.pool) - first, dimensions_of(features));
+    const size_t known_count = known->descriptions.rows;
+    fm_parallel_for(known_count, ROWS_PER_BLOCK, project_block,
+                    &(Projector){features, known->ids, first, &rows, &known->descriptions});
+
+    g_autoptr(GArray) ids = g_array_new(false, false, sizeof(uint32_t));
+    for (uint32_t id = (uint32_t)first, next = 0; id < fm_pool_size(batch.pool); id++)
+        if (next < known_count && g_array_index(known->ids, uint32_t, next) == id)
+            next++;
+        else
+            g_array_append_val(ids, id);
+    batch.ids = (const uint32_t *)(void *)ids->data;
+    batch.count = ids->len;
+    batch.receive = project;
+    batch.data = &(Projector){features, ids, first, &rows, NULL};
+    const bool all_known = known_count > 0 && batch.count == 0;
+    if (!all_known && !features->extractor->describe(features, &batch, error))
         return false;
-    features->projection =
-        fm_projection_discriminant(&sample.descriptions, &sample.differences, &layout);
-    features->dimensions = features->projection.columns;
-    return fm_extract_vectors(features, pool, 0, &sample, vectors, reporter, error);
+    *vectors = rows;
+    rows = (FmMatrix){0};
+    return true;
 }
 
 FmFeatures *fm_features_fit(const FmPool *pool, const FmFeatureOptions *options, FmMatrix *vectors,
@@ -112,9 +122,17 @@ FmFeatures *fm_features_fit(const FmPool *pool, const FmFeatureOptions *options,
     if (!fm_features_check(options, error))
         return NULL;
     g_autoptr(FmFeatures) features = g_new0(FmFeatures, 1);
-    const bool fitted = options->embeddings
-                            ? fm_embedded_fit(features, pool, options, vectors, error)
-                            : fit_to_pixels(features, pool, options, vectors, reporter, error);
+    /* Where none is named, fitting the default may put another in its place. */
+    features->extractor = options->embeddings ? &fm_extractor_embeddings
+                          : options->kind     ? find_extractor(options->kind)
+                                              : &fm_extractor_terrain;
+    FmDescribed known = {0};
+    const FmBatch batch = {.pool = pool, .embeddings = options->embeddings, .reporter = reporter};
+    const bool fitted =
+        features->extractor->fit(features, pool, options, &known, reporter, error) &&
+        extract(features, batch, 0, &known, vectors, error);
+    g_clear_pointer(&known.ids, g_array_unref);
+    fm_matrix_clear(&known.descriptions);
     return fitted ? g_steal_pointer(&features) : NULL;
 }
 
@@ -122,23 +140,13 @@ bool fm_features_apply(const FmFeatures *features, const FmPool *pool, size_t fi
                        const char *embeddings, FmMatrix *vectors, const FmReporter *reporter,
                        GError **error)
 {
-    if (!features->kind)
-        return fm_embedded_apply(features, pool, first, embeddings, vectors, error);
-    if (embeddings)
-        return fm_fail(error, FM_ERROR_USAGE,
-                       "the session uses %s features, not embeddings; leave out --embeddings",
-                       features->kind->name);
-    if (fm_pool_bands(pool) != features->basis.mix.columns)
-        return fm_fail(error, FM_ERROR_INPUT,
-                       "the imagery has %zu bands and the session's has %zu; give imagery of the "
-                       "same kind",
-                       fm_pool_bands(pool), features->basis.mix.columns);
-    return fm_extract_vectors(features, pool, first, NULL, vectors, reporter, error);
+    const FmBatch batch = {.pool = pool, .embeddings = embeddings, .reporter = reporter};
+    return extract(features, batch, first, &(FmDescribed){0}, vectors, error);
 }
 
 const char *fm_features_extractor(const FmFeatures *features)
 {
-    return features->kind ? features->kind->name : FM_EMBEDDINGS;
+    return features->extractor->name;
 }
 
 bool fm_features_depend_on_pool(const FmFeatures *features)
@@ -146,12 +154,57 @@ bool fm_features_depend_on_pool(const FmFeatures *features)
     return features->projection.rows > 0;
 }
 
+void fm_features_save(const FmFeatures *features, FmNamedArrays *arrays)
+{
+    FmStoredSizes sizes = {.dimensions = dimensions_of(features)};
+    if (features->extractor->save)
+        features->extractor->save(features, &sizes, arrays);
+    fm_arrays_copy(arrays, FM_STORED_SIZES, &sizes, sizeof sizes);
+    if (features->projection.rows > 0)
+        fm_arrays_lend_matrix(arrays, PROJECTION, &features->projection);
+}
+
+/* Also sets the description's size. */
+static bool load_projection(FmFeatures *features, size_t dimensions, FmNamedArrays *arrays,
+                            GError **error)
+{
+    FmMatrix *projection = &features->projection;
+    features->description_size = dimensions;
+    if (!fm_arrays_has(arrays, PROJECTION))
+        return true;
+    if (!fm_arrays_take_matrix(arrays, PROJECTION, projection, error))
+        return false;
+    features->description_size = projection->rows - 1;
+    return (projection->rows > 1 && projection->columns == dimensions &&
+            (dimensions == FM_PROJECTION_USUAL || dimensions == FM_PROJECTION_MOST)) ||
+           fm_arrays_damaged(error, PROJECTION);
+}
+
+FmFeatures *fm_features_load(const char *extractor, FmNamedArrays *arrays, GError **error)
+{
+    g_autoptr(FmFeatures) features = g_new0(FmFeatures, 1);
+    features->extractor = find_extractor(extractor);
+    if (!features->extractor) {
+        g_set_error(error, FM_ERROR, FM_ERROR_INPUT,
+                    "the session uses features called '%s'; a newer fieldmark may know them",
+                    extractor);
+        return NULL;
+    }
+    FmStoredSizes sizes;
+    const bool loaded =
+        fm_arrays_read(arrays, FM_STORED_SIZES, &sizes, sizeof sizes, error) &&
+        (sizes.dimensions > 0 || fm_arrays_damaged(error, FM_STORED_SIZES)) &&
+        load_projection(features, sizes.dimensions, arrays, error) &&
+        (!features->extractor->load || features->extractor->load(features, sizes, arrays, error));
+    return loaded ? g_steal_pointer(&features) : NULL;
+}
+
 void fm_features_free(FmFeatures *features)
 {
     if (!features)
         return;
-    fm_matrix_clear(&features->basis.mix);
-    fm_matrix_clear(&features->basis.filters);
+    if (features->state)
+        features->extractor->free_state(features->state);
     fm_matrix_clear(&features->projection);
     g_free(features);
 }

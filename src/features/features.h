@@ -3,18 +3,18 @@
 
 #include "pool/pool.h"
 
-/* The name that stands where a kind's would. */
+/* The extractor that reads the user's own vectors. */
 #define FM_EMBEDDINGS "embeddings"
 
 typedef struct FmFeatures FmFeatures;
 
 typedef struct {
-    /* "terrain", "glyph", "color-lbp" or "pixels"; NULL to choose from the data. */
+    /* An extractor's name, from fm_features_name; NULL to choose from the data. */
     const char *kind;
-    /* Where the kind is chosen, choose between the paper's two: "color-lbp" and "pixels".
+    /* Where the extractor is chosen, choose between the paper's two: "color-lbp" and "pixels".
      * Embeddings are only scaled to unit length. */
     bool paper;
-    /* A .npy file of the user's own vectors, which take the place of a kind; or NULL. */
+    /* A .npy file of the user's own vectors, for FM_EMBEDDINGS; or NULL. */
     const char *embeddings;
     uint64_t seed;
 } FmFeatureOptions;
@@ -22,10 +22,11 @@ typedef struct {
 /* The names that --features takes, for help and completion; NULL past the last. */
 const char *fm_features_name(size_t index);
 
-/* A usage error, listing the kinds, if the options make no sense. Reads nothing. */
+/* A usage error, listing the extractors, if the options make no sense. Reads nothing. */
 bool fm_features_check(const FmFeatureOptions *options, GError **error);
 
-/* Fits features to the pool, and gives a vector an item. Identical items get identical vectors. */
+/* Fits features to the pool, and gives one vector per item. Identical items get identical vectors.
+ */
 FmFeatures *fm_features_fit(const FmPool *pool, const FmFeatureOptions *options, FmMatrix *vectors,
                             const FmReporter *reporter, GError **error);
 
@@ -35,7 +36,7 @@ bool fm_features_apply(const FmFeatures *features, const FmPool *pool, size_t fi
                        const char *embeddings, FmMatrix *vectors, const FmReporter *reporter,
                        GError **error);
 
-/* One of the kinds above, or "embeddings". */
+/* One of fm_features_name's, or FM_EMBEDDINGS. */
 const char *fm_features_extractor(const FmFeatures *features);
 
 /* Whether another pool would have given other vectors for the same items. */
@@ -43,7 +44,7 @@ bool fm_features_depend_on_pool(const FmFeatures *features);
 
 /* Arrays named "features.*". */
 void fm_features_save(const FmFeatures *features, FmNamedArrays *arrays);
-FmFeatures *fm_features_load(const char *kind, FmNamedArrays *arrays, GError **error);
+FmFeatures *fm_features_load(const char *extractor, FmNamedArrays *arrays, GError **error);
 
 void fm_features_free(FmFeatures *features);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmFeatures, fm_features_free)

@@ -18,7 +18,7 @@
 #include "features/novelty.h"
 
 #include "base/random.h"
-#include "features/features_private.h"
+#include "features/extractor.h"
 #include "linalg/neighbours.h"
 #include "linalg/vector.h"
 

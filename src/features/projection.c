@@ -1,11 +1,11 @@
 /* Distances between vectors should tell classes apart, and there are no labels yet. But two things
  * show how a class varies within itself: an item mostly shares its class with its nearest
- * neighbours, and always with its own variants (see extractor.h). That allows a discriminant
+ * neighbours, and always with its own variants (see descriptor.h). That allows a discriminant
  * analysis without labels:
  *
  *   1. Weigh the numbers (feature_groups.h) and keep their leading principal components. Let T be
- * the covariance of these over the n items, and V the mean of d d' over the differences d between
- *      variants.
+ *      the covariance of these over the n items, and V the mean of d d' over the differences d
+ *      between variants.
  *   2. Start from the leading axes of T.
  *   3. Find neighbours along the axes. Let N be the mean of d d' over their differences d.
  *   4. The new axes are the leading solutions of T a = value (N + v V + r I) a: the directions in
@@ -32,7 +32,7 @@ enum {
     COMPONENTS = 384, /* kept in step 1 */
     AXES = FM_PROJECTION_USUAL - 1,
     FEWEST_AXES = 12,
-    ITEMS_AN_AXIS = 6, /* more axes than a small sample can support would hold only chance */
+    ITEMS_PER_AXIS = 6, /* more axes than a small sample can support would hold only chance */
     NEIGHBOURS = 4,
     ROUNDS = 2,
 };
@@ -52,13 +52,13 @@ static void scale_columns(const FmMatrix *matrix, const float *scale)
 
 /* The sample and its variants' differences, as principal components. */
 typedef struct {
-    FmMatrix points, total, variation; /* one item a row; T; V */
+    FmMatrix points, total, variation; /* one item per row; T; V */
 } Reduced;
 
 /* Step 2. */
 static FmMatrix first_axes(const FmMatrix *total, size_t items)
 {
-    const size_t count = CLAMP(items / ITEMS_AN_AXIS, FEWEST_AXES, AXES);
+    const size_t count = CLAMP(items / ITEMS_PER_AXIS, FEWEST_AXES, AXES);
     const FmMatrix axes = fm_matrix_new(MIN(count, total->rows), total->rows);
     for (size_t i = 0; i < axes.rows; i++)
         fm_matrix_row(&axes, i)[i] = powf(fm_matrix_row(total, i)[i], -FIRST_WHITENING);
@@ -101,7 +101,7 @@ static FmMatrix better_axes(const Reduced *reduced, const FmMatrix *axes)
     return better;
 }
 
-/* The axes, one a row, of a centred and scaled sample; none if its items are all alike. */
+/* The axes, one per row, of a centred and scaled sample; none if its items are all alike. */
 static FmMatrix discriminating_axes(const FmMatrix *sample, const FmMatrix *differences)
 {
     g_auto(FmEigen) principal = fm_eigen_pca(sample, COMPONENTS);
@@ -159,12 +159,12 @@ static FmMatrix copy_of(const FmMatrix *matrix)
 }
 
 FmMatrix fm_projection_discriminant(const FmMatrix *descriptions, const FmMatrix *differences,
-                                    const FmFeatureGroups *layout)
+                                    const FmFeatureGroups *groups)
 {
     g_auto(FmMatrix) sample = copy_of(descriptions);
     g_auto(FmMatrix) steps = copy_of(differences);
     g_autofree float *mean = fm_matrix_centre(&sample);
-    g_autofree float *scale = fm_feature_groups_scales(layout, &sample, differences);
+    g_autofree float *scale = fm_feature_groups_scales(groups, &sample, differences);
     scale_columns(&sample, scale);
     scale_columns(&steps, scale);
     g_auto(FmMatrix) axes = discriminating_axes(&sample, &steps);

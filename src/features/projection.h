@@ -10,11 +10,11 @@ enum {
 };
 
 /* A projection is the matrix A, with b as one more row. Both kinds are fitted to a sample of
- * descriptions, one a row. */
+ * descriptions, one per row. */
 
 /* Brings out what tells classes apart. `differences` are those between pairs of variants. */
 FmMatrix fm_projection_discriminant(const FmMatrix *descriptions, const FmMatrix *differences,
-                                    const FmFeatureGroups *layout);
+                                    const FmFeatureGroups *groups);
 
 /* Keeps distances as they are, but for the least of the principal components. */
 FmMatrix fm_projection_principal(const FmMatrix *descriptions);

@@ -168,7 +168,7 @@ def test_embeddings_that_might_be_misaligned_are_refused():
     vectors, listed = two_clusters(SIDES), [f"in/{i:02}.png" for i in range(20)]
     np.save("x.npy", vectors)
     command = ("new", "s.fm", "in", "--embeddings", "x.npy")
-    assert "write their names to x.txt, one a line, such as in/00.png" in refusal(*command)
+    assert "write their names to x.txt, one per line, such as in/00.png" in refusal(*command)
     for lines, cause in [
         ([], "0 names, but x.npy has 20 rows"),
         (listed[1:], "19 names, but x.npy has 20 rows"),

@@ -76,14 +76,14 @@ static void test_tone(void)
 {
     g_autoptr(FmArena) arena = fm_arena_new();
     const FmPatch patch = random_patch(arena, WIDTH, HEIGHT, 2, &(FmRandom){2});
-    float out[FM_TONE_QUANTILES];
-    fm_tone_describe(&(FmMatrix){1, 2, (float[]){1, -1}}, &patch, arena, out);
+    float out[FM_COLOUR_QUANTILES];
+    fm_colour_quantiles(&(FmMatrix){1, 2, (float[]){1, -1}}, &patch, arena, out);
     double ratios[AREA];
     for (size_t i = 0; i < AREA; i++)
         ratios[i] = log((patch.planes[i] + 16.0) / (patch.planes[AREA + i] + 16.0));
     qsort(ratios, AREA, sizeof *ratios, compare_doubles);
     const double shares[] = {0.05, 0.25, 0.5, 0.75, 0.95};
-    for (size_t q = 0; q < FM_TONE_QUANTILES; q++)
+    for (size_t q = 0; q < FM_COLOUR_QUANTILES; q++)
         assert_near(out[q], ratios[(size_t)(shares[q] * AREA)], (ratios[AREA - 1] - *ratios) / 100);
 }
 
@@ -140,9 +140,9 @@ static void test_energies_and_envelope(void)
 /* Rebuilds the factor L from its description: L L' must hold the maps' mean products. */
 static void assert_products(const float *out, const double *maps, size_t count, size_t size)
 {
-    double factor[FM_GRADIENT_TRAITS][FM_GRADIENT_TRAITS];
+    double factor[FM_GRADIENT_MAPS][FM_GRADIENT_MAPS];
     for (size_t i = 0; i < count; i++) {
-        double products[FM_GRADIENT_TRAITS] = {0};
+        double products[FM_GRADIENT_MAPS] = {0};
         for (size_t j = 0; j <= i; j++)
             for (size_t k = 0; k < size; k++)
                 products[j] += maps[i * size + k] * maps[j * size + k] / (double)size;
@@ -162,7 +162,7 @@ static void test_colours_and_relations(void)
     g_autoptr(FmArena) arena = fm_arena_new();
     FmPlane channels[FM_CHANNELS];
     random_channels(arena, &(FmRandom){4}, channels);
-    double gradients[FM_CHANNELS][2 * AREA], traits[FM_GRADIENT_TRAITS][AREA];
+    double gradients[FM_CHANNELS][2 * AREA], traits[FM_GRADIENT_MAPS][AREA];
     for (ptrdiff_t i = 0; i < AREA; i++) {
         for (size_t c = 0; c < FM_CHANNELS; c++) {
             gradients[c][i] = creal(gradient(&channels[c], i));
@@ -174,17 +174,17 @@ static void test_colours_and_relations(void)
         traits[5][i] = curvature(channels, i, false);
         traits[6][i] = curvature(channels, i, true);
     }
-    for (size_t t = 0; t < FM_GRADIENT_TRAITS; t++) {
+    for (size_t t = 0; t < FM_GRADIENT_MAPS; t++) {
         const double mean = mean_of(traits[t], AREA);
         for (size_t i = 0; i < AREA; i++)
             traits[t][i] -= mean;
     }
     const FmGradients slopes = fm_gradients_of(channels, arena);
-    float colours[FM_GRADIENT_COLOURS], relations[FM_GRADIENT_RELATIONS];
+    float colours[FM_GRADIENT_COLOURS], relations[FM_GRADIENT_COVARIANCE];
     fm_gradients_colours(&slopes, colours);
-    fm_gradients_relations(&slopes, arena, relations);
+    fm_gradients_covariance(&slopes, arena, relations);
     assert_products(colours, (double *)gradients, FM_CHANNELS, (size_t)2 * AREA);
-    assert_products(relations, (double *)traits, FM_GRADIENT_TRAITS, AREA);
+    assert_products(relations, (double *)traits, FM_GRADIENT_MAPS, AREA);
 }
 
 static void test_order(void)
@@ -207,7 +207,7 @@ static void test_order(void)
     }
     const FmGradients slopes = fm_gradients_of(channels, arena);
     float out[10];
-    fm_gradients_order(&slopes, 3, arena, out);
+    fm_gradients_coherence(&slopes, 3, arena, out);
     const double total = mean_of(strength, AREA) + NOISE;
     assert_near(out[0], cabs(overall) / total, 1e-5);
     for (size_t side = 2, next = 1; side <= 8; side *= 2) {
@@ -293,10 +293,10 @@ static void test_filters(void)
 
     double squares = 0;
     for (size_t filter = 0; filter < FM_FILTERS; filter++) {
-        double strength[2][FM_FILTER_FORMS] = {0};
+        double strength[2][FM_FILTER_ORIENTATIONS] = {0};
         for (ptrdiff_t i = 0; i < WINDOWS; i++) {
             const Window window = standard_window(channels, i % ACROSS, i / ACROSS);
-            for (size_t form = 0; form < FM_FILTER_FORMS; form++) {
+            for (size_t form = 0; form < FM_FILTER_ORIENTATIONS; form++) {
                 const double response = respond(dictionary, filter, form, &window);
                 strength[0][form] += MAX(response - 1.2, 0) / WINDOWS;
                 strength[1][form] += MAX(-response - 1.2, 0) / WINDOWS;
@@ -304,14 +304,15 @@ static void test_filters(void)
             }
         }
         for (size_t sign = 0; sign < 2; sign++) {
-            for (size_t form = 0; form < FM_FILTER_FORMS; form++)
+            for (size_t form = 0; form < FM_FILTER_ORIENTATIONS; form++)
                 strength[sign][form] = sqrt(strength[sign][form]);
             const float *found = out + sign * 2 * FM_FILTERS + filter;
-            assert_near(found[0], mean_of(strength[sign], FM_FILTER_FORMS), 1e-4);
-            assert_near(found[FM_FILTERS], deviation_of(strength[sign], FM_FILTER_FORMS), 1e-4);
+            assert_near(found[0], mean_of(strength[sign], FM_FILTER_ORIENTATIONS), 1e-4);
+            assert_near(found[FM_FILTERS], deviation_of(strength[sign], FM_FILTER_ORIENTATIONS),
+                        1e-4);
         }
     }
-    assert_near(squares / WINDOWS / FM_FILTERS / FM_FILTER_FORMS, 1, 0.1);
+    assert_near(squares / WINDOWS / FM_FILTERS / FM_FILTER_ORIENTATIONS, 1, 0.1);
 }
 
 static double bell(size_t point, size_t place)

@@ -2,12 +2,10 @@
  * vectors of unit length can keep them. Embeddings that are short and all of one length are only
  * scaled. Others become their principal components, which keeps (1, 1) apart from (5, 5), and makes
  * a wide network no slower to label with than a narrow one. The paper's preset only ever scales. */
-#include "features/embeddings/embeddings.h"
-
 #include "base/parallel.h"
 #include "base/random.h"
-#include "features/embeddings/npy_reader.h"
-#include "features/features_private.h"
+#include "features/embeddings/embedding_file.h"
+#include "features/extractor.h"
 #include "features/projection.h"
 
 #include <cblas.h>
@@ -15,7 +13,7 @@
 
 enum {
     SAMPLE_SIZE = 2048,
-    ROWS_A_BLOCK = 256,
+    ROWS_PER_BLOCK = 256,
 };
 
 /* Lengths that differ by less than this share are one length, as half-precision numbers give it. */
@@ -33,62 +31,58 @@ static bool have_one_length(const FmMatrix *embeddings)
     return most - least <= SAME_LENGTH * least;
 }
 
-typedef struct {
-    const FmFeatures *features;
-    const FmMatrix *embeddings;
-    FmMatrix vectors;
-} Conversion;
-
-static void convert_block(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
+static bool fit(FmFeatures *features, const FmPool *pool, const FmFeatureOptions *options,
+                FmDescribed *known, G_GNUC_UNUSED const FmReporter *reporter, GError **error)
 {
-    const Conversion *job = data;
-    for (size_t i = begin; i < end; i++)
-        fm_fitted_vector(job->features, fm_matrix_row(job->embeddings, i),
-                         fm_matrix_row(&job->vectors, i));
-}
-
-static FmMatrix convert(const FmFeatures *features, const FmMatrix *embeddings)
-{
-    Conversion job = {features, embeddings, fm_matrix_new(embeddings->rows, features->dimensions)};
-    fm_parallel_for(embeddings->rows, ROWS_A_BLOCK, convert_block, &job);
-    return job.vectors;
-}
-
-bool fm_embedded_fit(FmFeatures *features, const FmPool *pool, const FmFeatureOptions *options,
-                     FmMatrix *vectors, GError **error)
-{
-    g_auto(FmMatrix) embeddings = {0};
-    if (!fm_embeddings_read(options->embeddings, pool, 0, &embeddings, error))
+    FmMatrix *embeddings = &known->descriptions;
+    if (!fm_embeddings_read(options->embeddings, pool, 0, embeddings, error))
         return false;
-    features->dimensions = embeddings.columns;
+    known->ids = g_array_new(false, false, sizeof(uint32_t));
+    for (uint32_t id = 0; id < embeddings->rows; id++)
+        g_array_append_val(known->ids, id);
+    features->description_size = embeddings->columns;
     if (!options->paper &&
-        (embeddings.columns > FM_PROJECTION_MOST || !have_one_length(&embeddings))) {
+        (embeddings->columns > FM_PROJECTION_MOST || !have_one_length(embeddings))) {
         FmRandom random = {options->seed};
-        g_autofree uint32_t *ids = fm_random_sample(&random, embeddings.rows, SAMPLE_SIZE);
+        g_autofree uint32_t *ids = fm_random_sample(&random, embeddings->rows, SAMPLE_SIZE);
         g_auto(FmMatrix) sample =
-            fm_matrix_gather(&embeddings, ids, MIN(embeddings.rows, SAMPLE_SIZE));
+            fm_matrix_gather(embeddings, ids, MIN(embeddings->rows, SAMPLE_SIZE));
         features->projection = fm_projection_principal(&sample);
-        features->dimensions = features->projection.columns;
     }
-    *vectors = convert(features, &embeddings);
     return true;
 }
 
-bool fm_embedded_apply(const FmFeatures *features, const FmPool *pool, size_t first,
-                       const char *path, FmMatrix *vectors, GError **error)
+typedef struct {
+    const FmBatch *batch;
+    const FmMatrix *embeddings; /* from the batch's first item on */
+} Job;
+
+static void describe_block(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
 {
-    if (!path)
+    const Job *job = data;
+    const FmBatch *batch = job->batch;
+    for (size_t i = begin; i < end; i++)
+        batch->receive(batch->data, i,
+                       fm_matrix_row(job->embeddings, batch->ids[i] - batch->ids[0]));
+}
+
+static bool describe(const FmFeatures *features, const FmBatch *batch, GError **error)
+{
+    if (!batch->embeddings)
         return fm_fail(error, FM_ERROR_USAGE,
                        "the session was made from embeddings; give those of the new items with "
                        "--embeddings");
     g_auto(FmMatrix) embeddings = {0};
-    if (!fm_embeddings_read(path, pool, first, &embeddings, error))
+    const size_t first = batch->count > 0 ? batch->ids[0] : fm_pool_size(batch->pool);
+    if (!fm_embeddings_read(batch->embeddings, batch->pool, first, &embeddings, error))
         return false;
-    if (embeddings.columns != fm_fitted_description_size(features))
+    if (embeddings.columns != features->description_size)
         return fm_fail(error, FM_ERROR_INPUT,
                        "%s: its vectors have %zu numbers and the session's have %zu; use the "
                        "network that the session was made with",
-                       path, embeddings.columns, fm_fitted_description_size(features));
-    *vectors = convert(features, &embeddings);
+                       batch->embeddings, embeddings.columns, features->description_size);
+    fm_parallel_for(batch->count, ROWS_PER_BLOCK, describe_block, &(Job){batch, &embeddings});
     return true;
 }
+
+const FmExtractor fm_extractor_embeddings = {FM_EMBEDDINGS, .fit = fit, .describe = describe};

@@ -1,8 +1,8 @@
-/* Features for digits, letters and other shapes on a plain ground.
+/* Features for digits, letters and other shapes on a plain background.
  *
- * The ink's moments give its centre, slant, width and height. It is redrawn upright, centred and at
- * one size on a small canvas, which removes most of what differs between two hands. The description
- * is that of its outline (hog.h). */
+ * The ink's moments give its centre, slant, width and height. It is redrawn upright (deskewing and
+ * moment normalisation), centred and at one size on a small canvas, which removes most of what
+ * differs between two hands. The description is its histogram of oriented gradients (hog.h). */
 #include "base/parallel.h"
 #include "features/glyph/foreground.h"
 #include "features/glyph/hog.h"
@@ -82,9 +82,10 @@ FM_VECTORIZED static void redraw(const FmPlane *framed, Pose pose, FmCanvas *can
     }
 }
 
-static void describe(const FmBasis *basis, const FmPatch *patch, FmArena *arena, float *out)
+static void describe(const FmDescriptorParams *params, const FmPatch *patch, FmArena *arena,
+                     float *out)
 {
-    FmPlane ink = fm_foreground_of(basis, patch, arena);
+    FmPlane ink = fm_foreground_of(params, patch, arena);
     Pose pose = pose_of(&ink);
     while (MAX(pose.step_x, pose.step_y) > LONGEST_STEP && MIN(ink.width, ink.height) > 1) {
         ink = fm_plane_halve(arena, &ink);
@@ -117,7 +118,7 @@ static FmPatch tilt(const FmPatch *patch, size_t variant, FmArena *arena)
     return tilted;
 }
 
-static FmFeatureGroups layout(G_GNUC_UNUSED const FmBasis *basis)
+static FmFeatureGroups groups(G_GNUC_UNUSED const FmDescriptorParams *params)
 {
     static const FmFeatureGroup outline = {1, false};
     FmFeatureGroups result = {0};
@@ -125,5 +126,4 @@ static FmFeatureGroups layout(G_GNUC_UNUSED const FmBasis *basis)
     return result;
 }
 
-const FmExtractor fm_extractor_glyph = {
-    .name = "glyph", .layout = layout, .describe = describe, .vary = tilt};
+const FmDescriptor fm_descriptor_glyph = {.groups = groups, .describe = describe, .augment = tilt};

@@ -1,4 +1,5 @@
-/* How much of a shape's outline faces each of 8 directions near each point of a coarse grid. */
+/* A histogram of oriented gradients (HOG): how much of a shape's outline faces each of 8 directions
+ * near each point of a coarse grid. */
 #pragma once
 
 enum {

@@ -1,7 +1,7 @@
 /* One bold letter can look like a piece of a two-tone texture, but a pool of them cannot. A texture
- * is cut at random, so on average its corners are as bright as the rest. A mark is framed, and
- * leaves the corners to the ground more often than not. A paired t-test over the specimens tells
- * the two apart, and its sign tells the ink from the ground. */
+ * is cut at random, so on average its corners are as bright as the rest. A glyph is cropped to fit,
+ * and leaves the corners to the background more often than not. A paired t-test over the sampled
+ * patches tells the two apart, and its sign tells the ink from the background. */
 #include "features/glyph/tight_crop.h"
 
 #include "features/band_components.h"
@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-static const float FAINTEST_MARK = 16; /* in grey levels */
+static const float FAINTEST_GLYPH = 16; /* in grey levels */
 /* The share of the variance that lies between the two tones. An even gradient gives 0.75. */
 static const float TWO_TONES = 0.8F;
 static const float MOST_OF_THEM = 0.7F;
@@ -34,7 +34,7 @@ static float binarise(const FmPlane *plane)
         sum += above * plane->origin[i];
         plane->origin[i] = above;
     }
-    return high - low < FAINTEST_MARK ? 0 : sum * sum / (light * ((float)area - light) * variance);
+    return high - low < FAINTEST_GLYPH ? 0 : sum * sum / (light * ((float)area - light) * variance);
 }
 
 /* The mean of the patch less that of its four corner pixels. */
@@ -55,14 +55,14 @@ static float border_mean(const FmPlane *plane)
     return sum / (float)(2 * (width + height));
 }
 
-FmFraming fm_framing_of(const FmMatrix *mix, const FmPatchSample *specimens)
+FmTightCrop fm_tight_crop_detect(const FmMatrix *mix, const FmPatchSample *sample)
 {
     g_autoptr(FmArena) arena = fm_arena_new();
     double count = 0, sum = 0, squares = 0;
     size_t half_light = 0, half_dark = 0; /* borders that are about half of that tone, or more */
-    for (size_t i = 0; i < specimens->count; i++) {
+    for (size_t i = 0; i < sample->count; i++) {
         fm_arena_reset(arena);
-        const FmPlane plane = fm_bands_component(mix, 0, &specimens->patches[i], arena);
+        const FmPlane plane = fm_bands_component(mix, 0, &sample->patches[i], arena);
         if (binarise(&plane) < TWO_TONES)
             continue;
         const double excess = inner_excess(&plane);
@@ -70,14 +70,14 @@ FmFraming fm_framing_of(const FmMatrix *mix, const FmPatchSample *specimens)
         sum += excess;
         squares += excess * excess;
         const float light = border_mean(&plane);
-        half_light += light >= 0.5F && light < 1 - FM_LEAST_GROUND;
-        half_dark += light <= 0.5F && light > FM_LEAST_GROUND;
+        half_light += light >= 0.5F && light < 1 - FM_LEAST_BACKGROUND;
+        half_dark += light <= 0.5F && light > FM_LEAST_BACKGROUND;
     }
-    if (count < 2 || count <= MOST_OF_THEM * (double)specimens->count)
-        return (FmFraming){0};
+    if (count < 2 || count <= MOST_OF_THEM * (double)sample->count)
+        return (FmTightCrop){0};
     const double mean = sum / count, variance = (squares - sum * mean) / (count - 1);
     if (fabs(mean) < LEAST_EXCESS || mean * mean * count < LEAST_T * LEAST_T * variance)
-        return (FmFraming){0};
+        return (FmTightCrop){0};
     const bool misleading = (double)(mean > 0 ? half_light : half_dark) > MISLEADING * count;
-    return (FmFraming){true, misleading ? (int32_t)copysign(1, mean) : 0};
+    return (FmTightCrop){true, misleading ? (int32_t)copysign(1, mean) : 0};
 }

@@ -1,11 +1,11 @@
-/* Marks that were cropped to their bounding boxes, so that their ink touches the border. */
+/* Glyphs that were cropped to their bounding boxes, so that their ink touches the border. */
 #pragma once
 
-#include "features/extractor.h"
+#include "features/descriptor.h"
 
 typedef struct {
-    bool framed;      /* the patches have two tones, and one of them prefers the corners */
-    int32_t ink_side; /* see FmBasis */
-} FmFraming;
+    bool tight;       /* the patches have two tones, and one of them prefers the corners */
+    int32_t ink_side; /* see FmDescriptorParams */
+} FmTightCrop;
 
-FmFraming fm_framing_of(const FmMatrix *mix, const FmPatchSample *specimens);
+FmTightCrop fm_tight_crop_detect(const FmMatrix *mix, const FmPatchSample *sample);

@@ -10,7 +10,7 @@ enum {
     BINS = 128,
 };
 
-static const float SHARES[FM_TONE_QUANTILES] = {0.05F, 0.25F, 0.5F, 0.75F, 0.95F};
+static const float SHARES[FM_COLOUR_QUANTILES] = {0.05F, 0.25F, 0.5F, 0.75F, 0.95F};
 /* Added before the logarithm, so that noise in the dark is not magnified. */
 static const float GLARE = 16;
 
@@ -31,7 +31,7 @@ static FmPatch logarithms_of(const FmPatch *patch, FmArena *arena)
 }
 
 /* From a histogram between the least and the largest value: far quicker than a sort. */
-static void quantiles(const float *values, size_t count, float out[FM_TONE_QUANTILES])
+static void quantiles(const float *values, size_t count, float out[FM_COLOUR_QUANTILES])
 {
     const float low = fm_minimum(values, count), high = fm_maximum(values, count);
     const float width = (high - low + FLT_EPSILON) / BINS;
@@ -40,7 +40,7 @@ static void quantiles(const float *values, size_t count, float out[FM_TONE_QUANT
         counts[MIN((int)((values[i] - low) / width), BINS - 1)]++;
 
     unsigned bin = 0, below = 0;
-    for (size_t q = 0; q < FM_TONE_QUANTILES; q++) {
+    for (size_t q = 0; q < FM_COLOUR_QUANTILES; q++) {
         const float rank = SHARES[q] * (float)count;
         while ((float)(below + counts[bin]) < rank)
             below += counts[bin++];
@@ -48,11 +48,11 @@ static void quantiles(const float *values, size_t count, float out[FM_TONE_QUANT
     }
 }
 
-void fm_tone_describe(const FmMatrix *mix, const FmPatch *patch, FmArena *arena, float *out)
+void fm_colour_quantiles(const FmMatrix *mix, const FmPatch *patch, FmArena *arena, float *out)
 {
     const FmPatch logarithms = logarithms_of(patch, arena);
     for (size_t c = 0; c < mix->rows; c++) {
         const FmPlane component = fm_bands_component(mix, c, &logarithms, arena);
-        quantiles(component.origin, fm_plane_area(&component), out + c * FM_TONE_QUANTILES);
+        quantiles(component.origin, fm_plane_area(&component), out + c * FM_COLOUR_QUANTILES);
     }
 }

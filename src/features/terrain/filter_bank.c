@@ -8,7 +8,7 @@ enum {
     BATCH = 16,  /* windows that are folded side by side */
     AT_ONCE = 4, /* windows whose running sums fit the widest CPU's registers */
     QUARTER = FM_WINDOW_HALF * FM_WINDOW_HALF,
-    MIRRORINGS = FM_FILTER_FORMS / 2,
+    MIRRORINGS = FM_FILTER_ORIENTATIONS / 2,
     COLUMNS = FM_DICTIONARY_COLUMNS,
     /* Along a side of the grid; more say little that is new. It is even, for line_up, and on common
      * sizes it keeps the windows out of step with a JPEG's blocks. */
@@ -159,14 +159,15 @@ FM_VECTORIZED static void summarise(const Excess *excess, size_t windows,
                                     float deviations[restrict FM_FILTERS])
 {
     for (size_t filter = 0; filter < FM_FILTERS; filter++) {
-        float strength[FM_FILTER_FORMS], mean = 0, variance = 0;
-        for (size_t form = 0; form < FM_FILTER_FORMS; form++) {
-            const float sum = excess->sums[form / 2][form % 2 * FM_FILTERS + filter];
-            strength[form] = sqrtf(sum / (float)windows);
-            mean += strength[form] / FM_FILTER_FORMS;
+        float strength[FM_FILTER_ORIENTATIONS], mean = 0, variance = 0;
+        for (size_t orientation = 0; orientation < FM_FILTER_ORIENTATIONS; orientation++) {
+            const float sum = excess->sums[orientation / 2][orientation % 2 * FM_FILTERS + filter];
+            strength[orientation] = sqrtf(sum / (float)windows);
+            mean += strength[orientation] / FM_FILTER_ORIENTATIONS;
         }
-        for (size_t form = 0; form < FM_FILTER_FORMS; form++)
-            variance += (strength[form] - mean) * (strength[form] - mean) / FM_FILTER_FORMS;
+        for (size_t orientation = 0; orientation < FM_FILTER_ORIENTATIONS; orientation++)
+            variance += (strength[orientation] - mean) * (strength[orientation] - mean) /
+                        FM_FILTER_ORIENTATIONS;
         means[filter] = mean;
         deviations[filter] = sqrtf(variance);
     }

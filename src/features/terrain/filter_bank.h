@@ -1,14 +1,14 @@
 /* A dictionary of small filters, learned from the pool, and how much of each a patch holds.
  *
- * Terrain has no up or left, so a filter stands for its 8 turned and mirrored forms. Trying all 8
+ * Terrain has no up or left, so a filter stands for its 8 rotations and reflections. Trying all 8
  * costs the work of two, because windows and filters are kept folded. Four pixels a b / c d that
  * mirror each other about the window's centre fold into four parts,
  *
  *     a + b + c + d      a - b + c - d      a + b - c - d      a - b - c + d
  *
  * and mirroring the window only changes the signs of parts. So the inner products of a filter's
- * four parts with the window's give the responses of four forms, and those of its transpose give
- * the other four. */
+ * four parts with the window's give the responses of four orientations, and those of its transpose
+ * give the other four. */
 #pragma once
 
 #include "base/random.h"
@@ -22,7 +22,7 @@ enum {
     /* A folded window or filter is [part][channel][y][x], with y and x in the top left quarter. */
     FM_WINDOW_SIZE = FM_WINDOW_PARTS * FM_WINDOW_TAPS,
     FM_FILTERS = 32,
-    FM_FILTER_FORMS = 8,
+    FM_FILTER_ORIENTATIONS = 8,
     /* A dictionary has FM_WINDOW_SIZE rows. Its columns are the filters, then their transposes. */
     FM_DICTIONARY_COLUMNS = 2 * FM_FILTERS,
     FM_FILTER_FEATURES = 4 * FM_FILTERS,
@@ -35,12 +35,12 @@ enum {
 void fm_filters_draw_windows(const FmPlane channels[FM_CHANNELS], size_t count, FmRandom *random,
                              float *windows);
 
-/* Learns a dictionary from such windows, one a row. */
+/* Learns a dictionary from such windows, one per row. */
 void fm_filters_learn(const FmMatrix *windows, FmRandom *random, float *dictionary);
 
-/* Applies a dictionary to a grid of windows. A form's strength is the root of the mean amount by
- * which its response exceeds a threshold. Gives each filter's mean strength over the 8 forms; then
- * each filter's deviation over them, which is large if one direction leads; then the same two for
- * the filters' negatives. */
+/* Applies a dictionary to a grid of windows. An orientation's strength is the root of the mean
+ * amount by which its response exceeds a threshold. Gives each filter's mean strength over the 8
+ * orientations; then each filter's deviation over them, which is large if one direction leads; then
+ * the same two for the filters' negatives. */
 void fm_filters_describe(const float *dictionary, const FmPlane channels[FM_CHANNELS],
                          float out[FM_FILTER_FEATURES]);

@@ -20,7 +20,7 @@ FM_VECTORIZED static void differentiate(const FmPlane *plane, const FmGradients 
         const float *row = fm_plane_row(plane, y), *left = row - 1, *right = row + 1;
         const float *up = row - plane->stride, *down = row + plane->stride;
         float *value = gradients->value[c] + y * width,
-              *steepness = gradients->steepness[c] + y * width;
+              *magnitude = gradients->magnitude[c] + y * width;
         float *gx = gradients->gradient[c] + y * width, *gy = gx + area;
         float *laplacian = gradients->laplacian[c] + y * width;
 #pragma omp simd
@@ -29,7 +29,7 @@ FM_VECTORIZED static void differentiate(const FmPlane *plane, const FmGradients 
             value[x] = row[x];
             gx[x] = dx;
             gy[x] = dy;
-            steepness[x] = sqrtf(dx * dx + dy * dy);
+            magnitude[x] = sqrtf(dx * dx + dy * dy);
             laplacian[x] = (left[x] + right[x]) + (up[x] + down[x]) - 4 * row[x];
         }
     }
@@ -58,7 +58,7 @@ FmGradients fm_gradients_of(const FmPlane channels[FM_CHANNELS], FmArena *arena)
     for (size_t c = 0; c < FM_CHANNELS; c++) {
         gradients.value[c] = fm_arena_take(arena, area);
         gradients.gradient[c] = fm_arena_take(arena, 2 * area);
-        gradients.steepness[c] = fm_arena_take(arena, area);
+        gradients.magnitude[c] = fm_arena_take(arena, area);
         gradients.laplacian[c] = fm_arena_take(arena, area);
         differentiate(&channels[c], &gradients, c);
     }
@@ -69,7 +69,7 @@ FmGradients fm_gradients_of(const FmPlane channels[FM_CHANNELS], FmArena *arena)
 FM_VECTORIZED FmPlane fm_gradients_envelope(const FmGradients *gradients, size_t which,
                                             FmArena *arena)
 {
-    const float *const maps[FM_CHANNELS] = {gradients->steepness[0], gradients->laplacian[0],
+    const float *const maps[FM_CHANNELS] = {gradients->magnitude[0], gradients->laplacian[0],
                                             gradients->value[0]};
     const float *map = maps[which];
     const FmPlane sizes = fm_plane_new(arena, gradients->width, gradients->height);
@@ -92,15 +92,15 @@ FM_VECTORIZED void fm_gradients_energies(const FmGradients *gradients,
 #pragma omp simd reduction(+ : curvature)
         for (size_t i = 0; i < area; i++)
             curvature += fabsf(laplacian[i]);
-        *out++ = logf(fm_mean(gradients->steepness[c], area) + NOISE);
+        *out++ = logf(fm_mean(gradients->magnitude[c], area) + NOISE);
         *out++ = logf(curvature / (float)area + NOISE);
     }
     /* A mean of roots is led by the calm parts, which a few strong edges hide from the others. */
-    const float *steepness = gradients->steepness[0];
+    const float *magnitude = gradients->magnitude[0];
     float roots = 0;
 #pragma omp simd reduction(+ : roots)
     for (size_t i = 0; i < area; i++)
-        roots += sqrtf(sqrtf(steepness[i] + NOISE));
+        roots += sqrtf(sqrtf(magnitude[i] + NOISE));
     *out = 4 * logf(roots / (float)area);
 }
 
@@ -110,7 +110,7 @@ FM_VECTORIZED void fm_gradients_energies(const FmGradients *gradients,
  * part of its cost. */
 static void describe_products(float *const *maps, size_t count, size_t size, float *out)
 {
-    double factor[FM_GRADIENT_TRAITS][FM_GRADIENT_TRAITS];
+    double factor[FM_GRADIENT_MAPS][FM_GRADIENT_MAPS];
     for (size_t i = 0; i < count; i++) {
         const double variance = fm_mean_product(maps[i], maps[i], size);
         double left = variance;
@@ -133,21 +133,21 @@ void fm_gradients_colours(const FmGradients *gradients, float out[FM_GRADIENT_CO
                       out);
 }
 
-FM_VECTORIZED void fm_gradients_relations(const FmGradients *gradients, FmArena *arena,
-                                          float out[FM_GRADIENT_RELATIONS])
+FM_VECTORIZED void fm_gradients_covariance(const FmGradients *gradients, FmArena *arena,
+                                           float out[FM_GRADIENT_COVARIANCE])
 {
     const size_t area = gradients->width * gradients->height;
-    const float *first = gradients->steepness[1], *second = gradients->steepness[2];
-    float *hue_steepness = fm_arena_take(arena, area);
+    const float *first = gradients->magnitude[1], *second = gradients->magnitude[2];
+    float *hue_magnitude = fm_arena_take(arena, area);
 #pragma omp simd
     for (size_t i = 0; i < area; i++)
-        hue_steepness[i] = sqrtf(first[i] * first[i] + second[i] * second[i]);
-    float *const traits[FM_GRADIENT_TRAITS] = {
-        gradients->value[0], gradients->value[1],     gradients->value[2], gradients->steepness[0],
-        hue_steepness,       gradients->laplacian[0], gradients->saddle};
-    for (size_t i = 0; i < FM_GRADIENT_TRAITS; i++)
+        hue_magnitude[i] = sqrtf(first[i] * first[i] + second[i] * second[i]);
+    float *const traits[FM_GRADIENT_MAPS] = {
+        gradients->value[0], gradients->value[1],     gradients->value[2], gradients->magnitude[0],
+        hue_magnitude,       gradients->laplacian[0], gradients->saddle};
+    for (size_t i = 0; i < FM_GRADIENT_MAPS; i++)
         fm_centre(traits[i], area);
-    describe_products(traits, FM_GRADIENT_TRAITS, area, out);
+    describe_products(traits, FM_GRADIENT_MAPS, area, out);
 }
 
 /* Edges as a strength and a vector at twice their angle, so that opposite gradients add up. */
@@ -179,8 +179,8 @@ FM_VECTORIZED static Edges edges_of(const FmGradients *gradients, FmArena *arena
     return edges;
 }
 
-FM_VECTORIZED void fm_gradients_order(const FmGradients *gradients, size_t sizes, FmArena *arena,
-                                      float *out)
+FM_VECTORIZED void fm_gradients_coherence(const FmGradients *gradients, size_t sizes,
+                                          FmArena *arena, float *out)
 {
     Edges cells = edges_of(gradients, arena);
     size_t count = fm_plane_area(&cells.strength);

@@ -7,8 +7,8 @@
 enum {
     FM_GRADIENT_ENERGIES = 2 * FM_CHANNELS + 1,
     FM_GRADIENT_COLOURS = FM_CHANNELS * (FM_CHANNELS + 1) / 2,
-    FM_GRADIENT_TRAITS = FM_CHANNELS + 4,
-    FM_GRADIENT_RELATIONS = FM_GRADIENT_TRAITS * (FM_GRADIENT_TRAITS + 1) / 2,
+    FM_GRADIENT_MAPS = FM_CHANNELS + 4,
+    FM_GRADIENT_COVARIANCE = FM_GRADIENT_MAPS * (FM_GRADIENT_MAPS + 1) / 2,
 };
 
 /* Maps of width x height values, in the arena. */
@@ -16,7 +16,7 @@ typedef struct {
     size_t width, height;
     float *value[FM_CHANNELS];
     float *gradient[FM_CHANNELS]; /* twice the size: along x, then along y */
-    float *steepness[FM_CHANNELS];
+    float *magnitude[FM_CHANNELS];
     float *laplacian[FM_CHANNELS];
     float *saddle; /* the difference between the principal curvatures of brightness */
 } FmGradients;
@@ -34,15 +34,17 @@ void fm_gradients_energies(const FmGradients *gradients, float out[FM_GRADIENT_E
 /* Which colours change together at an edge. */
 void fm_gradients_colours(const FmGradients *gradients, float out[FM_GRADIENT_COLOURS]);
 
-/* How colour, steepness and curvature go together. This one uses up the maps, so it comes last. */
-void fm_gradients_relations(const FmGradients *gradients, FmArena *arena,
-                            float out[FM_GRADIENT_RELATIONS]);
+/* The region covariance (Tuzel et al.) of colour, gradient magnitude and curvature. This one uses
+ * up the maps, so it comes last. */
+void fm_gradients_covariance(const FmGradients *gradients, FmArena *arena,
+                             float out[FM_GRADIENT_COVARIANCE]);
 
-/* How far edges agree in direction, and how evenly they are spread, in cells of 2, 4, ... 2^sizes
- * pixels a side and in the whole patch, which is at least as large. */
-void fm_gradients_order(const FmGradients *gradients, size_t sizes, FmArena *arena, float *out);
+/* The structure tensor's coherence: how far edges agree in direction, and how evenly they are
+ * spread, in cells of 2, 4, ... 2^sizes pixels per side and in the whole patch, which is at least
+ * as large. */
+void fm_gradients_coherence(const FmGradients *gradients, size_t sizes, FmArena *arena, float *out);
 
-static inline size_t fm_gradients_order_count(size_t sizes)
+static inline size_t fm_gradients_coherence_count(size_t sizes)
 {
     return 3 * sizes + 1;
 }

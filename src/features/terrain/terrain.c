@@ -1,12 +1,12 @@
 /* Features for ground cover and other textures, seen from any direction.
  *
- * A patch is described by its tone, and then at up to four scales, each half the size of the one
- * before, by its gradients, its local binary patterns and its responses to learned filters. The
- * pool's typical patch decides how many scales there are. One more dictionary is applied to the
- * envelope of the finest gradients, and sees how rough and calm places are arranged.
+ * A patch is described by its colour quantiles, and then at up to four scales, each half the size
+ * of the one before, by its gradients, its local binary patterns and its responses to learned
+ * filters. The pool's typical patch decides how many scales there are. One more dictionary is
+ * applied to the envelope of the finest gradients, and sees how rough and calm places are arranged.
  *
- * All that is done for the three leading components of the bands. The others give their tone, and
- * their roughness at each scale. */
+ * All that is done for the three leading components of the bands. The others give their quantiles,
+ * and their roughness at each scale. */
 #include "base/parallel.h"
 #include "features/lbp.h"
 #include "features/terrain/colour_quantiles.h"
@@ -19,36 +19,37 @@ enum {
     MAX_SCALES = 4,
     FINE_SCALES = 3, /* the coarsest has too few pixels for more than its energies */
     MAX_DICTIONARIES = FINE_SCALES + 1,
-    WINDOWS_A_SPECIMEN = 32, /* that a dictionary is learned from */
+    WINDOWS_PER_PATCH = 32, /* that a dictionary is learned from */
 };
 
 /* By the number of scales: the smaller a patch, the more of its texture is chance. */
-static const FmFeatureGroup TONE[MAX_SCALES] = {{40, true}, {5, true}, {2, true}, {0.9F, true}};
-static const FmFeatureGroup ENERGIES = {1, true}, OTHER_ENERGIES = {1, true}, ORDER = {1, true};
-static const FmFeatureGroup COLOURS = {0.5F, false}, RELATIONS = {1.3F, false},
+static const FmFeatureGroup QUANTILES[MAX_SCALES] = {
+    {40, true}, {5, true}, {2, true}, {0.9F, true}};
+static const FmFeatureGroup ENERGIES = {1, true}, OTHER_ENERGIES = {1, true}, COHERENCE = {1, true};
+static const FmFeatureGroup COLOURS = {0.5F, false}, COVARIANCE = {1.3F, false},
                             PATTERNS = {0.7F, false};
 /* The envelope's, then those of the scales. */
 static const FmFeatureGroup FILTERS[MAX_DICTIONARIES] = {
     {1, false}, {1, false}, {1, false}, {0.7F, false}};
 
 /* The coarsest scale has room for a window. */
-static size_t scale_count(const FmBasis *basis)
+static size_t scale_count(const FmDescriptorParams *params)
 {
     size_t scales = 1;
-    while (scales < MAX_SCALES && MIN(basis->width, basis->height) >> scales >= FM_WINDOW_SIDE)
+    while (scales < MAX_SCALES && MIN(params->width, params->height) >> scales >= FM_WINDOW_SIDE)
         scales++;
     return scales;
 }
 
-static size_t dictionary_count(const FmBasis *basis)
+static size_t dictionary_count(const FmDescriptorParams *params)
 {
-    return MIN(1 + scale_count(basis), MAX_DICTIONARIES);
+    return MIN(1 + scale_count(params), MAX_DICTIONARIES);
 }
 
-/* The sizes of cell, for fm_gradients_order, that fit the smallest plane a scale can have. */
-static size_t cell_size_count(const FmBasis *basis, size_t scale)
+/* The sizes of cell, for fm_gradients_coherence, that fit the smallest plane a scale can have. */
+static size_t cell_size_count(const FmDescriptorParams *params, size_t scale)
 {
-    return scale_count(basis) - scale + 1;
+    return scale_count(params) - scale + 1;
 }
 
 static float *dictionary_at(const FmMatrix *filters, size_t index)
@@ -57,23 +58,23 @@ static float *dictionary_at(const FmMatrix *filters, size_t index)
 }
 
 /* In the order of `describe`. */
-static FmFeatureGroups layout(const FmBasis *basis)
+static FmFeatureGroups groups(const FmDescriptorParams *params)
 {
-    const size_t scales = scale_count(basis);
+    const size_t scales = scale_count(params);
     /* Each half has twice the variance of the whole, and a difference has that of both. */
     FmFeatureGroups result = {.chance = 1.0F / 4};
-    fm_feature_groups_add(&result, &TONE[scales - 1], basis->mix.rows * FM_TONE_QUANTILES);
+    fm_feature_groups_add(&result, &QUANTILES[scales - 1], params->mix.rows * FM_COLOUR_QUANTILES);
     for (size_t scale = 0; scale < scales; scale++)
         fm_feature_groups_add(&result, &ENERGIES, FM_GRADIENT_ENERGIES);
-    for (size_t first = FM_CHANNELS; first < basis->mix.rows; first += FM_CHANNELS)
+    for (size_t first = FM_CHANNELS; first < params->mix.rows; first += FM_CHANNELS)
         fm_feature_groups_add(&result, &OTHER_ENERGIES, scales * FM_GRADIENT_ENERGIES);
-    for (size_t i = 0; i < dictionary_count(basis); i++)
+    for (size_t i = 0; i < dictionary_count(params); i++)
         fm_feature_groups_add(&result, &FILTERS[i], FM_FILTER_FEATURES);
     for (size_t scale = 0; scale < MIN(scales, FINE_SCALES); scale++) {
-        fm_feature_groups_add(&result, &ORDER,
-                              fm_gradients_order_count(cell_size_count(basis, scale)));
+        fm_feature_groups_add(&result, &COHERENCE,
+                              fm_gradients_coherence_count(cell_size_count(params, scale)));
         fm_feature_groups_add(&result, &COLOURS, FM_GRADIENT_COLOURS);
-        fm_feature_groups_add(&result, &RELATIONS, FM_GRADIENT_RELATIONS);
+        fm_feature_groups_add(&result, &COVARIANCE, FM_GRADIENT_COVARIANCE);
         fm_feature_groups_add(&result, &PATTERNS, (size_t)FM_PLANE_MARGIN * FM_LBP_BINS);
     }
     return result;
@@ -86,15 +87,15 @@ typedef struct {
     FmGradients gradients[MAX_SCALES];
 } Pyramid;
 
-static Pyramid pyramid_of(const FmBasis *basis, const FmPatch *patch, size_t first_component,
-                          FmArena *arena)
+static Pyramid pyramid_of(const FmDescriptorParams *params, const FmPatch *patch,
+                          size_t first_component, FmArena *arena)
 {
-    Pyramid pyramid = {.scales = scale_count(basis)};
+    Pyramid pyramid = {.scales = scale_count(params)};
     for (size_t scale = 0; scale < pyramid.scales; scale++) {
         const size_t least_side = (size_t)FM_WINDOW_SIDE << (pyramid.scales - 1 - scale);
         for (size_t c = 0; c < FM_CHANNELS; c++) {
             const FmPlane plane =
-                scale == 0 ? fm_bands_component(&basis->mix, first_component + c, patch, arena)
+                scale == 0 ? fm_bands_component(&params->mix, first_component + c, patch, arena)
                            : fm_plane_halve(arena, &pyramid.channels[scale - 1][c]);
             pyramid.channels[scale][c] = fm_plane_mirror(arena, &plane, least_side);
         }
@@ -133,28 +134,29 @@ static float *describe_patterns(const FmPlane *brightness, FmArena *arena, float
     return out;
 }
 
-static void describe(const FmBasis *basis, const FmPatch *patch, FmArena *arena, float *out)
+static void describe(const FmDescriptorParams *params, const FmPatch *patch, FmArena *arena,
+                     float *out)
 {
-    fm_tone_describe(&basis->mix, patch, arena, out);
-    const Pyramid pyramid = pyramid_of(basis, patch, 0, arena);
-    out = describe_energies(&pyramid, out + basis->mix.rows * FM_TONE_QUANTILES);
-    for (size_t first = FM_CHANNELS; first < basis->mix.rows; first += FM_CHANNELS) {
-        const Pyramid others = pyramid_of(basis, patch, first, arena);
+    fm_colour_quantiles(&params->mix, patch, arena, out);
+    const Pyramid pyramid = pyramid_of(params, patch, 0, arena);
+    out = describe_energies(&pyramid, out + params->mix.rows * FM_COLOUR_QUANTILES);
+    for (size_t first = FM_CHANNELS; first < params->mix.rows; first += FM_CHANNELS) {
+        const Pyramid others = pyramid_of(params, patch, first, arena);
         out = describe_energies(&others, out);
     }
-    for (size_t i = 0; i < dictionary_count(basis); i++, out += FM_FILTER_FEATURES) {
+    for (size_t i = 0; i < dictionary_count(params); i++, out += FM_FILTER_FEATURES) {
         FmPlane channels[FM_CHANNELS];
         input_of(&pyramid, i, arena, channels);
-        fm_filters_describe(dictionary_at(&basis->filters, i), channels, out);
+        fm_filters_describe(dictionary_at(&params->filters, i), channels, out);
     }
     for (size_t scale = 0; scale < MIN(pyramid.scales, FINE_SCALES); scale++) {
         const FmGradients *gradients = &pyramid.gradients[scale];
-        fm_gradients_order(gradients, cell_size_count(basis, scale), arena, out);
-        out += fm_gradients_order_count(cell_size_count(basis, scale));
+        fm_gradients_coherence(gradients, cell_size_count(params, scale), arena, out);
+        out += fm_gradients_coherence_count(cell_size_count(params, scale));
         fm_gradients_colours(gradients, out);
         out += FM_GRADIENT_COLOURS;
-        fm_gradients_relations(gradients, arena, out);
-        out = describe_patterns(pyramid.channels[scale], arena, out + FM_GRADIENT_RELATIONS);
+        fm_gradients_covariance(gradients, arena, out);
+        out = describe_patterns(pyramid.channels[scale], arena, out + FM_GRADIENT_COVARIANCE);
     }
 }
 
@@ -179,52 +181,51 @@ static FmPatch half_of(const FmPatch *patch, size_t variant, FmArena *arena)
 typedef struct {
     FmMatrix windows[MAX_DICTIONARIES], filters;
     uint64_t seed;
-} Lesson;
+} Training;
 
 static void learn_dictionaries(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
 {
-    Lesson *lesson = data;
+    Training *training = data;
     for (size_t i = begin; i < end; i++) {
-        FmRandom random = {fm_random_hash(lesson->seed, i)};
-        fm_filters_learn(&lesson->windows[i], &random, dictionary_at(&lesson->filters, i));
-        fm_matrix_clear(&lesson->windows[i]);
+        FmRandom random = {fm_random_hash(training->seed, i)};
+        fm_filters_learn(&training->windows[i], &random, dictionary_at(&training->filters, i));
+        fm_matrix_clear(&training->windows[i]);
     }
 }
 
-static FmMatrix learn_filters(const FmBasis *basis, const FmPatchSample *specimens, uint64_t seed)
+static FmMatrix learn_filters(const FmDescriptorParams *params, const FmPatchSample *sample,
+                              uint64_t seed)
 {
-    const size_t count = dictionary_count(basis);
-    Lesson lesson = {.filters = fm_matrix_new(count * FM_WINDOW_SIZE, FM_DICTIONARY_COLUMNS),
-                     .seed = seed};
+    const size_t count = dictionary_count(params);
+    Training training = {.filters = fm_matrix_new(count * FM_WINDOW_SIZE, FM_DICTIONARY_COLUMNS),
+                         .seed = seed};
     for (size_t i = 0; i < count; i++)
-        lesson.windows[i] = fm_matrix_new(specimens->count * WINDOWS_A_SPECIMEN, FM_WINDOW_SIZE);
+        training.windows[i] = fm_matrix_new(sample->count * WINDOWS_PER_PATCH, FM_WINDOW_SIZE);
 
     FmRandom random = {seed};
     g_autoptr(FmArena) arena = fm_arena_new();
-    for (size_t specimen = 0; specimen < specimens->count; specimen++) {
+    for (size_t patch = 0; patch < sample->count; patch++) {
         fm_arena_reset(arena);
-        const Pyramid pyramid = pyramid_of(basis, &specimens->patches[specimen], 0, arena);
+        const Pyramid pyramid = pyramid_of(params, &sample->patches[patch], 0, arena);
         for (size_t i = 0; i < count; i++) {
             FmPlane channels[FM_CHANNELS];
             input_of(&pyramid, i, arena, channels);
-            fm_filters_draw_windows(
-                channels, WINDOWS_A_SPECIMEN, &random,
-                fm_matrix_row(&lesson.windows[i], specimen * WINDOWS_A_SPECIMEN));
+            fm_filters_draw_windows(channels, WINDOWS_PER_PATCH, &random,
+                                    fm_matrix_row(&training.windows[i], patch * WINDOWS_PER_PATCH));
         }
     }
-    fm_parallel_for(count, 1, learn_dictionaries, &lesson);
-    return lesson.filters;
+    fm_parallel_for(count, 1, learn_dictionaries, &training);
+    return training.filters;
 }
 
-static bool filters_fit(const FmBasis *basis)
+static bool filters_fit(const FmDescriptorParams *params)
 {
-    return basis->filters.rows == dictionary_count(basis) * FM_WINDOW_SIZE &&
-           basis->filters.columns == FM_DICTIONARY_COLUMNS;
+    return params->filters.rows == dictionary_count(params) * FM_WINDOW_SIZE &&
+           params->filters.columns == FM_DICTIONARY_COLUMNS;
 }
 
-const FmExtractor fm_extractor_terrain = {.name = "terrain",
-                                          .layout = layout,
-                                          .describe = describe,
-                                          .vary = half_of,
-                                          .learn_filters = learn_filters,
-                                          .filters_fit = filters_fit};
+const FmDescriptor fm_descriptor_terrain = {.groups = groups,
+                                            .describe = describe,
+                                            .augment = half_of,
+                                            .learn_filters = learn_filters,
+                                            .filters_fit = filters_fit};

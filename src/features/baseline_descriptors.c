@@ -1,4 +1,4 @@
-/* The two plain kinds that Gu, Jin and Chiu use: `pixels` and `color-lbp`. Nothing in them is
+/* The two plain descriptors that Gu, Jin and Chiu use: `pixels` and `color-lbp`. Nothing in them is
  * learned, centred or weighed. */
 #include "features/band_components.h"
 #include "features/lbp.h"
@@ -6,62 +6,63 @@
 enum {
     MAX_PIXEL_VALUES = 1024,
     LEVELS = 256,
-    COLOUR_STEPS = 4, /* a channel */
+    COLOUR_STEPS = 4, /* per channel */
     COLOUR_BINS = COLOUR_STEPS * COLOUR_STEPS * COLOUR_STEPS,
 };
 
 static const FmFeatureGroup AS_IT_IS = {1, false};
 
-static size_t colour_count(const FmBasis *basis)
+static size_t colour_count(const FmDescriptorParams *params)
 {
-    return MIN(basis->mix.columns, FM_CHANNELS);
+    return MIN(params->mix.columns, FM_CHANNELS);
 }
 
 /* Up to three bands as they are; of more, the leading components, with contrasts about mid-grey. */
-static FmPatch colours_of(const FmBasis *basis, const FmPatch *patch, FmArena *arena)
+static FmPatch colours_of(const FmDescriptorParams *params, const FmPatch *patch, FmArena *arena)
 {
     if (patch->bands <= FM_CHANNELS)
         return *patch;
     const size_t area = patch->width * patch->height;
     const FmPatch colours = fm_patch_new(arena, patch->width, patch->height, FM_CHANNELS);
     for (size_t c = 0; c < FM_CHANNELS; c++) {
-        const FmPlane component = fm_bands_component(&basis->mix, c, patch, arena);
+        const FmPlane component = fm_bands_component(&params->mix, c, patch, arena);
         for (size_t i = 0; i < area; i++)
             colours.planes[c * area + i] = component.origin[i] + (c > 0 ? LEVELS / 2.0F : 0);
     }
     return colours;
 }
 
-static void pixels_size(const FmBasis *basis, size_t *width, size_t *height)
+static void pixels_size(const FmDescriptorParams *params, size_t *width, size_t *height)
 {
-    *width = basis->width;
-    *height = basis->height;
-    fm_size_limit(width, height, MAX_PIXEL_VALUES / colour_count(basis));
+    *width = params->width;
+    *height = params->height;
+    fm_size_limit(width, height, MAX_PIXEL_VALUES / colour_count(params));
 }
 
-static FmFeatureGroups pixels_layout(const FmBasis *basis)
+static FmFeatureGroups pixels_groups(const FmDescriptorParams *params)
 {
     size_t width, height;
-    pixels_size(basis, &width, &height);
-    FmFeatureGroups layout = {0};
-    fm_feature_groups_add(&layout, &AS_IT_IS, width * height * colour_count(basis));
-    return layout;
+    pixels_size(params, &width, &height);
+    FmFeatureGroups groups = {0};
+    fm_feature_groups_add(&groups, &AS_IT_IS, width * height * colour_count(params));
+    return groups;
 }
 
-static void pixels_describe(const FmBasis *basis, const FmPatch *patch, FmArena *arena, float *out)
+static void pixels_describe(const FmDescriptorParams *params, const FmPatch *patch, FmArena *arena,
+                            float *out)
 {
     size_t width, height;
-    pixels_size(basis, &width, &height);
+    pixels_size(params, &width, &height);
     const FmPatch resized = fm_patch_resize(arena, patch, width, height);
-    const FmPatch colours = colours_of(basis, &resized, arena);
+    const FmPatch colours = colours_of(params, &resized, arena);
     memcpy(out, colours.planes, width * height * colours.bands * sizeof(float));
 }
 
-static FmFeatureGroups color_lbp_layout(G_GNUC_UNUSED const FmBasis *basis)
+static FmFeatureGroups color_lbp_groups(G_GNUC_UNUSED const FmDescriptorParams *params)
 {
-    FmFeatureGroups layout = {0};
-    fm_feature_groups_add(&layout, &AS_IT_IS, COLOUR_BINS + FM_LBP_BINS);
-    return layout;
+    FmFeatureGroups groups = {0};
+    fm_feature_groups_add(&groups, &AS_IT_IS, COLOUR_BINS + FM_LBP_BINS);
+    return groups;
 }
 
 static void colour_histogram(const FmPatch *colours, float shares[COLOUR_BINS])
@@ -84,18 +85,17 @@ static void colour_histogram(const FmPatch *colours, float shares[COLOUR_BINS])
         shares[bin] = (float)counts[bin] / (float)area;
 }
 
-static void color_lbp_describe(const FmBasis *basis, const FmPatch *patch, FmArena *arena,
-                               float *out)
+static void color_lbp_describe(const FmDescriptorParams *params, const FmPatch *patch,
+                               FmArena *arena, float *out)
 {
-    const FmPatch colours = colours_of(basis, patch, arena);
+    const FmPatch colours = colours_of(params, patch, arena);
     colour_histogram(&colours, out);
-    const FmPlane grey = fm_bands_component(&basis->mix, 0, patch, arena);
+    const FmPlane grey = fm_bands_component(&params->mix, 0, patch, arena);
     const FmPlane mirrored = fm_plane_mirror(arena, &grey, 0);
     fm_lbp_histogram(&mirrored, 1, arena, out + COLOUR_BINS);
 }
 
-const FmExtractor fm_extractor_pixels = {
-    .name = "pixels", .layout = pixels_layout, .describe = pixels_describe};
+const FmDescriptor fm_descriptor_pixels = {.groups = pixels_groups, .describe = pixels_describe};
 
-const FmExtractor fm_extractor_color_lbp = {
-    .name = "color-lbp", .layout = color_lbp_layout, .describe = color_lbp_describe};
+const FmDescriptor fm_descriptor_color_lbp = {.groups = color_lbp_groups,
+                                              .describe = color_lbp_describe};

@@ -1,11 +1,11 @@
-#include "features/sample.h"
+#include "features/fitting_sample.h"
 
 #include "base/random.h"
 #include "features/inpaint.h"
 
 enum {
-    MOST_SPECIMENS = 256,
-    SPECIMEN_BYTES = 128 << 20, /* together, were each as large as the largest */
+    MOST_PATCHES = 256,
+    PATCH_BYTES = 128 << 20, /* together, were each as large as the largest */
     /* To read one patch of a scene may take decoding all of it. So where a pool has scenes to
      * spare, the sample comes from only as many as it takes to reach both of these. */
     ENOUGH_SCENES = 32,
@@ -98,8 +98,7 @@ FmPatch fm_sample_prepare(const FmPatch *patch, FmArena *arena)
     return fm_patch_resize(arena, patch, width, height);
 }
 
-static void keep_specimen(void *data, size_t index, const FmPatch *patch,
-                          G_GNUC_UNUSED size_t worker)
+static void keep_patch(void *data, size_t index, const FmPatch *patch, G_GNUC_UNUSED size_t worker)
 {
     g_autoptr(FmArena) arena = fm_arena_new();
     FmPatch copy = fm_sample_prepare(patch, arena);
@@ -117,24 +116,23 @@ static size_t largest_area(const FmPool *pool, const GArray *ids)
     return MIN(largest, FM_MAX_PATCH_AREA);
 }
 
-bool fm_patch_sample_read(const FmPool *pool, const GArray *ids, FmPatchSample *specimens,
+bool fm_patch_sample_read(const FmPool *pool, const GArray *ids, FmPatchSample *sample,
                           const FmReporter *reporter, GError **error)
 {
     const size_t room =
-        SPECIMEN_BYTES / (largest_area(pool, ids) * fm_pool_bands(pool) * sizeof(float));
-    const size_t count = MIN(MIN(ids->len, MOST_SPECIMENS), room);
-    uint32_t chosen[MOST_SPECIMENS];
+        PATCH_BYTES / (largest_area(pool, ids) * fm_pool_bands(pool) * sizeof(float));
+    const size_t count = MIN(MIN(ids->len, MOST_PATCHES), room);
+    uint32_t chosen[MOST_PATCHES];
     for (size_t i = 0; i < count; i++)
         chosen[i] = g_array_index(ids, uint32_t, i * ids->len / count);
-    *specimens = (FmPatchSample){g_new0(FmPatch, count), count};
-    return fm_pool_stream(pool, chosen, count, keep_specimen, specimens, reporter, "sampling",
-                          error);
+    *sample = (FmPatchSample){g_new0(FmPatch, count), count};
+    return fm_pool_stream(pool, chosen, count, keep_patch, sample, reporter, "sampling", error);
 }
 
-void fm_patch_sample_clear(FmPatchSample *specimens)
+void fm_patch_sample_clear(FmPatchSample *sample)
 {
-    for (size_t i = 0; i < specimens->count; i++)
-        g_free(specimens->patches[i].planes);
-    g_free(specimens->patches);
-    *specimens = (FmPatchSample){0};
+    for (size_t i = 0; i < sample->count; i++)
+        g_free(sample->patches[i].planes);
+    g_free(sample->patches);
+    *sample = (FmPatchSample){0};
 }

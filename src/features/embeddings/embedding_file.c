@@ -1,4 +1,4 @@
-#include "features/embeddings/npy_reader.h"
+#include "features/embeddings/embedding_file.h"
 
 #include "base/file.h"
 #include "base/text.h"
@@ -33,12 +33,12 @@ static bool match_by_row(const Match *match, const char *path, size_t rows, cons
     if (!source->rows || index + 1 != fm_pool_source_count(match->pool))
         return fm_fail(error, FM_ERROR_INPUT,
                        "%s: nothing says which item each row belongs to; write their names to %s, "
-                       "one a line, such as %s",
+                       "one per line, such as %s",
                        path, list, fm_item_names_get(match->items, match->first));
     if (rows != source->rows)
-        return fm_fail(error, FM_ERROR_INPUT, "%s: it has %s rows, but %s has %s; give one an item",
-                       path, fm_text_count(rows).text, source->files[0].path,
-                       fm_text_count(source->rows).text);
+        return fm_fail(
+            error, FM_ERROR_INPUT, "%s: it has %s rows, but %s has %s; give one per item", path,
+            fm_text_count(rows).text, source->files[0].path, fm_text_count(source->rows).text);
     for (size_t i = 0; i < match->count; i++)
         match->rows[i] = fm_pool_item(match->pool, match->first + i)->row;
     return true;
@@ -134,7 +134,7 @@ static bool match_rows(const Match *match, const char *path, size_t rows, GError
         return false;
     if (names->len != rows)
         return fm_fail(error, FM_ERROR_INPUT,
-                       "%s: it has %s names, but %s has %s rows; give one name a row", list,
+                       "%s: it has %s names, but %s has %s rows; give one name per row", list,
                        fm_text_count(names->len).text, path, fm_text_count(rows).text);
     return match_by_name(match, names, list, error);
 }
@@ -149,7 +149,7 @@ bool fm_embeddings_read(const char *path, const FmPool *pool, size_t first, FmMa
         array.rank--;
     if (array.rank != 2 || array.kind == FM_NUMBER_TEXT)
         return fm_fail(error, FM_ERROR_INPUT,
-                       "%s: embeddings are a matrix of numbers, with one row an item", path);
+                       "%s: embeddings are a matrix of numbers, with one row per item", path);
 
     const size_t count = fm_pool_size(pool) - first;
     g_autofree size_t *matched = g_new(size_t, count);
