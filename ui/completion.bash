@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Bash completion for fieldmark. Commands and options come from the program's own --help.
+# Bash completion for fieldmark. Commands, options and their values come from the program's own --help.
 
 _fieldmark() {
     local -r program=$1 word=$2 previous=$3
@@ -10,18 +10,13 @@ _fieldmark() {
         words=$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null |
             sed -n 's/^  \(-[a-zA-Z], \)\?\(--[a-z-]*\).*/\2/p')
     elif [[ ${COMP_WORDS[1]} == classes ]] && ((COMP_CWORD == 3)); then
-        words="add rename merge remove"
-    else
-        case $previous in
-        --features) words="terrain glyph color-lbp pixels" ;;
-        --format) words="csv jsonl folders npy mask geotiff geojson gpkg" ;;
-        --learner) words="llgc gfhf lnp cd-lnp mincut svm" ;;
-        --only) words="human" ;;
-        --preset) words="paper" ;;
-        --selector) words="minrisk minrisk-paper margin random" ;;
-        esac
+        words=$("$program" classes --help | sed -n 's/.* SESSION \[\([a-z|]*\) .*/\1/p')
+    elif [[ $previous =~ ^--[a-z-]+$ ]]; then
+        # The choices end the option's help, as [a|b|c]. A value in lower case is the only one.
+        words=$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null |
+            sed -n -e "s/^  $previous=.*\[\(.*\)\]\$/\1/p" -e "s/^  $previous=\([a-z]*\) .*/\1/p")
     fi
-    mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")
+    mapfile -t COMPREPLY < <(compgen -W "${words//|/ }" -- "$word")
 }
 
 complete -o default -F _fieldmark fieldmark

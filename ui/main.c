@@ -1,7 +1,6 @@
 /* Finds the command, runs it, and turns its error into a line and an exit status. */
 #include "base/parallel.h"
 #include "cli/command.h"
-#include "cli/console.h"
 #include "cli/interrupt.h"
 
 #include <locale.h>
@@ -11,7 +10,7 @@ enum {
     EXIT_USAGE = 2
 };
 
-/* In the order of a first day's work. */
+/* In the order of --help: as a new user needs them. */
 static const CliCommand *const commands[] = {
     &cli_new,     &cli_label, &cli_status, &cli_next,     &cli_import, &cli_export,
     &cli_classes, &cli_add,   &cli_relink, &cli_simulate, &cli_apply,  NULL,
@@ -56,7 +55,7 @@ static bool run_command(char **argv, GError **error)
     size_t least = 3;
     for (const CliCommand *const *command = commands; *command; command++) {
         if (g_str_equal(argv[0], (*command)->name))
-            return (*command)->run(*command, argv, error);
+            return cli_run(*command, argv, error);
         const size_t distance = edit_distance(argv[0], (*command)->name);
         if (distance < least) {
             least = distance;

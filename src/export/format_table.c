@@ -3,19 +3,22 @@
 #include "base/file.h"
 
 static const FmExportFormat formats[] = {
-    {"csv", ".csv .txt", FM_LAYOUT_TEXT, FM_HOLDS_ALL, .write = fm_csv_write},
-    {"jsonl", ".jsonl .ndjson", FM_LAYOUT_TEXT, FM_HOLDS_ALL, .write = fm_jsonl_write},
-    {"folders", "", FM_LAYOUT_FOLDER, FM_HOLDS_CLASSIFIED, .write = fm_folders_write,
+    {"csv", "one row per item", ".csv .txt", FM_LAYOUT_TEXT, FM_HOLDS_ALL, .write = fm_csv_write},
+    {"jsonl", "one JSON object per item", ".jsonl .ndjson", FM_LAYOUT_TEXT, FM_HOLDS_ALL, .write = fm_jsonl_write},
+    {"folders", "one folder per class, for torchvision's ImageFolder and Keras", "", FM_LAYOUT_FOLDER, FM_HOLDS_CLASSIFIED, .write = fm_folders_write,
      .append_file = fm_folders_append_file},
-    {"npy", ".npy", FM_LAYOUT_FOLDER, FM_HOLDS_CLASSIFIED, .write = fm_npy_write},
-    {"mask", "", FM_LAYOUT_FOLDER, FM_HOLDS_SCENES, .write = fm_mask_write, .is_class_map = true},
-    {"geotiff", ".tif .tiff", FM_LAYOUT_EITHER, FM_HOLDS_GEOREFERENCED, .write = fm_geotiff_write,
+    {"npy", "a folder with images.npy, labels.npy and the class list", ".npy", FM_LAYOUT_FOLDER, FM_HOLDS_CLASSIFIED, .write = fm_npy_write},
+    {"mask", "a folder with an indexed PNG and an overlay per scene", "", FM_LAYOUT_FOLDER, FM_HOLDS_SCENES, .write = fm_mask_write, .is_class_map = true},
+    {"geotiff", "one class map per georeferenced scene", ".tif .tiff", FM_LAYOUT_EITHER, FM_HOLDS_GEOREFERENCED, .write = fm_geotiff_write,
      .is_class_map = true},
-    {"geojson", ".geojson", FM_LAYOUT_TEXT, FM_HOLDS_GEOREFERENCED, .write = fm_geojson_write},
-    {"gpkg", ".gpkg", FM_LAYOUT_FILE, FM_HOLDS_GEOREFERENCED, .write = fm_gpkg_write},
+    {"geojson", "one polygon per item, in longitude and latitude", ".geojson", FM_LAYOUT_TEXT, FM_HOLDS_GEOREFERENCED, .write = fm_geojson_write},
+    {"gpkg", "one polygon per item, in a GeoPackage", ".gpkg", FM_LAYOUT_FILE, FM_HOLDS_GEOREFERENCED, .write = fm_gpkg_write},
 };
 
-static const FmExportFormat *const default_format = &formats[0];
+const FmExportFormat *fm_export_format_at(size_t index)
+{
+    return index < G_N_ELEMENTS(formats) ? &formats[index] : NULL;
+}
 
 static bool has_extension(const FmExportFormat *format, const char *output)
 {
@@ -32,7 +35,7 @@ static bool is_plain_file_name(const char *output)
 const FmExportFormat *fm_export_format_choose(const FmExportOptions *options, GError **error)
 {
     if (!options->format && (!options->output || is_plain_file_name(options->output)))
-        return default_format;
+        return &formats[0];
     g_autoptr(GString) names = g_string_new(NULL);
     for (const FmExportFormat *format = formats; format < formats + G_N_ELEMENTS(formats);
          format++) {

@@ -22,6 +22,7 @@ typedef bool FmWriter(const FmExportJob *job, GError **error);
 
 typedef struct {
     const char *name;
+    const char *summary; /* for --help */
     const char *extensions; /* separated by spaces */
     FmOutputLayout layout;
     FmHolds holds;
@@ -29,6 +30,9 @@ typedef struct {
     FmFileNamer *append_file; /* or NULL */
     bool is_class_map;
 } FmExportFormat;
+
+/* NULL past the last. The first is the default. */
+const FmExportFormat *fm_export_format_at(size_t index);
 
 /* The format that the options ask for, or NULL. */
 const FmExportFormat *fm_export_format_choose(const FmExportOptions *options, GError **error);

@@ -57,6 +57,10 @@ def test_the_manual_has_every_command_and_option(prefix):
         ("new s.fm --pat", "--patch"),
         ("classes s.fm ren", "rename"),
         ("export --format geo", "geotiff geojson"),
+        ("apply --only h", "human"),
+        ("new --features g", "glyph"),
+        ("new --learner l", "llgc lnp"),
+        ("simulate --selector min", "minrisk minrisk-paper"),
     ],
 )
 def test_completion(prefix, typed, offered):

@@ -1,17 +1,12 @@
 #include "cli/command.h"
-#include "cli/console.h"
 #include "cli/setup_options.h"
 
-static bool run(const CliCommand *command, char **argv, GError **error)
+static bool run(CliParser *parser, GError **error)
 {
-    g_auto(CliSetupOptions) options;
-    cli_setup_init(&options);
-    const GOptionEntry *const tables[] = {options.imagery_options, NULL};
-    g_auto(GStrv) operands = cli_parse(command, argv, tables, 2, SIZE_MAX, error);
-    FmSetup setup;
-    return operands && cli_setup_read(&options, &setup, error) &&
-           fm_session_add(operands[0], (const char *const *)operands + 1, &setup.scan,
-                          options.embeddings, cli_reporter(), error);
+    FmScanOptions scan = {0};
+    cli_add_imagery_options(parser, &scan);
+    const char *const *operands = cli_parse(parser, 2, SIZE_MAX, error);
+    return operands && fm_session_add(operands[0], operands + 1, &scan, scan.embeddings, cli_reporter(), error);
 }
 
 const CliCommand cli_add = {

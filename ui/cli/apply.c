@@ -1,5 +1,4 @@
 #include "cli/command.h"
-#include "cli/console.h"
 #include "cli/export_options.h"
 #include "cli/setup_options.h"
 
@@ -17,18 +16,14 @@ static FmPool *scan_like(const FmPool *model, const char *const *sources, const 
     return g_steal_pointer(&pool);
 }
 
-static bool run(const CliCommand *command, char **argv, GError **error)
+static bool run(CliParser *parser, GError **error)
 {
-    g_auto(CliExportOptions) output;
-    g_auto(CliSetupOptions) imagery;
-    cli_export_init(&output);
-    cli_setup_init(&imagery);
-    const GOptionEntry *tables[] = {output.options, imagery.imagery_options, NULL};
-    g_auto(GStrv) operands = cli_parse(command, argv, tables, 2, SIZE_MAX, error);
-    FmExportOptions options;
-    FmSetup setup;
-    if (!operands || !cli_setup_read(&imagery, &setup, error) ||
-        !cli_export_read(&output, &options, error))
+    CliExportOptions output = {0};
+    FmScanOptions scan = {0};
+    cli_add_export_options(parser, &output);
+    cli_add_imagery_options(parser, &scan);
+    const char *const *operands = cli_parse(parser, 2, SIZE_MAX, error);
+    if (!operands || !cli_export_resolve(&output, error))
         return false;
 
     g_autoptr(FmSession) session = fm_session_open(operands[0], NULL, FM_OPEN_MODEL, error);
@@ -38,12 +33,12 @@ static bool run(const CliCommand *command, char **argv, GError **error)
         return fm_fail(error, FM_ERROR_INPUT,
                        "%s: it has no labels to learn from; label some first", operands[0]);
     g_autoptr(FmPool) pool =
-        scan_like(fm_session_pool(session), (const char *const *)operands + 1, &setup.scan, error);
+        scan_like(fm_session_pool(session), operands + 1, &scan, error);
     g_autofree FmFinalLabel *finals =
-        pool ? fm_final_labels_of_pool(session, pool, imagery.embeddings, cli_reporter(), error)
+        pool ? fm_final_labels_of_pool(session, pool, scan.embeddings, cli_reporter(), error)
              : NULL;
     const FmExportInput input = {operands[0], session, pool, finals};
-    return finals && cli_export_write(&input, &options, error);
+    return finals && cli_export_write(&input, &output.options, error);
 }
 
 const CliCommand cli_apply = {

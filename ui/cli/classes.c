@@ -1,6 +1,5 @@
 #include "base/text.h"
 #include "cli/command.h"
-#include "cli/console.h"
 #include "session/class_edits.h"
 
 /* The ids of the classes `names`, or NULL. */
@@ -79,7 +78,10 @@ static const Action *find_action(const char *name, size_t count, GError **error)
                 action->operands);
         return NULL;
     }
-    fm_fail(error, FM_ERROR_USAGE, "classes can add, rename, merge and remove, but not '%s'", name);
+    g_autoptr(GString) names = g_string_new(actions[0].name);
+    for (size_t i = 1; i < G_N_ELEMENTS(actions); i++)
+        g_string_append_printf(names, "%s%s", i + 1 < G_N_ELEMENTS(actions) ? ", " : " and ", actions[i].name);
+    fm_fail(error, FM_ERROR_USAGE, "classes can %s, but not '%s'", names->str, name);
     return NULL;
 }
 
@@ -98,19 +100,14 @@ static bool print_classes(const FmLabelState *labels, GError **error)
     return cli_print(text, error);
 }
 
-static bool run(const CliCommand *command, char **argv, GError **error)
+static bool run(CliParser *parser, GError **error)
 {
-    g_autofree char *annotator = NULL;
-    const GOptionEntry options[] = {
-        cli_text_option("as", &annotator, "NAME",
-                        "Who makes the change (default: your login name)"),
-        {0},
-    };
-    g_auto(GStrv) operands =
-        cli_parse(command, argv, (const GOptionEntry *const[]){options, NULL}, 1, SIZE_MAX, error);
+    const char *annotator = NULL;
+    CLI_ADD_OPTIONS(parser, {"as", "NAME", "Who makes the change (default: your login name)", .text = &annotator});
+    const char *const *operands = cli_parse(parser, 1, SIZE_MAX, error);
     if (!operands)
         return false;
-    const size_t count = operands[1] ? g_strv_length(operands + 2) : 0;
+    const size_t count = operands[1] ? g_strv_length((char **)operands + 2) : 0;
     const Action *action = operands[1] ? find_action(operands[1], count, error) : NULL;
     if (operands[1] && !action)
         return false;
@@ -118,7 +115,7 @@ static bool run(const CliCommand *command, char **argv, GError **error)
     g_autoptr(FmSession) session =
         fm_session_open(operands[0], annotator, action ? FM_OPEN_WRITE : FM_OPEN_READ, error);
     return session &&
-           (!action || action->run(session, (const char *const *)operands + 2, count, error)) &&
+           (!action || action->run(session, operands + 2, count, error)) &&
            print_classes(fm_session_label_state(session), error);
 }
 

@@ -1,41 +1,42 @@
 #include "cli/command.h"
-#include "cli/console.h"
 #include "cli/export_options.h"
+#include "export/format_table.h"
 
-static bool run(const CliCommand *command, char **argv, GError **error)
+static void describe_formats(GString *details)
 {
-    g_auto(CliExportOptions) typed;
-    cli_export_init(&typed);
-    g_auto(GStrv) operands =
-        cli_parse(command, argv, (const GOptionEntry *[]){typed.options, NULL}, 1, 2, error);
-    FmExportOptions options;
-    if (!operands || !cli_export_read(&typed, &options, error))
+    g_autoptr(GString) list = g_string_new("Formats:\n");
+    const FmExportFormat *format;
+    for (size_t i = 0; (format = fm_export_format_at(i)); i++)
+        g_string_append_printf(list, "  %-9s %s\n", format->name, format->summary);
+    g_string_prepend(details, list->str);
+}
+
+static bool run(CliParser *parser, GError **error)
+{
+    CliExportOptions output = {0};
+    cli_add_export_options(parser, &output);
+    describe_formats(cli_help_details(parser));
+    const char *const *operands = cli_parse(parser, 1, 2, error);
+    if (!operands || !cli_export_resolve(&output, error))
         return false;
     if (operands[1])
         return fm_fail(error, FM_ERROR_USAGE, "to write to a file, put -o before it: -o '%s'",
                        operands[1]);
 
-    const FmOpenFlags flags = options.only_human ? FM_OPEN_READ : FM_OPEN_MODEL;
+    const FmOpenFlags flags = output.options.only_human ? FM_OPEN_READ : FM_OPEN_MODEL;
     g_autoptr(FmSession) session = fm_session_open(operands[0], NULL, flags, error);
     if (!session || !fm_session_verify(session, cli_reporter(), error))
         return false;
     g_autofree FmFinalLabel *finals = fm_final_labels_of_session(session, cli_reporter());
     const FmExportInput input = {operands[0], session, fm_session_pool(session), finals};
-    return cli_export_write(&input, &options, error);
+    return cli_export_write(&input, &output.options, error);
 }
 
 const CliCommand cli_export = {
     .name = "export",
     .operands = "SESSION",
     .summary = "Write labels and predictions as a table, a training set or a map",
-    .details = "Formats:\n"
-               "  csv, jsonl     a row an item\n"
-               "  folders        a folder a class, for torchvision's ImageFolder and Keras\n"
-               "  npy            a folder with images.npy, labels.npy and the class list\n"
-               "  mask           a folder with an indexed PNG and an overlay for each scene\n"
-               "  geotiff        a class map for each georeferenced scene\n"
-               "  geojson, gpkg  a polygon an item\n"
-               "An export appears whole or not at all.\n\n"
+    .details = "An export appears whole or not at all.\n\n"
                "Examples:\n"
                "  fieldmark export hills.fm -o labels.csv\n"
                "  fieldmark export hills.fm --format folders -o set --split 80,10,10\n"

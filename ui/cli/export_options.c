@@ -1,37 +1,28 @@
 #include "cli/export_options.h"
 
-#include "cli/command.h"
 #include "cli/console.h"
 #include "cli/interrupt.h"
+#include "export/format_table.h"
 
 #include <math.h>
 #include <signal.h>
 
-void cli_export_init(CliExportOptions *typed)
+static const char *format_name(size_t index)
 {
-    *typed = (CliExportOptions){0};
-    GOptionEntry *option = typed->options;
-    *option++ = cli_text_option("format", &typed->format, "F",
-                                "The format (default: by the output's name, or csv)");
-    *option = cli_text_option("output", &typed->output, "PATH",
-                              "The file or folder to make (default: standard output)");
-    option++->short_name = 'o';
-    *option++ = cli_text_option("only", &typed->only, "human", "Leave out all but people's labels");
-    *option++ = cli_text_option("min-confidence", &typed->min_confidence, "P",
-                                "Leave out predictions less sure than P (0 to 1)");
-    *option++ = cli_text_option("split", &typed->split, "80,10,10",
-                                "Percentages for training, validation and test");
-    *option = cli_flag_option("force", &typed->force,
-                              "Replace the file, or the folder of an earlier export");
+    const FmExportFormat *format = fm_export_format_at(index);
+    return format ? format->name : NULL;
 }
 
-void cli_export_clear(CliExportOptions *typed)
+void cli_add_export_options(CliParser *parser, CliExportOptions *output)
 {
-    g_free(typed->format);
-    g_free(typed->output);
-    g_free(typed->only);
-    g_free(typed->min_confidence);
-    g_free(typed->split);
+    FmExportOptions *options = &output->options;
+    CLI_ADD_OPTIONS(parser,
+        {"format", "F", "Default: by the output's name, or csv", .text = &options->format, .choice = format_name},
+        {"output", "PATH", "The file or folder to make (default: standard output)", 'o', .text = &options->output},
+        {"only", "human", "Leave out all but people's labels", .flag = &options->only_human},
+        {"min-confidence", "P", "Leave out predictions less sure than P (0 to 1)", .real = &options->min_confidence, .high = 1},
+        {"split", "80,10,10", "Percentages for training, validation and test", .text = &output->split},
+        {"force", NULL, "Replace the file, or the folder of an earlier export", .flag = &options->force});
 }
 
 /* Two or three numbers that add up to 100, or to 1. */
@@ -42,7 +33,7 @@ static bool read_split(const char *text, double shares[FM_SPLITS], GError **erro
     bool valid = count == 2 || count == FM_SPLITS;
     double sum = 0;
     for (size_t i = 0; valid && i < count; i++) {
-        valid = cli_parse_real("--split", parts[i], 0, 100, &shares[i], NULL);
+        valid = cli_option_set(&(CliOption){"split", .real = &shares[i], .high = 100}, parts[i], NULL);
         sum += shares[i];
     }
     if (!valid || shares[FM_SPLIT_TRAIN] <= 0 || (fabs(sum - 100) > 1e-6 && fabs(sum - 1) > 1e-6))
@@ -55,22 +46,15 @@ static bool read_split(const char *text, double shares[FM_SPLITS], GError **erro
     return true;
 }
 
-bool cli_export_read(const CliExportOptions *typed, FmExportOptions *options, GError **error)
+bool cli_export_resolve(CliExportOptions *output, GError **error)
 {
-    *options = (FmExportOptions){
-        .format = typed->format,
-        .output = g_strcmp0(typed->output, "-") == 0 ? NULL : typed->output,
-        .stream = stdout,
-        .force = typed->force,
-        .only_human = typed->only != NULL,
-    };
-    if (typed->output && !*typed->output)
+    FmExportOptions *options = &output->options;
+    options->stream = stdout;
+    if (options->output && !*options->output)
         return fm_fail(error, FM_ERROR_USAGE, "-o takes a name, and this one is empty");
-    if (typed->only && !g_str_equal(typed->only, "human"))
-        return fm_fail(error, FM_ERROR_USAGE, "--only takes human, not '%s'", typed->only);
-    return cli_parse_real("--min-confidence", typed->min_confidence, 0, 1, &options->min_confidence,
-                          error) &&
-           (!typed->split || read_split(typed->split, options->shares, error)) &&
+    if (g_strcmp0(options->output, "-") == 0)
+        options->output = NULL;
+    return (!output->split || read_split(output->split, options->shares, error)) &&
            fm_export_check(options, error);
 }
 

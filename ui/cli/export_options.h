@@ -1,22 +1,18 @@
 /* The options that say what is written and where, shared by export and apply. */
 #pragma once
 
+#include "cli/parser.h"
 #include "export/export.h"
 
-/* The options' text, as typed. */
 typedef struct {
-    char *format, *output, *only, *min_confidence, *split;
-    gboolean force;
-    GOptionEntry options[7];
+    FmExportOptions options;
+    const char *split; /* as typed */
 } CliExportOptions;
 
-/* Points the table, for cli_parse, at the fields. */
-void cli_export_init(CliExportOptions *typed);
-void cli_export_clear(CliExportOptions *typed);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CliExportOptions, cli_export_clear)
+void cli_add_export_options(CliParser *parser, CliExportOptions *output);
 
-/* Checks the options, and that the output is not in the way. `options` borrows their text. */
-bool cli_export_read(const CliExportOptions *typed, FmExportOptions *options, GError **error);
+/* Completes the parsed options, and checks that the output is not in the way. */
+bool cli_export_resolve(CliExportOptions *output, GError **error);
 
 /* Writes the export; an interrupt leaves nothing of it behind. */
 bool cli_export_write(const FmExportInput *input, const FmExportOptions *options, GError **error);

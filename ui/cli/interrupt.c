@@ -8,18 +8,18 @@
 #include <unistd.h>
 
 static volatile sig_atomic_t caught;
-static sem_t alarm_bell;
+static sem_t signal_arrived;
 
 static void on_signal(int number)
 {
     caught = number;
-    sem_post(&alarm_bell);
+    sem_post(&signal_arrived);
 }
 
-static void *clean_up_and_die(void *target)
+static void *clean_up_and_exit(void *target)
 {
     while (!caught)
-        sem_wait(&alarm_bell);
+        sem_wait(&signal_arrived);
     fm_atomic_file_abandon(target);
     if (isatty(STDERR_FILENO)) /* a full pipe would hold it up */
         cli_clear_progress();
@@ -30,12 +30,12 @@ static void *clean_up_and_die(void *target)
 
 void cli_guard_atomic_file(const char *target)
 {
-    sem_init(&alarm_bell, 0, 0);
-    GThread *janitor =
-        g_thread_try_new("janitor", clean_up_and_die, (char *)g_intern_string(target), NULL);
-    if (!janitor)
+    sem_init(&signal_arrived, 0, 0);
+    GThread *thread =
+        g_thread_try_new("cleanup", clean_up_and_exit, (char *)g_intern_string(target), NULL);
+    if (!thread)
         return;
-    g_thread_unref(janitor);
+    g_thread_unref(thread);
 
     const int numbers[] = {SIGHUP, SIGINT, SIGTERM};
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {

@@ -1,19 +1,12 @@
 #include "cli/command.h"
-#include "cli/console.h"
 #include "tui/tui.h"
 
-static bool run(const CliCommand *command, char **argv, GError **error)
+static bool run(CliParser *parser, GError **error)
 {
-    g_autofree char *annotator = NULL;
-    g_autofree char *graphics = NULL;
-    const GOptionEntry options[] = {
-        cli_text_option("as", &annotator, "NAME", "Who is labeling (default: your login name)"),
-        cli_text_option("graphics", &graphics, "MODE",
-                        "How pictures are drawn (default: ask the terminal)"),
-        {0},
-    };
-    g_auto(GStrv) operands =
-        cli_parse(command, argv, (const GOptionEntry *const[]){options, NULL}, 1, 1, error);
+    const char *annotator = NULL, *graphics = NULL;
+    CLI_ADD_OPTIONS(parser, {"as", "NAME", "Who is labeling (default: your login name)", .text = &annotator},
+        {"graphics", "MODE", "How pictures are drawn (default: ask the terminal)", .text = &graphics});
+    const char *const *operands = cli_parse(parser, 1, 1, error);
     FmReporter notes = *cli_reporter();
     notes.progress = NULL;
     return operands && tui_run(&(TuiOptions){operands[0], annotator, graphics, &notes}, error);

@@ -1,30 +1,19 @@
 #include "cli/command.h"
-#include "cli/console.h"
 #include "cli/interrupt.h"
 #include "cli/setup_options.h"
 
-static bool run(const CliCommand *command, char **argv, GError **error)
+static bool run(CliParser *parser, GError **error)
 {
-    g_autofree char *class_list = NULL;
-    const GOptionEntry own[] = {
-        cli_text_option("classes", &class_list, "A,B,C",
-                        "Start with these classes (more can be added while labeling)"),
-        {0},
-    };
-    g_auto(CliSetupOptions) options;
-    cli_setup_init(&options);
-    const GOptionEntry *const tables[] = {own, options.imagery_options, options.setup_options,
-                                          NULL};
-    g_auto(GStrv) operands = cli_parse(command, argv, tables, 2, SIZE_MAX, error);
-    FmSetup setup;
-    if (!operands || !cli_setup_read(&options, &setup, error))
+    const char *const *classes = NULL;
+    FmSetup setup = {0};
+    CLI_ADD_OPTIONS(parser, {"classes", "A,B,C", "Start with these classes (more can be added while labeling)", .list = &classes});
+    cli_add_setup_options(parser, &setup);
+    const char *const *operands = cli_parse(parser, 2, SIZE_MAX, error);
+    if (!operands || !cli_setup_resolve(&setup, error))
         return false;
-    setup.sources = (const char *const *)operands + 1;
-
-    g_auto(GStrv) classes = class_list ? g_strsplit(class_list, ",", -1) : NULL;
+    setup.sources = operands + 1;
     cli_guard_atomic_file(operands[0]);
-    return fm_session_create(operands[0], &setup, (const char *const *)classes, cli_reporter(),
-                             error);
+    return fm_session_create(operands[0], &setup, classes, cli_reporter(), error);
 }
 
 const CliCommand cli_new = {

@@ -1,6 +1,5 @@
 #include "base/text.h"
 #include "cli/command.h"
-#include "cli/console.h"
 #include "session/session.h"
 
 enum {
@@ -24,20 +23,14 @@ static bool print_items(FmSession *session, size_t wanted, GError **error)
     return cli_print(text, error);
 }
 
-static bool run(const CliCommand *command, char **argv, GError **error)
+static bool run(CliParser *parser, GError **error)
 {
-    g_autofree char *count = NULL;
-    g_autofree char *annotator = NULL;
-    const GOptionEntry options[] = {
-        {"count", 'n', 0, G_OPTION_ARG_FILENAME, &count, "Name K items that are useful together",
-         "K"},
-        cli_text_option("as", &annotator, "NAME", "Who would be asked (default: your login name)"),
-        {0},
-    };
-    g_auto(GStrv) operands =
-        cli_parse(command, argv, (const GOptionEntry *const[]){options, NULL}, 1, 1, error);
-    uint64_t wanted = 1;
-    if (!operands || !cli_parse_count("-n", count, 1, LARGEST_BATCH, &wanted, error))
+    size_t wanted = 1;
+    const char *annotator = NULL;
+    CLI_ADD_OPTIONS(parser, {"count", "K", "Name K items that are useful together", 'n', .size = &wanted, .least = 1, .most = LARGEST_BATCH},
+        {"as", "NAME", "Who would be asked (default: your login name)", .text = &annotator});
+    const char *const *operands = cli_parse(parser, 1, 1, error);
+    if (!operands)
         return false;
     g_autoptr(FmSession) session = fm_session_open(operands[0], annotator, FM_OPEN_MODEL, error);
     return session && fm_session_verify(session, cli_reporter(), error) &&

@@ -1,10 +1,9 @@
 #include "cli/command.h"
-#include "cli/console.h"
 #include "session/create.h"
 
-static bool run(const CliCommand *command, char **argv, GError **error)
+static bool run(CliParser *parser, GError **error)
 {
-    g_auto(GStrv) operands = cli_parse(command, argv, NULL, 2, 2, error);
+    const char *const *operands = cli_parse(parser, 2, 2, error);
     return operands && fm_session_relink(operands[0], operands[1], cli_reporter(), error);
 }
 

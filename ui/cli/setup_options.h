@@ -1,21 +1,18 @@
 /* The options that say how imagery is read and learned from, shared by several commands. */
 #pragma once
 
+#include "cli/parser.h"
 #include "session/create.h"
 
-/* The options' text, as typed. */
-typedef struct {
-    char *patch, *stride, *bands, *nodata, *mask, *embeddings;
-    char *features, *preset, *learner, *selector, *sigma, *alpha, *seed;
-    GOptionEntry
-        imagery_options[5]; /* --patch, --stride, --mask, --embeddings: all that add takes */
-    GOptionEntry setup_options[10]; /* the rest, which only new and simulate take */
-} CliSetupOptions;
+/* --patch, --stride, --mask and --embeddings: all that add and apply take. */
+void cli_add_imagery_options(CliParser *parser, FmScanOptions *scan);
 
-/* Points the two tables, for cli_parse, at the fields. */
-void cli_setup_init(CliSetupOptions *options);
-void cli_setup_clear(CliSetupOptions *options);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CliSetupOptions, cli_setup_clear)
+/* Those and the rest, for new and simulate. */
+void cli_add_setup_options(CliParser *parser, FmSetup *setup);
 
-/* Checks the parsed options, and fills all of `setup` but its sources. It borrows their text. */
-bool cli_setup_read(const CliSetupOptions *options, FmSetup *setup, GError **error);
+/* Two that simulate also takes as words of a method. */
+CliOption cli_sigma_option(FmMethod *method);
+CliOption cli_alpha_option(FmMethod *method);
+
+/* Checks the parsed options, and fills in their defaults. */
+bool cli_setup_resolve(FmSetup *setup, GError **error);

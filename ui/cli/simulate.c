@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "cli/command.h"
-#include "cli/console.h"
 
 #include <unistd.h>
 
@@ -42,14 +41,14 @@ static bool same_features(const FmFeatureOptions *a, const FmFeatureOptions *b)
            (a->paper == b->paper || a->kind || a->embeddings);
 }
 
-/* Features are fitted once, to the whole pool, for all trials and all rivals that share them. */
-static const FmMatrix *vectors_for(const GPtrArray *rivals, size_t index, const FmPool *pool,
+/* Features are fitted once, to the whole pool, for all trials and all methods that share them. */
+static const FmMatrix *vectors_for(const GPtrArray *methods, size_t index, const FmPool *pool,
                                    GError **error)
 {
-    const FmFeatureOptions *wanted = &((const CliMethod *)rivals->pdata[index])->setup.features;
-    CliMethod *first = rivals->pdata[0];
+    const FmFeatureOptions *wanted = &((const CliMethod *)methods->pdata[index])->setup.features;
+    CliMethod *first = methods->pdata[0];
     for (size_t i = 1; !same_features(&first->setup.features, wanted); i++)
-        first = rivals->pdata[i];
+        first = methods->pdata[i];
     if (first->vectors.data)
         return &first->vectors;
 
@@ -61,68 +60,64 @@ static const FmMatrix *vectors_for(const GPtrArray *rivals, size_t index, const 
     return &first->vectors;
 }
 
-static FmCurvePoint *compare(const FmProtocol *protocol, const GPtrArray *rivals,
+static FmCurvePoint *compare(const FmProtocol *protocol, const GPtrArray *methods,
                              const FmPool *pool, size_t items, GError **error)
 {
-    g_autofree FmComparedMethod *entrants = g_new(FmComparedMethod, rivals->len);
-    for (size_t i = 0; i < rivals->len; i++) {
-        entrants[i].method = ((const CliMethod *)rivals->pdata[i])->setup.method;
-        if (!fm_method_check_size(&entrants[i].method, items, error))
+    g_autofree FmComparedMethod *compared = g_new(FmComparedMethod, methods->len);
+    for (size_t i = 0; i < methods->len; i++) {
+        compared[i].method = ((const CliMethod *)methods->pdata[i])->setup.method;
+        if (!fm_method_check_size(&compared[i].method, items, error))
             return NULL;
     }
-    for (size_t i = 0; i < rivals->len; i++) {
-        entrants[i].vectors = vectors_for(rivals, i, pool, error);
-        if (!entrants[i].vectors)
+    for (size_t i = 0; i < methods->len; i++) {
+        compared[i].vectors = vectors_for(methods, i, pool, error);
+        if (!compared[i].vectors)
             return NULL;
     }
-    return fm_simulate(protocol, entrants, rivals->len, cli_reporter(), error);
+    return fm_simulate(protocol, compared, methods->len, cli_reporter(), error);
 }
 
-static bool simulate(const char *const *sources, CliPlan *plan, const GPtrArray *rivals,
-                     const CliSimulateOptions *options, GError **error)
+static bool simulate(const char *const *sources, CliSimulateOptions *options, const GPtrArray *methods, GError **error)
 {
-    const FmSetup *common = &((const CliMethod *)rivals->pdata[0])->setup;
+    const FmSetup *common = &((const CliMethod *)methods->pdata[0])->setup;
     g_autofree char *here = realpath(".", NULL);
     if (!here)
         return fm_fail_errno(error, "the current folder");
     g_autoptr(FmPool) pool = fm_pool_new(here);
     g_auto(FmTruth) truth = {0};
     FmScanOptions scan = common->scan;
-    scan.truth = plan->truth.path;
+    scan.truth = options->truth.path;
     if (!fm_pool_scan(pool, sources, &scan, cli_reporter(), error) ||
-        !fm_truth_read(&truth, pool, sources, &plan->truth, error))
+        !fm_truth_read(&truth, pool, sources, &options->truth, error))
         return false;
-    say_truth(&truth, plan->protocol.rules.keep_unknown);
+    say_truth(&truth, options->protocol.rules.keep_unknown);
 
-    g_auto(FmTrialSample) sample = fm_trial_sample_new(&truth, &plan->protocol.rules, 0);
-    cli_plan_schedule(plan, sample.items - sample.initial_count);
-    FmProtocol protocol = plan->protocol;
+    g_auto(FmTrialSample) sample = fm_trial_sample_new(&truth, &options->protocol.rules, 0);
+    cli_simulate_schedule(options, sample.items - sample.initial_count);
+    FmProtocol protocol = options->protocol;
     protocol.truth = &truth;
     protocol.seed = common->method.seed;
     if (!fm_simulate_check(&protocol, error))
         return false;
 
-    g_autofree FmCurvePoint *curves = compare(&protocol, rivals, pool, sample.items, error);
+    g_autofree FmCurvePoint *curves = compare(&protocol, methods, pool, sample.items, error);
     return curves &&
-           cli_results_show(&(CliResults){&protocol, rivals, curves, sample.items},
+           cli_results_show(&(CliResults){&protocol, methods, curves, sample.items},
                             options->chart || isatty(STDERR_FILENO), options->plot, error);
 }
 
-static bool run(const CliCommand *command, char **argv, GError **error)
+static bool run(CliParser *parser, GError **error)
 {
-    g_auto(CliSimulateOptions) options;
-    g_auto(CliSetupOptions) setup;
-    cli_simulate_options_init(&options);
-    cli_setup_init(&setup);
-    const GOptionEntry *const tables[] = {options.table, setup.imagery_options, setup.setup_options,
-                                          NULL};
-    g_auto(GStrv) sources = cli_parse(command, argv, tables, 1, SIZE_MAX, error);
-    g_auto(CliPlan) plan = {0};
-    if (!sources || !cli_plan_read(&plan, &options, error))
+    g_auto(CliSimulateOptions) options = {0};
+    FmSetup setup = {0};
+    cli_add_simulate_options(parser, &options);
+    cli_add_setup_options(parser, &setup);
+    const char *const *sources = cli_parse(parser, 1, SIZE_MAX, error);
+    if (!sources || !cli_simulate_resolve(&options, error))
         return false;
-    g_autoptr(GPtrArray) rivals = cli_methods_read(&setup, options.methods, error);
-    return rivals && (!options.plot || check_writable(options.plot, error)) &&
-           simulate((const char *const *)sources, &plan, rivals, &options, error);
+    g_autoptr(GPtrArray) methods = cli_methods_read(&setup, options.methods, error);
+    return methods && (!options.plot || check_writable(options.plot, error)) &&
+           simulate(sources, &options, methods, error);
 }
 
 const CliCommand cli_simulate = {

@@ -4,51 +4,42 @@
 #include "assess/simulate.h"
 #include "cli/setup_options.h"
 
-/* The options' text, as typed. */
-typedef struct {
-    char *truth, *classes, *ignore, *purity;
-    char *methods, *budget, *at, *trials, *per_class, *initial, *wrong, *batch, *plot;
-    gboolean unusable, chart;
-    GOptionEntry table[16];
-} CliSimulateOptions;
-
-/* Points the table, for cli_parse, at the fields. */
-void cli_simulate_options_init(CliSimulateOptions *options);
-void cli_simulate_options_clear(CliSimulateOptions *options);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CliSimulateOptions, cli_simulate_options_clear)
-
-/* The options as numbers and lists. Start with `g_auto(CliPlan) plan = {0};`. */
+/* Start with `g_auto(CliSimulateOptions) options = {0};`. */
 typedef struct {
     FmProtocol protocol; /* without its truth, seed and checkpoints */
     FmTruthOptions truth;
-    GStrv only, ignored;
     size_t budget;
+    const char *const *methods;
+    const char *plot;
+    bool chart;
+    const char *initial, *const *at; /* as typed: their ranges depend on other options */
     GArray *checkpoints; /* of size_t */
-} CliPlan;
+} CliSimulateOptions;
 
-bool cli_plan_read(CliPlan *plan, const CliSimulateOptions *options, GError **error);
+void cli_add_simulate_options(CliParser *parser, CliSimulateOptions *options);
+bool cli_simulate_resolve(CliSimulateOptions *options, GError **error);
 
-/* Sets the protocol's checkpoints, for a pool that has `open` items to ask about. */
-void cli_plan_schedule(CliPlan *plan, size_t open);
+/* Sets the protocol's checkpoints, for a pool that has `unlabeled` items to ask about. */
+void cli_simulate_schedule(CliSimulateOptions *options, size_t unlabeled);
 
-void cli_plan_clear(CliPlan *plan);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CliPlan, cli_plan_clear)
+void cli_simulate_options_clear(CliSimulateOptions *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CliSimulateOptions, cli_simulate_options_clear)
 
 /* One of the methods compared. */
 typedef struct {
     char *name;
     GStrv words; /* which the setup borrows from */
     FmSetup setup;
-    FmMatrix vectors; /* empty if an earlier rival has the same */
+    FmMatrix vectors; /* empty if an earlier method has the same */
 } CliMethod;
 
-/* A GPtrArray of CliMethod: those in `list`, or without one the method that the options give and
+/* A GPtrArray of CliMethod: those named or, without names, the method that the options give and
  * random selection. */
-GPtrArray *cli_methods_read(const CliSetupOptions *options, const char *list, GError **error);
+GPtrArray *cli_methods_read(const FmSetup *given, const char *const *names, GError **error);
 
 typedef struct {
     const FmProtocol *protocol;
-    const GPtrArray *rivals;
+    const GPtrArray *methods;
     const FmCurvePoint *curves; /* as fm_simulate gives them */
     size_t items;               /* in a trial */
 } CliResults;

@@ -3,7 +3,7 @@
 #include "learn/table.h"
 
 enum {
-    MAX_RIVALS = 32
+    MAX_METHODS = 32
 };
 
 /* What "paper-five" stands for: the first paper's MinRisk+LLGC, MU+LLGC, RS+LLGC, MinRisk+GFHF and
@@ -13,38 +13,36 @@ static const char *const paper_methods[] = {
     "paper+minrisk-paper+gfhf", "paper+margin+svm",  NULL,
 };
 
-static void free_rival(void *data)
+static void free_method(void *data)
 {
-    CliMethod *rival = data;
-    g_free(rival->name);
-    g_strfreev(rival->words);
-    fm_matrix_clear(&rival->vectors);
-    g_free(rival);
+    CliMethod *method = data;
+    g_free(method->name);
+    g_strfreev(method->words);
+    fm_matrix_clear(&method->vectors);
+    g_free(method);
 }
 
-static char *after_prefix(char *word, const char *prefix)
+static bool apply_word(FmSetup *setup, const char *word, GError **error)
 {
-    return g_str_has_prefix(word, prefix) ? word + strlen(prefix) : NULL;
-}
-
-static bool apply_word(CliSetupOptions *options, char *word, GError **error)
-{
-    if (g_str_equal(word, "default"))
-        options->preset = options->features = options->learner = options->selector =
-            options->sigma = options->alpha = NULL;
-    else if (g_str_equal(word, "paper"))
-        options->preset = word;
+    FmMethod *method = &setup->method;
+    const CliOption numbers[] = {cli_sigma_option(method), cli_alpha_option(method)};
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
+        const size_t length = strlen(numbers[i].name);
+        if (g_str_has_prefix(word, numbers[i].name) && word[length] == '=')
+            return cli_option_set(&numbers[i], word + length + 1, error);
+    }
+    if (g_str_equal(word, "default")) {
+        *method = (FmMethod){.seed = method->seed};
+        setup->features.kind = NULL;
+    } else if (g_str_equal(word, "paper"))
+        method->paper = true;
     else if (fm_table_find(word, NULL))
-        options->learner = word;
+        method->learner = word;
     else if (fm_table_find(NULL, word))
-        options->selector = word;
-    else if (after_prefix(word, "sigma="))
-        options->sigma = after_prefix(word, "sigma=");
-    else if (after_prefix(word, "alpha="))
-        options->alpha = after_prefix(word, "alpha=");
+        method->selector = word;
     else if (fm_features_check(&(FmFeatureOptions){.kind = word}, NULL)) {
-        options->features = word;
-        options->embeddings = NULL;
+        setup->features.kind = word;
+        setup->scan.embeddings = NULL;
     } else
         return fm_fail(error, FM_ERROR_USAGE,
                        "'%s' is no learner, selector or kind of features; see fieldmark simulate "
@@ -53,21 +51,21 @@ static bool apply_word(CliSetupOptions *options, char *word, GError **error)
     return true;
 }
 
-static bool add_rival(GPtrArray *rivals, const CliSetupOptions *given, const char *name,
+static bool add_method(GPtrArray *methods, const FmSetup *given, const char *name,
                       GError **error)
 {
-    CliMethod *rival = g_new0(CliMethod, 1);
-    rival->name = g_strdup(name);
-    rival->words = g_strsplit(name, "+", -1);
-    g_ptr_array_add(rivals, rival);
-    CliSetupOptions options = *given;
-    for (char **word = rival->words; *word; word++)
-        if (!apply_word(&options, *word, error))
+    CliMethod *method = g_new0(CliMethod, 1);
+    method->name = g_strdup(name);
+    method->words = g_strsplit(name, "+", -1);
+    g_ptr_array_add(methods, method);
+    method->setup = *given;
+    for (char **word = method->words; *word; word++)
+        if (!apply_word(&method->setup, *word, error))
             return false;
-    return cli_setup_read(&options, &rival->setup, error);
+    return cli_setup_resolve(&method->setup, error);
 }
 
-static bool add_listed(GPtrArray *rivals, const CliSetupOptions *options, const char *name,
+static bool add_listed(GPtrArray *methods, const FmSetup *given, const char *name,
                        GError **error)
 {
     if (!*name)
@@ -75,9 +73,9 @@ static bool add_listed(GPtrArray *rivals, const CliSetupOptions *options, const 
     const char *const one[] = {name, NULL};
     for (const char *const *each = g_str_equal(name, "paper-five") ? paper_methods : one; *each;
          each++) {
-        if (rivals->len == MAX_RIVALS)
-            return fm_fail(error, FM_ERROR_USAGE, "--methods takes at most %d", MAX_RIVALS);
-        if (!add_rival(rivals, options, *each, error)) {
+        if (methods->len == MAX_METHODS)
+            return fm_fail(error, FM_ERROR_USAGE, "--methods takes at most %d", MAX_METHODS);
+        if (!add_method(methods, given, *each, error)) {
             g_prefix_error(error, "--methods %s: ", *each);
             return false;
         }
@@ -85,23 +83,24 @@ static bool add_listed(GPtrArray *rivals, const CliSetupOptions *options, const 
     return true;
 }
 
-static bool add_usual(GPtrArray *rivals, const CliSetupOptions *options, GError **error)
+static bool add_usual(GPtrArray *methods, const FmSetup *given, GError **error)
 {
-    FmSetup setup;
-    return cli_setup_read(options, &setup, error) &&
-           add_rival(rivals, options, setup.method.selector, error) &&
+    FmSetup setup = *given;
+    return cli_setup_resolve(&setup, error) &&
+           add_method(methods, given, setup.method.selector, error) &&
            (g_str_equal(setup.method.selector, "random") ||
-            add_rival(rivals, options, "random", error));
+            add_method(methods, given, "random", error));
 }
 
-GPtrArray *cli_methods_read(const CliSetupOptions *options, const char *list, GError **error)
+GPtrArray *cli_methods_read(const FmSetup *given, const char *const *names, GError **error)
 {
-    g_autoptr(GPtrArray) rivals = g_ptr_array_new_with_free_func(free_rival);
-    if (!list || !*list)
-        return add_usual(rivals, options, error) ? g_steal_pointer(&rivals) : NULL;
-    g_auto(GStrv) names = g_strsplit(list, ",", -1);
-    for (char **name = names; *name; name++)
-        if (!add_listed(rivals, options, g_strstrip(*name), error))
+    g_autoptr(GPtrArray) methods = g_ptr_array_new_with_free_func(free_method);
+    if (!names || !*names)
+        return add_usual(methods, given, error) ? g_steal_pointer(&methods) : NULL;
+    for (; *names; names++) {
+        g_autofree char *name = g_strdup(*names);
+        if (!add_listed(methods, given, g_strstrip(name), error))
             return NULL;
-    return g_steal_pointer(&rivals);
+    }
+    return g_steal_pointer(&methods);
 }

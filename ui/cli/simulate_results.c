@@ -29,11 +29,11 @@ static bool print_table(const CliResults *results, GError **error)
     g_autoptr(GString) out = g_string_new("queries,labels,method,accuracy,sd,balanced_accuracy,"
                                           "classes_found,sure_share,sure_accuracy\n");
     for (size_t point = 0; point < schedule->checkpoint_count; point++) {
-        for (size_t i = 0; i < results->rivals->len; i++) {
-            const CliMethod *rival = results->rivals->pdata[i];
+        for (size_t i = 0; i < results->methods->len; i++) {
+            const CliMethod *method = results->methods->pdata[i];
             const FmCurvePoint *at = &results->curves[i * schedule->checkpoint_count + point];
             g_string_append_printf(out, "%zu,%.0f,", schedule->checkpoints[point], at->mean.labels);
-            fm_text_append_cell(out, rival->name);
+            fm_text_append_cell(out, method->name);
             append_figure(out, PERCENT * at->mean.accuracy);
             append_figure(out, PERCENT * at->spread);
             append_figure(out, PERCENT * at->mean.balanced);
@@ -89,7 +89,7 @@ bool cli_results_show(const CliResults *results, bool chart, const char *svg, GE
         return false;
 
     const FmSchedule *schedule = &results->protocol->schedule;
-    const size_t count = results->rivals->len, length = schedule->checkpoint_count;
+    const size_t count = results->methods->len, length = schedule->checkpoint_count;
     g_autofree PlotPoint *points = g_new(PlotPoint, count * length);
     g_autofree PlotCurve *curves = g_new(PlotCurve, count);
     for (size_t i = 0; i < count * length; i++)
@@ -97,7 +97,7 @@ bool cli_results_show(const CliResults *results, bool chart, const char *svg, GE
                                 PERCENT * results->curves[i].mean.accuracy,
                                 PERCENT * results->curves[i].spread};
     for (size_t i = 0; i < count; i++)
-        curves[i] = (PlotCurve){((const CliMethod *)results->rivals->pdata[i])->name,
+        curves[i] = (PlotCurve){((const CliMethod *)results->methods->pdata[i])->name,
                                 points + i * length, length};
     g_autofree char *subtitle = describe(results);
     const Plot plot = {"Accuracy on the items still unlabeled", subtitle, curves, count};

@@ -1,14 +1,12 @@
 #include "cli/status.h"
 
 #include "cli/command.h"
-#include "cli/console.h"
 
-static bool run(const CliCommand *command, char **argv, GError **error)
+static bool run(CliParser *parser, GError **error)
 {
-    gboolean json = false;
-    const GOptionEntry options[] = {cli_flag_option("json", &json, "Print one JSON object"), {0}};
-    g_auto(GStrv) operands =
-        cli_parse(command, argv, (const GOptionEntry *const[]){options, NULL}, 1, 1, error);
+    bool json = false;
+    CLI_ADD_OPTIONS(parser, {"json", NULL, "Print one JSON object", .flag = &json});
+    const char *const *operands = cli_parse(parser, 1, 1, error);
     g_autoptr(FmSession) session =
         operands ? fm_session_open(operands[0], NULL, FM_OPEN_READ, error) : NULL;
     if (!session)
