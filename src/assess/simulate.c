@@ -1,35 +1,35 @@
-/* Entrants that work on the same graph form a group. A heat is one group in one trial: it builds
- * the graph once and runs each member on it. */
+/* Methods that work on the same graph form a group. One task is one group in one trial: it builds
+ * the graph once, and runs each of the group's methods on it. */
 #include "assess/simulate.h"
 
 #include "base/parallel.h"
+#include "base/shared_progress.h"
 #include "base/text.h"
 
 #include <math.h>
 #include <stdatomic.h>
 
-/* Each heat holds a graph, so memory and not the number of cores bounds how many run at once. */
+/* Each task holds a graph, so memory and not the number of cores bounds how many run at once. */
 enum {
-    MAX_LANES = 4
+    MAX_TASKS_AT_ONCE = 4
 };
 
 typedef struct {
     const FmProtocol *protocol;
-    const FmComparedMethod *entrants;
+    const FmComparedMethod *methods;
     size_t count;
-    GPtrArray *groups; /* a GArray of entrants' indices each */
-    FmScore *scores;   /* trials by entrants by checkpoints */
-    const FmReporter *reporter;
-    atomic_size_t next_heat, queries;
-    _Atomic(GError *) error; /* the first */
-} Contest;
+    GPtrArray *groups; /* a GArray of method indices per group */
+    FmScore *scores;   /* trials by methods by checkpoints */
+    atomic_size_t next_task;
+    FmSharedProgress progress; /* in queries */
+} Simulation;
 
 typedef struct {
-    Contest *contest;
+    Simulation *simulation;
     size_t number; /* of the trial */
     const GArray *group;
     FmTrial trial;
-} Heat;
+} Task;
 
 bool fm_simulate_check(const FmProtocol *protocol, GError **error)
 {
@@ -53,14 +53,14 @@ static bool share_graph(const FmComparedMethod *a, const FmComparedMethod *b)
     return a->vectors == b->vectors && fm_method_same_graph(&a->method, &b->method);
 }
 
-static GPtrArray *form_groups(const FmComparedMethod *entrants, size_t count)
+static GPtrArray *form_groups(const FmComparedMethod *methods, size_t count)
 {
     GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     for (size_t i = 0; i < count; i++) {
         size_t place = 0;
         for (; place < groups->len; place++) {
             const GArray *group = groups->pdata[place];
-            if (share_graph(&entrants[g_array_index(group, size_t, 0)], &entrants[i]))
+            if (share_graph(&methods[g_array_index(group, size_t, 0)], &methods[i]))
                 break;
         }
         if (place == groups->len)
@@ -70,81 +70,65 @@ static GPtrArray *form_groups(const FmComparedMethod *entrants, size_t count)
     return groups;
 }
 
-static void keep_first_error(Contest *contest, GError *error)
+static FmScore *scores_of(const Simulation *simulation, size_t trial, size_t index)
 {
-    GError *none = NULL;
-    if (!atomic_compare_exchange_strong(&contest->error, &none, error))
-        g_error_free(error);
+    const size_t points = simulation->protocol->schedule.checkpoint_count;
+    return simulation->scores + (trial * simulation->count + index) * points;
 }
 
-static void count_query(void *data)
+static FmMethod method_in(const Task *task, size_t index)
 {
-    Contest *contest = data;
-    const FmSchedule *schedule = &contest->protocol->schedule;
-    const size_t budget = schedule->checkpoints[schedule->checkpoint_count - 1];
-    fm_reporter_progress(contest->reporter, "simulating", ++contest->queries,
-                         budget * contest->count * contest->protocol->trials);
-}
-
-static FmScore *scores_of(const Contest *contest, size_t trial, size_t entrant)
-{
-    const size_t points = contest->protocol->schedule.checkpoint_count;
-    return contest->scores + (trial * contest->count + entrant) * points;
-}
-
-static FmMethod method_in(const Heat *heat, size_t entrant)
-{
-    FmMethod method = heat->contest->entrants[entrant].method;
-    method.seed = heat->contest->protocol->seed + heat->number;
+    FmMethod method = task->simulation->methods[index].method;
+    method.seed = task->simulation->protocol->seed + task->number;
     return method;
 }
 
-static void run_members(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
+static void run_methods(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
 {
-    const Heat *heat = data;
+    const Task *task = data;
     for (size_t i = begin; i < end; i++) {
-        const size_t entrant = g_array_index(heat->group, size_t, i);
-        const FmMethod method = method_in(heat, entrant);
-        FmScore *scores = scores_of(heat->contest, heat->number, entrant);
+        const size_t index = g_array_index(task->group, size_t, i);
+        const FmMethod method = method_in(task, index);
+        FmScore *scores = scores_of(task->simulation, task->number, index);
         GError *error = NULL;
-        if (!fm_trial_run(&heat->trial, &method, scores, &error))
-            keep_first_error(heat->contest, error);
+        if (!fm_trial_run(&task->trial, &method, scores, &error))
+            fm_shared_progress_fail(&task->simulation->progress, error);
     }
 }
 
-static void run_heat(Contest *contest, size_t number, const GArray *group)
+static void run_task(Simulation *simulation, size_t number, const GArray *group)
 {
-    const FmProtocol *protocol = contest->protocol;
+    const FmProtocol *protocol = simulation->protocol;
     const size_t first = g_array_index(group, size_t, 0);
-    g_auto(FmTrialSample) draw =
+    g_auto(FmTrialSample) sample =
         fm_trial_sample_new(protocol->truth, &protocol->rules, protocol->seed + number);
-    const FmMatrix *vectors = contest->entrants[first].vectors;
-    g_auto(FmMatrix) drawn = {0};
-    if (draw.items < vectors->rows) {
-        drawn = fm_matrix_gather(vectors, draw.ids, draw.items);
-        vectors = &drawn;
+    const FmMatrix *vectors = simulation->methods[first].vectors;
+    g_auto(FmMatrix) sampled = {0};
+    if (sample.items < vectors->rows) {
+        sampled = fm_matrix_gather(vectors, sample.ids, sample.items);
+        vectors = &sampled;
     }
 
-    Heat heat = {.contest = contest, .number = number, .group = group};
-    const FmMethod method = method_in(&heat, first);
+    Task task = {.simulation = simulation, .number = number, .group = group};
+    const FmMethod method = method_in(&task, first);
     GError *error = NULL;
     g_autoptr(FmGraph) graph = fm_method_build_graph(&method, vectors, NULL, &error);
     if (!graph) {
-        keep_first_error(contest, error);
+        fm_shared_progress_fail(&simulation->progress, error);
         return;
     }
-    heat.trial = (FmTrial){&draw, vectors, graph, &protocol->schedule, count_query, contest};
-    fm_parallel_for(group->len, 1, run_members, &heat);
+    task.trial = (FmTrial){&sample, vectors, graph, &protocol->schedule, &simulation->progress};
+    fm_parallel_for(group->len, 1, run_methods, &task);
 }
 
-static void run_lane(void *data, G_GNUC_UNUSED size_t begin, G_GNUC_UNUSED size_t end,
-                     G_GNUC_UNUSED size_t worker)
+static void run_tasks(void *data, G_GNUC_UNUSED size_t begin, G_GNUC_UNUSED size_t end,
+                      G_GNUC_UNUSED size_t worker)
 {
-    Contest *contest = data;
-    const size_t groups = contest->groups->len;
-    const size_t heats = groups * contest->protocol->trials;
-    for (size_t heat; !contest->error && (heat = contest->next_heat++) < heats;)
-        run_heat(contest, heat / groups, contest->groups->pdata[heat % groups]);
+    Simulation *simulation = data;
+    const size_t groups = simulation->groups->len;
+    const size_t tasks = groups * simulation->protocol->trials;
+    for (size_t task; !simulation->progress.error && (task = simulation->next_task++) < tasks;)
+        run_task(simulation, task / groups, simulation->groups->pdata[task % groups]);
 }
 
 /* Welford's running mean and variance, of the values that are not NaN. */
@@ -166,11 +150,11 @@ static double mean(Moments moments)
     return moments.count > 0 ? moments.mean : NAN;
 }
 
-static FmCurvePoint summarize(const Contest *contest, size_t entrant, size_t point)
+static FmCurvePoint summarize(const Simulation *simulation, size_t index, size_t point)
 {
     Moments labels = {0}, accuracy = {0}, balanced = {0}, found = {0}, sure = {0}, sure_right = {0};
-    for (size_t trial = 0; trial < contest->protocol->trials; trial++) {
-        const FmScore *score = &scores_of(contest, trial, entrant)[point];
+    for (size_t trial = 0; trial < simulation->protocol->trials; trial++) {
+        const FmScore *score = &scores_of(simulation, trial, index)[point];
         add(&labels, score->labels);
         add(&accuracy, score->accuracy);
         add(&balanced, score->balanced);
@@ -184,26 +168,27 @@ static FmCurvePoint summarize(const Contest *contest, size_t entrant, size_t poi
     };
 }
 
-FmCurvePoint *fm_simulate(const FmProtocol *protocol, const FmComparedMethod *entrants,
-                          size_t count, const FmReporter *reporter, GError **error)
+FmCurvePoint *fm_simulate(const FmProtocol *protocol, const FmComparedMethod *methods, size_t count,
+                          const FmReporter *reporter, GError **error)
 {
     const size_t points = protocol->schedule.checkpoint_count;
-    g_autoptr(GPtrArray) groups = form_groups(entrants, count);
+    const size_t budget = protocol->schedule.checkpoints[points - 1];
+    g_autoptr(GPtrArray) groups = form_groups(methods, count);
     g_autofree FmScore *scores = g_new0(FmScore, protocol->trials * count * points);
-    Contest contest = {.protocol = protocol,
-                       .entrants = entrants,
-                       .count = count,
-                       .groups = groups,
-                       .scores = scores,
-                       .reporter = reporter};
-    fm_parallel_for(MIN(groups->len * protocol->trials, MAX_LANES), 1, run_lane, &contest);
-    if (contest.error) {
-        g_propagate_error(error, contest.error);
+    Simulation simulation = {
+        .protocol = protocol,
+        .methods = methods,
+        .count = count,
+        .groups = groups,
+        .scores = scores,
+        .progress = {reporter, "simulating", budget * count * protocol->trials}};
+    fm_parallel_for(MIN(groups->len * protocol->trials, MAX_TASKS_AT_ONCE), 1, run_tasks,
+                    &simulation);
+    if (!fm_shared_progress_finish(&simulation.progress, error))
         return NULL;
-    }
 
     FmCurvePoint *curves = g_new(FmCurvePoint, count * points);
     for (size_t i = 0; i < count * points; i++)
-        curves[i] = summarize(&contest, i / points, i % points);
+        curves[i] = summarize(&simulation, i / points, i % points);
     return curves;
 }

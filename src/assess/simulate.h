@@ -8,7 +8,7 @@ typedef struct {
     const FmMatrix *vectors; /* of the whole pool */
 } FmComparedMethod;
 
-/* Trial t has the seed `seed` + t, for its draw, its graphs and its selectors alike. */
+/* Trial t has the seed `seed` + t, for its sample, its graphs and its selectors alike. */
 typedef struct {
     const FmTruth *truth;
     FmSampleRules rules;
@@ -18,14 +18,14 @@ typedef struct {
 } FmProtocol;
 
 typedef struct {
-    FmScore mean;  /* of each figure, over the trials that have it */
-    double spread; /* the standard deviation of the accuracy; NaN for a single trial */
+    FmScore mean; /* of each figure, over the trials that have it */
+    double sd;    /* the standard deviation of the accuracy; NaN for a single trial */
 } FmCurvePoint;
 
 /* Fails, saying what to do, if a class has too few items for the rules. */
 bool fm_simulate_check(const FmProtocol *protocol, GError **error);
 
-/* A row of one point a checkpoint for each entrant, for the caller to free. It is the same on any
- * number of cores, and whoever else takes part. */
-FmCurvePoint *fm_simulate(const FmProtocol *protocol, const FmComparedMethod *entrants,
-                          size_t count, const FmReporter *reporter, GError **error);
+/* One row per method, of one point per checkpoint, for the caller to free. It is the same on any
+ * number of cores, and whichever other methods are compared. */
+FmCurvePoint *fm_simulate(const FmProtocol *protocol, const FmComparedMethod *methods, size_t count,
+                          const FmReporter *reporter, GError **error);

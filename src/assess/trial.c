@@ -5,7 +5,7 @@
 #include <math.h>
 
 typedef struct {
-    const FmTrialSample *draw;
+    const FmTrialSample *sample;
     FmSession *session;
     bool *answered; /* for each item */
     bool *found;    /* for each class */
@@ -44,19 +44,19 @@ static double mean_share(const Tally *tallies, size_t classes)
 
 static FmScore score(const Run *run)
 {
-    const FmTrialSample *draw = run->draw;
-    g_autofree FmPrediction *predictions = g_new(FmPrediction, draw->items);
-    fm_model_predict(fm_session_model(run->session), NULL, draw->items, FM_EFFORT_FINAL,
+    const FmTrialSample *sample = run->sample;
+    g_autofree FmPrediction *predictions = g_new(FmPrediction, sample->items);
+    fm_model_predict(fm_session_model(run->session), NULL, sample->items, FM_EFFORT_FINAL,
                      predictions);
 
     Tally all = {0}, sure = {0};
-    g_autofree Tally *by_class = g_new0(Tally, draw->classes);
-    for (size_t i = 0; i < draw->items; i++) {
-        if (run->answered[i] || draw->truth[i] == FM_NO_CLASS)
+    g_autofree Tally *by_class = g_new0(Tally, sample->classes);
+    for (size_t i = 0; i < sample->items; i++) {
+        if (run->answered[i] || sample->truth[i] == FM_NO_CLASS)
             continue;
-        const bool right = predictions[i].label == draw->truth[i];
+        const bool right = predictions[i].label == sample->truth[i];
         count(&all, right);
-        count(&by_class[draw->truth[i]], right);
+        count(&by_class[sample->truth[i]], right);
         if (predictions[i].confidence >= FM_SURE)
             count(&sure, right);
     }
@@ -64,22 +64,22 @@ static FmScore score(const Run *run)
     FmScore result = {
         .labels = (double)run->labels,
         .accuracy = share(all.right, all.seen),
-        .balanced = mean_share(by_class, draw->classes),
+        .balanced = mean_share(by_class, sample->classes),
         .sure_share = share(sure.seen, all.seen),
         .sure_accuracy = share(sure.right, sure.seen),
     };
-    for (size_t j = 0; j < draw->classes; j++)
+    for (size_t j = 0; j < sample->classes; j++)
         result.classes_found += run->found[j];
     return result;
 }
 
-static bool give(Run *run, const FmObservation *answers, size_t length, FmReason reason,
-                 GError **error)
+static bool submit_answers(Run *run, const FmObservation *answers, size_t length, FmReason reason,
+                           GError **error)
 {
     for (size_t i = 0; i < length; i++) {
         run->answered[answers[i].item] = true;
         run->labels += answers[i].label >= 0;
-        if (answers[i].label == run->draw->truth[answers[i].item])
+        if (answers[i].label == run->sample->truth[answers[i].item])
             run->found[answers[i].label] = true;
     }
     return !length || fm_session_answer(run->session, answers, length, reason, error);
@@ -108,28 +108,30 @@ static bool ask(Run *run, size_t batch, GError **error)
     if (!run->chosen)
         return true;
     const uint32_t item = run->batch[run->next++];
-    return give(run, &(FmObservation){item, run->draw->answers[item]}, 1, FM_REASON_QUERY, error);
+    return submit_answers(run, &(FmObservation){item, run->sample->answers[item]}, 1,
+                          FM_REASON_QUERY, error);
 }
 
 bool fm_trial_run(const FmTrial *trial, const FmMethod *method, FmScore *scores, GError **error)
 {
-    const FmTrialSample *draw = trial->draw;
+    const FmTrialSample *sample = trial->sample;
     const FmSchedule *schedule = trial->schedule;
     g_autoptr(FmSession) session =
-        fm_session_open_transient(method, trial->graph, trial->vectors, draw->classes, error);
-    g_autofree bool *answered = g_new0(bool, draw->items);
-    g_autofree bool *found = g_new0(bool, draw->classes);
+        fm_session_open_transient(method, trial->graph, trial->vectors, sample->classes, error);
+    g_autofree bool *answered = g_new0(bool, sample->items);
+    g_autofree bool *found = g_new0(bool, sample->classes);
     g_autofree uint32_t *batch = g_new(uint32_t, schedule->batch);
     Run run = {
-        .draw = draw, .session = session, .answered = answered, .found = found, .batch = batch};
-    if (!session || !give(&run, draw->initial, draw->initial_count, FM_REASON_IMPORT, error))
+        .sample = sample, .session = session, .answered = answered, .found = found, .batch = batch};
+    if (!session ||
+        !submit_answers(&run, sample->initial, sample->initial_count, FM_REASON_IMPORT, error))
         return false;
 
     for (size_t point = 0, queries = 0; point < schedule->checkpoint_count; point++) {
         for (; queries < schedule->checkpoints[point]; queries++) {
             if (!ask(&run, schedule->batch, error))
                 return false;
-            trial->answered(trial->data);
+            fm_shared_progress_advance(trial->progress, 1);
         }
         scores[point] = score(&run);
     }

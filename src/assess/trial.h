@@ -1,7 +1,8 @@
-/* One method on one draw: the loop of the screen, answered from the truth. */
+/* One method on one sample: the loop of the screen, answered from the truth. */
 #pragma once
 
 #include "assess/trial_sample.h"
+#include "base/shared_progress.h"
 
 /* A prediction is called sure from this confidence on. */
 #define FM_SURE 0.9f
@@ -23,12 +24,11 @@ typedef struct {
 } FmSchedule;
 
 typedef struct {
-    const FmTrialSample *draw;
-    const FmMatrix *vectors; /* of the draw's items */
+    const FmTrialSample *sample;
+    const FmMatrix *vectors; /* of the sample's items */
     const FmGraph *graph;
     const FmSchedule *schedule;
-    void (*answered)(void *data); /* called after each query */
-    void *data;
+    FmSharedProgress *progress; /* advanced by each query */
 } FmTrial;
 
 /* Gives a score for each checkpoint. */

@@ -2,14 +2,14 @@
 
 #include "base/random.h"
 
-/* Each use of chance has its own stream, so that changing one rule leaves the rest of a draw. */
+/* Each random choice has its own stream, so that changing one rule leaves the rest of a sample. */
 enum {
     STREAM_ITEMS = 0x51a0,
     STREAM_INITIAL,
     STREAM_ANSWERS,
 };
 
-/* The places of up to `wanted` items of each class, ascending, by selection sampling. */
+/* The indices of up to `wanted` items of each class, ascending, by selection sampling. */
 static GArray *sample_classes(const int32_t *labels, size_t count, size_t classes, size_t wanted,
                               bool with_unknown, FmRandom random)
 {
@@ -19,7 +19,7 @@ static GArray *sample_classes(const int32_t *labels, size_t count, size_t classe
         if (labels[i] >= 0)
             left[labels[i]]++;
 
-    GArray *places = g_array_new(false, false, sizeof(uint32_t));
+    GArray *indices = g_array_new(false, false, sizeof(uint32_t));
     for (uint32_t i = 0; i < count; i++) {
         const int32_t label = labels[i];
         bool take = with_unknown;
@@ -28,9 +28,9 @@ static GArray *sample_classes(const int32_t *labels, size_t count, size_t classe
             taken[label] += take;
         }
         if (take)
-            g_array_append_val(places, i);
+            g_array_append_val(indices, i);
     }
-    return places;
+    return indices;
 }
 
 static int32_t answer_for(int32_t truth, size_t classes, double wrong, FmRandom random)
@@ -42,43 +42,43 @@ static int32_t answer_for(int32_t truth, size_t classes, double wrong, FmRandom 
     return (int32_t)(((size_t)truth + 1 + fm_random_below(&random, classes - 1)) % classes);
 }
 
-static void draw_initial(FmTrialSample *draw, size_t each, FmRandom random)
+static void sample_initial(FmTrialSample *sample, size_t each, FmRandom random)
 {
-    g_autoptr(GArray) places =
-        sample_classes(draw->truth, draw->items, draw->classes, each, false, random);
-    draw->initial_count = places->len;
-    draw->initial = g_new(FmObservation, places->len);
-    for (size_t i = 0; i < places->len; i++) {
-        const uint32_t item = g_array_index(places, uint32_t, i);
-        draw->initial[i] = (FmObservation){item, draw->truth[item]};
+    g_autoptr(GArray) indices =
+        sample_classes(sample->truth, sample->items, sample->classes, each, false, random);
+    sample->initial_count = indices->len;
+    sample->initial = g_new(FmObservation, indices->len);
+    for (size_t i = 0; i < indices->len; i++) {
+        const uint32_t item = g_array_index(indices, uint32_t, i);
+        sample->initial[i] = (FmObservation){item, sample->truth[item]};
     }
 }
 
 FmTrialSample fm_trial_sample_new(const FmTruth *truth, const FmSampleRules *rules, uint64_t seed)
 {
-    FmTrialSample draw = {.classes = truth->names->len};
+    FmTrialSample sample = {.classes = truth->names->len};
     g_autoptr(GArray) ids = sample_classes(
-        truth->labels, truth->items, draw.classes, rules->per_class ? rules->per_class : SIZE_MAX,
+        truth->labels, truth->items, sample.classes, rules->per_class ? rules->per_class : SIZE_MAX,
         rules->keep_unknown, (FmRandom){fm_random_hash(seed, STREAM_ITEMS)});
-    draw.ids = g_array_steal(ids, &draw.items);
+    sample.ids = g_array_steal(ids, &sample.items);
 
     const uint64_t answer_seed = fm_random_hash(seed, STREAM_ANSWERS);
-    draw.truth = g_new(int32_t, draw.items);
-    draw.answers = g_new(int32_t, draw.items);
-    for (size_t i = 0; i < draw.items; i++) {
-        draw.truth[i] = truth->labels[draw.ids[i]];
-        draw.answers[i] = answer_for(draw.truth[i], draw.classes, rules->wrong,
-                                     (FmRandom){fm_random_hash(answer_seed, draw.ids[i])});
+    sample.truth = g_new(int32_t, sample.items);
+    sample.answers = g_new(int32_t, sample.items);
+    for (size_t i = 0; i < sample.items; i++) {
+        sample.truth[i] = truth->labels[sample.ids[i]];
+        sample.answers[i] = answer_for(sample.truth[i], sample.classes, rules->wrong,
+                                       (FmRandom){fm_random_hash(answer_seed, sample.ids[i])});
     }
-    draw_initial(&draw, rules->initial, (FmRandom){fm_random_hash(seed, STREAM_INITIAL)});
-    return draw;
+    sample_initial(&sample, rules->initial, (FmRandom){fm_random_hash(seed, STREAM_INITIAL)});
+    return sample;
 }
 
-void fm_trial_sample_clear(FmTrialSample *draw)
+void fm_trial_sample_clear(FmTrialSample *sample)
 {
-    g_free(draw->ids);
-    g_free(draw->truth);
-    g_free(draw->answers);
-    g_free(draw->initial);
-    *draw = (FmTrialSample){0};
+    g_free(sample->ids);
+    g_free(sample->truth);
+    g_free(sample->answers);
+    g_free(sample->initial);
+    *sample = (FmTrialSample){0};
 }

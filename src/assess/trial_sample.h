@@ -1,4 +1,4 @@
-/* What chance decides in one trial, the same for every method: the pool, and the answers to it. */
+/* The random part of one trial, the same for every method: the pool, and the answers to it. */
 #pragma once
 
 #include "assess/truth.h"
@@ -23,5 +23,5 @@ typedef struct {
 
 /* The sizes depend on the truth and the rules alone, not on the seed. */
 FmTrialSample fm_trial_sample_new(const FmTruth *truth, const FmSampleRules *rules, uint64_t seed);
-void fm_trial_sample_clear(FmTrialSample *draw);
+void fm_trial_sample_clear(FmTrialSample *sample);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FmTrialSample, fm_trial_sample_clear)

@@ -14,14 +14,14 @@ static int compare_names(const void *a, const void *b)
     return strverscmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-/* The names in use, on loan from the naming. */
-static GPtrArray *distinct_names(const FmTruthNames *naming, size_t items)
+/* The names in use, borrowed from `by_item`. */
+static GPtrArray *distinct_names(const FmTruthNames *by_item, size_t items)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     GPtrArray *names = g_ptr_array_new();
     for (size_t i = 0; i < items; i++)
-        if (naming->of_item[i] && g_hash_table_add(seen, (void *)naming->of_item[i]))
-            g_ptr_array_add(names, (void *)naming->of_item[i]);
+        if (by_item->of_item[i] && g_hash_table_add(seen, (void *)by_item->of_item[i]))
+            g_ptr_array_add(names, (void *)by_item->of_item[i]);
     g_ptr_array_sort(names, compare_names);
     return names;
 }
@@ -58,7 +58,7 @@ static bool check_listed(GPtrArray *names, const char *const *list, const char *
                    names->len > NAMES_LISTED ? " and more" : "");
 }
 
-static void number_classes(FmTruth *truth, const FmTruthNames *naming, const GPtrArray *names,
+static void number_classes(FmTruth *truth, const FmTruthNames *by_item, const GPtrArray *names,
                            const FmTruthOptions *options)
 {
     g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL); /* from 1 */
@@ -73,7 +73,7 @@ static void number_classes(FmTruth *truth, const FmTruthNames *naming, const GPt
     }
     truth->labels = g_new(int32_t, truth->items);
     for (size_t i = 0; i < truth->items; i++) {
-        const int number = GPOINTER_TO_INT(g_hash_table_lookup(numbers, naming->of_item[i]));
+        const int number = GPOINTER_TO_INT(g_hash_table_lookup(numbers, by_item->of_item[i]));
         truth->labels[i] = number ? number - 1 : FM_NO_CLASS;
     }
 }
@@ -87,25 +87,26 @@ static bool check_class_count(size_t classes, const char *origin, const FmTruthO
                        origin, fm_text_count(classes).text, fm_text_count(FM_MAX_CLASSES).text);
     if (classes >= 2)
         return true;
-    const char *cure = options->only || options->ignored ? "leave more classes in"
-                       : options->path                   ? "check that it belongs to these sources"
-                                       : "put the images in one folder a class, or give --truth";
+    const char *advice = options->only || options->ignored ? "leave more classes in"
+                         : options->path
+                             ? "check that it belongs to these sources"
+                             : "put the images in one folder per class, or give --truth";
     return fm_fail(error, FM_ERROR_INPUT, "%s: gives %s, and a simulation needs two; %s", origin,
-                   classes ? "one class" : "no class", cure);
+                   classes ? "one class" : "no class", advice);
 }
 
 bool fm_truth_read(FmTruth *truth, const FmPool *pool, const char *const *sources,
                    const FmTruthOptions *options, GError **error)
 {
-    g_auto(FmTruthNames) naming = {0};
-    if (!fm_truth_names_read(&naming, pool, sources, options, error))
+    g_auto(FmTruthNames) by_item = {0};
+    if (!fm_truth_names_read(&by_item, pool, sources, options, error))
         return false;
     truth->items = fm_pool_size(pool);
-    g_autoptr(GPtrArray) names = distinct_names(&naming, truth->items);
+    g_autoptr(GPtrArray) names = distinct_names(&by_item, truth->items);
     if (!check_listed(names, options->only, "--classes", error) ||
         !check_listed(names, options->ignored, "--ignore", error))
         return false;
-    number_classes(truth, &naming, names, options);
+    number_classes(truth, &by_item, names, options);
     return check_class_count(truth->names->len, options->path ? options->path : sources[0], options,
                              error);
 }

@@ -3,8 +3,9 @@
 #include "pool/scan/mask_folder.h"
 #include "raster/class_mask.h"
 
-/* Boyer and Moore's vote, which finds the value that covers more than half, if there is one. */
-static uint32_t leading_value(const FmClassMask *mask, FmRect rect)
+/* The Boyer-Moore majority vote, which finds the value that covers more than half, if there is one.
+ */
+static uint32_t majority_value(const FmClassMask *mask, FmRect rect)
 {
     uint32_t leader = FM_MASK_NODATA;
     size_t lead = 0;
@@ -35,7 +36,7 @@ static char *name_of(const FmClassMask *mask, uint32_t value)
     return g_strdup_printf(mask->coloured ? "%06X" : "%u", value);
 }
 
-static bool name_scene(FmTruthNames *naming, const FmPool *pool, size_t source, const char *path,
+static bool name_scene(FmTruthNames *by_item, const FmPool *pool, size_t source, const char *path,
                        double purity, GError **error)
 {
     g_auto(FmClassMask) mask = {0};
@@ -51,28 +52,28 @@ static bool name_scene(FmTruthNames *naming, const FmPool *pool, size_t source, 
     size_t item, end;
     for (fm_pool_source_items(pool, source, &item, &end); item < end; item++) {
         const FmRect rect = fm_pool_item_rect(pool, item);
-        const uint32_t value = leading_value(&mask, rect);
+        const uint32_t value = majority_value(&mask, rect);
         const double share = share_of(&mask, rect, value);
         if (value != FM_MASK_NODATA && share > FM_LEAST_PURITY && share >= purity) {
             g_autofree char *name = name_of(&mask, value);
-            fm_truth_names_set(naming, item, name);
+            fm_truth_names_set(by_item, item, name);
         }
     }
     return true;
 }
 
-bool fm_truth_names_from_masks(FmTruthNames *naming, const FmPool *pool,
+bool fm_truth_names_from_masks(FmTruthNames *by_item, const FmPool *pool,
                                const FmTruthOptions *options, GError **error)
 {
     const size_t scenes = fm_pool_source_count(pool);
     if (scenes == 1 && !g_file_test(options->path, G_FILE_TEST_IS_DIR))
-        return name_scene(naming, pool, 0, options->path, options->purity, error);
+        return name_scene(by_item, pool, 0, options->path, options->purity, error);
 
     g_autoptr(FmMaskFolder) folder = fm_mask_folder_open(options->path, error);
     for (size_t source = 0; folder && source < scenes; source++) {
         const char *path =
             fm_mask_folder_find(folder, fm_pool_source(pool, source)->files[0].path, error);
-        if (!path || !name_scene(naming, pool, source, path, options->purity, error))
+        if (!path || !name_scene(by_item, pool, source, path, options->purity, error))
             return false;
     }
     return folder != NULL;

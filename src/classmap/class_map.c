@@ -16,35 +16,45 @@ typedef struct {
     double weight; /* 0 for a strike-out, which cancels the predictions of its class */
 } Vote;
 
+typedef struct {
+    FmRect rect;
+    size_t class_id;
+} Strike;
+
 struct FmClassMap {
-    const FmExportJob *job;
+    FmClassMapInput input;
     const FmSource *source;
-    FmReader *reader;    /* NULL if the scene is not what it was, so that its fill is unknown */
-    size_t some_item;    /* by which the reader knows the scene */
-    const uint32_t *ids; /* in reading order */
-    size_t count;
-    size_t first, end; /* those that cover the current row */
+    size_t some_item;  /* by which the reader knows the scene */
+    size_t first, end; /* the indices of the ids that cover the current row */
 
-    size_t strike_edges; /* the tops and bottoms of struck-out patches, down to the current row */
+    GArray *strikes;     /* of Strike: those in this scene */
+    size_t strike_edges; /* their tops and bottoms, down to the current row */
 
-    GArray *votes; /* of Vote: theirs, from left to right */
+    GArray *votes; /* of Vote: those on the current row, from left to right */
     double tally[UNUSABLE + 1];
     uint16_t *voted; /* the row as they make it */
-    uint16_t *row;   /* the same, without fill */
+    uint16_t *row;   /* the same, but unknown at nodata */
 
-    FmImage strip; /* of the scene, for its fill */
+    FmImage strip; /* of the scene, for its nodata */
     size_t strip_top;
 };
 
-FmClassMap *fm_class_map_new(const FmExportJob *job, size_t source, FmReader *reader)
+FmClassMap *fm_class_map_new(const FmClassMapInput *input)
 {
     FmClassMap *map = g_new0(FmClassMap, 1);
-    map->job = job;
-    map->source = fm_pool_source(job->pool, source);
-    map->reader = fm_pool_source_is_whole(job->pool, source) ? reader : NULL;
-    map->ids = fm_job_source_items(job, source, &map->count);
+    map->input = *input;
+    map->source = fm_pool_source(input->pool, input->source);
+    if (!fm_pool_source_is_whole(input->pool, input->source))
+        map->input.reader = NULL; /* the scene has changed, so its nodata is unknown */
     size_t end;
-    fm_pool_source_items(job->pool, source, &map->some_item, &end);
+    fm_pool_source_items(input->pool, input->source, &map->some_item, &end);
+    map->strikes = g_array_new(false, false, sizeof(Strike));
+    for (size_t i = 0; i < input->strikes->len; i++) {
+        const FmObservation *struck = &g_array_index(input->strikes, FmObservation, i);
+        const Strike strike = {fm_pool_item_rect(input->pool, struck->item), (size_t)struck->label};
+        if (fm_pool_item(input->pool, struck->item)->source == input->source)
+            g_array_append_val(map->strikes, strike);
+    }
     map->votes = g_array_new(false, false, sizeof(Vote));
     map->voted = g_new(uint16_t, map->source->width);
     map->row = g_new(uint16_t, map->source->width);
@@ -56,6 +66,7 @@ void fm_class_map_free(FmClassMap *map)
 {
     if (!map)
         return;
+    g_array_unref(map->strikes);
     g_array_unref(map->votes);
     g_free(map->voted);
     g_free(map->row);
@@ -70,23 +81,14 @@ static int compare_lefts(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-/* False if that strike-out is in another scene. */
-static bool find_struck_rect(const FmClassMap *map, size_t index, FmRect *rect)
-{
-    const FmPool *pool = map->job->pool;
-    const uint32_t item = g_array_index(map->job->strikes, FmObservation, index).item;
-    *rect = fm_pool_item_rect(pool, item);
-    return fm_pool_item(pool, item)->source == fm_pool_item(pool, map->some_item)->source;
-}
-
 static void gather_votes(FmClassMap *map, size_t y)
 {
     g_array_set_size(map->votes, 0);
     for (size_t i = map->first; i < map->end; i++) {
-        const FmFinalLabel *final = &map->job->finals[map->ids[i]];
+        const FmFinalLabel *final = &map->input.finals[map->input.ids[i]];
         if (final->origin == FM_ORIGIN_NONE)
             continue;
-        const FmRect rect = fm_pool_item_rect(map->job->pool, map->ids[i]);
+        const FmRect rect = fm_pool_item_rect(map->input.pool, map->input.ids[i]);
         const Vote vote = {
             .left = rect.x,
             .right = rect.x + rect.width,
@@ -97,17 +99,18 @@ static void gather_votes(FmClassMap *map, size_t y)
         };
         g_array_append_val(map->votes, vote);
     }
-    FmRect rect;
-    for (size_t i = 0; i < map->job->strikes->len; i++) {
-        const size_t class_id = (size_t)g_array_index(map->job->strikes, FmObservation, i).label;
-        if (find_struck_rect(map, i, &rect) && rect.y <= y && y < rect.y + rect.height)
-            g_array_append_vals(map->votes, &(Vote){rect.x, rect.x + rect.width, class_id, 0}, 1);
+    for (size_t i = 0; i < map->strikes->len; i++) {
+        const Strike *strike = &g_array_index(map->strikes, Strike, i);
+        const Vote vote = {strike->rect.x, strike->rect.x + strike->rect.width, strike->class_id,
+                           0};
+        if (strike->rect.y <= y && y < strike->rect.y + strike->rect.height)
+            g_array_append_val(map->votes, vote);
     }
     g_array_sort(map->votes, compare_lefts);
 }
 
 /* A full tie goes to the lowest class id. */
-static uint16_t elect(double *tally, const Vote *votes, size_t first, size_t end)
+static uint16_t majority(double *tally, const Vote *votes, size_t first, size_t end)
 {
     size_t best = UNUSABLE;
     for (size_t i = first; i < end; i++)
@@ -142,7 +145,7 @@ static void vote_on_row(FmClassMap *map, size_t y)
             stop = MIN(stop, votes[end].left);
         if (first < end)
             stop = MIN(stop, votes[first].right);
-        const uint16_t winner = elect(map->tally, votes, first, end);
+        const uint16_t winner = majority(map->tally, votes, first, end);
         while (x < stop)
             map->voted[x++] = winner;
     }
@@ -153,14 +156,15 @@ static bool move_to_row(FmClassMap *map, size_t y)
 {
     const size_t before = map->first + map->end + map->strike_edges;
     map->strike_edges = 0;
-    FmRect struck;
-    for (size_t i = 0; i < map->job->strikes->len; i++)
-        if (find_struck_rect(map, i, &struck))
-            map->strike_edges += (size_t)(struck.y <= y) + (struck.y + struck.height <= y);
-    while (map->end < map->count && fm_pool_item(map->job->pool, map->ids[map->end])->y <= y)
+    for (size_t i = 0; i < map->strikes->len; i++) {
+        const FmRect struck = g_array_index(map->strikes, Strike, i).rect;
+        map->strike_edges += (size_t)(struck.y <= y) + (struck.y + struck.height <= y);
+    }
+    while (map->end < map->input.count &&
+           fm_pool_item(map->input.pool, map->input.ids[map->end])->y <= y)
         map->end++;
     for (; map->first < map->end; map->first++) {
-        const FmRect rect = fm_pool_item_rect(map->job->pool, map->ids[map->first]);
+        const FmRect rect = fm_pool_item_rect(map->input.pool, map->input.ids[map->first]);
         if (rect.y + rect.height > y)
             break;
     }
@@ -174,16 +178,15 @@ static bool read_strip(FmClassMap *map, size_t y, GError **error)
     const FmRect window = {0, (uint32_t)y, width, height};
     map->strip_top = y;
     fm_image_clear(&map->strip);
-    if (map->count == map->job->count) /* or else the scenes are counted */
-        fm_reporter_progress(map->job->reporter, "writing", y, map->source->height);
-    return fm_reader_window(map->reader, map->some_item, window, &map->strip, error);
+    fm_reporter_progress(map->input.reporter, "writing", y, map->source->height);
+    return fm_reader_window(map->input.reader, map->some_item, window, &map->strip, error);
 }
 
 const uint16_t *fm_class_map_row(FmClassMap *map, size_t y, GError **error)
 {
     if (move_to_row(map, y))
         vote_on_row(map, y);
-    if (map->votes->len == 0 || !map->reader)
+    if (map->votes->len == 0 || !map->input.reader)
         return map->voted;
     if (y >= map->strip_top + map->strip.height && !read_strip(map, y, error))
         return NULL;

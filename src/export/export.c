@@ -37,7 +37,7 @@ static const FmExportFormat *check(const FmExportOptions *options, const FmExpor
     }
     const bool as_folder = fm_export_format_makes_folder(format, options->output);
     if (format->layout == FM_LAYOUT_EITHER && !as_folder && wants_split(options)) {
-        fm_fail(error, FM_ERROR_USAGE, "%s: a split makes a file a side; name a folder",
+        fm_fail(error, FM_ERROR_USAGE, "%s: --split makes one file per split; name a folder",
                 options->output);
         return NULL;
     }
@@ -61,11 +61,11 @@ static bool make_folder(const char *path, GError **error)
     return mkdir(path, 0777) == 0 || fm_fail_errno(error, path);
 }
 
-static bool write_sides(const FmExportJob *job, const FmExportFormat *format, GError **error)
+static bool write_splits(const FmExportJob *job, const FmExportFormat *format, GError **error)
 {
-    for (FmSplit side = 0; side < FM_SPLITS; side++) {
-        g_autoptr(GArray) ids = fm_item_filter_side(job, side);
-        g_autofree char *path = g_build_filename(job->path, fm_split_name(side), NULL);
+    for (FmSplit split = 0; split < FM_SPLITS; split++) {
+        g_autoptr(GArray) ids = fm_item_filter_split(job, split);
+        g_autofree char *path = g_build_filename(job->path, fm_split_name(split), NULL);
         FmExportJob part = *job;
         part.ids = (const uint32_t *)ids->data;
         part.count = ids->len;
@@ -81,7 +81,7 @@ static bool write_folder(const FmExportJob *job, const FmExportFormat *format, G
     g_autofree char *classes = g_build_filename(job->path, "classes.csv", NULL);
     g_autofree char *manifest = g_build_filename(job->path, "manifest.csv", NULL);
     return make_folder(job->path, error) &&
-           (job->sides ? write_sides(job, format, error) : format->write(job, error)) &&
+           (job->splits ? write_splits(job, format, error) : format->write(job, error)) &&
            write_text(*job, classes, fm_csv_write_classes, error) &&
            write_text(*job, manifest, fm_csv_write, error) && fm_overwrite_mark(job->path, error);
 }
@@ -104,14 +104,14 @@ static bool write_whole(FmExportJob job, const FmExportFormat *format, const FmE
                         const FmExportOptions *options, GError **error)
 {
     g_autofree char *target = fm_export_target(options->output);
-    g_auto(FmAtomicFile) draft = {0};
-    if (!fm_atomic_file_begin(&draft, target, error))
+    g_auto(FmAtomicFile) file = {0};
+    if (!fm_atomic_file_begin(&file, target, error))
         return false;
-    job.path = draft.path;
+    job.path = file.path;
     g_autoptr(GError) cause = NULL;
     if (!write_to_path(&job, format, &cause)) {
         g_autoptr(GString) message = g_string_new(cause->message);
-        g_string_replace(message, draft.path, options->output, 0);
+        g_string_replace(message, file.path, options->output, 0);
         return fm_fail(error, cause->code, "%s", message->str);
     }
     /* Something may have come in the way meanwhile. */
@@ -120,7 +120,7 @@ static bool write_whole(FmExportJob job, const FmExportFormat *format, const FmE
     if (job.into_folder && !options->force)
         rmdir(target); /* if it is there and still empty */
     const bool replaces_folder = g_file_test(target, G_FILE_TEST_IS_DIR);
-    if (!fm_atomic_file_publish(&draft, options->force, error))
+    if (!fm_atomic_file_publish(&file, options->force, error))
         return false;
     if (replaces_folder) /* which takes some disks far longer than writing it did */
         fm_reporter_note(job.reporter, "The new export is in place; removing the old one");
@@ -153,9 +153,9 @@ bool fm_export_write(const FmExportInput *input, const FmExportOptions *options,
         format ? fm_item_filter_make(input, options, format, reporter, error) : NULL;
     if (!ids)
         return false;
-    g_autofree uint8_t *sides = NULL;
+    g_autofree uint8_t *splits = NULL;
     if (wants_split(options) &&
-        !(sides = fm_split_assign(input, options->shares, ids, reporter, error)))
+        !(splits = fm_split_assign(input, options->shares, ids, reporter, error)))
         return false;
 
     g_autoptr(GArray) strikes = fm_twins_strikes(fm_session_label_state(input->session),
@@ -165,7 +165,7 @@ bool fm_export_write(const FmExportInput *input, const FmExportOptions *options,
         .labels = fm_session_label_state(input->session),
         .finals = input->finals,
         .strikes = strikes,
-        .sides = sides,
+        .splits = splits,
         .ids = (const uint32_t *)ids->data,
         .count = ids->len,
         .whole = &job,

@@ -1,4 +1,4 @@
-/* Verdicts, written as a table, a training set or a map. An export appears whole or not at all. */
+/* Writes final labels as a table, a training set or a map, whole or not at all. */
 #pragma once
 
 #include "session/final_labels.h"
@@ -27,13 +27,13 @@ typedef struct {
     const char *session_path;
     const FmSession *session;
     const FmPool *pool;         /* the session's, or one that it has classified */
-    const FmFinalLabel *finals; /* one an item of that pool */
+    const FmFinalLabel *finals; /* one per item of that pool */
 } FmExportInput;
 
 /* Fails if the options make no sense or the output is in the way. Call it before any long work. */
 bool fm_export_check(const FmExportOptions *options, GError **error);
 
-/* The output with links followed: the target of the export's draft (base/atomic_file.h). */
+/* The output with links followed: the target of the export's atomic file (base/atomic_file.h). */
 char *fm_export_target(const char *output);
 
 /* Writes the export, and reports how many of its labels are human and how many predicted. */

@@ -1,9 +1,9 @@
 #include "export/export_job.h"
 
 #include "base/parallel.h"
+#include "base/shared_progress.h"
 
 #include <errno.h>
-#include <stdatomic.h>
 #include <sys/stat.h>
 
 enum {
@@ -11,20 +11,16 @@ enum {
 };
 
 typedef struct {
-    const FmExportJob *job;
+    const FmPool *pool;
     FmTask *task;
     void *data;
-    size_t count;
-    FmReader **readers; /* one a worker */
-    atomic_size_t done;
-    atomic_bool failed;
-    GError **error;
-} Run;
+    FmReader **readers; /* one per worker */
+} Workers;
 
-const char *fm_split_name(FmSplit side)
+const char *fm_split_name(FmSplit split)
 {
     static const char *const names[FM_SPLITS] = {"train", "val", "test"};
-    return names[side];
+    return names[split];
 }
 
 int32_t fm_job_last_class(const FmExportJob *job)
@@ -33,41 +29,12 @@ int32_t fm_job_last_class(const FmExportJob *job)
     return count ? fm_labels_class_at(job->labels, count - 1)->id : -1;
 }
 
-static size_t count_ids_below(const FmExportJob *job, size_t id)
+static bool run_block(void *data, size_t begin, size_t end, size_t worker, GError **error)
 {
-    size_t low = 0;
-    for (size_t high = job->count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (job->ids[middle] < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-const uint32_t *fm_job_source_items(const FmExportJob *job, size_t source, size_t *count)
-{
-    size_t first, end;
-    fm_pool_source_items(job->pool, source, &first, &end);
-    const size_t start = count_ids_below(job, first);
-    *count = count_ids_below(job, end) - start;
-    return job->ids + start;
-}
-
-static void run_block(void *data, size_t begin, size_t end, size_t worker)
-{
-    Run *run = data;
-    if (run->failed)
-        return;
-    if (!run->readers[worker])
-        run->readers[worker] = fm_reader_new(run->job->pool, READER_CACHE_BYTES);
-    g_autoptr(GError) cause = NULL;
-    if (run->task(run->data, begin, end, run->readers[worker], &cause))
-        fm_reporter_progress(run->job->reporter, "writing",
-                             atomic_fetch_add(&run->done, end - begin) + end - begin, run->count);
-    else if (!atomic_exchange(&run->failed, true))
-        g_propagate_error(run->error, g_steal_pointer(&cause));
+    const Workers *workers = data;
+    if (!workers->readers[worker])
+        workers->readers[worker] = fm_reader_new(workers->pool, READER_CACHE_BYTES);
+    return workers->task(workers->data, begin, end, workers->readers[worker], error);
 }
 
 bool fm_job_run(const FmExportJob *job, size_t count, size_t block, FmTask *task, void *data,
@@ -75,15 +42,15 @@ bool fm_job_run(const FmExportJob *job, size_t count, size_t block, FmTask *task
 {
     const size_t workers = fm_parallel_workers();
     g_autofree FmReader **readers = g_new0(FmReader *, workers);
-    Run run = {
-        .job = job, .task = task, .data = data, .count = count, .readers = readers, .error = error};
-    fm_parallel_for(count, block, run_block, &run);
+    const bool done =
+        fm_parallel_try(count, block, run_block, &(Workers){job->pool, task, data, readers},
+                        job->reporter, "writing", error);
     for (size_t i = 0; i < workers; i++)
         g_clear_pointer(&readers[i], fm_reader_free);
-    return !run.failed;
+    return done;
 }
 
-/* Not g_mkdir_with_parents, which would bring back a draft that an interrupt has taken away. */
+/* Not g_mkdir_with_parents, which would bring back a folder that an interrupt has deleted. */
 bool fm_job_make_parents(const FmExportJob *job, const char *path, GError **error)
 {
     for (const char *slash = path + strlen(job->path); (slash = strchr(slash + 1, '/'));) {

@@ -7,7 +7,7 @@
 
 typedef struct FmExportJob FmExportJob;
 
-/* Appends where an item's own file is, inside its side's folder. */
+/* Appends where an item's own file is, inside its split's folder. */
 typedef void FmFileNamer(const FmExportJob *job, uint32_t id, GString *out);
 
 struct FmExportJob {
@@ -15,10 +15,10 @@ struct FmExportJob {
     const FmLabelState *labels;
     const FmFinalLabel *finals; /* by id */
     const GArray *strikes; /* FmObservation: the items, written or not, that are not of a class */
-    const uint8_t *sides;  /* an FmSplit by id; NULL without a split */
+    const uint8_t *splits; /* an FmSplit by id; NULL without --split */
     const uint32_t *ids;   /* the items to write, ascending */
     size_t count;
-    const FmExportJob *whole; /* the export of which this is one side, or else the job itself */
+    const FmExportJob *whole; /* the export of which this is one split, or else the job itself */
     const char *path;         /* the file to make, or the empty folder to fill */
     FmOutputStream text;      /* open, for a format that is text */
     bool into_folder;
@@ -26,13 +26,10 @@ struct FmExportJob {
     const FmReporter *reporter;
 };
 
-const char *fm_split_name(FmSplit side);
+const char *fm_split_name(FmSplit split);
 
 /* -1 if there are no classes. */
 int32_t fm_job_last_class(const FmExportJob *job);
-
-/* The job's items in a source: `*count` ids from the result on. */
-const uint32_t *fm_job_source_items(const FmExportJob *job, size_t source, size_t *count);
 
 /* Works on [begin, end), with a reader that no other thread has. */
 typedef bool FmTask(void *data, size_t begin, size_t end, FmReader *reader, GError **error);

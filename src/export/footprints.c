@@ -35,8 +35,8 @@ static void orient(FmPoint *corners)
 }
 
 /* Does the items at `places` in the job, which are all in the system `from`. */
-static bool outline_system(const FmExportJob *job, const char *from, const char *to,
-                           const GArray *places, FmPoint *outlines, GError **error)
+static bool locate_in_crs(const FmExportJob *job, const char *from, const char *to,
+                          const GArray *places, FmPoint *footprints, GError **error)
 {
     const size_t count = (size_t)places->len * FM_CORNERS;
     g_autofree FmPoint *corners = g_new(FmPoint, count);
@@ -52,7 +52,7 @@ static bool outline_system(const FmExportJob *job, const char *from, const char 
         if (*from && !to)
             unwrap_longitudes(corners + i * FM_CORNERS);
         orient(corners + i * FM_CORNERS);
-        memcpy(outlines + g_array_index(places, size_t, i) * FM_CORNERS, corners + i * FM_CORNERS,
+        memcpy(footprints + g_array_index(places, size_t, i) * FM_CORNERS, corners + i * FM_CORNERS,
                FM_CORNERS * sizeof *corners);
     }
     return true;
@@ -77,11 +77,11 @@ FmPoint *fm_footprints_new(const FmExportJob *job, const char *crs, GError **err
         previous = own;
     }
 
-    g_autofree FmPoint *outlines = g_new(FmPoint, MAX(job->count, 1) * FM_CORNERS);
+    g_autofree FmPoint *footprints = g_new(FmPoint, MAX(job->count, 1) * FM_CORNERS);
     GHashTableIter each;
     g_hash_table_iter_init(&each, systems);
     for (void *from, *list; g_hash_table_iter_next(&each, &from, &list);)
-        if (!outline_system(job, from, crs, list, outlines, error))
+        if (!locate_in_crs(job, from, crs, list, footprints, error))
             return NULL;
-    return g_steal_pointer(&outlines);
+    return g_steal_pointer(&footprints);
 }

@@ -1,4 +1,4 @@
-/* The outlines of items on the map. */
+/* The footprints of items on the map. */
 #pragma once
 
 #include "export/export_job.h"

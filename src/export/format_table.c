@@ -4,15 +4,21 @@
 
 static const FmExportFormat formats[] = {
     {"csv", "one row per item", ".csv .txt", FM_LAYOUT_TEXT, FM_HOLDS_ALL, .write = fm_csv_write},
-    {"jsonl", "one JSON object per item", ".jsonl .ndjson", FM_LAYOUT_TEXT, FM_HOLDS_ALL, .write = fm_jsonl_write},
-    {"folders", "one folder per class, for torchvision's ImageFolder and Keras", "", FM_LAYOUT_FOLDER, FM_HOLDS_CLASSIFIED, .write = fm_folders_write,
+    {"jsonl", "one JSON object per item", ".jsonl .ndjson", FM_LAYOUT_TEXT, FM_HOLDS_ALL,
+     .write = fm_jsonl_write},
+    {"folders", "one folder per class, for torchvision's ImageFolder and Keras", "",
+     FM_LAYOUT_FOLDER, FM_HOLDS_CLASSIFIED, .write = fm_folders_write,
      .append_file = fm_folders_append_file},
-    {"npy", "a folder with images.npy, labels.npy and the class list", ".npy", FM_LAYOUT_FOLDER, FM_HOLDS_CLASSIFIED, .write = fm_npy_write},
-    {"mask", "a folder with an indexed PNG and an overlay per scene", "", FM_LAYOUT_FOLDER, FM_HOLDS_SCENES, .write = fm_mask_write, .is_class_map = true},
-    {"geotiff", "one class map per georeferenced scene", ".tif .tiff", FM_LAYOUT_EITHER, FM_HOLDS_GEOREFERENCED, .write = fm_geotiff_write,
-     .is_class_map = true},
-    {"geojson", "one polygon per item, in longitude and latitude", ".geojson", FM_LAYOUT_TEXT, FM_HOLDS_GEOREFERENCED, .write = fm_geojson_write},
-    {"gpkg", "one polygon per item, in a GeoPackage", ".gpkg", FM_LAYOUT_FILE, FM_HOLDS_GEOREFERENCED, .write = fm_gpkg_write},
+    {"npy", "a folder with images.npy, labels.npy and the class list", ".npy", FM_LAYOUT_FOLDER,
+     FM_HOLDS_CLASSIFIED, .write = fm_npy_write},
+    {"mask", "a folder with an indexed PNG and an overlay per scene", "", FM_LAYOUT_FOLDER,
+     FM_HOLDS_SCENES, .write = fm_mask_write, .is_class_map = true},
+    {"geotiff", "one class map per georeferenced scene", ".tif .tiff", FM_LAYOUT_EITHER,
+     FM_HOLDS_GEOREFERENCED, .write = fm_geotiff_write, .is_class_map = true},
+    {"geojson", "one polygon per item, in longitude and latitude", ".geojson", FM_LAYOUT_TEXT,
+     FM_HOLDS_GEOREFERENCED, .write = fm_geojson_write},
+    {"gpkg", "one polygon per item, in a GeoPackage", ".gpkg", FM_LAYOUT_FILE,
+     FM_HOLDS_GEOREFERENCED, .write = fm_gpkg_write},
 };
 
 const FmExportFormat *fm_export_format_at(size_t index)

@@ -6,7 +6,7 @@
 typedef enum {
     FM_LAYOUT_TEXT,   /* one file, or a stream */
     FM_LAYOUT_FILE,   /* one file */
-    FM_LAYOUT_FOLDER, /* a folder with a class list, a manifest, and any sides of a split */
+    FM_LAYOUT_FOLDER, /* a folder with a class list, a manifest, and one folder per split */
     FM_LAYOUT_EITHER, /* one file if the output has the format's extension, else a folder */
 } FmOutputLayout;
 
@@ -22,7 +22,7 @@ typedef bool FmWriter(const FmExportJob *job, GError **error);
 
 typedef struct {
     const char *name;
-    const char *summary; /* for --help */
+    const char *summary;    /* for --help */
     const char *extensions; /* separated by spaces */
     FmOutputLayout layout;
     FmHolds holds;

@@ -87,11 +87,11 @@ GArray *fm_item_filter_make(const FmExportInput *input, const FmExportOptions *o
     return g_steal_pointer(&ids);
 }
 
-GArray *fm_item_filter_side(const FmExportJob *job, FmSplit side)
+GArray *fm_item_filter_split(const FmExportJob *job, FmSplit split)
 {
     GArray *ids = g_array_new(false, false, sizeof(uint32_t));
     for (size_t i = 0; i < job->count; i++)
-        if (job->sides[job->ids[i]] == side)
+        if (job->splits[job->ids[i]] == split)
             g_array_append_val(ids, job->ids[i]);
     return ids;
 }
@@ -119,10 +119,10 @@ void fm_item_filter_report(const FmExportJob *job)
     fm_reporter_note(job->reporter, "Wrote %s item%s to %s%s: %s", fm_text_count(job->count).text,
                      fm_text_plural(job->count), job->into_folder ? "the folder " : "", job->path,
                      whole);
-    for (FmSplit side = 0; job->sides && side < FM_SPLITS; side++) {
-        g_autoptr(GArray) ids = fm_item_filter_side(job, side);
+    for (FmSplit split = 0; job->splits && split < FM_SPLITS; split++) {
+        g_autoptr(GArray) ids = fm_item_filter_split(job, split);
         g_autofree char *part = describe(job->finals, (const uint32_t *)ids->data, ids->len);
         if (ids->len > 0)
-            fm_reporter_note(job->reporter, "  %s: %s", fm_split_name(side), part);
+            fm_reporter_note(job->reporter, "  %s: %s", fm_split_name(split), part);
     }
 }

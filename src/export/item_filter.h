@@ -9,8 +9,8 @@ GArray *fm_item_filter_make(const FmExportInput *input, const FmExportOptions *o
                             const FmExportFormat *format, const FmReporter *reporter,
                             GError **error);
 
-/* Those of the job's ids that are on one side of its split. */
-GArray *fm_item_filter_side(const FmExportJob *job, FmSplit side);
+/* Those of the job's ids that are in one split. */
+GArray *fm_item_filter_split(const FmExportJob *job, FmSplit split);
 
-/* Reports how many of the job's labels are human and how many predicted, for each side too. */
+/* Reports how many of the job's labels are human and how many predicted, for each split too. */
 void fm_item_filter_report(const FmExportJob *job);

@@ -52,7 +52,7 @@ FmFieldType fm_export_column_type(FmExportColumn column)
 
 size_t fm_export_column_count(const FmExportJob *job)
 {
-    return job->sides ? FM_COLUMNS : FM_COLUMN_SPLIT;
+    return job->splits ? FM_COLUMNS : FM_COLUMN_SPLIT;
 }
 
 static int64_t confidence_units(float confidence)
@@ -65,98 +65,97 @@ double fm_confidence_round(float confidence)
     return (double)confidence_units(confidence) / CONFIDENCE_ONE;
 }
 
-static void set_fixed(FmItemRow *record, FmExportColumn column, int64_t units, int decimals)
+static void set_fixed(FmItemRow *row, FmExportColumn column, int64_t units, int decimals)
 {
-    record->cells[column] = fm_number_fixed(&record->numbers[column], units, decimals);
+    row->cells[column] = fm_number_fixed(&row->numbers[column], units, decimals);
 }
 
-static void set_integer(FmItemRow *record, FmExportColumn column, int64_t value)
+static void set_integer(FmItemRow *row, FmExportColumn column, int64_t value)
 {
-    set_fixed(record, column, value, 0);
+    set_fixed(row, column, value, 0);
 }
 
-static void set_real(FmItemRow *record, FmExportColumn column, double value)
+static void set_real(FmItemRow *row, FmExportColumn column, double value)
 {
-    record->cells[column] = fm_number_real(&record->numbers[column], value);
+    row->cells[column] = fm_number_real(&row->numbers[column], value);
 }
 
-static void set_time(FmItemRow *record, int64_t milliseconds)
+static void set_time(FmItemRow *row, int64_t milliseconds)
 {
     const time_t seconds = (time_t)(milliseconds / 1000);
     struct tm utc;
     if (milliseconds < 0 || !gmtime_r(&seconds, &utc))
         return;
-    const size_t length = strftime(record->time, sizeof record->time, "%Y-%m-%dT%H:%M:%S", &utc);
-    snprintf(record->time + length, sizeof record->time - length, ".%03dZ",
-             (int)(milliseconds % 1000));
-    record->cells[FM_COLUMN_TIME] = record->time;
+    const size_t length = strftime(row->time, sizeof row->time, "%Y-%m-%dT%H:%M:%S", &utc);
+    snprintf(row->time + length, sizeof row->time - length, ".%03dZ", (int)(milliseconds % 1000));
+    row->cells[FM_COLUMN_TIME] = row->time;
 }
 
-static void set_verdict(FmItemRow *record, const FmLabelState *labels, const FmFinalLabel *final)
+static void set_final_label(FmItemRow *row, const FmLabelState *labels, const FmFinalLabel *final)
 {
-    record->cells[FM_COLUMN_ORIGIN] = origin_names[final->origin];
+    row->cells[FM_COLUMN_ORIGIN] = origin_names[final->origin];
     if (final->class_id != FM_NO_CLASS) {
-        record->cells[FM_COLUMN_CLASS] = fm_labels_class(labels, final->class_id)->name;
-        set_integer(record, FM_COLUMN_CLASS_ID, final->class_id);
-        set_fixed(record, FM_COLUMN_CONFIDENCE, confidence_units(final->confidence),
+        row->cells[FM_COLUMN_CLASS] = fm_labels_class(labels, final->class_id)->name;
+        set_integer(row, FM_COLUMN_CLASS_ID, final->class_id);
+        set_fixed(row, FM_COLUMN_CONFIDENCE, confidence_units(final->confidence),
                   CONFIDENCE_DECIMALS);
     }
     if (final->who) {
-        record->cells[FM_COLUMN_ANNOTATOR] = final->who;
-        set_time(record, final->time);
+        row->cells[FM_COLUMN_ANNOTATOR] = final->who;
+        set_time(row, final->time);
     }
 }
 
-static void set_centre(FmItemRow *record, const FmGeo *geo, FmRect rect)
+static void set_centre(FmItemRow *row, const FmGeo *geo, FmRect rect)
 {
     const FmPoint centre = fm_geo_locate(geo, fm_rect_centre(rect));
     if (!isfinite(centre.x) || !isfinite(centre.y))
         return;
-    set_real(record, FM_COLUMN_MAP_X, centre.x);
-    set_real(record, FM_COLUMN_MAP_Y, centre.y);
-    if (record->geo != geo) {
-        record->geo = geo;
-        g_free(record->crs);
-        record->crs = fm_geo_crs_name(geo);
+    set_real(row, FM_COLUMN_MAP_X, centre.x);
+    set_real(row, FM_COLUMN_MAP_Y, centre.y);
+    if (row->geo != geo) {
+        row->geo = geo;
+        g_free(row->crs);
+        row->crs = fm_geo_crs_name(geo);
     }
-    record->cells[FM_COLUMN_CRS] = record->crs;
+    row->cells[FM_COLUMN_CRS] = row->crs;
 }
 
-void fm_item_row_fill(FmItemRow *record, const FmExportJob *job, uint32_t id)
+void fm_item_row_fill(FmItemRow *row, const FmExportJob *job, uint32_t id)
 {
-    memset(record->cells, 0, sizeof record->cells);
-    record->count = fm_export_column_count(job);
-    record->item = record->item ? g_string_truncate(record->item, 0) : g_string_new(NULL);
-    fm_pool_append_name(job->pool, id, record->item);
-    record->cells[FM_COLUMN_ITEM] = record->item->str;
-    set_integer(record, FM_COLUMN_ID, id);
-    set_verdict(record, job->labels, &job->finals[id]);
+    memset(row->cells, 0, sizeof row->cells);
+    row->count = fm_export_column_count(job);
+    row->item = row->item ? g_string_truncate(row->item, 0) : g_string_new(NULL);
+    fm_pool_append_name(job->pool, id, row->item);
+    row->cells[FM_COLUMN_ITEM] = row->item->str;
+    set_integer(row, FM_COLUMN_ID, id);
+    set_final_label(row, job->labels, &job->finals[id]);
 
     const FmRect rect = fm_pool_item_rect(job->pool, id);
-    set_integer(record, FM_COLUMN_X, rect.x);
-    set_integer(record, FM_COLUMN_Y, rect.y);
-    set_integer(record, FM_COLUMN_WIDTH, rect.width);
-    set_integer(record, FM_COLUMN_HEIGHT, rect.height);
+    set_integer(row, FM_COLUMN_X, rect.x);
+    set_integer(row, FM_COLUMN_Y, rect.y);
+    set_integer(row, FM_COLUMN_WIDTH, rect.width);
+    set_integer(row, FM_COLUMN_HEIGHT, rect.height);
     const FmGeo *geo = fm_geo_of_item(job->pool, id);
     if (geo)
-        set_centre(record, geo, rect);
-    if (job->sides)
-        record->cells[FM_COLUMN_SPLIT] = fm_split_name(job->sides[id]);
+        set_centre(row, geo, rect);
+    if (job->splits)
+        row->cells[FM_COLUMN_SPLIT] = fm_split_name(job->splits[id]);
 }
 
-void fm_item_row_clear(FmItemRow *record)
+void fm_item_row_clear(FmItemRow *row)
 {
-    if (record->item)
-        g_string_free(record->item, true);
-    g_free(record->crs);
-    fm_json_free(record->json);
-    *record = (FmItemRow){0};
+    if (row->item)
+        g_string_free(row->item, true);
+    g_free(row->crs);
+    fm_json_free(row->json);
+    *row = (FmItemRow){0};
 }
 
-void fm_item_row_append_csv(const FmItemRow *record, GString *out)
+void fm_item_row_append_csv(const FmItemRow *row, GString *out)
 {
-    for (size_t column = 0; column < record->count; column++) {
-        const char *cell = record->cells[column];
+    for (size_t column = 0; column < row->count; column++) {
+        const char *cell = row->cells[column];
         if (column > 0)
             g_string_append_c(out, ',');
         if (cell && columns[column].type == FM_FIELD_TEXT)
@@ -180,26 +179,26 @@ static bool needs_escapes(const char *text)
     return *text != '\0';
 }
 
-static void append_string(FmItemRow *record, GString *out, const char *text)
+static void append_string(FmItemRow *row, GString *out, const char *text)
 {
     if (!needs_escapes(text)) {
         append_word(out, text);
         return;
     }
-    if (!record->json)
-        record->json = fm_json_new();
-    fm_json_append_string(record->json, out, text);
+    if (!row->json)
+        row->json = fm_json_new();
+    fm_json_append_string(row->json, out, text);
 }
 
-void fm_item_row_append_json(FmItemRow *record, GString *out)
+void fm_item_row_append_json(FmItemRow *row, GString *out)
 {
-    for (size_t column = 0; column < record->count; column++) {
-        const char *cell = record->cells[column];
+    for (size_t column = 0; column < row->count; column++) {
+        const char *cell = row->cells[column];
         g_string_append_c(out, column ? ',' : '{');
         append_word(out, columns[column].name);
         g_string_append_c(out, ':');
         if (cell && columns[column].type == FM_FIELD_TEXT)
-            append_string(record, out, cell);
+            append_string(row, out, cell);
         else
             g_string_append(out, cell ? cell : "null");
     }

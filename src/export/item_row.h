@@ -33,7 +33,7 @@ size_t fm_export_column_count(const FmExportJob *job);
 /* A confidence as it is written: to four decimals. */
 double fm_confidence_round(float confidence);
 
-/* Start with `g_auto(FmItemRow) record = {0};`, and fill it any number of times, on one thread. */
+/* Start with `g_auto(FmItemRow) row = {0};`, and fill it any number of times, on one thread. */
 typedef struct {
     const char *cells[FM_COLUMNS]; /* as text; NULL where there is no value */
     size_t count;
@@ -46,10 +46,17 @@ typedef struct {
     FmJson *json;
 } FmItemRow;
 
-void fm_item_row_fill(FmItemRow *record, const FmExportJob *job, uint32_t id);
-void fm_item_row_clear(FmItemRow *record);
+void fm_item_row_fill(FmItemRow *row, const FmExportJob *job, uint32_t id);
+void fm_item_row_clear(FmItemRow *row);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FmItemRow, fm_item_row_clear)
 
 /* Neither ends the line. */
-void fm_item_row_append_csv(const FmItemRow *record, GString *out);
-void fm_item_row_append_json(FmItemRow *record, GString *out);
+void fm_item_row_append_csv(const FmItemRow *row, GString *out);
+void fm_item_row_append_json(FmItemRow *row, GString *out);
+
+/* Appends the line of job->ids[index], whose row is filled. */
+typedef void FmRowMaker(const void *data, const FmExportJob *job, size_t index, FmItemRow *row,
+                        GString *out);
+
+/* Writes one line per item to the job's text: made on all cores, and written in order. */
+bool fm_rows_write(const FmExportJob *job, FmRowMaker *make, const void *data, GError **error);

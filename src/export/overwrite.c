@@ -107,13 +107,13 @@ static bool is_among(GArray *ids, const char *path)
     return identify(path, &id) && g_array_binary_search(ids, &id, compare_ids, NULL);
 }
 
-static bool spares_sources(const char *path, GArray *doomed, const FmPool *pool, GError **error)
+static bool spares_sources(const char *path, GArray *replaced, const FmPool *pool, GError **error)
 {
     for (size_t s = 0; s < fm_pool_source_count(pool); s++) {
         const FmSource *source = fm_pool_source(pool, s);
         for (size_t f = 0; f < source->file_count; f++) {
             g_autofree char *file = fm_pool_file_path(pool, &source->files[f]);
-            if (is_among(doomed, file))
+            if (is_among(replaced, file))
                 return fm_fail(error, FM_ERROR_INPUT,
                                "%s: that would replace the source %s; choose another name", path,
                                source->files[f].path);
@@ -125,13 +125,13 @@ static bool spares_sources(const char *path, GArray *doomed, const FmPool *pool,
 static bool spares_input(const char *path, const GPtrArray *names, const FmExportInput *input,
                          GError **error)
 {
-    g_autoptr(GArray) doomed = identify_all(path, names);
-    if (is_among(doomed, input->session_path) || fm_is_session_file(path))
+    g_autoptr(GArray) replaced = identify_all(path, names);
+    if (is_among(replaced, input->session_path) || fm_is_session_file(path))
         return fm_fail(error, FM_ERROR_INPUT,
                        "%s: that would replace a session; choose another name", path);
     const FmPool *own = fm_session_pool(input->session);
-    return spares_sources(path, doomed, own, error) &&
-           (input->pool == own || spares_sources(path, doomed, input->pool, error));
+    return spares_sources(path, replaced, own, error) &&
+           (input->pool == own || spares_sources(path, replaced, input->pool, error));
 }
 
 /* A shell would be left in a folder that is gone, and a mount point cannot be renamed over. */

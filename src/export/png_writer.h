@@ -13,8 +13,8 @@ enum {
     FM_PNG_UNKNOWN = 255 /* the index that is black */
 };
 
-/* Gives the next row: a byte a pixel, or four for FM_PNG_RGB, of which the last is dropped. The row
- * lasts until the next call. NULL on error. */
+/* Gives the next row: one byte per pixel, or four for FM_PNG_RGB, of which the last is dropped. The
+ * row lasts until the next call. NULL on error. */
 typedef const uint8_t *FmPngRows(void *data, size_t y, GError **error);
 
 bool fm_png_write(const char *path, FmPngKind kind, size_t width, size_t height, FmPngRows *rows,

@@ -24,6 +24,19 @@ static void clear_scene(void *scene)
     g_free(((FmScene *)scene)->stem);
 }
 
+static size_t count_ids_below(const FmExportJob *job, size_t id)
+{
+    size_t low = 0;
+    for (size_t high = job->count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (job->ids[middle] < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 GArray *fm_scenes_list(const FmExportJob *job, bool georeferenced_only)
 {
     GArray *scenes = g_array_new(false, false, sizeof(FmScene));
@@ -31,19 +44,28 @@ GArray *fm_scenes_list(const FmExportJob *job, bool georeferenced_only)
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t s = 0; s < fm_pool_source_count(job->pool); s++) {
         const FmSource *source = fm_pool_source(job->pool, s);
-        size_t first, end, selected;
+        size_t first, end;
         fm_pool_source_items(job->pool, s, &first, &end);
         if (source->rows || first == end || (georeferenced_only && !source->geo))
             continue;
-        /* Named before it may be passed over, so that it has one name on every side. */
-        FmScene scene = {s, claim_stem(taken, source->files[0].path)};
-        fm_job_source_items(job, s, &selected);
-        if (selected > 0 || !job->sides)
+        /* Named before it may be passed over, so that it has one name in every split. */
+        const size_t start = count_ids_below(job, first);
+        FmScene scene = {s, job->ids + start, count_ids_below(job, end) - start,
+                         claim_stem(taken, source->files[0].path)};
+        if (scene.count > 0 || !job->splits)
             g_array_append_val(scenes, scene);
         else
             clear_scene(&scene);
     }
     return scenes;
+}
+
+FmClassMap *fm_scene_class_map(const FmExportJob *job, const FmScene *scene, FmReader *reader)
+{
+    /* Progress is counted in rows for one scene, and in scenes for several. */
+    const FmReporter *reporter = scene->count == job->count ? job->reporter : NULL;
+    return fm_class_map_new(&(FmClassMapInput){job->pool, job->finals, job->strikes, scene->source,
+                                               scene->ids, scene->count, reader, reporter});
 }
 
 char *fm_scene_path(const FmExportJob *job, const FmScene *scene, const char *folder,

@@ -1,17 +1,22 @@
-/* The scenes of an export that makes a file for each. */
+/* The scenes of an export that makes one file per scene. */
 #pragma once
 
+#include "classmap/class_map.h"
 #include "export/export_job.h"
 
 typedef struct {
     size_t source;
+    const uint32_t *ids; /* the job's items in it */
+    size_t count;
     /* Its path without the extension, and without the steps that lead up and out. No two are the
      * same, even where letter case does not count. */
     char *stem;
 } FmScene;
 
-/* A new GArray of FmScene: those that have one of the job's items or, without a split, all. */
+/* A new GArray of FmScene: those that have one of the job's items or, without --split, all. */
 GArray *fm_scenes_list(const FmExportJob *job, bool georeferenced_only);
+
+FmClassMap *fm_scene_class_map(const FmExportJob *job, const FmScene *scene, FmReader *reader);
 
 /* The job's folder, `folder`, the stem and `extension`. Makes the folders on the way. */
 char *fm_scene_path(const FmExportJob *job, const FmScene *scene, const char *folder,

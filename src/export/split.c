@@ -1,10 +1,12 @@
-/* Groups of items (split_groups.h) are dealt to the sides, those with the most human labels first.
- * Where side s has h[s][c] labels of class c, and by its share should have t[s][c], each goes
- * where it adds least to
+/* A stratified group split, like scikit-learn's StratifiedGroupKFold with unequal shares.
+ *
+ * Groups of items (split_groups.h) are assigned to the splits greedily, those with the most human
+ * labels first. Where split s has h[s][c] labels of class c, and by its share should have t[s][c],
+ * each goes where it adds least to
  *
  *     sum over s and c of (h[s][c] - t[s][c])^2 / t[s][c],
  *
- * where all labels together count as one more class. A side that lacks a class then takes a small
+ * where all labels together count as one more class. A split that lacks a class then takes a small
  * group that has it. The largest groups that give a fair split are used. A group without a human
  * label goes to training. */
 #include "export/split.h"
@@ -20,7 +22,7 @@
 
 enum {
     ANY_CLASS = FM_MAX_CLASSES,
-    TOLERANCE = 3, /* a side may have from a third of its share to three times it */
+    TOLERANCE = 3, /* a split may have from a third of its share to three times it */
 };
 
 typedef struct {
@@ -33,16 +35,19 @@ typedef struct {
     GArray *labels; /* of Label: the human ones */
     size_t total[ANY_CLASS + 1];
     size_t held[FM_SPLITS][ANY_CLASS + 1];
-} Deal;
+} Assignment;
 
 /* What is said when less than whole runs and scenes can be kept together. */
-static const char *const compromises[FM_KEEP_LEVELS] = {
-    [FM_KEEP_STRETCHES] = "Too few runs of numbered files to keep each on one side: they are cut "
-                          "into tenths",
-    [FM_KEEP_SCENES] = "Too few runs of numbered files to keep neighbours on one side",
-    [FM_KEEP_BLOCKS] = "Too few labeled scenes to keep each on one side: they are cut into blocks",
-    [FM_KEEP_ITEMS] = "Too few labeled scenes or blocks to keep each on one side: single items are "
-                      "dealt",
+static const char *const fallback_notes[FM_GROUPINGS] = {
+    [FM_GROUP_BY_RUN_PARTS] =
+        "Too few runs of numbered files to keep each in one split: they are cut "
+        "into tenths",
+    [FM_GROUP_BY_SCENES] = "Too few runs of numbered files to keep neighbours in one split",
+    [FM_GROUP_BY_BLOCKS] =
+        "Too few labeled scenes to keep each in one split: they are cut into blocks",
+    [FM_GROUP_BY_ITEMS] =
+        "Too few labeled scenes or blocks to keep each in one split: single items are "
+        "assigned",
 };
 
 /* Large groups first, and equal ones shuffled; within a group, by class. */
@@ -58,169 +63,170 @@ static int compare_labels(const void *left, const void *right)
 }
 
 /* Returns how many groups have a label. */
-static size_t sort_labels(Deal *deal, const uint32_t *groups, size_t pool_size)
+static size_t sort_labels(Assignment *state, const uint32_t *groups, size_t pool_size)
 {
-    Label *labels = (Label *)deal->labels->data;
+    Label *labels = (Label *)state->labels->data;
     g_autofree uint32_t *sizes = g_new0(uint32_t, pool_size);
     size_t count = 0;
-    for (size_t i = 0; i < deal->labels->len; i++) {
+    for (size_t i = 0; i < state->labels->len; i++) {
         labels[i].group = groups[labels[i].id];
         count += sizes[labels[i].group]++ == 0;
     }
-    for (size_t i = 0; i < deal->labels->len; i++)
+    for (size_t i = 0; i < state->labels->len; i++)
         labels[i].group_size = sizes[labels[i].group];
-    g_array_sort(deal->labels, compare_labels);
+    g_array_sort(state->labels, compare_labels);
     return count;
 }
 
-/* Less a term that is the same on every side. */
-static double cost_of_adding(const Deal *deal, FmSplit side, int32_t class_id, size_t count)
+/* Less a term that is the same in every split. */
+static double cost_of_adding(const Assignment *state, FmSplit split, int32_t class_id, size_t count)
 {
-    const double target = deal->shares[side] * (double)deal->total[class_id];
-    return (double)(count * (2 * deal->held[side][class_id] + count)) / target;
+    const double target = state->shares[split] * (double)state->total[class_id];
+    return (double)(count * (2 * state->held[split][class_id] + count)) / target;
 }
 
-static double cost_of_group(const Deal *deal, FmSplit side, const Label *group)
+static double cost_of_group(const Assignment *state, FmSplit split, const Label *group)
 {
-    double cost = cost_of_adding(deal, side, ANY_CLASS, group->group_size);
+    double cost = cost_of_adding(state, split, ANY_CLASS, group->group_size);
     for (size_t start = 0, end = 1; start < group->group_size; start = end++) {
         while (end < group->group_size && group[end].class_id == group[start].class_id)
             end++;
-        cost += cost_of_adding(deal, side, group[start].class_id, end - start);
+        cost += cost_of_adding(state, split, group[start].class_id, end - start);
     }
     return cost;
 }
 
-static bool is_starved(const Deal *deal, FmSplit side)
+static bool is_empty(const Assignment *state, FmSplit split)
 {
-    return deal->shares[side] > 0 && deal->held[side][ANY_CLASS] == 0;
+    return state->shares[split] > 0 && state->held[split][ANY_CLASS] == 0;
 }
 
-/* The last groups are saved for the sides that have none. */
-static FmSplit choose_side(const Deal *deal, const Label *group, size_t groups_left)
+/* The last groups are saved for the splits that have none. */
+static FmSplit choose_split(const Assignment *state, const Label *group, size_t groups_left)
 {
-    size_t starved = 0;
-    for (FmSplit side = 0; side < FM_SPLITS; side++)
-        starved += is_starved(deal, side);
+    size_t empty = 0;
+    for (FmSplit split = 0; split < FM_SPLITS; split++)
+        empty += is_empty(state, split);
     FmSplit best = FM_SPLIT_TRAIN;
     double least = INFINITY;
-    for (FmSplit side = 0; side < FM_SPLITS; side++) {
-        const bool open = groups_left <= starved ? is_starved(deal, side) : deal->shares[side] > 0;
-        const double cost = open ? cost_of_group(deal, side, group) : INFINITY;
+    for (FmSplit split = 0; split < FM_SPLITS; split++) {
+        const bool open = groups_left <= empty ? is_empty(state, split) : state->shares[split] > 0;
+        const double cost = open ? cost_of_group(state, split, group) : INFINITY;
         if (cost < least) {
             least = cost;
-            best = side;
+            best = split;
         }
     }
     return best;
 }
 
-static void put_group(Deal *deal, FmSplit side, const Label *group, uint8_t *sides)
+static void put_group(Assignment *state, FmSplit split, const Label *group, uint8_t *splits)
 {
-    sides[group->group] = (uint8_t)side;
-    deal->held[side][ANY_CLASS] += group->group_size;
+    splits[group->group] = (uint8_t)split;
+    state->held[split][ANY_CLASS] += group->group_size;
     for (size_t k = 0; k < group->group_size; k++)
-        deal->held[side][group[k].class_id]++;
+        state->held[split][group[k].class_id]++;
 }
 
-static void take_group(Deal *deal, FmSplit side, const Label *group)
+static void take_group(Assignment *state, FmSplit split, const Label *group)
 {
-    deal->held[side][ANY_CLASS] -= group->group_size;
+    state->held[split][ANY_CLASS] -= group->group_size;
     for (size_t k = 0; k < group->group_size; k++)
-        deal->held[side][group[k].class_id]--;
+        state->held[split][group[k].class_id]--;
 }
 
-static bool lacks_a_class_of(const Deal *deal, FmSplit side, const Label *group)
+static bool lacks_a_class_of(const Assignment *state, FmSplit split, const Label *group)
 {
     for (size_t k = 0; k < group->group_size; k++)
-        if (deal->held[side][group[k].class_id] == 0)
+        if (state->held[split][group[k].class_id] == 0)
             return true;
     return false;
 }
 
-static bool has_room_for(const Deal *deal, FmSplit side, const Label *group)
+static bool has_room_for(const Assignment *state, FmSplit split, const Label *group)
 {
-    const double share = deal->shares[side] * (double)deal->total[ANY_CLASS];
-    const size_t after = deal->held[side][ANY_CLASS] + group->group_size;
+    const double share = state->shares[split] * (double)state->total[ANY_CLASS];
+    const size_t after = state->held[split][ANY_CLASS] + group->group_size;
     return share > 0 && (group->group_size == 1 || (double)after <= TOLERANCE * share);
 }
 
-/* From the smallest group up, and only from a side that keeps all its classes. */
-static void complete_classes(Deal *deal, FmSplit side, uint8_t *sides)
+/* From the smallest group up, and only from a split that keeps all its classes. */
+static void complete_classes(Assignment *state, FmSplit split, uint8_t *splits)
 {
-    const Label *labels = (const Label *)deal->labels->data;
-    for (size_t end = deal->labels->len; end > 0; end -= labels[end - 1].group_size) {
+    const Label *labels = (const Label *)state->labels->data;
+    for (size_t end = state->labels->len; end > 0; end -= labels[end - 1].group_size) {
         const Label *group = labels + end - labels[end - 1].group_size;
-        if (!lacks_a_class_of(deal, side, group) || !has_room_for(deal, side, group))
+        if (!lacks_a_class_of(state, split, group) || !has_room_for(state, split, group))
             continue;
-        const FmSplit from = sides[group->group];
-        take_group(deal, from, group);
-        put_group(deal, lacks_a_class_of(deal, from, group) ? from : side, group, sides);
+        const FmSplit from = splits[group->group];
+        take_group(state, from, group);
+        put_group(state, lacks_a_class_of(state, from, group) ? from : split, group, splits);
     }
 }
 
-static void deal_groups(Deal *deal, const FmPool *pool, FmKeep keep, uint8_t *sides)
+static void assign_groups(Assignment *state, const FmPool *pool, FmGrouping grouping,
+                          uint8_t *splits)
 {
     const size_t size = fm_pool_size(pool);
-    g_autofree uint32_t *groups = fm_groups_find(pool, keep);
-    size_t groups_left = sort_labels(deal, groups, size);
-    memset(deal->held, 0, sizeof deal->held);
-    memset(sides, FM_SPLIT_TRAIN, size);
-    for (size_t i = 0; i < deal->labels->len;) {
-        const Label *group = &g_array_index(deal->labels, Label, i);
-        put_group(deal, choose_side(deal, group, groups_left--), group, sides);
+    g_autofree uint32_t *groups = fm_split_groups(pool, grouping);
+    size_t groups_left = sort_labels(state, groups, size);
+    memset(state->held, 0, sizeof state->held);
+    memset(splits, FM_SPLIT_TRAIN, size);
+    for (size_t i = 0; i < state->labels->len;) {
+        const Label *group = &g_array_index(state->labels, Label, i);
+        put_group(state, choose_split(state, group, groups_left--), group, splits);
         i += group->group_size;
     }
-    for (FmSplit side = 0; side < FM_SPLITS; side++)
-        complete_classes(deal, side, sides);
+    for (FmSplit split = 0; split < FM_SPLITS; split++)
+        complete_classes(state, split, splits);
     for (size_t id = 0; id < size; id++)
-        sides[id] = sides[groups[id]];
+        splits[id] = splits[groups[id]];
 }
 
 /* Where each class folder is one run, whole runs would keep whole classes from training. */
-static bool is_fair(const Deal *deal, FmKeep keep)
+static bool is_fair(const Assignment *state, FmGrouping grouping)
 {
-    for (FmSplit side = 0; side < FM_SPLITS; side++)
-        if ((double)(deal->held[side][ANY_CLASS] * TOLERANCE) <
-            deal->shares[side] * (double)deal->total[ANY_CLASS])
+    for (FmSplit split = 0; split < FM_SPLITS; split++)
+        if ((double)(state->held[split][ANY_CLASS] * TOLERANCE) <
+            state->shares[split] * (double)state->total[ANY_CLASS])
             return false;
-    for (size_t c = 0; keep < FM_KEEP_SCENES && c < ANY_CLASS; c++)
-        if (deal->total[c] > 0 && deal->held[FM_SPLIT_TRAIN][c] == 0)
+    for (size_t c = 0; grouping < FM_GROUP_BY_SCENES && c < ANY_CLASS; c++)
+        if (state->total[c] > 0 && state->held[FM_SPLIT_TRAIN][c] == 0)
             return false;
     return true;
 }
 
-static void gather_labels(Deal *deal, const FmFinalLabel *finals, const GArray *ids)
+static void gather_labels(Assignment *state, const FmFinalLabel *finals, const GArray *ids)
 {
     for (size_t i = 0; i < ids->len; i++) {
         const uint32_t id = g_array_index(ids, uint32_t, i);
         if (finals[id].origin != FM_ORIGIN_HUMAN)
             continue;
         const Label label = {.id = id, .class_id = finals[id].class_id};
-        g_array_append_val(deal->labels, label);
-        deal->total[label.class_id]++;
-        deal->total[ANY_CLASS]++;
+        g_array_append_val(state->labels, label);
+        state->total[label.class_id]++;
+        state->total[ANY_CLASS]++;
     }
 }
 
-static void keep_only_human_in_evaluation(const FmFinalLabel *finals, const uint8_t *sides,
+static void keep_only_human_in_evaluation(const FmFinalLabel *finals, const uint8_t *splits,
                                           GArray *list)
 {
     uint32_t *ids = (uint32_t *)list->data;
     unsigned kept = 0;
     for (size_t i = 0; i < list->len; i++)
-        if (sides[ids[i]] == FM_SPLIT_TRAIN || finals[ids[i]].origin == FM_ORIGIN_HUMAN)
+        if (splits[ids[i]] == FM_SPLIT_TRAIN || finals[ids[i]].origin == FM_ORIGIN_HUMAN)
             ids[kept++] = ids[i];
     g_array_set_size(list, kept);
 }
 
-static bool fills_every_side(const double *shares, const uint8_t *sides, const GArray *ids)
+static bool fills_every_split(const double *shares, const uint8_t *splits, const GArray *ids)
 {
     bool filled[FM_SPLITS] = {0};
     for (size_t i = 0; i < ids->len; i++)
-        filled[sides[g_array_index(ids, uint32_t, i)]] = true;
-    for (FmSplit side = 0; side < FM_SPLITS; side++)
-        if (shares[side] > 0 && !filled[side])
+        filled[splits[g_array_index(ids, uint32_t, i)]] = true;
+    for (FmSplit split = 0; split < FM_SPLITS; split++)
+        if (shares[split] > 0 && !filled[split])
             return false;
     return true;
 }
@@ -229,32 +235,32 @@ uint8_t *fm_split_assign(const FmExportInput *input, const double shares[FM_SPLI
                          const FmReporter *reporter, GError **error)
 {
     g_autoptr(GArray) labels = g_array_new(false, false, sizeof(Label));
-    g_autofree Deal *deal = g_new0(Deal, 1);
-    deal->shares = shares;
-    deal->labels = labels;
-    gather_labels(deal, input->finals, ids);
+    g_autofree Assignment *state = g_new0(Assignment, 1);
+    state->shares = shares;
+    state->labels = labels;
+    gather_labels(state, input->finals, ids);
 
-    g_autofree uint8_t *sides = g_new(uint8_t, fm_pool_size(input->pool));
-    FmKeep keep = FM_KEEP_RUNS;
-    deal_groups(deal, input->pool, keep, sides);
-    while (keep < FM_KEEP_ITEMS && !is_fair(deal, keep))
-        deal_groups(deal, input->pool, ++keep, sides);
+    g_autofree uint8_t *splits = g_new(uint8_t, fm_pool_size(input->pool));
+    FmGrouping grouping = FM_GROUP_BY_RUNS;
+    assign_groups(state, input->pool, grouping, splits);
+    while (grouping < FM_GROUP_BY_ITEMS && !is_fair(state, grouping))
+        assign_groups(state, input->pool, ++grouping, splits);
 
     const size_t offered = ids->len;
-    keep_only_human_in_evaluation(input->finals, sides, ids);
-    fm_leaks_remove(input->pool, sides, ids);
-    if (!fills_every_side(shares, sides, ids)) {
+    keep_only_human_in_evaluation(input->finals, splits, ids);
+    fm_split_remove_leaks(input->pool, splits, ids);
+    if (!fills_every_split(shares, splits, ids)) {
         fm_fail(error, FM_ERROR_INPUT,
-                "%u human label%s cannot fill the split, whose sides share no ground and whose "
+                "%u human label%s cannot fill the splits, which share no ground, while "
                 "validation and test hold no predictions; label more",
                 labels->len, fm_text_plural(labels->len));
         return NULL;
     }
-    if (compromises[keep])
-        fm_reporter_note(reporter, "%s", compromises[keep]);
+    if (fallback_notes[grouping])
+        fm_reporter_note(reporter, "%s", fallback_notes[grouping]);
     if (ids->len < offered)
         fm_reporter_note(reporter, "Left out %s item%s too close to those in validation or test",
                          fm_text_count(offered - ids->len).text,
                          fm_text_plural(offered - ids->len));
-    return g_steal_pointer(&sides);
+    return g_steal_pointer(&splits);
 }

@@ -1,11 +1,12 @@
 /* Groups are the trees of a union-find forest over item ids, each rooted at its lowest. */
 #include "export/split_groups.h"
 
+#include "base/union_find.h"
 #include "pool/spatial_index.h"
 
 enum {
-    STRETCHES_A_RUN = 10,
-    BLOCKS_A_SIDE = 6,
+    PARTS_PER_RUN = 10,
+    BLOCKS_PER_SIDE = 6,
     MAX_GAP_STEPS = 3, /* a run goes on over two missing frames */
 };
 
@@ -19,19 +20,9 @@ typedef struct {
     size_t source;
 } Frame;
 
-static uint32_t root_of(const Forest *forest, size_t id)
-{
-    uint32_t *parent = forest->parent;
-    while (parent[id] != id)
-        id = parent[id] = parent[parent[id]];
-    return (uint32_t)id;
-}
-
 static void join(const Forest *forest, size_t a, size_t b)
 {
-    const uint32_t first = root_of(forest, a);
-    const uint32_t second = root_of(forest, b);
-    forest->parent[MAX(first, second)] = MIN(first, second);
+    fm_union_find_join(forest->parent, (uint32_t)a, (uint32_t)b);
 }
 
 static void join_sources(const Forest *forest, size_t a, size_t b)
@@ -55,9 +46,9 @@ static void join_duplicates(const Forest *forest)
         const FmItem *item = fm_pool_item(forest->pool, id);
         const FmSource *source = fm_pool_source(forest->pool, item->source);
         keys[id] = item->hash ^ (source->patch ? source->files[0].hash + item->x + item->y : 0);
-        const uint64_t *twin = g_hash_table_lookup(seen, &keys[id]);
-        const size_t other = twin ? (size_t)(twin - keys) : id;
-        if (!twin)
+        const uint64_t *duplicate = g_hash_table_lookup(seen, &keys[id]);
+        const size_t other = duplicate ? (size_t)(duplicate - keys) : id;
+        if (!duplicate)
             g_hash_table_add(seen, &keys[id]);
         else if (!source->patch || fm_pool_item(forest->pool, other)->source != item->source)
             join(forest, other, id);
@@ -71,7 +62,7 @@ static void join_blocks(const Forest *forest, uint64_t across)
         const FmSource *source = fm_pool_source(forest->pool, s);
         size_t first, end;
         fm_pool_source_items(forest->pool, s, &first, &end);
-        size_t leaders[BLOCKS_A_SIDE][BLOCKS_A_SIDE] = {0}; /* an id and one */
+        size_t leaders[BLOCKS_PER_SIDE][BLOCKS_PER_SIDE] = {0}; /* id + 1, or 0 for none */
         for (size_t id = first; source->patch && !source->rows && id < end; id++) {
             const FmRect rect = fm_pool_item_rect(forest->pool, id);
             size_t *leader = &leaders[(rect.y + rect.height / 2) * across / source->height]
@@ -165,7 +156,7 @@ static void join_runs(const Forest *forest, size_t pieces)
         join_series(forest, series, pieces);
 }
 
-uint32_t *fm_groups_find(const FmPool *pool, FmKeep keep)
+uint32_t *fm_split_groups(const FmPool *pool, FmGrouping grouping)
 {
     const size_t size = fm_pool_size(pool);
     const Forest forest = {pool, g_new(uint32_t, size)};
@@ -173,14 +164,14 @@ uint32_t *fm_groups_find(const FmPool *pool, FmKeep keep)
         forest.parent[id] = id;
 
     join_duplicates(&forest);
-    if (keep <= FM_KEEP_BLOCKS)
-        join_blocks(&forest, keep == FM_KEEP_BLOCKS ? BLOCKS_A_SIDE : 1);
-    if (keep <= FM_KEEP_SCENES)
+    if (grouping <= FM_GROUP_BY_BLOCKS)
+        join_blocks(&forest, grouping == FM_GROUP_BY_BLOCKS ? BLOCKS_PER_SIDE : 1);
+    if (grouping <= FM_GROUP_BY_SCENES)
         join_footprints(&forest);
-    if (keep <= FM_KEEP_STRETCHES)
-        join_runs(&forest, keep == FM_KEEP_RUNS ? 1 : STRETCHES_A_RUN);
+    if (grouping <= FM_GROUP_BY_RUN_PARTS)
+        join_runs(&forest, grouping == FM_GROUP_BY_RUNS ? 1 : PARTS_PER_RUN);
 
     for (size_t id = 0; id < size; id++)
-        forest.parent[id] = root_of(&forest, id);
+        forest.parent[id] = fm_union_find_root(forest.parent, (uint32_t)id);
     return forest.parent;
 }

@@ -60,7 +60,7 @@ def print_curves(curves: dict[str, Curves]) -> None:
 
 
 def mishaps(folder: Path) -> dict[str, float]:
-    """The figures of mishaps.c on a folder of class folders."""
+    """The figures of robustness.c on a folder of class folders."""
     figures = defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch:
         session = Path(scratch, "s.fm")
@@ -69,7 +69,7 @@ def mishaps(folder: Path) -> dict[str, float]:
         classes = sorted(set(names))
         truth = "".join(f"{classes.index(name)}\n" for name in names)
         for seed in range(SEEDS):
-            for line in run(BUILD / "tests/bench/mishaps", session, seed, input=truth).splitlines():
+            for line in run(BUILD / "tests/bench/robustness", session, seed, input=truth).splitlines():
                 name, value = line.split()
                 figures[name].append(float(value))
     return {name: mean(values) for name, values in figures.items()}

@@ -26,7 +26,7 @@ from timing import PROGRAM, Cost, print_table, timed
 
 TILE = 64  # the side of EuroSAT's patches
 MOST_FILES = 10_000  # in a folder that is read
-MOST_FOLDER_ITEMS = 100_000  # in an export with a file an item
+MOST_FOLDER_ITEMS = 100_000  # in an export with one file per item
 LABELS = 200
 FEATURES = ("--features", "color-lbp")  # the cheapest
 ORIGIN = (500_000, 4_600_000)  # in UTM zone 31 north, with pixels of one metre

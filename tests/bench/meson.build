@@ -1,3 +1,3 @@
-executable('paper_query', 'paper_query.c', dependencies: rig)
-executable('step', 'step.c', dependencies: core)
-executable('mishaps', 'mishaps.c', dependencies: core)
+executable('paper_query_speed', 'paper_query_speed.c', dependencies: rig)
+executable('model_speed', 'model_speed.c', dependencies: core)
+executable('robustness', 'robustness.c', dependencies: core)

@@ -1,5 +1,5 @@
 """The peer: scikit-image's LBP, scikit-learn's LabelSpreading on a neighbour graph, and
-smallest-margin queries. Its graph is built once, and it starts with one label a class."""
+smallest-margin queries. Its graph is built once, and it starts with one label per class."""
 
 import time
 from dataclasses import dataclass

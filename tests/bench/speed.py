@@ -70,7 +70,7 @@ def time_commands(pool: Pool, session: Path) -> dict[str, float]:
 
 
 def time_model(pool: Pool, session: Path) -> dict[str, float]:
-    lines = run(BUILD / "tests/bench/step", session, pool.classes, pool.labels).splitlines()
+    lines = run(BUILD / "tests/bench/model_speed", session, pool.classes, pool.labels).splitlines()
     figures = dict(line.split() for line in lines)
     return {f"update and select, {rank}, ms": float(figures[f"step_{rank}"]) for rank in ("median", "p95", "worst")}
 
@@ -103,7 +103,7 @@ def report(data: Path) -> None:
         *([row, *(f"{column[row]:.{2 if column[row] < 10 else 0}f}" for column in columns)] for row in columns[0]),
     ]
     print_table("Speed", rows)
-    print(run(BUILD / "tests/bench/paper_query"), end="")
+    print(run(BUILD / "tests/bench/paper_query_speed"), end="")
 
 
 def report_peer(data: Path) -> None:

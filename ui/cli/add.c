@@ -6,7 +6,8 @@ static bool run(CliParser *parser, GError **error)
     FmScanOptions scan = {0};
     cli_add_imagery_options(parser, &scan);
     const char *const *operands = cli_parse(parser, 2, SIZE_MAX, error);
-    return operands && fm_session_add(operands[0], operands + 1, &scan, scan.embeddings, cli_reporter(), error);
+    return operands &&
+           fm_session_add(operands[0], operands + 1, &scan, scan.embeddings, cli_reporter(), error);
 }
 
 const CliCommand cli_add = {

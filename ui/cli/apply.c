@@ -32,8 +32,7 @@ static bool run(CliParser *parser, GError **error)
     if (fm_labels_totals(fm_session_label_state(session)).labeled == 0)
         return fm_fail(error, FM_ERROR_INPUT,
                        "%s: it has no labels to learn from; label some first", operands[0]);
-    g_autoptr(FmPool) pool =
-        scan_like(fm_session_pool(session), operands + 1, &scan, error);
+    g_autoptr(FmPool) pool = scan_like(fm_session_pool(session), operands + 1, &scan, error);
     g_autofree FmFinalLabel *finals =
         pool ? fm_final_labels_of_pool(session, pool, scan.embeddings, cli_reporter(), error)
              : NULL;

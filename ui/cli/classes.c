@@ -80,7 +80,8 @@ static const Action *find_action(const char *name, size_t count, GError **error)
     }
     g_autoptr(GString) names = g_string_new(actions[0].name);
     for (size_t i = 1; i < G_N_ELEMENTS(actions); i++)
-        g_string_append_printf(names, "%s%s", i + 1 < G_N_ELEMENTS(actions) ? ", " : " and ", actions[i].name);
+        g_string_append_printf(names, "%s%s", i + 1 < G_N_ELEMENTS(actions) ? ", " : " and ",
+                               actions[i].name);
     fm_fail(error, FM_ERROR_USAGE, "classes can %s, but not '%s'", names->str, name);
     return NULL;
 }
@@ -103,7 +104,8 @@ static bool print_classes(const FmLabelState *labels, GError **error)
 static bool run(CliParser *parser, GError **error)
 {
     const char *annotator = NULL;
-    CLI_ADD_OPTIONS(parser, {"as", "NAME", "Who makes the change (default: your login name)", .text = &annotator});
+    CLI_ADD_OPTIONS(parser, {"as", "NAME", "Who makes the change (default: your login name)",
+                             .text = &annotator});
     const char *const *operands = cli_parse(parser, 1, SIZE_MAX, error);
     if (!operands)
         return false;
@@ -114,8 +116,7 @@ static bool run(CliParser *parser, GError **error)
 
     g_autoptr(FmSession) session =
         fm_session_open(operands[0], annotator, action ? FM_OPEN_WRITE : FM_OPEN_READ, error);
-    return session &&
-           (!action || action->run(session, operands + 2, count, error)) &&
+    return session && (!action || action->run(session, operands + 2, count, error)) &&
            print_classes(fm_session_label_state(session), error);
 }
 

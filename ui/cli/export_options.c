@@ -16,13 +16,19 @@ static const char *format_name(size_t index)
 void cli_add_export_options(CliParser *parser, CliExportOptions *output)
 {
     FmExportOptions *options = &output->options;
-    CLI_ADD_OPTIONS(parser,
-        {"format", "F", "Default: by the output's name, or csv", .text = &options->format, .choice = format_name},
-        {"output", "PATH", "The file or folder to make (default: standard output)", 'o', .text = &options->output},
+    CLI_ADD_OPTIONS(
+        parser,
+        {"format", "F", "Default: by the output's name, or csv", .text = &options->format,
+         .choice = format_name},
+        {"output", "PATH", "The file or folder to make (default: standard output)", 'o',
+         .text = &options->output},
         {"only", "human", "Leave out all but people's labels", .flag = &options->only_human},
-        {"min-confidence", "P", "Leave out predictions less sure than P (0 to 1)", .real = &options->min_confidence, .high = 1},
-        {"split", "80,10,10", "Percentages for training, validation and test", .text = &output->split},
-        {"force", NULL, "Replace the file, or the folder of an earlier export", .flag = &options->force});
+        {"min-confidence", "P", "Leave out predictions less sure than P (0 to 1)",
+         .real = &options->min_confidence, .high = 1},
+        {"split", "80,10,10", "Percentages for training, validation and test",
+         .text = &output->split},
+        {"force", NULL, "Replace the file, or the folder of an earlier export",
+         .flag = &options->force});
 }
 
 /* Two or three numbers that add up to 100, or to 1. */
@@ -33,7 +39,8 @@ static bool read_split(const char *text, double shares[FM_SPLITS], GError **erro
     bool valid = count == 2 || count == FM_SPLITS;
     double sum = 0;
     for (size_t i = 0; valid && i < count; i++) {
-        valid = cli_option_set(&(CliOption){"split", .real = &shares[i], .high = 100}, parts[i], NULL);
+        valid =
+            cli_option_set(&(CliOption){"split", .real = &shares[i], .high = 100}, parts[i], NULL);
         sum += shares[i];
     }
     if (!valid || shares[FM_SPLIT_TRAIN] <= 0 || (fabs(sum - 100) > 1e-6 && fabs(sum - 1) > 1e-6))

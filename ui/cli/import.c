@@ -1,7 +1,6 @@
 #include "import/import.h"
 #include "base/text.h"
 #include "cli/command.h"
-#include "cli/console.h"
 
 enum {
     MAX_CLASSES_LISTED = 100
@@ -66,17 +65,14 @@ static void say_rows(const FmRowCounts *rows)
     say_count(rows->undated, "time", "not in ISO 8601, and replaced by the present");
 }
 
-static bool run(const CliCommand *command, char **argv, GError **error)
+static bool run(CliParser *parser, GError **error)
 {
-    g_autofree char *who = NULL;
-    gboolean force = false;
-    const GOptionEntry options[] = {
-        cli_text_option("as", &who, "NAME", "The annotator of rows that name none"),
-        cli_flag_option("force", &force, "Take rows that go back to an earlier label too"),
-        {0},
-    };
-    g_auto(GStrv) operands =
-        cli_parse(command, argv, (const GOptionEntry *[]){options, NULL}, 2, 2, error);
+    const char *who = NULL;
+    bool force = false;
+    CLI_ADD_OPTIONS(
+        parser, {"as", "NAME", "The annotator of rows that name none", .text = &who},
+        {"force", NULL, "Take rows that go back to an earlier label too", .flag = &force});
+    const char *const *operands = cli_parse(parser, 2, 2, error);
     if (!operands)
         return false;
 

@@ -4,8 +4,10 @@
 static bool run(CliParser *parser, GError **error)
 {
     const char *annotator = NULL, *graphics = NULL;
-    CLI_ADD_OPTIONS(parser, {"as", "NAME", "Who is labeling (default: your login name)", .text = &annotator},
-        {"graphics", "MODE", "How pictures are drawn (default: ask the terminal)", .text = &graphics});
+    CLI_ADD_OPTIONS(
+        parser, {"as", "NAME", "Who is labeling (default: your login name)", .text = &annotator},
+        {"graphics", "MODE", "How pictures are drawn (default: ask the terminal)",
+         .text = &graphics});
     const char *const *operands = cli_parse(parser, 1, 1, error);
     FmReporter notes = *cli_reporter();
     notes.progress = NULL;

@@ -6,7 +6,9 @@ static bool run(CliParser *parser, GError **error)
 {
     const char *const *classes = NULL;
     FmSetup setup = {0};
-    CLI_ADD_OPTIONS(parser, {"classes", "A,B,C", "Start with these classes (more can be added while labeling)", .list = &classes});
+    CLI_ADD_OPTIONS(parser, {"classes", "A,B,C",
+                             "Start with these classes (more can be added while labeling)",
+                             .list = &classes});
     cli_add_setup_options(parser, &setup);
     const char *const *operands = cli_parse(parser, 2, SIZE_MAX, error);
     if (!operands || !cli_setup_resolve(&setup, error))

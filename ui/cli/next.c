@@ -27,7 +27,10 @@ static bool run(CliParser *parser, GError **error)
 {
     size_t wanted = 1;
     const char *annotator = NULL;
-    CLI_ADD_OPTIONS(parser, {"count", "K", "Name K items that are useful together", 'n', .size = &wanted, .least = 1, .most = LARGEST_BATCH},
+    CLI_ADD_OPTIONS(
+        parser,
+        {"count", "K", "Name K items that are useful together", 'n', .size = &wanted, .least = 1,
+         .most = LARGEST_BATCH},
         {"as", "NAME", "Who would be asked (default: your login name)", .text = &annotator});
     const char *const *operands = cli_parse(parser, 1, 1, error);
     if (!operands)

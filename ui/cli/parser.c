@@ -115,7 +115,9 @@ static bool split_words(CliParser *parser, GError **error)
             .arg_description = option->placeholder,
         };
     }
-    entries[count] = (GOptionEntry){G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &parser->operands, NULL, command->operands};
+    entries[count] = (GOptionEntry){
+        G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &parser->operands, NULL,
+        command->operands};
 
     g_autofree char *program = g_strconcat("fieldmark ", command->name, NULL);
     g_set_prgname(program);

@@ -30,42 +30,57 @@ static const char *selector_name(size_t index)
     return method_name(index, false);
 }
 
-static const char *extractor_name(size_t index)
-{
-    return (const char *[]){"terrain", "glyph", "color-lbp", "pixels", NULL}[index];
-}
-
 void cli_add_imagery_options(CliParser *parser, FmScanOptions *scan)
 {
     CLI_ADD_OPTIONS(parser,
-        {"patch", "N", "Cut each image into patches of N by N pixels", .u32 = &scan->patch, .least = 2, .most = LARGEST_PATCH},
-        {"stride", "N", "Start a patch every N pixels (default: side by side)", .u32 = &scan->stride, .least = 1, .most = LARGEST_PATCH},
-        {"mask", "PATH", "Keep the patches inside the area that an image or vector file marks", .text = &scan->mask},
-        {"embeddings", "X.npy", "Use vectors from your own network as the features", .text = &scan->embeddings});
+                    {"patch", "N", "Cut each image into patches of N by N pixels",
+                     .u32 = &scan->patch, .least = 2, .most = LARGEST_PATCH},
+                    {"stride", "N", "Start a patch every N pixels (default: side by side)",
+                     .u32 = &scan->stride, .least = 1, .most = LARGEST_PATCH},
+                    {"mask", "PATH",
+                     "Keep the patches inside the area that an image or vector file marks",
+                     .text = &scan->mask},
+                    {"embeddings", "X.npy", "Use vectors from your own network as the features",
+                     .text = &scan->embeddings});
 }
 
 CliOption cli_sigma_option(FmMethod *method)
 {
-    return (CliOption){"sigma", "X", "Use the dense Gaussian graph of this width", .real = &method->sigma, .low = 0.001, .high = 1000};
+    return (CliOption){"sigma",
+                       "X",
+                       "Use the dense Gaussian graph of this width",
+                       .real = &method->sigma,
+                       .low = 0.001,
+                       .high = 1000};
 }
 
 CliOption cli_alpha_option(FmMethod *method)
 {
-    return (CliOption){"alpha", "X", "How far a label spreads, between 0 and 1", .real = &method->alpha, .low = 0.001, .high = 0.9999};
+    return (CliOption){"alpha",
+                       "X",
+                       "How far a label spreads, between 0 and 1",
+                       .real = &method->alpha,
+                       .low = 0.001,
+                       .high = 0.9999};
 }
 
 void cli_add_setup_options(CliParser *parser, FmSetup *setup)
 {
     FmMethod *method = &setup->method;
     cli_add_imagery_options(parser, &setup->scan);
-    CLI_ADD_OPTIONS(parser,
-        {"bands", "R,G,B", "The bands to show, from 1 (features use them all)", .text = &setup->scan.bands},
+    CLI_ADD_OPTIONS(
+        parser,
+        {"bands", "R,G,B", "The bands to show, from 1 (features use them all)",
+         .text = &setup->scan.bands},
         {"nodata", "VALUE", "The pixel value that stands for no data", .text = &setup->scan.nodata},
-        {"features", "NAME", "Default: chosen from the data", .text = &setup->features.kind, .choice = extractor_name},
-        {"seed", "N", "Seed every random choice (default: 0)", .u64 = &method->seed, .most = INT64_MAX},
+        {"features", "NAME", "Default: chosen from the data", .text = &setup->features.kind,
+         .choice = fm_features_name},
+        {"seed", "N", "Seed every random choice (default: 0)", .u64 = &method->seed,
+         .most = INT64_MAX},
         {"preset", "paper", "The method of Gu, Jin and Chiu, exactly", .flag = &method->paper},
         {"learner", "L", "Default: the first of", .text = &method->learner, .choice = learner_name},
-        {"selector", "S", "Default: the learner's own", .text = &method->selector, .choice = selector_name},
+        {"selector", "S", "Default: the learner's own", .text = &method->selector,
+         .choice = selector_name},
         cli_sigma_option(method), cli_alpha_option(method));
 }
 

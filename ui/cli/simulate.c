@@ -77,7 +77,8 @@ static FmCurvePoint *compare(const FmProtocol *protocol, const GPtrArray *method
     return fm_simulate(protocol, compared, methods->len, cli_reporter(), error);
 }
 
-static bool simulate(const char *const *sources, CliSimulateOptions *options, const GPtrArray *methods, GError **error)
+static bool simulate(const char *const *sources, CliSimulateOptions *options,
+                     const GPtrArray *methods, GError **error)
 {
     const FmSetup *common = &((const CliMethod *)methods->pdata[0])->setup;
     g_autofree char *here = realpath(".", NULL);

@@ -13,7 +13,7 @@ typedef struct {
     const char *plot;
     bool chart;
     const char *initial, *const *at; /* as typed: their ranges depend on other options */
-    GArray *checkpoints; /* of size_t */
+    GArray *checkpoints;             /* of size_t */
 } CliSimulateOptions;
 
 void cli_add_simulate_options(CliParser *parser, CliSimulateOptions *options);

@@ -51,8 +51,7 @@ static bool apply_word(FmSetup *setup, const char *word, GError **error)
     return true;
 }
 
-static bool add_method(GPtrArray *methods, const FmSetup *given, const char *name,
-                      GError **error)
+static bool add_method(GPtrArray *methods, const FmSetup *given, const char *name, GError **error)
 {
     CliMethod *method = g_new0(CliMethod, 1);
     method->name = g_strdup(name);
@@ -65,8 +64,7 @@ static bool add_method(GPtrArray *methods, const FmSetup *given, const char *nam
     return cli_setup_resolve(&method->setup, error);
 }
 
-static bool add_listed(GPtrArray *methods, const FmSetup *given, const char *name,
-                       GError **error)
+static bool add_listed(GPtrArray *methods, const FmSetup *given, const char *name, GError **error)
 {
     if (!*name)
         return fm_fail(error, FM_ERROR_USAGE, "--methods has an empty name; remove the comma");

@@ -26,22 +26,32 @@ void cli_add_simulate_options(CliParser *parser, CliSimulateOptions *options)
     };
     FmProtocol *protocol = &options->protocol;
     FmTruthOptions *truth = &options->truth;
-    CLI_ADD_OPTIONS(parser,
-        {"truth", "PATH", "A label array, a label file or class masks (default: class folders)", .text = &truth->path},
-        {"budget", "N", "Queries per trial (default: 100)", .size = &options->budget, .most = FM_MAX_ITEMS},
-        {"trials", "T", "Trials to average (default: 3)", .size = &protocol->trials, .least = 1, .most = MAX_TRIALS},
+    CLI_ADD_OPTIONS(
+        parser,
+        {"truth", "PATH", "A label array, a label file or class masks (default: class folders)",
+         .text = &truth->path},
+        {"budget", "N", "Queries per trial (default: 100)", .size = &options->budget,
+         .most = FM_MAX_ITEMS},
+        {"trials", "T", "Trials to average (default: 3)", .size = &protocol->trials, .least = 1,
+         .most = MAX_TRIALS},
         {"methods", "M,M", "Compare these methods; see below", .list = &options->methods},
         {"at", "N,N", "Score after these numbers of queries", .list = &options->at},
         {"classes", "A,B", "Use only these classes", .list = &truth->only},
         {"ignore", "A,B", "Leave out these classes or mask colours", .list = &truth->ignored},
-        {"purity", "P", "The share of a patch that its mask class must cover (default: 0.9)", .real = &truth->purity, .low = FM_LEAST_PURITY, .high = 1},
-        {"unusable", NULL, "Keep the items without a class, and answer 'unusable' for them", .flag = &protocol->rules.keep_unknown},
-        {"per-class", "N", "Draw N items per class for each trial", .size = &protocol->rules.per_class, .least = 1, .most = FM_MAX_ITEMS},
+        {"purity", "P", "The share of a patch that its mask class must cover (default: 0.9)",
+         .real = &truth->purity, .low = FM_LEAST_PURITY, .high = 1},
+        {"unusable", NULL, "Keep the items without a class, and answer 'unusable' for them",
+         .flag = &protocol->rules.keep_unknown},
+        {"per-class", "N", "Draw N items per class for each trial",
+         .size = &protocol->rules.per_class, .least = 1, .most = FM_MAX_ITEMS},
         {"initial", "N", "Start with N labels per class (default: 0)", .text = &options->initial},
-        {"wrong", "P", "Answer this share of the queries wrongly", .real = &protocol->rules.wrong, .high = 1},
-        {"batch", "K", "Choose K queries at a time, as next -n does", .size = &protocol->schedule.batch, .least = 1, .most = MAX_BATCH},
+        {"wrong", "P", "Answer this share of the queries wrongly", .real = &protocol->rules.wrong,
+         .high = 1},
+        {"batch", "K", "Choose K queries at a time, as next -n does",
+         .size = &protocol->schedule.batch, .least = 1, .most = MAX_BATCH},
         {"plot", "X.svg", "Write the curves as a picture", .text = &options->plot},
-        {"chart", NULL, "Draw the curves on standard error even if it is no terminal", .flag = &options->chart});
+        {"chart", NULL, "Draw the curves on standard error even if it is no terminal",
+         .flag = &options->chart});
 }
 
 /* Without --budget, the last checkpoint is the budget. */
@@ -76,9 +86,11 @@ static bool check_plot(const char *path, GError **error)
 bool cli_simulate_resolve(CliSimulateOptions *options, GError **error)
 {
     FmSampleRules *rules = &options->protocol.rules;
-    const CliOption initial = {"initial", .size = &rules->initial, .most = rules->per_class ? rules->per_class : FM_MAX_ITEMS};
+    const CliOption initial = {"initial", .size = &rules->initial,
+                               .most = rules->per_class ? rules->per_class : FM_MAX_ITEMS};
     if ((options->initial && !cli_option_set(&initial, options->initial, error)) ||
-        (options->at && !read_checkpoints(options, error)) || (options->plot && !check_plot(options->plot, error)))
+        (options->at && !read_checkpoints(options, error)) ||
+        (options->plot && !check_plot(options->plot, error)))
         return false;
     if (options->budget == NO_BUDGET)
         options->budget = DEFAULT_BUDGET;

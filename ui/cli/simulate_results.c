@@ -15,7 +15,7 @@ enum {
     USUAL_COLUMNS = 80
 };
 
-static void append_figure(GString *out, double value)
+static void append_number(GString *out, double value)
 {
     g_string_append_c(out, ',');
     if (!isnan(value))
@@ -34,12 +34,12 @@ static bool print_table(const CliResults *results, GError **error)
             const FmCurvePoint *at = &results->curves[i * schedule->checkpoint_count + point];
             g_string_append_printf(out, "%zu,%.0f,", schedule->checkpoints[point], at->mean.labels);
             fm_text_append_cell(out, method->name);
-            append_figure(out, PERCENT * at->mean.accuracy);
-            append_figure(out, PERCENT * at->spread);
-            append_figure(out, PERCENT * at->mean.balanced);
-            append_figure(out, at->mean.classes_found);
-            append_figure(out, PERCENT * at->mean.sure_share);
-            append_figure(out, PERCENT * at->mean.sure_accuracy);
+            append_number(out, PERCENT * at->mean.accuracy);
+            append_number(out, PERCENT * at->sd);
+            append_number(out, PERCENT * at->mean.balanced);
+            append_number(out, at->mean.classes_found);
+            append_number(out, PERCENT * at->mean.sure_share);
+            append_number(out, PERCENT * at->mean.sure_accuracy);
             g_string_append_c(out, '\n');
         }
     }
@@ -53,7 +53,7 @@ static void draw_chart(const Plot *plot)
     const char *no_colour = g_getenv("NO_COLOR");
     const bool rich = terminal && g_get_charset(NULL) && !(no_colour && *no_colour) &&
                       g_strcmp0(g_getenv("TERM"), "dumb") != 0;
-    g_autoptr(GString) text = plot_text(plot, size.ws_col ? size.ws_col : USUAL_COLUMNS, rich);
+    g_autoptr(GString) text = plot_terminal(plot, size.ws_col ? size.ws_col : USUAL_COLUMNS, rich);
     fputs(text->str, stderr);
 }
 
@@ -95,7 +95,7 @@ bool cli_results_show(const CliResults *results, bool chart, const char *svg, GE
     for (size_t i = 0; i < count * length; i++)
         points[i] = (PlotPoint){(double)schedule->checkpoints[i % length],
                                 PERCENT * results->curves[i].mean.accuracy,
-                                PERCENT * results->curves[i].spread};
+                                PERCENT * results->curves[i].sd};
     for (size_t i = 0; i < count; i++)
         curves[i] = (PlotCurve){((const CliMethod *)results->methods->pdata[i])->name,
                                 points + i * length, length};

@@ -7,10 +7,10 @@
 /* The smallest of 1, 2, 5, 10, 20... whose multiples span the range in so many steps. */
 static PlotAxis round_axis(double low, double high, size_t steps)
 {
-    static const double leads[] = {1, 2, 5};
+    static const double mantissas[] = {1, 2, 5};
     for (size_t i = 0;; i++) {
-        const size_t decade = i / G_N_ELEMENTS(leads);
-        const double step = leads[i % G_N_ELEMENTS(leads)] * pow(10, (double)decade);
+        const size_t decade = i / G_N_ELEMENTS(mantissas);
+        const double step = mantissas[i % G_N_ELEMENTS(mantissas)] * pow(10, (double)decade);
         const double first = floor(low / step), last = ceil(high / step);
         if (last - first <= (double)steps)
             return (PlotAxis){first * step, last * step, step, (size_t)(last - first) + 1};
@@ -41,7 +41,7 @@ PlotAxis plot_axis_y(const Plot *plot, size_t steps)
     return round_axis(low, fmax(high, low + 1), steps);
 }
 
-double plot_axis_place(const PlotAxis *axis, double value)
+double plot_axis_fraction(const PlotAxis *axis, double value)
 {
     return CLAMP((value - axis->low) / (axis->high - axis->low), 0, 1);
 }

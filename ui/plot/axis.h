@@ -1,4 +1,4 @@
-/* What both kinds of picture have in common: the axes, and the figure beside a curve's name. */
+/* What both kinds of picture have in common: the axes, and the label beside a curve's name. */
 #pragma once
 
 #include "plot/plot.h"
@@ -19,7 +19,7 @@ static inline double plot_axis_tick(const PlotAxis *axis, size_t tick)
 }
 
 /* 0 at the low end and 1 at the high, and never outside them. */
-double plot_axis_place(const PlotAxis *axis, double value);
+double plot_axis_fraction(const PlotAxis *axis, double value);
 
 /* The last point that has a value, or NULL. */
 const PlotPoint *plot_last_point(const PlotCurve *curve);

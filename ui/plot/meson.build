@@ -1,1 +1,1 @@
-ui_files += files('axis.c', 'svg.c', 'text.c')
+ui_files += files('axis.c', 'svg.c', 'terminal.c')

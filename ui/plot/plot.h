@@ -24,7 +24,7 @@ typedef struct {
 } Plot;
 
 /* Text for a terminal `columns` wide: Braille lines in colour if `rich`, else ASCII marks. */
-GString *plot_text(const Plot *plot, size_t columns, bool rich);
+GString *plot_terminal(const Plot *plot, size_t columns, bool rich);
 
 /* A whole SVG document. */
 GString *plot_svg(const Plot *plot);

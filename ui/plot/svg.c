@@ -40,16 +40,16 @@ static const char *const marks[] = {
 typedef struct {
     GString *out;
     PlotAxis x, y;
-} Sheet;
+} Canvas;
 
-static double across(const Sheet *sheet, double x)
+static double pixel_x(const Canvas *canvas, double x)
 {
-    return LEFT + WIDTH * plot_axis_place(&sheet->x, x);
+    return LEFT + WIDTH * plot_axis_fraction(&canvas->x, x);
 }
 
-static double down(const Sheet *sheet, double y)
+static double pixel_y(const Canvas *canvas, double y)
 {
-    return TOP + HEIGHT * (1 - plot_axis_place(&sheet->y, y));
+    return TOP + HEIGHT * (1 - plot_axis_fraction(&canvas->y, y));
 }
 
 static void put_text(GString *out, double x, double y, const char *attributes, const char *text)
@@ -71,18 +71,18 @@ static void open_group(GString *out, size_t curve, const char *kind)
                            colours[curve % G_N_ELEMENTS(colours)]);
 }
 
-static void put_axes(const Sheet *sheet)
+static void put_axes(const Canvas *canvas)
 {
-    GString *out = sheet->out;
-    for (size_t i = 0; i < sheet->y.ticks; i++) {
-        const double value = plot_axis_tick(&sheet->y, i), y = down(sheet, value);
-        g_autofree char *figure = g_strdup_printf("%.0f%%", value);
+    GString *out = canvas->out;
+    for (size_t i = 0; i < canvas->y.ticks; i++) {
+        const double value = plot_axis_tick(&canvas->y, i), y = pixel_y(canvas, value);
+        g_autofree char *label = g_strdup_printf("%.0f%%", value);
         g_string_append_printf(out, "<path d='M%d %.1fh%d' stroke='%s'/>\n", LEFT, y, WIDTH,
                                i ? "#e4e4e4" : "#888");
-        put_text(out, LEFT - GAP, y, "dy='.35em' text-anchor='end'", figure);
+        put_text(out, LEFT - GAP, y, "dy='.35em' text-anchor='end'", label);
     }
-    for (size_t i = 0; i < sheet->x.ticks; i++) {
-        const double value = plot_axis_tick(&sheet->x, i), x = across(sheet, value);
+    for (size_t i = 0; i < canvas->x.ticks; i++) {
+        const double value = plot_axis_tick(&canvas->x, i), x = pixel_x(canvas, value);
         g_string_append_printf(out, "<path d='M%.1f %dv5' stroke='#888'/>\n", x, TOP + HEIGHT);
         put_text(out, x, TOP + HEIGHT + GAP, "dy='1em' text-anchor='middle'",
                  fm_text_count((size_t)value).text);
@@ -92,34 +92,35 @@ static void put_axes(const Sheet *sheet)
 }
 
 /* Out along the upper edge, and back along the lower. */
-static void put_band(const Sheet *sheet, const PlotCurve *curve)
+static void put_band(const Canvas *canvas, const PlotCurve *curve)
 {
-    g_string_append(sheet->out, "<polygon opacity='.1' points='");
+    g_string_append(canvas->out, "<polygon opacity='.1' points='");
     for (size_t i = 0; i < 2 * curve->count; i++) {
         const bool upper = i < curve->count;
         const PlotPoint *point = &curve->points[upper ? i : 2 * curve->count - 1 - i];
         const double edge = point->y + (upper ? point->spread : -point->spread);
         if (!isnan(edge))
-            g_string_append_printf(sheet->out, "%.1f,%.1f ", across(sheet, point->x),
-                                   down(sheet, edge));
+            g_string_append_printf(canvas->out, "%.1f,%.1f ", pixel_x(canvas, point->x),
+                                   pixel_y(canvas, edge));
     }
-    g_string_append(sheet->out, "'/>\n");
+    g_string_append(canvas->out, "'/>\n");
 }
 
-static void put_curve(const Sheet *sheet, const PlotCurve *curve, size_t index)
+static void put_curve(const Canvas *canvas, const PlotCurve *curve, size_t index)
 {
     g_autoptr(GString) line = g_string_new(NULL);
-    open_group(sheet->out, index, "curve");
-    put_band(sheet, curve);
+    open_group(canvas->out, index, "curve");
+    put_band(canvas, curve);
     for (size_t i = 0; i < curve->count; i++) {
         if (isnan(curve->points[i].y))
             continue;
-        const double x = across(sheet, curve->points[i].x), y = down(sheet, curve->points[i].y);
+        const double x = pixel_x(canvas, curve->points[i].x),
+                     y = pixel_y(canvas, curve->points[i].y);
         g_string_append_printf(line, "%.1f,%.1f ", x, y);
         if (curve->count <= MAX_MARKS)
-            put_mark(sheet->out, index, x, y);
+            put_mark(canvas->out, index, x, y);
     }
-    g_string_append_printf(sheet->out,
+    g_string_append_printf(canvas->out,
                            "<polyline fill='none' stroke='currentColor' stroke-width='2' "
                            "stroke-linejoin='round' points='%s'/>\n</g>\n",
                            line->str);
@@ -138,10 +139,10 @@ static void put_legend_row(GString *out, const PlotCurve *curve, size_t index)
     const PlotPoint *last = plot_last_point(curve);
     if (!last)
         return;
-    g_autofree char *figure = isnan(last->spread)
-                                  ? g_strdup_printf("%.1f%%", last->y)
-                                  : g_strdup_printf("%.1f%% ± %.1f", last->y, last->spread);
-    put_text(out, x, y, "dy='1.7em' font-size='12' fill='#666'", figure);
+    g_autofree char *label = isnan(last->spread)
+                                 ? g_strdup_printf("%.1f%%", last->y)
+                                 : g_strdup_printf("%.1f%% ± %.1f", last->y, last->spread);
+    put_text(out, x, y, "dy='1.7em' font-size='12' fill='#666'", label);
 }
 
 GString *plot_svg(const Plot *plot)
@@ -161,10 +162,10 @@ GString *plot_svg(const Plot *plot)
     put_text(out, LEFT, 0, "dy='1.9em' font-size='17' font-weight='bold'", plot->title);
     put_text(out, LEFT, 0, "dy='4.1em' fill='#666'", plot->subtitle);
 
-    const Sheet sheet = {out, plot_axis_x(plot, AXIS_STEPS), plot_axis_y(plot, AXIS_STEPS)};
-    put_axes(&sheet);
+    const Canvas canvas = {out, plot_axis_x(plot, AXIS_STEPS), plot_axis_y(plot, AXIS_STEPS)};
+    put_axes(&canvas);
     for (size_t i = plot->count; i--;)
-        put_curve(&sheet, &plot->curves[i], i);
+        put_curve(&canvas, &plot->curves[i], i);
     for (size_t i = 0; i < plot->count; i++)
         put_legend_row(out, &plot->curves[i], i);
     return g_string_append(out, "</svg>\n");

@@ -2,14 +2,14 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "export/format_table.h"
-#include "export/row_writer.h"
+#include "export/item_row.h"
 
 static void make_row(G_GNUC_UNUSED const void *data, const FmExportJob *job, size_t index,
-                     FmItemRow *record, GString *out)
+                     FmItemRow *row, GString *out)
 {
-    fm_item_row_append_csv(record, out);
+    fm_item_row_append_csv(row, out);
     if (job->append_file) {
-        g_autoptr(GString) file = g_string_new(record->cells[FM_COLUMN_SPLIT]);
+        g_autoptr(GString) file = g_string_new(row->cells[FM_COLUMN_SPLIT]);
         if (file->len > 0)
             g_string_append_c(file, '/');
         job->append_file(job, job->ids[index], file);

@@ -1,4 +1,5 @@
-/* One folder a class, such as 03_grass, with a PNG an item: upright, in 8 bits, as it is shown. */
+/* One folder per class, such as 03_grass, with one PNG per item: upright, in 8 bits, as it is
+ * shown. */
 #include "base/limits.h"
 #include "base/text.h"
 #include "export/format_table.h"
@@ -62,7 +63,7 @@ static int32_t find_classes(const FmExportJob *job, bool present[FM_MAX_CLASSES]
 }
 
 /* Loaders number the folders that they find, and torchvision refuses an empty one. So a class
- * without items gets none, unless the sides of a split would then be numbered differently. */
+ * without items gets none, unless the splits would then be numbered differently. */
 static bool make_class_folders(const FmExportJob *job, GError **error)
 {
     bool anywhere[FM_MAX_CLASSES] = {0};
@@ -81,7 +82,7 @@ static bool make_class_folders(const FmExportJob *job, GError **error)
     }
 
     const bool *gap = memchr(anywhere, false, (size_t)end);
-    if (gap && job->ids[0] == job->whole->ids[0]) /* said for one side only */
+    if (gap && job->ids[0] == job->whole->ids[0]) /* said for one split only */
         fm_reporter_note(job->reporter,
                          "No item has the class id %td, so a loader gives the later classes lower "
                          "numbers than their ids",
@@ -90,7 +91,7 @@ static bool make_class_folders(const FmExportJob *job, GError **error)
         fm_reporter_note(job->reporter,
                          "Too few labels for every class to be in %s, which has %zu empty folder%s "
                          "to keep the numbering; label more, or give torchvision allow_empty=True",
-                         fm_split_name(job->sides[job->ids[0]]), empty, fm_text_plural(empty));
+                         fm_split_name(job->splits[job->ids[0]]), empty, fm_text_plural(empty));
     return true;
 }
 

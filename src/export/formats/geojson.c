@@ -1,7 +1,7 @@
-/* GeoJSON (RFC 7946): a polygon an item, in longitude and latitude, with the columns of CSV. */
+/* GeoJSON (RFC 7946): one polygon per item, in longitude and latitude, with the columns of CSV. */
 #include "export/footprints.h"
 #include "export/format_table.h"
-#include "export/row_writer.h"
+#include "export/item_row.h"
 
 #include <math.h>
 
@@ -19,12 +19,12 @@ static void append_polygon(const FmPoint *corners, GString *out)
     g_string_append(out, "]]}");
 }
 
-static void make_row(const void *outlines, const FmExportJob *job, size_t index, FmItemRow *record,
+static void make_row(const void *footprints, const FmExportJob *job, size_t index, FmItemRow *row,
                      GString *out)
 {
-    const FmPoint *corners = (const FmPoint *)outlines + index * FM_CORNERS;
+    const FmPoint *corners = (const FmPoint *)footprints + index * FM_CORNERS;
     g_string_append(out, "{\"type\":\"Feature\",\"properties\":");
-    fm_item_row_append_json(record, out);
+    fm_item_row_append_json(row, out);
     g_string_append(out, ",\"geometry\":");
     if (isnan(corners[0].x))
         g_string_append(out, "null");
@@ -35,9 +35,9 @@ static void make_row(const void *outlines, const FmExportJob *job, size_t index,
 
 bool fm_geojson_write(const FmExportJob *job, GError **error)
 {
-    g_autofree FmPoint *outlines = fm_footprints_new(job, NULL, error);
-    return outlines &&
+    g_autofree FmPoint *footprints = fm_footprints_new(job, NULL, error);
+    return footprints &&
            fm_stream_print(job->text, "{\"type\":\"FeatureCollection\",\"features\":[\n", error) &&
-           fm_rows_write(job, make_row, outlines, error) &&
+           fm_rows_write(job, make_row, footprints, error) &&
            fm_stream_print(job->text, "]}\n", error);
 }

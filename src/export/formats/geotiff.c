@@ -1,6 +1,5 @@
 /* GeoTIFF: a class map on the grid of each georeferenced scene. */
 #include "base/limits.h"
-#include "classmap/class_map.h"
 #include "export/format_table.h"
 #include "export/scene_files.h"
 #include "raster/gdal_module.h"
@@ -27,7 +26,7 @@ static bool write_scene(void *data, size_t index, G_GNUC_UNUSED size_t end, FmRe
     g_autofree char *path =
         job->into_folder ? fm_scene_path(job, scene, "maps", ".tif", error) : g_strdup(job->path);
     const FmSource *source = fm_pool_source(job->pool, scene->source);
-    g_autoptr(FmClassMap) map = fm_class_map_new(job, scene->source, reader);
+    g_autoptr(FmClassMap) map = fm_scene_class_map(job, scene, reader);
     const FmClassRaster raster = {
         .width = source->width,
         .height = source->height,

@@ -1,4 +1,4 @@
-/* GeoPackage: a polygon an item, in the first scene's system, with the columns of CSV. */
+/* GeoPackage: one polygon per item, in the first scene's system, with the columns of CSV. */
 #include "export/footprints.h"
 #include "export/format_table.h"
 #include "export/item_row.h"
@@ -6,18 +6,18 @@
 
 typedef struct {
     const FmExportJob *job;
-    FmItemRow *record;
+    FmItemRow *row;
 } Cursor;
 
 static const char *const *fields_at(void *data, size_t index)
 {
     const Cursor *cursor = data;
-    fm_item_row_fill(cursor->record, cursor->job, cursor->job->ids[index]);
+    fm_item_row_fill(cursor->row, cursor->job, cursor->job->ids[index]);
     fm_reporter_progress(cursor->job->reporter, "writing", index + 1, cursor->job->count);
-    return cursor->record->cells;
+    return cursor->row->cells;
 }
 
-static const char *first_system(const FmPool *pool)
+static const char *first_crs(const FmPool *pool)
 {
     for (size_t s = 0; s < fm_pool_source_count(pool); s++) {
         const FmGeo *geo = fm_pool_source(pool, s)->geo;
@@ -29,10 +29,10 @@ static const char *first_system(const FmPool *pool)
 
 bool fm_gpkg_write(const FmExportJob *job, GError **error)
 {
-    const char *crs = first_system(job->pool);
+    const char *crs = first_crs(job->pool);
     const FmGdal *gdal = fm_gdal_load(job->path, error);
-    g_autofree FmPoint *outlines = gdal ? fm_footprints_new(job, crs, error) : NULL;
-    if (!outlines)
+    g_autofree FmPoint *footprints = gdal ? fm_footprints_new(job, crs, error) : NULL;
+    if (!footprints)
         return false;
 
     const char *names[FM_COLUMNS];
@@ -41,15 +41,15 @@ bool fm_gpkg_write(const FmExportJob *job, GError **error)
         names[column] = fm_export_column_name(column);
         types[column] = fm_export_column_type(column);
     }
-    g_auto(FmItemRow) record = {0};
-    Cursor cursor = {job, &record};
+    g_auto(FmItemRow) row = {0};
+    Cursor cursor = {job, &row};
     const FmPolygonTable table = {
         .crs = crs,
         .field_count = fm_export_column_count(job),
         .names = names,
         .types = types,
         .count = job->count,
-        .corners = outlines,
+        .corners = footprints,
         .fields = fields_at,
         .data = &cursor,
     };

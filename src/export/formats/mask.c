@@ -1,6 +1,5 @@
 /* For each scene, an indexed PNG of its size in masks/, and in overlays/ a smaller picture of the
  * scene tinted with it, unless the scene is gone or changed. */
-#include "classmap/class_map.h"
 #include "export/format_table.h"
 #include "export/png_writer.h"
 #include "export/scene_files.h"
@@ -88,7 +87,7 @@ static bool write_scene(void *data, size_t index, G_GNUC_UNUSED size_t end, FmRe
         return false;
 
     const FmSource *source = fm_pool_source(job->pool, scene->source);
-    g_autoptr(FmClassMap) map = fm_class_map_new(job, scene->source, reader);
+    g_autoptr(FmClassMap) map = fm_scene_class_map(job, scene, reader);
     g_autofree uint8_t *indices = g_new(uint8_t, source->width);
     Drawing drawing = {masks->colours, source, map, indices, whole ? &overlay : NULL, 0};
     return fm_png_write(mask_path, FM_PNG_INDEXED, source->width, source->height, draw_row,

@@ -19,7 +19,7 @@ static const char *const sample_names[] = {
 
 typedef struct {
     const FmExportJob *job;
-    FmImage form; /* the shape and the sample of every image; no data */
+    FmImage shape; /* the shape and the sample of every image; no data */
     FmOutputStream file;
 } Images;
 
@@ -52,19 +52,19 @@ static size_t image_bytes(const FmImage *image)
 }
 
 /* A grey image among coloured ones is repeated in each band. */
-static void copy_image(const FmImage *image, const FmImage *form, char *out)
+static void copy_image(const FmImage *image, const FmImage *shape, char *out)
 {
     const size_t count = image->width * image->height * image->bands;
-    const size_t size = fm_sample_size(form->sample);
-    g_autofree float *floats = image->sample != form->sample ? g_new(float, count) : NULL;
+    const size_t size = fm_sample_size(shape->sample);
+    g_autofree float *floats = image->sample != shape->sample ? g_new(float, count) : NULL;
     if (floats)
         fm_image_floats(image, 0, 1, count, floats);
     const char *values = floats ? (const void *)floats : image->data;
-    if (image->bands == form->bands)
+    if (image->bands == shape->bands)
         memcpy(out, values, count * size);
     else
-        for (size_t i = 0; i < count * form->bands; i++)
-            memcpy(out + i * size, values + i / form->bands * size, size);
+        for (size_t i = 0; i < count * shape->bands; i++)
+            memcpy(out + i * size, values + i / shape->bands * size, size);
 }
 
 static bool write_at(FmOutputStream file, const char *bytes, size_t size, size_t offset,
@@ -83,18 +83,18 @@ static bool write_at(FmOutputStream file, const char *bytes, size_t size, size_t
 static bool write_block(void *data, size_t begin, size_t end, FmReader *reader, GError **error)
 {
     const Images *images = data;
-    const size_t size = image_bytes(&images->form);
+    const size_t size = image_bytes(&images->shape);
     g_autofree char *block = g_malloc_n(end - begin, size);
     for (size_t i = begin; i < end; i++) {
         g_auto(FmImage) image = {0};
         if (!fm_reader_image(reader, images->job->ids[i], &image, error))
             return false;
-        copy_image(&image, &images->form, block + (i - begin) * size);
+        copy_image(&image, &images->shape, block + (i - begin) * size);
     }
     return write_at(images->file, block, (end - begin) * size, HEADER_BYTES + begin * size, error);
 }
 
-static FmImage form_of(const FmPool *pool, uint32_t id)
+static FmImage shape_of(const FmPool *pool, uint32_t id)
 {
     const size_t source = fm_pool_item(pool, id)->source;
     const FmRect rect = fm_pool_item_rect(pool, id);
@@ -117,17 +117,17 @@ static bool refuse_shape(const FmExportJob *job, uint32_t id, GError **error)
 }
 
 /* One that holds every image: floats where the samples differ. */
-static bool find_form(const FmExportJob *job, FmImage *form, GError **error)
+static bool find_shape(const FmExportJob *job, FmImage *shape, GError **error)
 {
-    *form = form_of(job->pool, job->ids[0]);
+    *shape = shape_of(job->pool, job->ids[0]);
     for (size_t i = 1; i < job->count; i++) {
-        const FmImage next = form_of(job->pool, job->ids[i]);
-        if (next.width != form->width || next.height != form->height ||
-            (next.bands != form->bands && MIN(next.bands, form->bands) > 1))
+        const FmImage next = shape_of(job->pool, job->ids[i]);
+        if (next.width != shape->width || next.height != shape->height ||
+            (next.bands != shape->bands && MIN(next.bands, shape->bands) > 1))
             return refuse_shape(job, job->ids[i], error);
-        form->bands = MAX(form->bands, next.bands);
-        if (next.sample != form->sample)
-            form->sample = FM_SAMPLE_F32;
+        shape->bands = MAX(shape->bands, next.bands);
+        if (next.sample != shape->sample)
+            shape->sample = FM_SAMPLE_F32;
     }
     return true;
 }
@@ -136,16 +136,16 @@ static bool write_images(const FmExportJob *job, GError **error)
 {
     g_autofree char *path = g_build_filename(job->path, "images.npy", NULL);
     Images images = {.job = job};
-    const FmImage *form = &images.form;
-    if (!find_form(job->whole, &images.form, error) || !fm_stream_open(&images.file, path, error))
+    const FmImage *shape = &images.shape;
+    if (!find_shape(job->whole, &images.shape, error) || !fm_stream_open(&images.file, path, error))
         return false;
 
-    g_autoptr(GString) shape = g_string_new(NULL);
-    g_string_printf(shape, "%zu, %zu, %zu", job->count, form->height, form->width);
-    if (form->bands > 1)
-        g_string_append_printf(shape, ", %zu", form->bands);
-    const size_t block = MAX(BLOCK_BYTES / image_bytes(form), 1);
-    const bool written = write_header(images.file, sample_names[form->sample], shape->str, error) &&
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "%zu, %zu, %zu", job->count, shape->height, shape->width);
+    if (shape->bands > 1)
+        g_string_append_printf(text, ", %zu", shape->bands);
+    const size_t block = MAX(BLOCK_BYTES / image_bytes(shape), 1);
+    const bool written = write_header(images.file, sample_names[shape->sample], text->str, error) &&
                          fm_job_run(job, job->count, block, write_block, &images, error);
     return fm_stream_close(images.file, written, error);
 }

@@ -1,10 +1,10 @@
 /* Times the model of a session, which it does not change.
  *
- *     step SESSION [CLASSES [LABELS]]
+ *     model_speed SESSION [CLASSES [LABELS]]
  *
  * The classes are made up: an item's is the nearest of CLASSES items drawn at random. The model is
  * brought to LABELS answers, and then answers more of its own queries, with a pause after each that
- * is a tenth of the quickest annotator's. Prints one figure a line, in milliseconds. */
+ * is a tenth of the quickest annotator's. Prints one figure per line, in milliseconds. */
 #include "base/limits.h"
 #include "base/parallel.h"
 #include "base/random.h"

@@ -1,6 +1,6 @@
 /* What two mishaps cost the default method, on the vectors of a session, which it does not change.
  *
- *     mishaps SESSION SEED < TRUTH
+ *     robustness SESSION SEED < TRUTH
  *
  * TRUTH has each item's class number, one a line. Prints percentages:
  *

@@ -12,7 +12,7 @@ enum {
     MAX_COLUMNS = 100,
     MAX_ROWS = 16,
     Y_STEPS = 7,
-    COLUMNS_A_TICK = 7,
+    COLUMNS_PER_TICK = 7,
     DOTS_ACROSS = 2,
     DOTS_DOWN = 4,
     BRAILLE_BLANK = 0x2800,
@@ -28,12 +28,12 @@ typedef struct {
 
 typedef struct {
     PlotAxis x, y;
-    size_t columns, rows, rows_a_step;
+    size_t columns, rows, rows_per_step;
     Cell *cells;
     bool rich;
 } Grid;
 
-/* The axes end in the middle of the first and last rows, where their figures stand. */
+/* The axes end in the middle of the first and last rows, where their labels stand. */
 static void put_dot(Grid *grid, size_t curve, double across, double up)
 {
     static const uint8_t bits[DOTS_DOWN][DOTS_ACROSS] = {
@@ -48,8 +48,10 @@ static void put_dot(Grid *grid, size_t curve, double across, double up)
 
 static void draw_line(Grid *grid, size_t curve, const PlotPoint *from, const PlotPoint *to)
 {
-    const double x = plot_axis_place(&grid->x, from->x), dx = plot_axis_place(&grid->x, to->x) - x;
-    const double y = plot_axis_place(&grid->y, from->y), dy = plot_axis_place(&grid->y, to->y) - y;
+    const double x = plot_axis_fraction(&grid->x, from->x),
+                 dx = plot_axis_fraction(&grid->x, to->x) - x;
+    const double y = plot_axis_fraction(&grid->y, from->y),
+                 dy = plot_axis_fraction(&grid->y, to->y) - y;
     const size_t dots = 1 + (size_t)fmax(dx * (double)(grid->columns * DOTS_ACROSS),
                                          fabs(dy) * (double)(grid->rows * DOTS_DOWN));
     for (size_t i = 0; i <= dots; i++) {
@@ -87,11 +89,11 @@ static void append_cell(GString *out, Cell cell, bool rich)
 static void append_row(GString *out, const Grid *grid, size_t row)
 {
     const size_t height = grid->rows - 1 - row;
-    if (height % grid->rows_a_step)
+    if (height % grid->rows_per_step)
         g_string_append_printf(out, "     %s", grid->rich ? "│" : "|");
     else
         g_string_append_printf(out, "%3.0f%% %s",
-                               plot_axis_tick(&grid->y, height / grid->rows_a_step),
+                               plot_axis_tick(&grid->y, height / grid->rows_per_step),
                                grid->rich ? "┤" : "+");
     const Cell *cells = grid->cells + row * grid->columns;
     size_t used = grid->columns;
@@ -105,20 +107,20 @@ static void append_row(GString *out, const Grid *grid, size_t row)
 static void append_x_axis(GString *out, const Grid *grid)
 {
     const char *const line = grid->rich ? "─" : "-", *const notch = grid->rich ? "┬" : "+";
-    g_autoptr(GString) figures = g_string_new(NULL);
+    g_autoptr(GString) labels = g_string_new(NULL);
     g_string_append_printf(out, "     %s", grid->rich ? "└" : "+");
     for (size_t column = 0, tick = 0; column < grid->columns; column++) {
         const double value = plot_axis_tick(&grid->x, tick);
-        const double place = plot_axis_place(&grid->x, value) * (double)(grid->columns - 1);
+        const double place = plot_axis_fraction(&grid->x, value) * (double)(grid->columns - 1);
         const bool here = tick < grid->x.ticks && (size_t)lround(place) == column;
         g_string_append(out, here ? notch : line);
         if (here) {
-            g_string_append_printf(figures, "%*.0f", (int)(MARGIN + column + 1 - figures->len),
+            g_string_append_printf(labels, "%*.0f", (int)(MARGIN + column + 1 - labels->len),
                                    value);
             tick++;
         }
     }
-    g_string_append_printf(out, "\n%s\n%*s\n", figures->str, (int)(MARGIN + grid->columns),
+    g_string_append_printf(out, "\n%s\n%*s\n", labels->str, (int)(MARGIN + grid->columns),
                            "queries");
 }
 
@@ -144,13 +146,13 @@ static void append_legend(GString *out, const Plot *plot, bool rich)
     }
 }
 
-GString *plot_text(const Plot *plot, size_t columns, bool rich)
+GString *plot_terminal(const Plot *plot, size_t columns, bool rich)
 {
     Grid grid = {.y = plot_axis_y(plot, Y_STEPS), .rich = rich};
     grid.columns = CLAMP(columns, MIN_COLUMNS, MAX_COLUMNS) - MARGIN - 1;
-    grid.x = plot_axis_x(plot, grid.columns / COLUMNS_A_TICK);
-    grid.rows_a_step = (MAX_ROWS - 1) / (grid.y.ticks - 1);
-    grid.rows = grid.rows_a_step * (grid.y.ticks - 1) + 1;
+    grid.x = plot_axis_x(plot, grid.columns / COLUMNS_PER_TICK);
+    grid.rows_per_step = (MAX_ROWS - 1) / (grid.y.ticks - 1);
+    grid.rows = grid.rows_per_step * (grid.y.ticks - 1) + 1;
     g_autofree Cell *cells = g_new0(Cell, grid.rows * grid.columns);
     grid.cells = cells;
     for (size_t i = plot->count; i--;)
