@@ -57,9 +57,11 @@ static bool is_signed(const File *file, const FmImportRow *row)
 /* Anyone's file may have one of these signs; it takes two to show an export's prediction. */
 static bool is_unmarked_prediction(const File *file, const FmImportRow *row)
 {
-    if (!file->labels->lacks_origins || !row->class_name || row->who)
+    if (row->marked_human || !row->class_name || row->who)
         return false;
     const bool has_id = row->class_id >= 0;
+    if (!file->labels->lacks_origins) /* only this row's is blank or misspelled */
+        return has_id && row->confidence >= 0 && (row->confidence < 1 || file->has_annotators);
     if (row->confidence >= 0 && row->confidence < 1)
         return has_id || file->repeats_log;
     if (file->has_annotators)
@@ -119,6 +121,7 @@ static bool take_edited_predictions(const File *file, size_t items, GError **err
 {
     FmLabelFile *labels = file->labels;
     ClassEvidence classes[FM_MAX_CLASSES] = {0};
+    const size_t first_unmarked = labels->predictions->len - file->counts->unmarked;
     const bool alone =
         !gather_evidence(file, labels->rows, classes) && labels->predictions->len < items / 2;
     gather_evidence(file, labels->predictions, classes);
@@ -145,6 +148,9 @@ static bool take_edited_predictions(const File *file, size_t items, GError **err
                            ours ? "its item is unknown, or has another class in another row"
                                 : "the file may be from another session");
         file->counts->edited++;
+        size_t *passed_over =
+            i < first_unmarked ? &file->counts->predicted : &file->counts->unmarked;
+        *passed_over -= *passed_over > 0;
     }
     return true;
 }
@@ -242,8 +248,6 @@ bool fm_drop_outdated_rows(FmLabelFile *labels, const FmSession *session, bool f
         separate_predictions(&file);
     if (!take_edited_predictions(&file, fm_pool_size(fm_session_pool(session)), error))
         return false;
-    size_t *passed_over = labels->lacks_origins ? &counts->unmarked : &labels->counts.predicted;
-    *passed_over -= MIN(*passed_over, counts->edited);
     respell_numeric_classes(labels, state);
 
     GArray *rows = labels->rows;

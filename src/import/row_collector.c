@@ -71,6 +71,13 @@ static bool origin_is(const FmEntry *entry, const char *word)
     return origin && g_ascii_strcasecmp(origin, word) == 0;
 }
 
+/* Also "prediction", or "predicted" with a stray character. */
+static bool is_predicted(const FmEntry *entry)
+{
+    const char *cell = entry->cells[FM_CELL_ORIGIN];
+    return *cell && strcasestr(cell, "predict");
+}
+
 /* Counts an entry that has no class. */
 static bool passes_over(FmRowCollector *collector, const FmEntry *entry)
 {
@@ -140,6 +147,7 @@ static bool read_answer(FmRowCollector *collector, const FmEntry *entry, FmImpor
         fm_parse_whole_number(entry->cells[FM_CELL_CLASS_ID], &id) && id < FM_MAX_CLASSES;
     row->class_id = has_id ? (int32_t)id : -1;
     row->confidence = read_confidence(entry->cells[FM_CELL_CONFIDENCE]);
+    row->marked_human = origin_is(entry, "human");
     row->number = entry->number;
     return true;
 }
@@ -161,7 +169,8 @@ static bool add_rows(FmRowCollector *collector, const FmEntry *entry, const uint
     FmImportRow row;
     if (!read_answer(collector, entry, &row, error))
         return false;
-    if (origin_is(entry, "predicted")) {
+    row.marked_human |= count > 1; /* an export has one feature per item */
+    if (is_predicted(entry)) {
         collector->labels->counts.predicted++;
         for (size_t i = 0; i < count; i++) {
             row.item = ids[i];
@@ -236,7 +245,7 @@ bool fm_collector_add(FmRowCollector *collector, const FmEntry *entry, GError **
     if (passes_over(collector, entry))
         return true;
     /* A prediction for an unknown item does no harm unless it was edited. */
-    const bool predicted = origin_is(entry, "predicted");
+    const bool predicted = is_predicted(entry);
     uint32_t id;
     if (!read_item(collector, entry, &id, predicted ? NULL : error)) {
         if (!predicted)

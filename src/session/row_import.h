@@ -10,9 +10,10 @@ typedef struct {
     int64_t time;           /* milliseconds since 1970; 0 for now */
 
     /* Not logged: these tell what an export wrote from what a person did. */
-    int32_t class_id; /* or -1 */
-    float confidence; /* or -1 */
-    size_t number;    /* of its line or feature */
+    int32_t class_id;  /* or -1 */
+    float confidence;  /* or -1 */
+    bool marked_human; /* the file says that it is no prediction */
+    size_t number;     /* of its line or feature */
 } FmImportRow;
 
 typedef struct {

@@ -118,6 +118,27 @@ def test_predictions_are_known_without_their_origin(session, columns):
     assert len(human_labels(session)) == 60
 
 
+@pytest.mark.parametrize(
+    "origin, columns",
+    [("", COLUMNS[0]), ("prdicted", COLUMNS[0]), ("predicted.", "id class origin"), ("Prediction", "id class origin")],
+)
+def test_a_prediction_whose_origin_is_damaged_is_no_label(session, origin, columns):
+    import_labels(session, {1: "grass", 21: "rock", 41: "sky"})
+    rows = table("export", session)
+    rows[5]["origin"] = origin
+    rows[6]["origin"] = "human"
+    fieldmark("import", session, save(rows, columns))
+    assert set(human_labels(session)) == {1, 6, 21, 41}
+
+
+def test_a_corrected_prediction_whose_origin_was_cleared_is_a_label(session):
+    import_labels(session, {1: "grass", 21: "rock", 41: "sky"})
+    save_edited_export(session, lambda rows: rows[5].update({"class": "moss", "origin": ""}))
+    said = fieldmark("import", session, "edited.csv").stderr
+    assert human_labels(session)[5] == "moss"
+    assert "56 predicted rows passed over" in said and "likely" not in said
+
+
 def test_a_bare_prediction_replaces_no_later_answer(session):
     import_labels(session, {1: "grass", 21: "rock", 41: "sky"})
     save(table("export", session), "id class")
