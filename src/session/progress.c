@@ -117,13 +117,28 @@ static void tally_answers(Tallies *tallies, const FmLabelState *labels)
     }
 }
 
+static unsigned hash_answer(const void *key)
+{
+    const FmEvent *event = key;
+    return event->item ^ g_int64_hash(&event->time);
+}
+
+static gboolean is_same_answer(const void *left, const void *right)
+{
+    const FmEvent *a = left, *b = right;
+    return a->item == b->item && a->who == b->who && a->time == b->time;
+}
+
+/* An exchange may log an opinion again. Only its last copy counts. */
 static void tally_opinions(Tallies *tallies, const FmLabelState *labels)
 {
-    for (size_t i = 0; i < labels->opinions->len; i++) {
+    g_autoptr(GHashTable) counted = g_hash_table_new(hash_answer, is_same_answer);
+    for (size_t i = labels->opinions->len; i-- > 0;) {
         const FmOpinion opinion = g_array_index(labels->opinions, FmOpinion, i);
         const FmAnswer pair[] = {fm_labels_answer_in(labels, opinion.against),
                                  fm_labels_answer_in(labels, opinion.event)};
-        if (!fm_label_is_final(pair[0].label) || !fm_label_is_final(pair[1].label))
+        if (!fm_label_is_final(pair[0].label) || !fm_label_is_final(pair[1].label) ||
+            !g_hash_table_add(counted, (void *)fm_labels_event(labels, opinion.event)))
             continue;
         for (size_t side = 0; side < G_N_ELEMENTS(pair); side++) {
             FmAnnotator *annotator = &tally_of(tallies, pair[side].who)->annotator;

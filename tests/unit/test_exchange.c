@@ -2,6 +2,7 @@
  * -m thorough there are many more random histories. */
 #include "base/parallel.h"
 #include "session/class_edits.h"
+#include "session/progress.h"
 #include "session/row_import.h"
 #include "session_fixture.h"
 
@@ -189,13 +190,35 @@ static void test_story(Fixture *fixture, const void *data)
     g_assert_false(import(&ana, &bob) || import(&bob, &ana));
 }
 
+/* An earlier answer that arrives late makes the exchange log the item's other answers again. */
+static void test_restated_opinion(Fixture *fixture, G_GNUC_UNUSED const void *data)
+{
+    g_auto(Person) ana = join(fixture, "ana", true);
+    g_auto(Person) bob = join(fixture, "bob", true);
+    g_auto(Person) cy = join(fixture, "cy", true);
+    act(&cy, NULL, "0=top");
+    act(&ana, NULL, "0=low");
+    act(&bob, NULL, "0=low");
+    import(&ana, &bob);
+    import(&ana, &cy);
+    assert_holds(&ana, "0=top 0?low 0?low low middle top");
+
+    g_autoptr(GArray) annotators = fm_progress_annotators(fm_session_label_state(ana.session));
+    g_assert_cmpuint(annotators->len, ==, 3);
+    for (size_t i = 0; i < annotators->len; i++) {
+        const FmAnnotator *annotator = &g_array_index(annotators, FmAnnotator, i);
+        g_assert_cmpuint(annotator->compared, ==, g_str_equal(annotator->name, "cy") ? 2 : 1);
+        g_assert_cmpuint(annotator->agreed, ==, 0);
+    }
+}
+
 /* Returns whether it tried a merge. */
 static bool act_at_random(const Person *person, const Person *other, FmRandom *random)
 {
     static const char *const names[] = {"top", "middle", "low", "x", "y", "X"};
     static const char *const forms[] = {"N=C", "N=C", "N=C", "N=C", "N?C", "N!C", "N!C",
                                         "N-",  "C>C", "C>C", "C+C", "C-",  "u",   "u",
-                                        "u",   "r",   "i",   "i",   "i"};
+                                        "u",   "r",   "N^",  "i",   "i",   "i"};
     g_autoptr(GString) action = g_string_new(NULL);
     for (const char *c = forms[fm_random_below(random, G_N_ELEMENTS(forms))]; *c; c++) {
         if (*c == 'C')
@@ -246,6 +269,7 @@ int main(int argc, char **argv)
         g_autofree char *name = g_strconcat("/exchange/", stories[i].name, NULL);
         g_test_add(name, Fixture, &stories[i], fixture_set_up, test_story, fixture_tear_down);
     }
+    fixture_add("/exchange/restated-opinion", test_restated_opinion);
     for (unsigned seed = 0; seed < (g_test_thorough() ? 50 * SEEDS : SEEDS); seed++) {
         g_autofree char *name = g_strdup_printf("/exchange/seed-%03u", seed);
         g_test_add(name, Fixture, GUINT_TO_POINTER(seed), fixture_set_up, test_random_history,
