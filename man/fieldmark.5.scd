@@ -131,6 +131,9 @@ to the state that follows from all the records, by these rules:
   earlier.
 - A strike-out holds until someone who had seen it gives that label.
 
+Those events may repeat an earlier step's answer. That step cannot be undone while
+the exchange stands: correct the answer instead.
+
 *history* (id, parent, target, step, depth, time, pixels, copy, kind, reason, who, class, name)
 	The records that came from other sessions, undone ones and those on items
 	that this pool lacks included, so that they can be passed on. _depth_ is a
@@ -151,7 +154,7 @@ Hashes are XXH3, 64 bits, as signed integers.
 	scene has GDAL's geotransform, as six doubles, and its system as WKT.
 
 *files* (id, source, size, stamp, hash, path)
-	A source's files: several if it has one a band. The stamp is a hash of the
+	A source's files: several if it has one per band. The stamp is a hash of the
 	file's inode number and times; a file whose stamp differs is hashed again.
 	If the hash, which is of the bytes first added, differs too, the items'
 	hashes decide.
@@ -162,10 +165,10 @@ Hashes are XXH3, 64 bits, as signed integers.
 
 *arrays* (id, name, hash, data)
 	Little-endian numbers. An array is its rows' data in id order, at most 4 MiB
-	a row, each row with its hash. *vectors* has a row of float32 an item, and
+	per row, each row with its hash. *vectors* has a row of float32 per item, and
 	*vectors.shape* the rows and columns as uint64. The arrays *pool.\**,
 	*features.\** and *graph.\** hold the stretch, the fitted features, and the
-	nodes, Z, W and Q. Q could be computed again, but is kept so that a session
+	anchors, Z, W and Q. Q could be computed again, but is kept so that a session
 	resumes at once. *preview.\** holds JPEGs of each scene of over a million
 	pixels, at an eighth of its size.
 

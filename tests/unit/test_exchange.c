@@ -102,8 +102,9 @@ static int32_t id_of(const Person *person, const char *name)
     return class ? class->id : FM_NO_CLASS;
 }
 
-/* "3=sky" labels, "3?sky" gives an opinion, "3!sky" strikes out, "3-" clears; "a>b" renames, "a+b"
- * merges, "a-" removes; "u" undoes, "r" redoes and "i" imports `other`. False if it is refused. */
+/* "3=sky" labels, "3?sky" gives an opinion, "3!sky" strikes out, "3-" clears, "3^" undoes all steps
+ * on the item; "a>b" renames, "a+b" merges, "a-" removes; "u" undoes, "r" redoes and "i" imports
+ * `other`. False if it is refused. */
 static bool act(const Person *person, const Person *other, const char *action)
 {
     FmSession *session = person->session;
@@ -113,6 +114,9 @@ static bool act(const Person *person, const Person *other, const char *action)
     if (!action[1])
         return (action[0] == 'u' ? fm_session_undo : fm_session_redo)(session, &(FmEvent){0},
                                                                       &(size_t){0}, NULL);
+    if (action[1] == '^')
+        return fm_session_undo_item(session, (uint32_t)g_ascii_digit_value(action[0]), 0,
+                                    &(size_t){0}, NULL);
     const char *sign = strpbrk(action, "=?!>+-");
     const int32_t right = id_of(person, sign + 1);
     if (g_ascii_isdigit(action[0])) {
@@ -150,6 +154,11 @@ static const Story stories[] = {
      "0=top 1=top top"},
     {"cleared-and-corrected", true, "ana 0=top bob i 0- ana 0=low", "0=low low middle top"},
     {"undone", true, "ana 0=top 1=low 2!top top>up bob i ana u u u", "0=top low middle top"},
+    {"earlier-step-undone", true, "ana 0=top 1=low bob i ana 0^", "1=low low middle top"},
+    {"earlier-class-undone", true, "ana 0=new 1=new bob i ana 0^", "1=new low middle new top"},
+    {"earlier-step-corrected", true, "ana 0=top 1=low bob i 0=low ana 0^",
+     "0=low 1=low low middle top"},
+    {"restated-is-not-undone", true, "bob 0=top ana 0=low i 0^", "0=top 0?low low middle top"},
     {"redone", true, "ana 0=top u bob i ana r", "0=top low middle top"},
     {"undone-rename", true, "ana top>up bob i 0=up ana u", "0=top low middle top"},
     {"undone-removal", true, "ana 0=top top- bob i 1=top top>up ana u",
