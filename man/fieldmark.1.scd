@@ -84,7 +84,7 @@ are never written to. No source makes fieldmark open a network connection.
 Folders are walked recursively, and ids follow the byte order of the paths.
 Links are followed, and a file that can be reached twice is taken once. A file
 is picked by its extension, in any letter case, and read by its content. Hidden
-files, files of other kinds and fieldmark's own exports are passed over. A
+files, files of other kinds and fieldmark's own exports are ignored. A
 broken file is named, counted and left out.
 
 A data set's masks are counted and left out too: *a\_mask.png*, or *a.png* under
@@ -117,9 +117,9 @@ sources have the same number of bands.
 	8, are N items, which *--patch* does not cut. H x W, H x W x C and C x H x W
 	are one image. A shape that could be either is taken as many images if
 	there are fewer than ten files and no *--patch*. Arrays of labels in a
-	folder are passed over.
+	folder are ignored.
 
-## One file a band
+## One file per band
 
 Georeferenced files of one band that cover the same ground, and whose names
 differ only by the band (*B4*, *B8A*, *band4*, *red*, *nir*), are one scene on
@@ -135,38 +135,38 @@ come with them are left out.
 
 *--bands* _R_,_G_,_B_
 	The bands that are shown: three, or one for grey, counted from 1. With one
-	file a band, these are the numbers or words in the names, or, if one of them
+	file per band, these are the numbers or words in the names, or, if one of them
 	is in no name, places in the printed list. Features use all bands.
 
 *--nodata* _VALUE_|*none*
-	One more value that is fill. With *none*, only NaN, infinity and what a file
-	declares are fill.
+	One more value that is nodata. With *none*, only NaN, infinity and what a
+	file declares are nodata.
 
 *--mask* _PATH_
 	Keep the patches that lie wholly in a marked area. _PATH_ is an image of
 	the scene's size, not zero in the area; a georeferenced raster on any grid;
 	or a vector file of polygons in any reference system (in pixels, for a scene
-	that is not georeferenced). It may be a folder with an image for each
+	that is not georeferenced). It may be a folder with one image per
 	scene, named as the scene is but for the extension and an optional
 	*\_mask*. Of several with that name, the one with the most folder names in
 	common with the scene is used. *simulate --truth* finds class masks in the
 	same way.
 
 *--embeddings* _X.npy_
-	A matrix with one row an item, in place of the features. Rows are never
+	A matrix with one row per item, in place of the features. Rows are never
 	matched to files by their order: _X.txt_, beside it, names the item of each
-	row, one a line. A name is a path from the session, from _X.txt_ or from the
+	row, one per line. A name is a path from the session, from _X.txt_ or from the
 	current folder, with *#x,y* for a patch or *#row* for a row. Every item must
 	be named once. Only if the source is one array may the list be left out; the
 	numbers of rows must then agree. *add* and *apply* need the embeddings of
 	their own items.
 
-## Fill
+## Nodata
 
-Fill is no part of the imagery, and affects neither the stretch nor the
-features. A patch that is more than half fill is left out and counted. Fill is:
+Nodata is no part of the imagery, and affects neither the stretch nor the
+features. A patch that is more than half nodata is left out and counted. It is:
 
-- what a file declares by nodata, alpha, transparency or a mask;
+- what a file declares by a nodata value, alpha, transparency or a mask;
 - NaN, infinity, -9999, -32768 and magnitudes above 10^30;
 - in a georeferenced raster, zero in every band, where it is joined to the edge.
 
@@ -174,7 +174,7 @@ A nodata value of 0, or any in an 8-bit image, counts only where all of a file's
 bands have it. Some programs mark the fourth band of an 8-bit TIFF as alpha; if
 it is near infrared, say so with *gdal_edit.py -colorinterp_4 undefined*.
 
-## Stretch
+## Contrast stretch
 
 8-bit pictures are shown as they are. Other imagery gets one linear stretch for
 the whole pool, from a little below its 1st percentile to a little above its
@@ -198,30 +198,30 @@ Items whose pixels are gone or changed are named and *set aside*, also while the
 screen is open. They keep their labels and predictions, but are not shown or
 asked about. Tables and maps include them; *folders* and *npy* leave them out
 and count them. A scene with such items gets no overlay, and its map does not
-mark fill inside a patch. They come back when the file does, or with *relink*.
+mark nodata inside a patch. They come back when the file does, or with *relink*.
 To label a changed picture as a new item, *add* it under another name.
 
-*add* passes over a file whose bytes or pixels the session has, also under
+*add* ignores a file whose bytes or pixels the session has, also under
 another name, *--patch* or *--mask*. Equal pixels at another place on the map
 are a new source.
 
 # FEATURES
 
-Features turn each item into the vector by which likeness is judged. *new* chooses
+Features turn each item into the vector by which similarity is judged. *new* chooses
 them from the data, says which it chose, fits them to the pool and stores them in
 the session. *apply* uses them as stored, and *add* fits them again. *--features*
 overrides the choice.
 
 *terrain*
-	Tone and texture, for ground cover and anything else that has no up or left.
-	A patch has the same vector when it is turned by a right angle or mirrored.
+	Colour and texture, for land cover and anything else without an orientation.
+	A patch has the same vector when it is rotated by 90° or mirrored.
 	All bands count. Patches may have any size, but texture needs about 16
 	pixels a side, and 32 or more is better. A patch of more than 128 x 128
 	pixels is scaled down to that area first, so cut scenes smaller if their
 	finest grain matters.
 
 *glyph*
-	The shape of one mark on a plain ground: a digit, a letter, a silhouette. Its
+	The shape of one mark on a plain background: a digit, a letter, a silhouette. Its
 	place, size, slant and colour do not count, nor whether it is dark or light,
 	nor uneven lighting. So *o* and *O* look alike. Its direction does count.
 
@@ -235,8 +235,8 @@ the border, or a two-tone mark that is cropped tightly, and the marks are stroke
 or all of one hue. Otherwise it is *terrain* (or *color-lbp*). Give *--features* if more than about a quarter of
 the items are noisy blanks, or if grey objects, such as cells, lie at any angle.
 
-Fill in a patch is replaced by a mirror image of the ground beside it. A cut-out
-on a transparent canvas is put on a plain ground instead.
+Nodata in a patch is inpainted with a mirror image of the ground beside it. A
+cut-out on a transparent canvas is put on a plain background instead.
 
 With *--embeddings*, distances between your vectors are kept and their scale does
 not matter. Vectors of more than 127 numbers are reduced to their leading
@@ -326,7 +326,7 @@ labeling. On the map and on sheets, arrows or a click choose an item.
 *Ctrl-O*, *F2*: the map
 	The scene, tinted anew after each answer; labeled patches are stronger.
 	Answer for the patch at the cursor, or remove its label with *Del*.
-	*Shift* with an arrow leaps, and *PgUp* and *PgDn* change the scene. Needs
+	*Shift* with an arrow jumps, and *PgUp* and *PgDn* change the scene. Needs
 	scenes that were cut with *--patch*.
 
 *Ctrl-R*, *F3*: review
@@ -359,7 +359,7 @@ labeling. On the map and on sheets, arrows or a click choose an item.
 
 *%*, *F7*: the audit
 	Label a random sample, blind. *Esc* stops, and shows the accuracy of the
-	predictions with its 95% interval and a confusion table. 50 answers give
+	predictions with its 95% interval and a confusion matrix. 50 answers give
 	about ±10 points, and 200 about ±5. An audit ends with the export that it
 	sampled: after *add*, an import, a merge or removal of a class, or an undo of
 	earlier work, the accuracy is unknown until a new one.
@@ -382,7 +382,7 @@ Over SSH, kitty and iTerm2 are sent a quarter of the pixels of a large picture.
 On a slow link, symbols are the lightest.
 
 Inside tmux, pictures are symbols. If tmux would pass them on in 256 colours
-they are dithered, and the screen shows the cure: *tmux -T RGB attach*. They are
+they are dithered, and the screen shows the fix: *tmux -T RGB attach*. They are
 also dithered in Apple's Terminal, the Linux console and GNU screen, which is
 known over SSH by a *TERM* that starts with *screen*.
 
@@ -407,7 +407,7 @@ strike-outs, undos and changes to classes arrive too. Files that have imported
 one another have the same classes, labels and conflicts, in any order and for
 any number of people. Importing a file again adds only what is new.
 
-An answer replaces another only if its author had the other before them. If
+An answer replaces another only if its author had seen the other. If
 not, the earlier is in force and the later is a second opinion. Classes with
 one name are one class. A class that two people renamed differently becomes
 two, so that each one's new labels keep their name. A removed class stays for
@@ -427,8 +427,8 @@ count, pace and agreement, and the latest audit. Accuracy comes only from an
 audit, because the items that fieldmark chooses are the hard ones. With
 *--json*, the keys are *items*, *sources*, *labeled*, *skipped*, *unusable*,
 *conflicts*, *features*, *learner*, *selector*, *classes*, *annotators* and
-*audit*. A row of the audit's *confusion* is an answer and a column a
-prediction, in the order of *classes*; the last column is for no prediction.
+*audit*. In the audit's *confusion* matrix, rows are answers and columns are
+predictions, in the order of *classes*; the last column is for no prediction.
 
 *next* prints *id,item* for the item that the screen would show, and changes
 nothing. With *-n* (*--count*) _K_, up to 10,000, it names items that are useful
@@ -486,14 +486,14 @@ harm. The text is UTF-8, or UTF-16 with a byte order mark: in Excel, save as
 as JSON Lines, with the same names as keys.
 
 An *item* is the name that *export* gives, or any end of its path that fits one
-file alone, with or without the extension. A row without a class is passed over.
+file alone, with or without the extension. A row without a class is ignored.
 Two rows that give one item different classes are an error. A class that is a
 whole number matches the session's spelling of it: 7.0 is 7, and 3 is 03.
 
 More columns are read, so that an export can come back:
 
 *origin*
-	A *predicted* row is passed over; to confirm one, set its origin to *human*.
+	A *predicted* row is ignored; to confirm one, set its origin to *human*.
 	An *unusable* row marks its item so.
 
 *class_id*
@@ -509,7 +509,7 @@ More columns are read, so that an export can come back:
 ## Old exports
 
 A row is outdated if it repeats an answer that its item once had and has no
-longer, under any name that the class has had. It is counted and passed over, in
+longer, under any name that the class has had. It is counted and ignored, in
 every format and whichever columns are left. So an old file takes back no
 correction, removal, undo, rename or merge, and its edited rows still arrive. A
 row from elsewhere whose time is before its item's answer is outdated too.
@@ -522,7 +522,7 @@ A name from before a rename or merge means the class as it is now, unless anothe
 class has taken the name. A file with outdated rows brings back no removed class.
 
 Without *origin*, an export's predictions are recognised by *confidence*,
-*class_id* or *annotator*, and passed over. With none of these, a file that has a
+*class_id* or *annotator*, and ignored. With none of these, a file that has a
 row for every item and repeats an answer may be an export or a person's work. It
 then replaces only the session's first answer or import, and if it has outdated
 rows it labels no other item; the rest needs *--force*. Otherwise its rows for
@@ -572,7 +572,7 @@ folder inside them.
 
 ## Columns
 
-*csv* and *jsonl* have a row an item, in id order.
+*csv* and *jsonl* have one row per item, in id order.
 
 [[ *id*, *item*
 :[ The item's number and name.
@@ -589,7 +589,7 @@ folder inside them.
 |  *x*, *y*, *width*, *height*
 :  The item's pixels in the upright image.
 |  *map_x*, *map_y*, *crs*
-:  Its centre in the scene's own system, and that system's code or name.
+:  Its centre in the scene's own coordinate system, and that system's code or name.
 |  *split*
 :  *train*, *val* or *test*; only with *--split*.
 
@@ -614,13 +614,13 @@ An export that is a folder also has *manifest.csv*, with the columns above, and
 *npy* (.npy)
 	A folder with *images.npy*, *labels.npy* (class ids) and *ids.npy*. Images
 	are items by height by width by bands, without the last axis if there is one
-	band, in the sources' own values, fill included. Mixed types become float32.
-	All items must have one size.
+	band, in the sources' own values, nodata included. Mixed types become
+	float32. All items must have one size.
 
 *mask*
 	For each scene, under its path, an indexed PNG of its size in *masks/* and a
 	tinted picture of at most 1,280 pixels in *overlays/*. An index is a class
-	id, up to 254; 255 is unknown, unusable or fill. Overlapping patches vote: a
+	id, up to 254; 255 is unknown, unusable or nodata. Overlapping patches vote: a
 	person's answer outweighs all predictions, a strike-out cancels those of its
 	class, and confidence settles a tie.
 
@@ -631,7 +631,7 @@ An export that is a folder also has *manifest.csv*, with the columns above, and
 	name a folder: the maps are in *maps/*.
 
 *geojson* (.geojson), *gpkg* (.gpkg)
-	A polygon an item, with the columns. GeoJSON is in longitude and latitude,
+	One polygon per item, with the columns. GeoJSON is in longitude and latitude,
 	and a GeoPackage in the first scene's system. A scene that names no system
 	keeps its own coordinates.
 
@@ -644,8 +644,8 @@ The percentages are of the human labels, since validation and test hold nothing
 else. A table gets the column *split*; a folder gets *train/*, *val/* and
 *test/*.
 
-Items are dealt in groups: the largest of these that give each side at least a
-third of its share. The export says when it had to go down the list.
+Items are assigned in groups: the largest of these that give each split at least
+a third of its share. The export says when it had to go down the list.
 
 . Runs of files whose names count up, as a camera's frames do.
 . Tenths of such runs. These two must also leave every class in training.
@@ -655,12 +655,12 @@ third of its share. The export says when it had to go down the list.
 
 Duplicate images always stay together. Predictions in a group that goes to
 validation or test are left out. So is an item that overlaps or duplicates one on
-a later side, so that no two sides share a pixel.
+a later split, so that no two splits share a pixel.
 
-Each side gets each class where the labels allow. Where they do not, *folders*
-makes an empty folder if loaders would otherwise number that side differently;
-torchvision then needs *allow_empty=True*. The same labels give the same split,
-but more labels may give another.
+Each split gets each class where the labels allow. Where they do not, *folders*
+makes an empty folder if loaders would otherwise number that split differently;
+torchvision then needs *allow_empty=True*. The same labels give the same
+splits, but more labels may give others.
 
 # APPLY
 
@@ -689,11 +689,11 @@ takes the options of *new*, and draws the curves on a terminal.
 	out too; with *--unusable* they stay, and are answered as unusable.
 
 *--budget* _N_, *--at* _N_,_N_, *--trials* _T_
-	The queries in a trial (100), those after which to score, and the trials
-	(3). Every method gets the same draws.
+	The queries per trial (100), those after which to score, and the trials
+	(3). Every method gets the same samples.
 
 *--per-class* _N_, *--initial* _N_
-	Draw _N_ items of each class for each trial; start with _N_ labels of each.
+	Draw _N_ items per class for each trial; start with _N_ labels per class.
 
 *--wrong* _P_, *--batch* _K_
 	Answer this share of the queries wrongly; choose _K_ at a time, as
@@ -738,7 +738,7 @@ Sizes are checked in the files' headers, before any pixel is read.
 :  4 GiB
 
 fieldmark uses up to 16 cores; *taskset* gives it fewer. Under *ulimit -v* it
-needs at least 300 MB, and uses a core for each 400 MB.
+needs at least 300 MB, and uses one core per 400 MB.
 
 # SEE ALSO
 
