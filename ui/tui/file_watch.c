@@ -6,7 +6,7 @@
 static void tell_lost_items(TuiApp *app, size_t before)
 {
     const GArray *lost = fm_pool_lost(app->pool);
-    tui_render_queue_clear_failures(app->queue);
+    tui_render_queue_clear_failures(app->display.queue);
     const bool on_show = app->item != FM_NO_ITEM && fm_pool_is_lost(app->pool, app->item);
     tui_app_update(app, on_show ? app->item : FM_NO_ITEM);
     if (lost->len == 0 || lost->len < before) {

@@ -1,8 +1,8 @@
 #include "tui/key_dispatch.h"
 
 #include "base/text.h"
+#include "pool/patch_grid.h"
 #include "tui/undo.h"
-#include "tui/widgets/scene_grid.h"
 
 typedef struct {
     TuiKey key;
@@ -20,12 +20,10 @@ static bool may_answer(TuiApp *app, Keystroke key)
 {
     if (app->item == FM_NO_ITEM || is_held(key))
         return false;
-    const int64_t up_since = MAX(app->shown_at, tui_acks_complete_at(&app->acks));
-    if (key.stroke == TUI_STROKE_PRESS && app->shown_at &&
-        key.time >= up_since + TUI_MIN_VIEWING_TIME)
-        return app->seen = true;
+    if (key.stroke == TUI_STROKE_PRESS && tui_seen_allows(&app->guard, key.time))
+        return true;
     tui_prompt_reset(&app->prompt);
-    if (tui_canvas_has_failed(app->canvas))
+    if (tui_canvas_has_failed(app->display.canvas))
         tui_app_message(app, TUI_TONE_NOTICE,
                         "what cannot be shown cannot be answered; ^L tries again");
     else if (app->tone != TUI_TONE_FAILURE)
@@ -37,7 +35,7 @@ static bool may_answer(TuiApp *app, Keystroke key)
 /* A strike-out changes its own thumbnail, but the next need not wait for that to be seen. */
 static bool may_strike(TuiApp *app, Keystroke key)
 {
-    return (app->seen && !tui_canvas_has_failed(app->canvas)) || may_answer(app, key);
+    return (app->guard.seen && !tui_canvas_has_failed(app->display.canvas)) || may_answer(app, key);
 }
 
 static void answer(TuiApp *app, int32_t label, Keystroke key)
@@ -66,9 +64,9 @@ static void submit(TuiApp *app, Keystroke key)
         tui_app_ask_new_name(app, answer_new_class, "create the class");
 }
 
-static void look(TuiApp *app, TuiAction action)
+static void toggle_option(TuiApp *app, TuiAction action)
 {
-    TuiViewOptions *options = &app->options;
+    TuiViewOptions *options = &app->display.options;
     if (action == TUI_DO_SWAP)
         options->swapped = !options->swapped;
     else if (action == TUI_DO_CONTRAST)
@@ -80,7 +78,7 @@ static void look(TuiApp *app, TuiAction action)
 }
 
 /* The effect of an action that the view has left alone. */
-static TuiEffect act_as_usual(TuiApp *app, const TuiBinding *binding, Keystroke key)
+static TuiEffect default_action(TuiApp *app, const TuiBinding *binding, Keystroke key)
 {
     switch (binding->action) {
     case TUI_DO_SUBMIT:
@@ -114,8 +112,9 @@ static TuiEffect act_as_usual(TuiApp *app, const TuiBinding *binding, Keystroke 
         app->helping = true;
         break;
     case TUI_DO_GRAPHICS:
-        tui_graphics_cycle(&app->graphics);
-        tui_app_message(app, TUI_TONE_PLAIN, "pictures: %s", tui_mode_name(app->graphics.mode));
+        tui_graphics_cycle(&app->display.graphics);
+        tui_app_message(app, TUI_TONE_PLAIN, "pictures: %s",
+                        tui_mode_name(app->display.graphics.mode));
         return TUI_EFFECT_REDRAW;
     case TUI_DO_REDRAW:
         return TUI_EFFECT_REDRAW;
@@ -125,7 +124,7 @@ static TuiEffect act_as_usual(TuiApp *app, const TuiBinding *binding, Keystroke 
         app->quitting = true;
         break;
     default:
-        look(app, binding->action);
+        toggle_option(app, binding->action);
     }
     return TUI_EFFECT_NONE;
 }
@@ -146,7 +145,7 @@ static TuiEffect act(TuiApp *app, const TuiBinding *binding, Keystroke key)
         return TUI_EFFECT_NONE;
     if (app->view->act && app->view->act(app, binding->action, key.key))
         return TUI_EFFECT_NONE;
-    return act_as_usual(app, binding, key);
+    return default_action(app, binding, key);
 }
 
 /* While a name is being typed, keys edit it; a slip onto an arrow must not undo or skip. */
@@ -168,9 +167,9 @@ static bool edit(TuiApp *app, Keystroke key)
     return true;
 }
 
-/* A key on an empty prompt. Where it starts the name of a class it spells, and it takes Alt to get
- * its command. */
-static const TuiBinding *begin(TuiApp *app, Keystroke key)
+/* A key on an empty prompt. If the name of a class starts with it, it is typed, and its command
+ * needs Alt. */
+static const TuiBinding *first_key(TuiApp *app, Keystroke key)
 {
     const TuiBinding *binding = tui_binding_find(app->view->id, key.key);
     if (!binding && key.key & TUI_MODIFIED)
@@ -220,7 +219,7 @@ static TuiEffect route(TuiApp *app, Keystroke key)
         tui_app_clear_message(app);
 
     if (tui_prompt_is_idle(&app->prompt))
-        binding = begin(app, key);
+        binding = first_key(app, key);
     else if (edit(app, key))
         binding = NULL;
     return binding ? act(app, binding, key) : TUI_EFFECT_NONE;
@@ -249,11 +248,14 @@ TuiEffect tui_dispatch(TuiDispatcher *dispatcher, TuiApp *app, TuiKey key, int64
 void tui_dispatch_click(TuiApp *app, TuiPoint cell, int64_t time)
 {
     TuiPoint pixel;
-    const TuiPictureSpec *spec = tui_canvas_locate(app->canvas, cell, &pixel);
+    const TuiPictureSpec *spec = tui_canvas_locate(app->display.canvas, cell, &pixel);
     if (!spec || !app->view->pick)
         return;
-    const uint32_t item =
-        tui_spec_is_scene(spec) ? tui_item_at_pixel(app->pool, spec->item, pixel) : spec->item;
+    uint32_t item = spec->item;
+    if (tui_spec_is_scene(spec)) {
+        const FmPatchGrid grid = fm_grid_of(app->pool, item);
+        item = fm_grid_item(&grid, fm_grid_cell_at(&grid, pixel.x, pixel.y));
+    }
     const Keystroke click = {.time = time, .stroke = TUI_STROKE_PRESS};
     if (item != FM_NO_ITEM && (app->view != &tui_page_view || may_strike(app, click))) {
         tui_app_clear_message(app);

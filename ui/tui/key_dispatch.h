@@ -1,5 +1,4 @@
-/* What a key does. The rules that keep an unseen picture from being labeled are here, once, for
- * every view. */
+/* What a key does. Every answer passes the seen guard here, whatever the view. */
 #pragma once
 
 #include "tui/term/key_repeat.h"

@@ -30,17 +30,17 @@ typedef struct {
 static void redraw_all(Loop *loop)
 {
     TuiApp *app = loop->app;
-    app->size = tui_terminal_measure(&app->graphics.cell);
-    app->shown_at = 0;
-    tui_canvas_invalidate(app->canvas);
-    tui_render_queue_clear_failures(app->queue);
+    app->display.size = tui_terminal_measure(&app->display.graphics.cell);
+    tui_seen_restart(&app->guard);
+    tui_canvas_invalidate(app->display.canvas);
+    tui_render_queue_clear_failures(app->display.queue);
     loop->dirty = true;
 }
 
 /* Replies that are on their way would be typed into the shell. Keys are dropped meanwhile. */
 static void await_replies(Loop *loop)
 {
-    TuiAcks *acks = &loop->app->acks;
+    TuiAcks *acks = &loop->app->guard.acks;
     while (acks->pending > 0 && !tui_keyboard_hung_up(loop->keyboard)) {
         const int64_t deadline = tui_acks_expected_until(acks);
         g_autofree TuiInputEvent *event = tui_keyboard_take(loop->keyboard);
@@ -81,7 +81,7 @@ static void handle_event(Loop *loop, const TuiInputEvent *event)
 {
     TuiApp *app = loop->app;
     TuiEffect effect = TUI_EFFECT_NONE;
-    if (tui_acks_receive(&app->acks, event))
+    if (tui_acks_receive(&app->guard.acks, event))
         return;
     if (event->input.kind == TUI_INPUT_KEY)
         effect = tui_dispatch(&loop->dispatcher, app, event->input.key, event->time);
@@ -89,12 +89,12 @@ static void handle_event(Loop *loop, const TuiInputEvent *event)
         tui_dispatch_click(app, event->input.cell, event->time);
     else if (event->input.kind == TUI_INPUT_PASTE)
         tui_app_message(app, TUI_TONE_NOTICE, "pasted text is ignored");
-    else if (tui_graphics_receive(&app->graphics, &event->input))
+    else if (tui_graphics_receive(&app->display.graphics, &event->input))
         effect = TUI_EFFECT_REDRAW;
     else
         return;
 
-    tui_acks_retry(&app->acks, true);
+    tui_acks_retry(&app->guard.acks, true);
     loop->dirty = true;
     if (effect == TUI_EFFECT_REDRAW)
         redraw_all(loop);
@@ -129,32 +129,25 @@ static int64_t show_frame(Loop *loop)
     if (loop->dirty) {
         catch_up(loop);
         tui_terminal_track_mouse(app->view->pick != NULL);
-        tui_canvas_begin(app->canvas);
+        tui_canvas_begin(app->display.canvas);
         tui_draw_screen(app);
         loop->dirty = false;
     }
-    const int64_t again = tui_canvas_present(app->canvas);
-    if (!tui_canvas_shows_subjects(app->canvas)) {
-        app->shown_at = 0;
-    } else if (!app->shown_at) {
-        app->shown_at = g_get_monotonic_time();
-        tui_acks_request(&app->acks);
-    }
+    const int64_t again = tui_canvas_present(app->display.canvas);
+    tui_seen_frame(&app->guard, tui_canvas_shows_subjects(app->display.canvas));
     return again;
 }
 
 static bool update_statistics(TuiApp *app)
 {
-    TuiStatistics *statistics = &app->statistics;
-    if (statistics->revision == fm_session_revision(app->session))
+    if (app->statistics_revision == fm_session_revision(app->session))
         return false;
-    statistics->revision = fm_session_revision(app->session);
+    app->statistics_revision = fm_session_revision(app->session);
     double shares[FM_MAX_CLASSES];
     fm_progress_shares(app->session, shares);
     for (size_t i = 0; i < fm_labels_class_count(app->labels); i++)
-        statistics->shares[fm_labels_class_at(app->labels, i)->id] = shares[i];
-    statistics->change_count =
-        fm_progress_changes(app->session, statistics->changes, TUI_CHANGES_KEPT);
+        app->shares[fm_labels_class_at(app->labels, i)->id] = shares[i];
+    app->changes.length = fm_progress_changes(app->session, app->changes.counts, TUI_CHANGES_KEPT);
     return true;
 }
 
@@ -179,7 +172,7 @@ static void run(Loop *loop)
         if (loop->app->quitting)
             return;
         const int64_t again = show_frame(loop);
-        const int64_t retry_at = tui_acks_retry(&loop->app->acks, false);
+        const int64_t retry_at = tui_acks_retry(&loop->app->guard.acks, false);
         if (again && again < G_MAXINT64)
             tui_wake_sleep(again);
         else if (update_statistics(loop->app) || refresh(loop))
@@ -194,15 +187,15 @@ static void query_terminal(Loop *loop)
 {
     TuiApp *app = loop->app;
     const int64_t deadline = g_get_monotonic_time() + NEAR_REPLY_TIMEOUT;
-    tui_terminal_send(tui_graphics_queries(&app->graphics));
-    app->acks = tui_acks_new();
-    if (app->acks.route == TUI_ROUTE_DIRECT)
-        tui_acks_request(&app->acks);
+    tui_terminal_send(tui_graphics_queries(&app->display.graphics));
+    app->guard.acks = tui_acks_new();
+    if (app->guard.acks.route == TUI_ROUTE_DIRECT)
+        tui_acks_request(&app->guard.acks);
     redraw_all(loop);
     tui_app_open(app, TUI_VIEW_LABEL);
-    if (app->graphics.advice && !app->message)
-        tui_app_message(app, TUI_TONE_NOTICE, "%s", app->graphics.advice);
-    while (app->acks.pending > 0 && g_get_monotonic_time() < deadline) {
+    if (app->display.graphics.advice && !app->message)
+        tui_app_message(app, TUI_TONE_NOTICE, "%s", app->display.graphics.advice);
+    while (app->guard.acks.pending > 0 && g_get_monotonic_time() < deadline) {
         tui_wake_sleep(deadline);
         take_input(loop);
     }
@@ -227,19 +220,17 @@ static bool run_app(TuiApp *app, GError **error)
 {
     if (!tui_wake_start(tui_terminal_rescue, error))
         return false;
-    app->queue = tui_render_queue_new(app->pool);
-    app->canvas = tui_canvas_new(app->queue, app->pool);
+    app->display.queue = tui_render_queue_new(app->pool);
+    app->display.canvas = tui_canvas_new(app->display.queue, app->pool);
     app->prompt.text = g_string_new(NULL);
 
     const bool ran = run_on_terminal(app, error);
 
     tui_app_close_view(app);
     tui_app_clear_message(app);
-    g_clear_pointer(&app->tinted.key, g_bytes_unref);
-    g_clear_pointer(&app->tinted.request, g_bytes_unref);
     g_string_free(app->prompt.text, true);
-    tui_canvas_free(app->canvas);
-    tui_render_queue_free(app->queue);
+    tui_canvas_free(app->display.canvas);
+    tui_render_queue_free(app->display.queue);
     tui_wake_stop();
     return ran;
 }
@@ -247,7 +238,8 @@ static bool run_app(TuiApp *app, GError **error)
 bool tui_run(const TuiOptions *options, GError **error)
 {
     g_autofree TuiApp *app = g_new0(TuiApp, 1);
-    if (!tui_graphics_init(&app->graphics, options->graphics, error) || !tui_terminal_check(error))
+    if (!tui_graphics_init(&app->display.graphics, options->graphics, error) ||
+        !tui_terminal_check(error))
         return false;
     app->session =
         fm_session_open(options->session, options->annotator, FM_OPEN_WRITE | FM_OPEN_MODEL, error);
@@ -255,6 +247,9 @@ bool tui_run(const TuiOptions *options, GError **error)
         return false;
     app->pool = fm_session_pool(app->session);
     app->labels = fm_session_label_state(app->session);
+    app->display.pool = app->pool;
+    app->legend = (TuiLegend){app->labels, app->shares, &app->prompt};
+    app->changes.pool_size = fm_pool_size(app->pool);
     const bool ran = fm_session_verify(app->session, options->reporter, error) &&
                      run_app(app, error) && tui_watch_rescue(app, options->session, error);
     fm_session_free(app->session);

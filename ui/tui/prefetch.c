@@ -6,18 +6,19 @@ enum {
 
 bool tui_prefetch_step(TuiPrefetch *prefetch, TuiApp *app)
 {
-    if (!app->view->prefetch || !app->shown_at)
+    if (!app->view->prefetch || !app->guard.shown_at)
         return false;
     const int64_t start = g_get_monotonic_time();
     const int32_t typed_class = tui_prompt_class(&app->prompt, app->labels);
-    if (prefetch->shown_at != app->shown_at ||
+    if (prefetch->shown_at != app->guard.shown_at ||
         (typed_class != prefetch->typed_class && typed_class != FM_NO_CLASS)) {
-        tui_render_queue_cancel(app->queue, TUI_PRIORITY_PREFETCH);
+        tui_render_queue_cancel(app->display.queue, TUI_PRIORITY_PREFETCH);
         *prefetch = (TuiPrefetch){
-            .shown_at = app->shown_at,
+            .shown_at = app->guard.shown_at,
             .typed_class = typed_class,
-            .deadline = MAX(app->shown_at + TUI_MIN_VIEWING_TIME, start + BETWEEN_LETTERS),
-            .cost = prefetch->cost - prefetch->cost / 8, /* one slow look does not end them */
+            .deadline = MAX(app->guard.shown_at + TUI_MIN_VIEWING_TIME, start + BETWEEN_LETTERS),
+            .cost =
+                prefetch->cost - prefetch->cost / 8, /* decays, so one slow run does not stop all */
         };
     }
     if (start + 2 * prefetch->cost > prefetch->deadline)

@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     const FmPicture *picture;
     const TuiPictureSpec *spec;
-    TuiCache *cache;
+    FmLruCache *cache;
     const atomic_bool *unwanted;
     size_t across;
     GPtrArray *blocks; /* row by row; NULL where one was not made */
@@ -70,7 +70,7 @@ static TuiBox outline_within(TuiBox outline, TuiBox cells)
 }
 
 static GBytes *encode_block(const FmPicture *picture, const TuiPictureSpec *spec, TuiBox cells,
-                            TuiCache *cache)
+                            FmLruCache *cache)
 {
     TuiBlock block = {
         .mode = spec->mode,
@@ -84,10 +84,10 @@ static GBytes *encode_block(const FmPicture *picture, const TuiPictureSpec *spec
     const XXH128_hash_t hash = XXH3_128bits_withSeed(pixels.rgba, 4 * pixels.width * pixels.height,
                                                      XXH3_64bits(&block, sizeof block));
     g_autoptr(GBytes) name = g_bytes_new(&hash, sizeof hash);
-    GBytes *lines = tui_cache_get(cache, name);
+    GBytes *lines = fm_lru_get_bytes(cache, name);
     if (!lines) {
         lines = tui_encode(&pixels, &block);
-        tui_cache_put(cache, name, lines);
+        fm_lru_put_bytes(cache, name, lines);
     }
     return lines;
 }
@@ -110,7 +110,7 @@ static void encode_task(void *data, size_t index, G_GNUC_UNUSED size_t end,
 }
 
 static bool append_blocks(GString *image, const FmPicture *picture, const TuiPictureSpec *spec,
-                          TuiCache *cache, const atomic_bool *unwanted)
+                          FmLruCache *cache, const atomic_bool *unwanted)
 {
     const int across = (spec->cells.width + block_size.width - 1) / block_size.width;
     const int down = (spec->cells.height + block_size.height - 1) / block_size.height;
@@ -126,8 +126,8 @@ static bool append_blocks(GString *image, const FmPicture *picture, const TuiPic
     return true;
 }
 
-GBytes *tui_encoded_image_new(const FmPicture *picture, const TuiPictureSpec *spec, TuiCache *cache,
-                              const atomic_bool *unwanted)
+GBytes *tui_encoded_image_new(const FmPicture *picture, const TuiPictureSpec *spec,
+                              FmLruCache *cache, const atomic_bool *unwanted)
 {
     g_autoptr(GString) image = g_string_new(NULL);
     if (!tui_spec_is_scene(spec)) {

@@ -1,4 +1,4 @@
-/* What is done to a picture's pixels between reading and encoding. */
+/* What is drawn on a picture before it is encoded: contrast, class tint, outline and strike-out. */
 #pragma once
 
 #include "tui/picture/render_request.h"

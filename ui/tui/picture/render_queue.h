@@ -1,6 +1,6 @@
-/* Turns requests into encoded images (the terminal's bytes) on other threads, so that no key waits
- * for a decoder. One thread makes what is wanted now. Another, with a reader of its own and at a
- * low priority, makes what may be wanted next; so a guess never stands in the way. */
+/* Renders requests to encoded images (the terminal's bytes) on other threads, so that no key waits
+ * for a decoder. One thread renders what is visible. Another, with its own reader and a low
+ * priority, prefetches, so that a wrong guess never delays the screen. */
 #pragma once
 
 #include "tui/picture/render_request.h"
@@ -16,7 +16,7 @@ typedef enum {
 TuiRenderQueue *tui_render_queue_new(const FmPool *pool);
 void tui_render_queue_free(TuiRenderQueue *queue);
 
-/* Has the encoded image made, unless it exists, and then calls tui_wake. Orders are taken in turn.
+/* Renders the image, unless it exists, and then calls tui_wake. Orders are taken in turn.
  */
 void tui_render_queue_add(TuiRenderQueue *queue, GBytes *request, TuiPriority priority);
 

@@ -1,4 +1,5 @@
-/* A spec says all that decides how a picture looks, so its bytes are its name in a cache. */
+/* A request to render a picture. It holds all that decides how the picture looks, so its bytes are
+ * its key in a cache. */
 #pragma once
 
 #include "pool/pixels.h"

@@ -21,8 +21,8 @@ typedef struct {
 #define TUI_BAD ((TuiStyle){167, -1, true})
 #define TUI_ALARM ((TuiStyle){231, 124, true})
 
-/* The nearest palette colour to 0xRRGGBB: as foreground, and as background under foreground that
- * can be read. */
+/* The nearest palette colour to 0xRRGGBB: as the foreground, or as the background of readable text.
+ */
 TuiStyle tui_style_foreground(uint32_t colour);
 TuiStyle tui_style_background(uint32_t colour);
 

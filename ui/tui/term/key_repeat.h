@@ -2,7 +2,7 @@
  *
  *     press ........ delay ........ first repeat . repeat . repeat . repeat
  *
- * The first repeat looks like a second press until the next one gives it away. */
+ * The first repeat looks like a second press until the next one shows that the key is held. */
 #pragma once
 
 #include "tui/term/input_parser.h"

@@ -2,23 +2,12 @@
 
 #include "base/text.h"
 
-enum {
-    LINES_ABOVE = 1,
-    LINES_BELOW = 3,
-};
-
 static const TuiView *const views[TUI_VIEWS] = {
     [TUI_VIEW_LABEL] = &tui_label_view,       [TUI_VIEW_AUDIT] = &tui_audit_view,
     [TUI_VIEW_MAP] = &tui_map_view,           [TUI_VIEW_REVIEW] = &tui_review_view,
     [TUI_VIEW_PAGE] = &tui_page_view,         [TUI_VIEW_CLASSES] = &tui_classes_view,
     [TUI_VIEW_PROGRESS] = &tui_progress_view,
 };
-
-TuiBox tui_app_body(const TuiApp *app)
-{
-    return (TuiBox){0, LINES_ABOVE, app->size.width,
-                    MAX(app->size.height - LINES_ABOVE - LINES_BELOW, 0)};
-}
 
 void tui_app_close_view(TuiApp *app)
 {
@@ -51,10 +40,14 @@ bool tui_app_has_predictions(TuiApp *app)
 
 void tui_app_show(TuiApp *app, uint32_t item)
 {
+    tui_seen_reset(&app->guard);
+    tui_app_select(app, item);
+}
+
+void tui_app_select(TuiApp *app, uint32_t item)
+{
     app->item = item;
-    app->shown_at = 0;
-    app->seen = false;
-    app->options.guess = false;
+    app->display.options.guess = false;
     if (app->on_confirm)
         tui_app_clear_message(app);
     tui_prompt_reset(&app->prompt);
@@ -120,14 +113,6 @@ bool tui_app_committed(TuiApp *app, GError *error)
     return false;
 }
 
-const char *tui_label_name(const FmLabelState *labels, int32_t label)
-{
-    const FmClass *class = fm_labels_class(labels, label);
-    if (class)
-        return class->name;
-    return label == FM_UNUSABLE ? "unusable" : label == FM_SKIPPED ? "skipped" : "no label";
-}
-
 bool tui_app_record(TuiApp *app, TuiAnswer answer, FmReason reason)
 {
     GError *error = NULL;
@@ -168,4 +153,35 @@ void tui_app_ask_opinion(TuiApp *app, uint32_t item)
         tui_app_message(app, TUI_TONE_SAVED,
                         "saved: the next other annotator is asked about this %s",
                         tui_label_name(app->labels, label));
+}
+
+TuiDetailPane tui_app_pane(TuiApp *app, TuiDetailPane pane)
+{
+    pane.session = app->session;
+    pane.display = &app->display;
+    pane.legend = &app->legend;
+    pane.item = app->item;
+    return pane;
+}
+
+bool tui_app_pane_act(TuiApp *app, TuiDetailPane pane, TuiAction action)
+{
+    const bool on_scene =
+        action == TUI_DO_ZOOM_IN || action == TUI_DO_ZOOM_OUT || action == TUI_DO_TINT;
+    const bool reveals_model =
+        action == TUI_DO_TINT || action == TUI_DO_GUESS || action == TUI_DO_SIMILAR;
+    if (pane.blind && reveals_model) {
+        tui_app_message(app, TUI_TONE_PLAIN, "this answer is blind");
+    } else if (!on_scene) {
+        return false;
+    } else if (!tui_item_has_scene(app->pool, app->item)) {
+        tui_app_message(app, TUI_TONE_PLAIN, "this item is not part of a scene");
+    } else {
+        app->display.options.similar = false;
+        if (action == TUI_DO_TINT)
+            app->display.options.tint = (app->display.options.tint + 1) % TUI_TINTS;
+        else
+            tui_pane_zoom(tui_app_pane(app, pane), action == TUI_DO_ZOOM_IN ? 1 : -1);
+    }
+    return true;
 }

@@ -2,17 +2,10 @@
 #pragma once
 
 #include "base/limits.h"
-#include "session/session.h"
-#include "tui/picture/canvas.h"
-#include "tui/term/acknowledgement.h"
+#include "tui/views/seen_guard.h"
+#include "tui/widgets/convergence_chart.h"
+#include "tui/widgets/detail_pane.h"
 #include "tui/widgets/key_bindings.h"
-#include "tui/widgets/prompt.h"
-
-enum {
-    /* No one has seen a picture that has been up for less. */
-    TUI_MIN_VIEWING_TIME = 100 * G_TIME_SPAN_MILLISECOND,
-    TUI_CHANGES_KEPT = 128,
-};
 
 typedef struct TuiApp TuiApp;
 
@@ -22,7 +15,7 @@ typedef struct {
     const char *new_name;
 } TuiAnswer;
 
-/* What is NULL is not needed. */
+/* A view's callbacks. Those that it does not need are NULL. */
 typedef struct {
     TuiViewId id;
     const char *title;
@@ -41,34 +34,12 @@ typedef struct {
     void (*pick)(TuiApp *app, uint32_t item);
     /* For app->item, which has been seen. */
     void (*answer)(TuiApp *app, TuiAnswer answer);
-    /* Orders the `rank`th likeliest next pictures, and returns whether there may be more. */
+    /* Requests the `rank`th likeliest next pictures, and returns whether there may be more. */
     bool (*prefetch)(TuiApp *app, size_t rank);
 } TuiView;
 
 extern const TuiView tui_label_view, tui_audit_view, tui_map_view, tui_review_view, tui_page_view,
     tui_classes_view, tui_progress_view;
-
-typedef enum {
-    TUI_TINT_NONE,
-    TUI_TINT_CLASS,
-    TUI_TINT_DOUBT,
-    TUI_TINTS,
-} TuiTint;
-
-typedef struct {
-    bool swapped, contrast, similar;
-    bool guess; /* for this item only */
-    TuiTint tint;
-    int zoom; /* steps in from the usual view of a scene */
-} TuiViewOptions;
-
-/* Figures that cost too much to work out between a key and its picture. */
-typedef struct {
-    size_t revision;
-    double shares[FM_MAX_CLASSES]; /* by class id */
-    size_t changes[TUI_CHANGES_KEPT];
-    size_t change_count;
-} TuiStatistics;
 
 typedef enum {
     TUI_TONE_PLAIN,
@@ -84,27 +55,22 @@ struct TuiApp {
     const FmPool *pool;
     const FmLabelState *labels;
 
-    TuiSize size;
-    TuiGraphics graphics;
-    TuiAcks acks;
-    TuiRenderQueue *queue;
-    TuiCanvas *canvas;
+    TuiDisplay display;
+    TuiLegend legend;
+    TuiSeenGuard guard;
 
     const TuiView *view;
     void *state;
     bool helping, quitting;
-    TuiViewOptions options;
-    TuiStatistics statistics;
-    struct {
-        size_t revision;
-        GBytes *key, *request;
-    } tinted; /* the last tinted scene */
 
-    uint32_t item;    /* on show, or FM_NO_ITEM */
-    int64_t shown_at; /* when its picture went up; 0 while it is not up */
-    bool seen;        /* a key has come late enough to show that, since tui_app_show */
-    size_t steps;     /* committed here */
-    size_t revision;  /* that the view knows of */
+    /* These are too slow to compute between a key and its picture, so they follow it. */
+    size_t statistics_revision;
+    double shares[FM_MAX_CLASSES]; /* by class id */
+    TuiChanges changes;
+
+    uint32_t item;   /* on show, or FM_NO_ITEM */
+    size_t steps;    /* committed here */
+    size_t revision; /* that the view knows of */
 
     TuiPrompt prompt;
     char *message;
@@ -113,9 +79,6 @@ struct TuiApp {
     int64_t asked_at;
     int64_t step_in_question; /* if the question is whether to undo it */
 };
-
-/* What lies between the top line and the three at the bottom. */
-TuiBox tui_app_body(const TuiApp *app);
 
 void tui_app_open(TuiApp *app, TuiViewId id);
 void tui_app_close_view(TuiApp *app);
@@ -126,13 +89,16 @@ bool tui_app_has_predictions(TuiApp *app);
 /* Makes the item the one that answers are about, once it has been seen. */
 void tui_app_show(TuiApp *app, uint32_t item);
 
+/* The same for an item whose picture is already up: its viewing time goes on. */
+void tui_app_select(TuiApp *app, uint32_t item);
+
 /* Lets the view catch up with the label state. */
 void tui_app_update(TuiApp *app, uint32_t focus);
 
 void tui_app_message(TuiApp *app, TuiTone tone, const char *format, ...) G_GNUC_PRINTF(3, 4);
 void tui_app_clear_message(TuiApp *app);
 
-/* Enter then does the action, and any other key drops it. */
+/* Asks a question. `action` is called when Enter confirms; any other key cancels. */
 void tui_app_ask(TuiApp *app, TuiConfirmAction *action, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
@@ -151,5 +117,8 @@ bool tui_app_correct(TuiApp *app, TuiAnswer answer);
 
 void tui_app_ask_opinion(TuiApp *app, uint32_t item);
 
-/* "unusable", "skipped", "no label" or the name of a class. */
-const char *tui_label_name(const FmLabelState *labels, int32_t label);
+/* The pane, with its session, display, legend and item set to the app's. */
+TuiDetailPane tui_app_pane(TuiApp *app, TuiDetailPane pane);
+
+/* Handles the actions that zoom and tint the pane's scene, and those that a blind pane refuses. */
+bool tui_app_pane_act(TuiApp *app, TuiDetailPane pane, TuiAction action);

@@ -2,7 +2,7 @@
  * it the name of another merges the two. */
 #include "base/text.h"
 #include "session/class_edits.h"
-#include "tui/widgets/legend.h"
+#include "tui/views/app.h"
 #include "tui/widgets/thumbnail_grid.h"
 
 enum {
@@ -94,7 +94,7 @@ static void submit(TuiApp *app)
 
 static int list_rows(const TuiApp *app)
 {
-    return MAX(tui_app_body(app).height - 2, 1);
+    return MAX(tui_display_body(&app->display).height - 2, 1);
 }
 
 static bool act(TuiApp *app, TuiAction action, TuiKey key)
@@ -130,14 +130,14 @@ static void draw_list(const TuiApp *app, TuiBox frame)
         pen = tui_pen(tui_box_inside(frame), (int)(i - first));
         pen.end--;
         tui_put(&pen, TUI_NOTICE, chosen ? "▶ " : "  ");
-        tui_put_class_row(&pen, app, fm_labels_class_at(app->labels, i),
+        tui_put_class_row(&pen, &app->legend, fm_labels_class_at(app->labels, i),
                           chosen ? TUI_NOTICE : TUI_PLAIN);
     }
 }
 
 static void draw_examples(TuiApp *app, TuiBox box, const FmClass *class)
 {
-    const TuiThumbnailGrid grid = tui_thumbnails_in(app, box, EXAMPLE_TILE, 2);
+    const TuiThumbnailGrid grid = tui_thumbnails_in(&app->display, box, EXAMPLE_TILE, 2);
     size_t count;
     const FmObservation *observations = fm_labels_observations(app->labels, &count);
     g_autoptr(GArray) items = g_array_new(false, false, sizeof(uint32_t));
@@ -146,7 +146,7 @@ static void draw_examples(TuiApp *app, TuiBox box, const FmClass *class)
             g_array_append_val(items, observations[count].item);
     if (items->len == 0)
         tui_paint_notice(box, TUI_QUIET, "No item has this label yet.");
-    tui_draw_gallery(app, grid, items);
+    tui_draw_gallery(&app->display, app->labels, grid, items);
 }
 
 static void draw(TuiApp *app, TuiBox body)

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "session/class_edits.h"
 #include "session/review_lists.h"
-#include "tui/widgets/legend.h"
+#include "tui/views/app.h"
 #include "tui/widgets/thumbnail_grid.h"
 
 typedef struct {
@@ -25,7 +25,7 @@ typedef enum {
 static TuiThumbnailGrid grid_of(const TuiApp *app)
 {
     const Page *page = app->state;
-    return tui_thumbnails_zoomed(app, page->zoom);
+    return tui_thumbnails_zoomed(&app->display, page->zoom);
 }
 
 static uint32_t item_at(const Page *page, size_t index)
@@ -210,7 +210,7 @@ static bool act(TuiApp *app, TuiAction action, TuiKey key)
         const size_t step = key == TUI_KEY_TAB ? 1 : fm_labels_class_count(app->labels) - 1;
         turn_to_class(app, fm_labels_class_index(app->labels, page->class_id) + step);
     } else if (action == TUI_DO_ZOOM_IN || action == TUI_DO_ZOOM_OUT) {
-        tui_thumbnails_zoom(app, action, &page->zoom);
+        tui_thumbnails_zoom(&app->display, action, &page->zoom);
     } else if (action == TUI_DO_ACCEPT) {
         propose(app);
     } else if (action == TUI_DO_MOVE && page->items->len > 0) {
@@ -243,13 +243,13 @@ static void draw(TuiApp *app, TuiBox body)
         const Mark mark = mark_at(app, i);
         const TuiThumbnail tile = {item_at(page, i), TUI_ROLE_SUBJECT, i == page->cursor,
                                    mark == MARK_STRUCK};
-        TuiPen caption = tui_draw_thumbnail(app, grid, i, tile);
+        TuiPen caption = tui_draw_thumbnail(&app->display, grid, i, tile);
         if (tile.struck)
             tui_put(&caption, TUI_BAD, " struck ");
         else if (mark == MARK_ANSWERED)
             tui_put_label(&caption, app->labels, fm_labels_answer(app->labels, tile.item).label);
     }
-    tui_put_class_keys(tui_pen(lines, lines.height - 1), app);
+    tui_put_class_keys(tui_pen(lines, lines.height - 1), &app->legend);
 }
 
 const TuiView tui_page_view = {

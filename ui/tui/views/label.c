@@ -1,7 +1,6 @@
 /* Labeling, and the audit: the session chooses the item, and the annotator says what it is. */
 #include "assess/audit.h"
-#include "tui/widgets/detail_pane.h"
-#include "tui/widgets/scene_grid.h"
+#include "tui/views/app.h"
 
 #include <math.h>
 
@@ -80,11 +79,11 @@ static void answer(TuiApp *app, TuiAnswer given)
 static bool act(TuiApp *app, TuiAction action, G_GNUC_UNUSED TuiKey key)
 {
     if (action == TUI_DO_ASK_OPINION) {
-        g_autoptr(GArray) latest = tui_latest_answers(app, 1);
+        g_autoptr(GArray) latest = tui_latest_answers(tui_app_pane(app, pane_of(app)), 1);
         tui_app_ask_opinion(app, latest->len ? g_array_index(latest, uint32_t, 0) : FM_NO_ITEM);
         return true;
     }
-    return tui_pane_act(app, pane_of(app), action);
+    return tui_app_pane_act(app, pane_of(app), action);
 }
 
 static void draw(TuiApp *app, TuiBox body)
@@ -102,7 +101,7 @@ static void draw(TuiApp *app, TuiBox body)
         g_strdup_printf("%s: %zu answered", pane.title, current->audit.answered);
     if (is_audit(app))
         pane.title = title;
-    tui_draw_pane(app, pane);
+    tui_draw_pane(tui_app_pane(app, pane));
 }
 
 /* The model's guess; then the other classes that one key gives, commonest first; then a skip. */
@@ -116,7 +115,7 @@ static int32_t likely_answer(TuiApp *app, size_t rank)
     for (size_t i = 0; i < count; i++) {
         const FmClass *class = fm_labels_class_at(app->labels, i);
         likelihood[i] = class->id == guess.label  ? INFINITY
-                        : class->key != FM_NO_KEY ? app->statistics.shares[class->id]
+                        : class->key != FM_NO_KEY ? app->shares[class->id]
                                                   : -1;
         candidates += likelihood[i] >= 0;
     }
@@ -136,9 +135,9 @@ static bool prefetch(TuiApp *app, size_t rank)
     const int32_t typed_class = tui_prompt_class(&app->prompt, app->labels);
     const int32_t label = typed_class != FM_NO_CLASS ? typed_class : likely_answer(app, rank);
     const uint32_t next = fm_session_foresee(app->session, (FmObservation){app->item, label});
-    fm_session_model(app->session); /* back to the truth now, not when a key has come */
+    fm_session_model(app->session); /* takes back the trial answer now, before a key comes */
     if (next != FM_NO_ITEM)
-        tui_pane_prefetch(app, pane_of(app), next);
+        tui_pane_prefetch(tui_app_pane(app, pane_of(app)), next);
     return label != FM_SKIPPED && label != typed_class;
 }
 

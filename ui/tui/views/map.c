@@ -1,6 +1,6 @@
 /* The live map, with a cursor: the annotator chooses the patch. */
-#include "tui/widgets/detail_pane.h"
-#include "tui/widgets/scene_grid.h"
+#include "pool/patch_grid.h"
+#include "tui/views/app.h"
 
 enum {
     LEAPS_ACROSS = 10
@@ -22,9 +22,8 @@ static uint32_t find_scene(const FmPool *pool, size_t source, bool backwards)
                              &end);
         if (first == end || !tui_item_has_scene(pool, (uint32_t)first))
             continue;
-        const TuiSceneGrid grid = tui_scene_grid_of(pool, (uint32_t)first);
-        const uint32_t middle =
-            tui_scene_grid_item(&grid, (TuiPlace){grid.columns / 2, grid.rows / 2});
+        const FmPatchGrid grid = fm_grid_of(pool, (uint32_t)first);
+        const uint32_t middle = fm_grid_item(&grid, (FmGridCell){grid.columns / 2, grid.rows / 2});
         return middle != FM_NO_ITEM ? middle : (uint32_t)((first + end) / 2);
     }
     return FM_NO_ITEM;
@@ -47,31 +46,32 @@ static void update(TuiApp *app, uint32_t focus)
     else if (opening)
         tui_app_show(app, find_scene(app->pool, 0, false));
     if (opening) {
-        map->options_before = app->options;
-        app->options = (TuiViewOptions){.contrast = app->options.contrast,
-                                        .tint = MAX(app->options.tint, TUI_TINT_CLASS)};
-        tui_pane_widen(app, pane);
+        map->options_before = app->display.options;
+        app->display.options =
+            (TuiViewOptions){.contrast = app->display.options.contrast,
+                             .tint = MAX(app->display.options.tint, TUI_TINT_CLASS)};
+        tui_pane_widen(tui_app_pane(app, pane));
     }
 }
 
 static void close_map(TuiApp *app)
 {
     const Map *map = app->state;
-    app->options = map->options_before;
+    app->display.options = map->options_before;
 }
 
 /* To the first patch at least a step away, past empty places; or else as far as there is one. */
 static void move(TuiApp *app, TuiKey arrow, bool far)
 {
-    const TuiSceneGrid grid = tui_scene_grid_of(app->pool, app->item);
+    const FmPatchGrid grid = fm_grid_of(app->pool, app->item);
     const int across = (arrow == TUI_KEY_RIGHT) - (arrow == TUI_KEY_LEFT);
     const int down = (arrow == TUI_KEY_DOWN) - (arrow == TUI_KEY_UP);
     const int longest = MAX(grid.columns, grid.rows);
     const int least = far ? MAX(longest / LEAPS_ACROSS, 2) : 1;
-    const TuiPlace from = tui_scene_grid_place(&grid, app->item);
+    const FmGridCell from = fm_grid_cell(&grid, app->item);
     for (int step = 1; step < longest; step++) {
-        const TuiPlace place = {from.column + across * step, from.row + down * step};
-        const uint32_t item = tui_scene_grid_item(&grid, place);
+        const FmGridCell place = {from.column + across * step, from.row + down * step};
+        const uint32_t item = fm_grid_item(&grid, place);
         if (item == FM_NO_ITEM)
             continue;
         tui_app_show(app, item);
@@ -99,7 +99,7 @@ static bool act(TuiApp *app, TuiAction action, TuiKey key)
     else if (action == TUI_DO_TURN_PAGE)
         change_scene(app, key);
     else
-        return tui_pane_act(app, pane, action);
+        return tui_app_pane_act(app, pane, action);
     return true;
 }
 
@@ -110,7 +110,7 @@ static void answer(TuiApp *app, TuiAnswer given)
 
 static void draw(TuiApp *app, G_GNUC_UNUSED TuiBox body)
 {
-    tui_draw_pane(app, pane);
+    tui_draw_pane(tui_app_pane(app, pane));
 }
 
 const TuiView tui_map_view = {

@@ -2,8 +2,7 @@
 #include "session/progress.h"
 #include "assess/audit.h"
 #include "base/text.h"
-#include "tui/widgets/convergence_chart.h"
-#include "tui/widgets/legend.h"
+#include "tui/views/app.h"
 
 #include <math.h>
 
@@ -60,9 +59,9 @@ static TuiBox draw_panel(TuiBox frame, const char *title)
 
 static void draw_changes(const TuiApp *app, TuiBox frame)
 {
-    tui_draw_trend(app, draw_panel(frame, "predictions changed by each answer"));
-    if (tui_trend_status(app)) {
-        g_autofree char *status = g_strdup_printf(" %s ", tui_trend_status(app));
+    tui_draw_trend(&app->changes, draw_panel(frame, "predictions changed by each answer"));
+    if (tui_trend_status(&app->changes)) {
+        g_autofree char *status = g_strdup_printf(" %s ", tui_trend_status(&app->changes));
         TuiPen pen = tui_frame_title(frame);
         tui_put_right(&pen, TUI_ACCENT, status);
     }

@@ -1,10 +1,8 @@
-/* Review: a grid of answered items, any of which can be changed. The list stands still while it is
- * worked on, so that a corrected item does not jump away. */
+/* Review: a grid of answered items, any of which can be changed. The list keeps its order while it
+ * is worked on, so that a corrected item does not jump away. */
 #include "base/text.h"
 #include "session/review_lists.h"
-#include "tui/widgets/caption.h"
-#include "tui/widgets/detail_pane.h"
-#include "tui/widgets/legend.h"
+#include "tui/views/app.h"
 #include "tui/widgets/thumbnail_grid.h"
 
 enum {
@@ -35,7 +33,7 @@ static const TuiDetailPane pane = {"close-up", .answered = true};
 static TuiThumbnailGrid grid_of(const TuiApp *app)
 {
     const Review *review = app->state;
-    return tui_thumbnails_zoomed(app, review->zoom);
+    return tui_thumbnails_zoomed(&app->display, review->zoom);
 }
 
 static uint32_t item_at(const Review *review, size_t index)
@@ -48,11 +46,8 @@ static void put_cursor(TuiApp *app, size_t cursor)
     Review *review = app->state;
     const size_t page = tui_thumbnails_capacity(grid_of(app));
     const bool in_sight = !review->close_up && cursor / page == review->cursor / page;
-    const int64_t shown_at = app->shown_at;
     review->cursor = cursor;
-    tui_app_show(app, item_at(review, cursor));
-    if (in_sight)
-        app->shown_at = shown_at;
+    (in_sight ? tui_app_select : tui_app_show)(app, item_at(review, cursor));
 }
 
 static void close_review(TuiApp *app)
@@ -85,7 +80,7 @@ static void update(TuiApp *app, uint32_t focus)
     if (!review->items || review->items->len == 0)
         load(app);
     if (focus != FM_NO_ITEM) {
-        app->shown_at = 0;
+        tui_seen_restart(&app->guard);
         pick(app, focus);
     }
 }
@@ -97,7 +92,7 @@ static void answer(TuiApp *app, TuiAnswer given)
         return;
     /* These lists are queues of work; the others are browsed. */
     const bool queue = review->order != FM_REVIEW_RECENT && review->order != FM_REVIEW_BY_CLASS;
-    app->shown_at = 0;
+    tui_seen_restart(&app->guard);
     if (queue && review->cursor + 1 < review->items->len)
         put_cursor(app, review->cursor + 1);
 }
@@ -119,12 +114,12 @@ static bool act(TuiApp *app, TuiAction action, TuiKey key)
                (key == TUI_KEY_ESCAPE && review->close_up)) {
         review->close_up = !review->close_up && app->item != FM_NO_ITEM;
     } else if (action == TUI_DO_SIMILAR && !review->close_up) {
-        review->close_up = app->options.similar = app->item != FM_NO_ITEM;
+        review->close_up = app->display.options.similar = app->item != FM_NO_ITEM;
     } else if (zooming && !review->close_up) {
-        tui_thumbnails_zoom(app, action, &review->zoom);
-        app->shown_at = 0;
+        tui_thumbnails_zoom(&app->display, action, &review->zoom);
+        tui_seen_restart(&app->guard);
     } else {
-        return tui_pane_act(app, pane, action);
+        return tui_app_pane_act(app, pane, action);
     }
     return true;
 }
@@ -145,18 +140,18 @@ static void draw_aside(TuiApp *app, TuiPen pen)
 {
     g_autoptr(GArray) opinions = fm_labels_opinions(app->labels, app->item);
     const char *who = fm_labels_answer(app->labels, app->item).who;
-    if (app->options.guess)
-        tui_put_guess(&pen, app);
+    if (app->display.options.guess)
+        tui_put_guess(&pen, app->session, app->item);
     else if (opinions->len > 0 || fm_labels_awaits_opinion(app->labels, app->item) ||
              (who && !g_str_equal(who, fm_session_annotator(app->session))))
-        tui_put_provenance(&pen, app, app->item);
+        tui_put_provenance(&pen, app->labels, app->item);
 }
 
 static void draw(TuiApp *app, TuiBox body)
 {
     const Review *review = app->state;
     if (review->close_up) {
-        tui_draw_pane(app, pane);
+        tui_draw_pane(tui_app_pane(app, pane));
         return;
     }
     const TuiBox lines = tui_box_indented(body);
@@ -171,12 +166,13 @@ static void draw(TuiApp *app, TuiBox body)
         const bool chosen = i == review->cursor;
         const TuiThumbnail tile = {item_at(review, i), chosen ? TUI_ROLE_SUBJECT : TUI_ROLE_CONTEXT,
                                    chosen, false};
-        TuiPen caption = tui_draw_thumbnail(app, grid, i - first, tile);
+        TuiPen caption = tui_draw_thumbnail(&app->display, grid, i - first, tile);
         tui_put_label(&caption, app->labels, fm_labels_answer(app->labels, tile.item).label);
     }
-    tui_put_class_keys(tui_pen(lines, lines.height - 1), app);
+    tui_put_class_keys(tui_pen(lines, lines.height - 1), &app->legend);
     if (tui_prompt_is_idle(&app->prompt) && app->tone != TUI_TONE_FAILURE)
-        draw_aside(app, (TuiPen){ASIDE_COLUMN, app->size.height - 2, app->size.width - 1});
+        draw_aside(
+            app, (TuiPen){ASIDE_COLUMN, app->display.size.height - 2, app->display.size.width - 1});
 }
 
 static bool prefetch(TuiApp *app, G_GNUC_UNUSED size_t rank)
@@ -185,9 +181,9 @@ static bool prefetch(TuiApp *app, G_GNUC_UNUSED size_t rank)
     const TuiThumbnailGrid grid = grid_of(app);
     const size_t page = tui_thumbnails_capacity(grid), next = (review->cursor / page + 1) * page;
     if (review->close_up && item_at(review, review->cursor + 1) != FM_NO_ITEM)
-        tui_pane_prefetch(app, pane, item_at(review, review->cursor + 1));
+        tui_pane_prefetch(tui_app_pane(app, pane), item_at(review, review->cursor + 1));
     for (size_t i = next; i < MIN(next + page, review->items->len); i++)
-        tui_prefetch_thumbnail(app, grid, item_at(review, i));
+        tui_prefetch_thumbnail(&app->display, grid, item_at(review, i));
     return false;
 }
 

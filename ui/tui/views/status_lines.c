@@ -1,10 +1,7 @@
 #include "tui/views/status_lines.h"
 
 #include "base/text.h"
-#include "tui/widgets/convergence_chart.h"
 #include "tui/widgets/help.h"
-#include "tui/widgets/legend.h"
-#include "tui/widgets/scene_grid.h"
 
 enum {
     LEAST_WIDTH = 40,
@@ -43,7 +40,7 @@ static void draw_message(const TuiApp *app, TuiPen pen)
         tui_put(&pen, styles[app->tone], app->message);
     }
     if (pen.end - pen.x >= TREND_ROOM && app->view != &tui_progress_view)
-        tui_put_trend(&pen, app);
+        tui_put_trend(&pen, &app->changes);
 }
 
 static void put_completion(const TuiApp *app, TuiPen *pen, const FmClass *class)
@@ -136,21 +133,21 @@ static void draw_hints(const TuiApp *app, TuiPen pen)
 
 void tui_draw_screen(TuiApp *app)
 {
-    TuiBox screen = {1, 0, app->size.width - 2, app->size.height};
-    if (app->size.width < LEAST_WIDTH || app->size.height < LEAST_HEIGHT) {
+    TuiBox screen = {1, 0, app->display.size.width - 2, app->display.size.height};
+    if (app->display.size.width < LEAST_WIDTH || app->display.size.height < LEAST_HEIGHT) {
         tui_paint_notice(screen, TUI_NOTICE, "This window is too small; 80x24 is pleasant.");
         return;
     }
     if (app->helping)
-        tui_draw_help(app, tui_app_body(app));
+        tui_draw_help(app->view->id, app->view->title, tui_display_body(&app->display));
     else
-        app->view->draw(app, tui_app_body(app));
+        app->view->draw(app, tui_display_body(&app->display));
 
     draw_top(app, tui_pen(screen, 0));
     draw_hints(app, tui_pen(screen, screen.height - 1));
     /* The end of a long error says what to do, so it may take the prompt's line. */
     if (app->tone == TUI_TONE_FAILURE && tui_text_width(app->message) > screen.width) {
-        tui_paint_notice((TuiBox){0, screen.height - 3, app->size.width, 2}, TUI_ALARM,
+        tui_paint_notice((TuiBox){0, screen.height - 3, app->display.size.width, 2}, TUI_ALARM,
                          app->message);
         return;
     }

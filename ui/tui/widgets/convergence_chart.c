@@ -15,58 +15,57 @@ static const double settling_below = 0.01, settled_below = 0.002;
 
 static const char *const bars[EIGHTHS + 1] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
 
-const char *tui_trend_status(const TuiApp *app)
+const char *tui_trend_status(const TuiChanges *changes)
 {
-    const TuiStatistics *statistics = &app->statistics;
-    if (statistics->change_count < RECENT)
-        return statistics->change_count > 0 ? "still changing" : NULL;
+    if (changes->length < RECENT)
+        return changes->length > 0 ? "still changing" : NULL;
     double sum = 0;
-    for (size_t i = statistics->change_count - RECENT; i < statistics->change_count; i++)
-        sum += (double)statistics->changes[i];
-    const double share = sum / RECENT / (double)fm_pool_size(app->pool);
+    for (size_t i = changes->length - RECENT; i < changes->length; i++)
+        sum += (double)changes->counts[i];
+    const double share = sum / RECENT / (double)changes->pool_size;
     return share < settled_below    ? "settled"
            : share < settling_below ? "settling"
                                     : "still changing";
 }
 
 /* The top of the scale: never so low that a few changes look like many. */
-static size_t ceiling(const TuiApp *app, size_t first)
+static size_t ceiling(const TuiChanges *changes, size_t first)
 {
-    size_t top = (size_t)ceil(2 * settling_below * (double)fm_pool_size(app->pool));
-    for (size_t i = first; i < app->statistics.change_count; i++)
-        top = MAX(top, app->statistics.changes[i]);
+    size_t top = (size_t)ceil(2 * settling_below * (double)changes->pool_size);
+    for (size_t i = first; i < changes->length; i++)
+        top = MAX(top, changes->counts[i]);
     return top;
 }
 
 /* On a square-root scale, since the first answers change nearly everything. */
-static int eighths(size_t changes, size_t top, int rows)
+static int eighths(size_t changed, size_t top, int rows)
 {
-    const int height = (int)lround(sqrt((double)changes / (double)top) * EIGHTHS * rows);
+    const int height = (int)lround(sqrt((double)changed / (double)top) * EIGHTHS * rows);
     return MAX(height, 1);
 }
 
-void tui_put_trend(TuiPen *pen, const TuiApp *app)
+void tui_put_trend(TuiPen *pen, const TuiChanges *changes)
 {
-    const size_t count = app->statistics.change_count, first = count - MIN(count, RECENT);
+    const size_t count = changes->length, first = count - MIN(count, RECENT);
     if (count == 0)
         return;
-    const size_t top = ceiling(app, first);
+    const size_t top = ceiling(changes, first);
     for (size_t i = count; i-- > first;)
-        tui_put_right(pen, TUI_ACCENT, bars[eighths(app->statistics.changes[i], top, 1)]);
+        tui_put_right(pen, TUI_ACCENT, bars[eighths(changes->counts[i], top, 1)]);
     tui_put_right(pen, TUI_QUIET, " ");
-    tui_put_right(pen, TUI_QUIET, tui_trend_status(app));
+    tui_put_right(pen, TUI_QUIET, tui_trend_status(changes));
 }
 
-void tui_draw_trend(const TuiApp *app, TuiBox box)
+void tui_draw_trend(const TuiChanges *changes, TuiBox box)
 {
-    const size_t count = app->statistics.change_count;
+    const size_t count = changes->length;
     if (count == 0) {
         tui_paint_notice(box, TUI_QUIET, "The chart grows with each answer that you give.");
         return;
     }
     TuiBox scale = tui_box_take_left(&box, SCALE_WIDTH);
     scale.width--;
-    const size_t first = count - MIN(count, (size_t)box.width), top = ceiling(app, first);
+    const size_t first = count - MIN(count, (size_t)box.width), top = ceiling(changes, first);
     const int bar_width = CLAMP(box.width / (int)(count - first), 1, 3);
     for (int row = 0; row < box.height; row++) {
         const double level = (double)(box.height - row) / box.height;
@@ -77,7 +76,7 @@ void tui_draw_trend(const TuiApp *app, TuiBox box)
 
         pen = tui_pen(box, row);
         for (size_t i = first; i < count; i++) {
-            const int height = eighths(app->statistics.changes[i], top, box.height);
+            const int height = eighths(changes->counts[i], top, box.height);
             const int part = height - EIGHTHS * (box.height - 1 - row);
             tui_put_repeated(&pen, TUI_ACCENT, bars[CLAMP(part, 0, EIGHTHS)],
                              MAX(bar_width - 1, 1));

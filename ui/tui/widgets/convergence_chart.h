@@ -1,13 +1,23 @@
 /* How many predictions each recent answer changed: the sign that it is time to stop. */
 #pragma once
 
-#include "tui/views/app.h"
+#include "tui/term/draw_text.h"
+
+enum {
+    TUI_CHANGES_KEPT = 128
+};
+
+typedef struct {
+    size_t pool_size;
+    size_t counts[TUI_CHANGES_KEPT]; /* one per answer, oldest first */
+    size_t length;
+} TuiChanges;
 
 /* "still changing", "settling" or "settled"; NULL before any answer has been measured. */
-const char *tui_trend_status(const TuiApp *app);
+const char *tui_trend_status(const TuiChanges *changes);
 
-/* The verdict and a small chart, at the end of the line. */
-void tui_put_trend(TuiPen *pen, const TuiApp *app);
+/* The status and a small chart, at the end of the line. */
+void tui_put_trend(TuiPen *pen, const TuiChanges *changes);
 
 /* The chart as large as the box, with a scale. */
-void tui_draw_trend(const TuiApp *app, TuiBox box);
+void tui_draw_trend(const TuiChanges *changes, TuiBox box);

@@ -6,13 +6,13 @@ enum {
     HEIGHT = 22,
 };
 
-static void draw_topic(const TuiApp *app, TuiTopic topic, TuiBox *column)
+static void draw_topic(TuiViewId view, TuiTopic topic, TuiBox *column)
 {
     static const char *const headings[TUI_TOPICS] = {"Answer", "See", "Go to", "Program"};
     TuiPen pen = tui_pen(tui_box_take_top(column, 1), 0);
     tui_put(&pen, TUI_STRONG, headings[topic]);
     for (const TuiBinding *binding = tui_bindings; binding->name; binding++) {
-        if (binding->topic != topic || !tui_views_include(binding->views, app->view->id))
+        if (binding->topic != topic || !tui_views_include(binding->views, view))
             continue;
         pen = tui_pen(tui_box_take_top(column, 1), 0);
         tui_put_padded(&pen, TUI_ACCENT, binding->name, KEYS_WIDTH);
@@ -21,20 +21,20 @@ static void draw_topic(const TuiApp *app, TuiTopic topic, TuiBox *column)
     tui_box_take_top(column, 1);
 }
 
-void tui_draw_help(const TuiApp *app, TuiBox body)
+void tui_draw_help(TuiViewId view, const char *view_title, TuiBox body)
 {
     const int width = MIN(body.width, 2 * COLUMN_WIDTH + 4), height = MIN(body.height, HEIGHT);
     const TuiBox frame = {body.x + (body.width - width) / 2, body.y + (body.height - height) / 2,
                           width, height};
     tui_paint_frame(frame, TUI_FAINT, false);
     TuiPen title = tui_frame_title(frame);
-    tui_putf(&title, TUI_QUIET, " keys: %s ", app->view->title);
+    tui_putf(&title, TUI_QUIET, " keys: %s ", view_title);
 
     TuiBox right = tui_box_inside(frame);
     tui_box_take_left(&right, 1);
     TuiBox left = tui_box_take_left(&right, right.width / 2);
-    draw_topic(app, TUI_TOPIC_ANSWER, &left);
-    draw_topic(app, TUI_TOPIC_GO, &left);
-    draw_topic(app, TUI_TOPIC_SEE, &right);
-    draw_topic(app, TUI_TOPIC_PROGRAM, &right);
+    draw_topic(view, TUI_TOPIC_ANSWER, &left);
+    draw_topic(view, TUI_TOPIC_GO, &left);
+    draw_topic(view, TUI_TOPIC_SEE, &right);
+    draw_topic(view, TUI_TOPIC_PROGRAM, &right);
 }

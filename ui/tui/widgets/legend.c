@@ -13,6 +13,14 @@ enum {
     SHORTEST_BAR = 4,
 };
 
+const char *tui_label_name(const FmLabelState *labels, int32_t label)
+{
+    const FmClass *class = fm_labels_class(labels, label);
+    if (class)
+        return class->name;
+    return label == FM_UNUSABLE ? "unusable" : label == FM_SKIPPED ? "skipped" : "no label";
+}
+
 void tui_put_chip(TuiPen *pen, const FmClass *class)
 {
     tui_putf(pen, tui_style_background(fm_class_colour(class->id)), " %c ",
@@ -34,16 +42,16 @@ typedef struct {
     double largest_share;
 } RowMetrics;
 
-static RowMetrics measure(const TuiApp *app)
+static RowMetrics measure(const TuiLegend *legend)
 {
     RowMetrics metrics = {SHORTEST_NAME, 3, 0.01};
-    for (size_t i = 0; i < fm_labels_class_count(app->labels); i++) {
-        const FmClass *class = fm_labels_class_at(app->labels, i);
+    for (size_t i = 0; i < fm_labels_class_count(legend->labels); i++) {
+        const FmClass *class = fm_labels_class_at(legend->labels, i);
         const int name = tui_text_width(class->name);
         const int count = 1 + (int)strlen(fm_text_count(class->labeled).text);
         metrics.name_width = CLAMP(name, metrics.name_width, LONGEST_NAME);
         metrics.count_width = MAX(metrics.count_width, count);
-        metrics.largest_share = fmax(metrics.largest_share, app->statistics.shares[class->id]);
+        metrics.largest_share = fmax(metrics.largest_share, legend->shares[class->id]);
     }
     return metrics;
 }
@@ -55,14 +63,14 @@ static void put_bar(TuiPen *pen, uint32_t colour, double fraction)
     tui_put_repeated(pen, tui_style_foreground(colour), "╸", halves % 2);
 }
 
-static void put_row(TuiPen *pen, const TuiApp *app, const FmClass *class, RowMetrics metrics,
+static void put_row(TuiPen *pen, const TuiLegend *legend, const FmClass *class, RowMetrics metrics,
                     TuiStyle style)
 {
     tui_put_chip(pen, class);
     tui_put(pen, style, " ");
     const int room = pen->end - pen->x - metrics.count_width;
     const int name = MIN(metrics.name_width, CROWDED_NAME_WIDTH);
-    const double share = app->statistics.shares[class->id];
+    const double share = legend->shares[class->id];
     if (room < name) {
         tui_put(pen, style, class->name);
         return;
@@ -82,9 +90,9 @@ static void put_row(TuiPen *pen, const TuiApp *app, const FmClass *class, RowMet
     }
 }
 
-void tui_put_class_row(TuiPen *pen, const TuiApp *app, const FmClass *class, TuiStyle style)
+void tui_put_class_row(TuiPen *pen, const TuiLegend *legend, const FmClass *class, TuiStyle style)
 {
-    put_row(pen, app, class, measure(app), style);
+    put_row(pen, legend, class, measure(legend), style);
 }
 
 static int most_columns(RowMetrics metrics, int width)
@@ -93,28 +101,28 @@ static int most_columns(RowMetrics metrics, int width)
     return MAX((width + COLUMN_GAP) / (narrowest + COLUMN_GAP), 1);
 }
 
-int tui_legend_rows(const TuiApp *app, int width)
+int tui_legend_rows(const TuiLegend *legend, int width)
 {
-    const int columns = most_columns(measure(app), width);
-    return ((int)fm_labels_class_count(app->labels) + columns - 1) / columns;
+    const int columns = most_columns(measure(legend), width);
+    return ((int)fm_labels_class_count(legend->labels) + columns - 1) / columns;
 }
 
-void tui_draw_legend(const TuiApp *app, TuiBox box)
+void tui_draw_legend(const TuiLegend *legend, TuiBox box)
 {
-    const size_t count = fm_labels_class_count(app->labels);
+    const size_t count = fm_labels_class_count(legend->labels);
     if (count == 0)
         tui_paint_notice(box, TUI_QUIET, "No classes yet.\nType what you see, and Enter.");
     if (count == 0 || box.height < 1)
         return;
 
-    const bool crowded = tui_legend_rows(app, box.width) > box.height;
+    const bool crowded = tui_legend_rows(legend, box.width) > box.height;
     g_autofree const FmClass **listed = g_new(const FmClass *, count);
     int total = 0;
     for (size_t i = 0; i < count; i++)
-        if (!crowded || tui_prompt_allows(&app->prompt, fm_labels_class_at(app->labels, i)))
-            listed[total++] = fm_labels_class_at(app->labels, i);
+        if (!crowded || tui_prompt_allows(legend->prompt, fm_labels_class_at(legend->labels, i)))
+            listed[total++] = fm_labels_class_at(legend->labels, i);
 
-    const RowMetrics metrics = measure(app);
+    const RowMetrics metrics = measure(legend);
     const int most = most_columns(metrics, box.width);
     const int columns = CLAMP((total + box.height - 1) / box.height, 1, most);
     const int rows = MIN((total + columns - 1) / columns, box.height);
@@ -122,20 +130,20 @@ void tui_draw_legend(const TuiApp *app, TuiBox box)
     for (int i = 0; i < MIN(total, columns * rows); i++) {
         const TuiBox column = {box.x + i / rows * pitch, box.y, pitch - COLUMN_GAP, rows};
         TuiPen pen = tui_pen(column, i % rows);
-        const bool admitted = tui_prompt_allows(&app->prompt, listed[i]);
+        const bool admitted = tui_prompt_allows(legend->prompt, listed[i]);
         if (i == columns * rows - 1 && i < total - 1)
             tui_putf(&pen, TUI_QUIET, "+%d more", total - i);
         else
-            put_row(&pen, app, listed[i], metrics, admitted ? TUI_PLAIN : TUI_FAINT);
+            put_row(&pen, legend, listed[i], metrics, admitted ? TUI_PLAIN : TUI_FAINT);
     }
 }
 
-void tui_put_class_keys(TuiPen pen, const TuiApp *app)
+void tui_put_class_keys(TuiPen pen, const TuiLegend *legend)
 {
     const FmClass *keyed[10];
     int count = 0, needed = 0;
-    for (size_t i = 0; i < fm_labels_class_count(app->labels); i++) {
-        const FmClass *class = fm_labels_class_at(app->labels, i);
+    for (size_t i = 0; i < fm_labels_class_count(legend->labels); i++) {
+        const FmClass *class = fm_labels_class_at(legend->labels, i);
         if (class->key != FM_NO_KEY && count < (int)G_N_ELEMENTS(keyed)) {
             keyed[count++] = class;
             needed += TUI_CHIP_WIDTH + tui_text_width(class->name) + 3;
@@ -153,4 +161,34 @@ void tui_put_class_keys(TuiPen pen, const TuiApp *app)
         tui_putf(&field, tui_style_background(fm_class_colour(keyed[i]->id)), "%d", keyed[i]->key);
         tui_put(&field, TUI_PLAIN, keyed[i]->name);
     }
+}
+
+void tui_put_guess(TuiPen *pen, FmSession *session, uint32_t item)
+{
+    FmPrediction guess;
+    fm_model_predict(fm_session_model(session), &item, 1, FM_EFFORT_LIVE, &guess);
+    if (guess.label == FM_NO_CLASS) {
+        tui_put(pen, TUI_QUIET, " guess: none yet ");
+        return;
+    }
+    tui_put(pen, TUI_QUIET, " guess: ");
+    tui_put_label(pen, fm_session_label_state(session), guess.label);
+    tui_putf(pen, TUI_PLAIN, " %.0f%% ", 100 * guess.confidence);
+}
+
+void tui_put_provenance(TuiPen *pen, const FmLabelState *labels, uint32_t item)
+{
+    const FmAnswer answer = fm_labels_answer(labels, item);
+    if (!answer.who)
+        return;
+    tui_put_label(pen, labels, answer.label);
+    tui_putf(pen, TUI_QUIET, " by %s ", answer.who);
+    g_autoptr(GArray) opinions = fm_labels_opinions(labels, item);
+    for (guint i = 0; i < opinions->len; i++) {
+        const FmAnswer opinion = g_array_index(opinions, FmAnswer, i);
+        tui_putf(pen, opinion.label == answer.label ? TUI_GOOD : TUI_NOTICE, "· %s says %s ",
+                 opinion.who, tui_label_name(labels, opinion.label));
+    }
+    if (fm_labels_awaits_opinion(labels, item))
+        tui_put(pen, TUI_QUIET, "· second opinion asked for ");
 }

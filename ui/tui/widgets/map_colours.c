@@ -1,6 +1,6 @@
 #include "tui/widgets/map_colours.h"
 
-#include "tui/widgets/scene_grid.h"
+#include "pool/patch_grid.h"
 
 #include <math.h>
 
@@ -55,16 +55,16 @@ static uint32_t colour_of(int32_t answer, FmPrediction prediction, TuiTint tint)
                                 : with_alpha(fm_class_colour(prediction.label), PREDICTED_ALPHA);
 }
 
-/* Sets the spec's tiles, and returns the item that speaks for each. Where there are more patches
+/* Sets the spec's tiles, and returns the item that represents each. Where there are more patches
  * than the picture can tell apart, a tile covers several. */
 static uint32_t *lay_tiles(const FmPool *pool, TuiPictureSpec *spec)
 {
-    const TuiSceneGrid grid = tui_scene_grid_of(pool, spec->item);
+    const FmPatchGrid grid = fm_grid_of(pool, spec->item);
     const FmSource *source = grid.source;
     const FmRect window = spec->window;
-    const TuiPlace first = tui_scene_grid_place_at(&grid, (TuiPoint){(int)window.x, (int)window.y});
-    const TuiPlace last = tui_scene_grid_place_at(
-        &grid, (TuiPoint){(int)(window.x + window.width) - 1, (int)(window.y + window.height) - 1});
+    const FmGridCell first = fm_grid_cell_at(&grid, (int)window.x, (int)window.y);
+    const FmGridCell last = fm_grid_cell_at(&grid, (int)(window.x + window.width) - 1,
+                                            (int)(window.y + window.height) - 1);
     const int across = last.column - first.column + 1, down = last.row - first.row + 1;
     const double most =
         tui_mode_has_pixels(spec->mode)
@@ -75,56 +75,41 @@ static uint32_t *lay_tiles(const FmPool *pool, TuiPictureSpec *spec)
     spec->tiles = (TuiTintTiles){
         .columns = (uint32_t)columns,
         .rows = (uint32_t)rows,
-        .x = first.column * (int)source->stride + tui_scene_grid_margin(&grid),
-        .y = first.row * (int)source->stride + tui_scene_grid_margin(&grid),
+        .x = first.column * (int)source->stride + fm_grid_margin(&grid),
+        .y = first.row * (int)source->stride + fm_grid_margin(&grid),
         .pitch = (uint32_t)step * source->stride,
     };
 
-    const TuiPlace own = tui_scene_grid_place(&grid, spec->item);
+    const FmGridCell own = fm_grid_cell(&grid, spec->item);
     uint32_t *items = g_new0(uint32_t, (size_t)columns * (size_t)rows);
     for (int i = 0; i < columns * rows; i++) {
-        const TuiPlace corner = {first.column + i % columns * step, first.row + i / columns * step};
-        const TuiPlace middle = {MIN(corner.column + step / 2, grid.columns - 1),
-                                 MIN(corner.row + step / 2, grid.rows - 1)};
+        const FmGridCell corner = {first.column + i % columns * step,
+                                   first.row + i / columns * step};
+        const FmGridCell middle = {MIN(corner.column + step / 2, grid.columns - 1),
+                                   MIN(corner.row + step / 2, grid.rows - 1)};
         const bool marked = own.column >= corner.column && own.column < corner.column + step &&
                             own.row >= corner.row && own.row < corner.row + step;
-        items[i] = marked ? spec->item : tui_scene_grid_item(&grid, middle);
+        items[i] = marked ? spec->item : fm_grid_item(&grid, middle);
     }
     return items;
 }
 
-GBytes *tui_tinted_request_new(TuiApp *app, TuiPictureSpec spec, TuiTint tint, bool hide_guess)
+GBytes *tui_tinted_request_new(FmSession *session, TuiPictureSpec spec, TuiTint tint,
+                               bool hide_guess)
 {
-    g_autofree uint32_t *items = lay_tiles(app->pool, &spec);
+    g_autofree uint32_t *items = lay_tiles(fm_session_pool(session), &spec);
     const size_t count = (size_t)spec.tiles.columns * spec.tiles.rows;
     g_autofree uint32_t *asked = g_new(uint32_t, count);
     for (size_t i = 0; i < count; i++)
         asked[i] = items[i] == FM_NO_ITEM ? spec.item : items[i];
     g_autofree FmPrediction *predictions = g_new(FmPrediction, count);
-    fm_model_predict(fm_session_model(app->session), asked, count, FM_EFFORT_LIVE, predictions);
+    fm_model_predict(fm_session_model(session), asked, count, FM_EFFORT_LIVE, predictions);
 
     g_autofree uint32_t *colours = g_new0(uint32_t, count);
     for (size_t i = 0; i < count; i++)
         if (items[i] != FM_NO_ITEM && !(hide_guess && items[i] == spec.item))
             colours[i] =
-                colour_of(fm_labels_answer(app->labels, items[i]).label, predictions[i], tint);
+                colour_of(fm_labels_answer(fm_session_label_state(session), items[i]).label,
+                          predictions[i], tint);
     return tui_request_new(&spec, colours);
-}
-
-GBytes *tui_tinted_request(TuiApp *app, TuiPictureSpec spec, TuiTint tint, bool hide_guess)
-{
-    const struct {
-        TuiPictureSpec spec;
-        uint32_t tint, hide_guess;
-    } fields = {spec, tint, hide_guess};
-    g_autoptr(GBytes) key = g_bytes_new(&fields, sizeof fields);
-    if (!app->tinted.key || !g_bytes_equal(key, app->tinted.key) ||
-        app->tinted.revision != fm_session_revision(app->session)) {
-        g_clear_pointer(&app->tinted.key, g_bytes_unref);
-        g_clear_pointer(&app->tinted.request, g_bytes_unref);
-        app->tinted.key = g_bytes_ref(key);
-        app->tinted.request = tui_tinted_request_new(app, spec, tint, hide_guess);
-        app->tinted.revision = fm_session_revision(app->session);
-    }
-    return app->tinted.request;
 }

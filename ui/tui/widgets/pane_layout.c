@@ -1,8 +1,5 @@
 #include "tui/widgets/pane_layout.h"
 
-#include "tui/widgets/legend.h"
-#include "tui/widgets/viewport.h"
-
 enum {
     FRAME = 2,
     CLEAR_ROWS = 18, /* terrain needs about this many to be recognised as symbols */
@@ -14,43 +11,44 @@ enum {
     LEGEND_COLUMN_WIDTH = 36,
 };
 
-bool tui_layout_is_roomy(const TuiApp *app, TuiBox body)
+bool tui_layout_is_roomy(const TuiDisplay *display, TuiBox body)
 {
     return body.height >= CLEAR_ROWS + FRAME + USUAL_LEGEND_ROWS && body.width >= ROOMY_WIDTH &&
-           body.width >= 2 * tui_square_width(app, CLEAR_ROWS);
+           body.width >= 2 * tui_square_width(display, CLEAR_ROWS);
 }
 
 /* The frame of the largest square of at most `rows` that takes at most `percent` of the width. */
-static TuiSize square_frame(const TuiApp *app, TuiBox body, int rows, int percent)
+static TuiSize square_frame(const TuiDisplay *display, TuiBox body, int rows, int percent)
 {
-    while (rows > 2 && 100 * (tui_square_width(app, rows) + FRAME) > percent * body.width)
+    while (rows > 2 && 100 * (tui_square_width(display, rows) + FRAME) > percent * body.width)
         rows--;
-    return (TuiSize){tui_square_width(app, rows) + FRAME, rows + FRAME};
+    return (TuiSize){tui_square_width(display, rows) + FRAME, rows + FRAME};
 }
 
-TuiLayout tui_layout_for_patch(const TuiApp *app, TuiBox body, uint32_t item)
+TuiLayout tui_layout_for_patch(const TuiDisplay *display, const TuiLegend *legend, TuiBox body,
+                               uint32_t item)
 {
-    const FmRect pixels = fm_pool_item_rect(app->pool, item);
+    const FmRect pixels = fm_pool_item_rect(display->pool, item);
     const int most_rows = MAX((int)MAX(pixels.width, pixels.height), CLEAR_ROWS);
     TuiLayout layout = {0};
-    const TuiSize frame = square_frame(app, body, MIN(body.height - FRAME, most_rows), 55);
+    const TuiSize frame = square_frame(display, body, MIN(body.height - FRAME, most_rows), 55);
     TuiBox column = tui_box_take_left(&body, frame.width);
     layout.patch = tui_box_take_top(&column, frame.height);
     tui_box_take_left(&body, 1);
 
-    if (column.height > MAX((int)fm_labels_class_count(app->labels), USUAL_LEGEND_ROWS)) {
+    if (column.height > MAX((int)fm_labels_class_count(legend->labels), USUAL_LEGEND_ROWS)) {
         tui_box_take_top(&column, 1);
         layout.legend = tui_box_indented(column);
         layout.side = body;
         return layout;
     }
-    if (body.width >= tui_square_width(app, body.height) + LEGEND_COLUMN_WIDTH) {
+    if (body.width >= tui_square_width(display, body.height) + LEGEND_COLUMN_WIDTH) {
         layout.side = tui_box_take_left(&body, body.width - LEGEND_COLUMN_WIDTH);
         tui_box_take_top(&body, 1);
         layout.legend = tui_box_indented(body);
         return layout;
     }
-    const int needed = tui_legend_rows(app, body.width - 2);
+    const int needed = tui_legend_rows(legend, body.width - 2);
     const int rows = MAX(MAX(needed, USUAL_LEGEND_ROWS), body.height / 4);
     layout.legend =
         tui_box_indented(tui_box_take_bottom(&body, MIN(rows, body.height - LEAST_SIDE_HEIGHT)));
@@ -58,12 +56,12 @@ TuiLayout tui_layout_for_patch(const TuiApp *app, TuiBox body, uint32_t item)
     return layout;
 }
 
-TuiLayout tui_layout_for_side(const TuiApp *app, TuiBox body)
+TuiLayout tui_layout_for_side(const TuiDisplay *display, const TuiLegend *legend, TuiBox body)
 {
     TuiLayout layout = {0};
-    const bool roomy = tui_layout_is_roomy(app, body);
+    const bool roomy = tui_layout_is_roomy(display, body);
     const int rows = roomy ? MAX(body.height / 2, CLEAR_ROWS) : body.height / 2;
-    const TuiSize frame = square_frame(app, body, rows, roomy ? 35 : 30);
+    const TuiSize frame = square_frame(display, body, rows, roomy ? 35 : 30);
 
     TuiBox column;
     if (roomy) {
@@ -79,7 +77,7 @@ TuiLayout tui_layout_for_side(const TuiApp *app, TuiBox body)
     if (column.height > USUAL_LEGEND_ROWS + 3)
         tui_box_take_top(&column, 1);
     const int spare =
-        MIN(column.height - (int)fm_labels_class_count(app->labels) - 1, TALLEST_SPARE);
+        MIN(column.height - (int)fm_labels_class_count(legend->labels) - 1, TALLEST_SPARE);
     if (roomy && spare >= LOWEST_SPARE)
         layout.spare = tui_box_take_bottom(&column, spare);
     layout.legend = tui_box_indented(column);

@@ -1,7 +1,8 @@
-/* Shares the body out among a patch, what is beside it, and the classes. */
+/* Divides the body among a patch, what is beside it, and the classes. */
 #pragma once
 
-#include "tui/views/app.h"
+#include "tui/widgets/legend.h"
+#include "tui/widgets/viewport.h"
 
 typedef struct {
     TuiBox patch, side; /* with their frames */
@@ -10,10 +11,11 @@ typedef struct {
 } TuiLayout;
 
 /* Whether the patch can be large enough while its scene gets the larger part. */
-bool tui_layout_is_roomy(const TuiApp *app, TuiBox body);
+bool tui_layout_is_roomy(const TuiDisplay *display, TuiBox body);
 
 /* The patch as high as the body, unless it has so few pixels that it would only be a blur. */
-TuiLayout tui_layout_for_patch(const TuiApp *app, TuiBox body, uint32_t item);
+TuiLayout tui_layout_for_patch(const TuiDisplay *display, const TuiLegend *legend, TuiBox body,
+                               uint32_t item);
 
 /* The side as high as the body, with the classes under the patch. */
-TuiLayout tui_layout_for_side(const TuiApp *app, TuiBox body);
+TuiLayout tui_layout_for_side(const TuiDisplay *display, const TuiLegend *legend, TuiBox body);

@@ -1,7 +1,6 @@
 #include "tui/widgets/thumbnail_grid.h"
 
 #include "tui/widgets/legend.h"
-#include "tui/widgets/viewport.h"
 
 enum {
     /* With its frame. Curses would write across a picture narrower than this allows. */
@@ -9,67 +8,71 @@ enum {
     USUAL_TILE = 10,
 };
 
-TuiThumbnailGrid tui_thumbnails_in(const TuiApp *app, TuiBox box, int height, int least_columns)
+TuiThumbnailGrid tui_thumbnails_in(const TuiDisplay *display, TuiBox box, int height,
+                                   int least_columns)
 {
     const int rows = MAX((box.height + height / 2) / height, 1);
     int tall = MAX(box.height / rows, LOWEST_TILE);
-    while (tall > LOWEST_TILE && (tui_square_width(app, tall - 2) + 2) * least_columns > box.width)
+    while (tall > LOWEST_TILE &&
+           (tui_square_width(display, tall - 2) + 2) * least_columns > box.width)
         tall--;
-    const int wide = tui_square_width(app, tall - 2) + 2;
+    const int wide = tui_square_width(display, tall - 2) + 2;
     TuiThumbnailGrid grid = {
         {box.x, box.y, wide, tall}, MAX(box.width / wide, 1), MAX(box.height / tall, 1)};
     grid.first.x += MAX(box.width - grid.columns * wide, 0) / 2;
     return grid;
 }
 
-TuiThumbnailGrid tui_thumbnails_zoomed(const TuiApp *app, int zoom)
+TuiThumbnailGrid tui_thumbnails_zoomed(const TuiDisplay *display, int zoom)
 {
-    TuiBox box = tui_app_body(app);
+    TuiBox box = tui_display_body(display);
     tui_box_take_top(&box, 1);
     tui_box_take_bottom(&box, 1);
     const int rows = MAX((box.height + USUAL_TILE / 2) / USUAL_TILE - zoom, 1);
-    return tui_thumbnails_in(app, box, MAX(box.height / rows, LOWEST_TILE), 1);
+    return tui_thumbnails_in(display, box, MAX(box.height / rows, LOWEST_TILE), 1);
 }
 
-void tui_thumbnails_zoom(const TuiApp *app, TuiAction action, int *zoom)
+void tui_thumbnails_zoom(const TuiDisplay *display, TuiAction action, int *zoom)
 {
     const int step = action == TUI_DO_ZOOM_IN ? 1 : -1;
-    const int height = tui_thumbnails_zoomed(app, *zoom).first.height;
+    const int height = tui_thumbnails_zoomed(display, *zoom).first.height;
     for (int tried = *zoom + step; abs(tried - *zoom) <= 3; tried += step) {
-        if (tui_thumbnails_zoomed(app, tried).first.height != height) {
+        if (tui_thumbnails_zoomed(display, tried).first.height != height) {
             *zoom = tried;
             return;
         }
     }
 }
 
-TuiPen tui_draw_thumbnail(TuiApp *app, TuiThumbnailGrid grid, size_t index, TuiThumbnail tile)
+TuiPen tui_draw_thumbnail(const TuiDisplay *display, TuiThumbnailGrid grid, size_t index,
+                          TuiThumbnail tile)
 {
     TuiBox frame = grid.first;
     frame.x += (int)index % grid.columns * frame.width;
     frame.y += (int)index / grid.columns * frame.height;
     tui_paint_frame(frame, tile.chosen ? TUI_NOTICE : TUI_FAINT, tile.chosen);
 
-    TuiPictureSpec spec = tui_patch_spec(app, tile.item, tui_box_inside(frame));
+    TuiPictureSpec spec = tui_patch_spec(display, tile.item, tui_box_inside(frame));
     if (tile.struck)
         spec.effects |= TUI_PICTURE_STRUCK;
-    tui_place_picture(app, tui_box_inside(frame), &spec, tile.role);
+    tui_place_picture(display, tui_box_inside(frame), &spec, tile.role);
     return tui_frame_caption(frame);
 }
 
-void tui_prefetch_thumbnail(TuiApp *app, TuiThumbnailGrid grid, uint32_t item)
+void tui_prefetch_thumbnail(const TuiDisplay *display, TuiThumbnailGrid grid, uint32_t item)
 {
-    const TuiPictureSpec spec = tui_patch_spec(app, item, tui_box_inside(grid.first));
-    tui_prefetch_picture(app, &spec);
+    const TuiPictureSpec spec = tui_patch_spec(display, item, tui_box_inside(grid.first));
+    tui_prefetch_picture(display, &spec);
 }
 
-void tui_draw_gallery(TuiApp *app, TuiThumbnailGrid grid, const GArray *items)
+void tui_draw_gallery(const TuiDisplay *display, const FmLabelState *labels, TuiThumbnailGrid grid,
+                      const GArray *items)
 {
     for (size_t i = 0; i < MIN(items->len, tui_thumbnails_capacity(grid)); i++) {
         const uint32_t item = g_array_index(items, uint32_t, i);
         TuiPen caption =
-            tui_draw_thumbnail(app, grid, i, (TuiThumbnail){item, .role = TUI_ROLE_CONTEXT});
-        tui_put_label(&caption, app->labels, fm_labels_answer(app->labels, item).label);
+            tui_draw_thumbnail(display, grid, i, (TuiThumbnail){item, .role = TUI_ROLE_CONTEXT});
+        tui_put_label(&caption, labels, fm_labels_answer(labels, item).label);
     }
 }
 

@@ -1,6 +1,6 @@
 #include "tui/widgets/viewport.h"
 
-#include "tui/widgets/scene_grid.h"
+#include "pool/patch_grid.h"
 
 #include <math.h>
 
@@ -9,32 +9,57 @@ static const double zoom_step = 1.6;
 static const double usual_patches_across = 40, cells_per_patch = 1.5;
 static const double fewest_patches_across = 2.5;
 
-/* Symbols are laid out for the usual cell, so that they are the same on every terminal. */
-static TuiSize cell_size(const TuiApp *app)
+enum {
+    LINES_ABOVE = 1,
+    LINES_BELOW = 3,
+};
+
+const FmSource *tui_source_of(const FmPool *pool, uint32_t item)
 {
-    return tui_mode_has_pixels(app->graphics.mode) ? app->graphics.cell : (TuiSize){8, 16};
+    return fm_pool_source(pool, fm_pool_item(pool, item)->source);
 }
 
-int tui_square_width(const TuiApp *app, int rows)
+bool tui_item_has_scene(const FmPool *pool, uint32_t item)
 {
-    const TuiSize cell = cell_size(app);
+    if (item == FM_NO_ITEM)
+        return false;
+    const FmSource *source = tui_source_of(pool, item);
+    return source->patch > 0 && source->rows == 0 &&
+           MAX(source->width, source->height) > source->patch;
+}
+
+TuiBox tui_display_body(const TuiDisplay *display)
+{
+    return (TuiBox){0, LINES_ABOVE, display->size.width,
+                    MAX(display->size.height - LINES_ABOVE - LINES_BELOW, 0)};
+}
+
+/* Symbols are laid out for the usual cell, so that they are the same on every terminal. */
+static TuiSize cell_size(const TuiDisplay *display)
+{
+    return tui_mode_has_pixels(display->graphics.mode) ? display->graphics.cell : (TuiSize){8, 16};
+}
+
+int tui_square_width(const TuiDisplay *display, int rows)
+{
+    const TuiSize cell = cell_size(display);
     return (int)lround((double)rows * cell.height / cell.width);
 }
 
 /* The cells of the box that one picture can cover. */
-static TuiSize usable_cells(const TuiApp *app, TuiBox box)
+static TuiSize usable_cells(const TuiDisplay *display, TuiBox box)
 {
-    const TuiSize cell = cell_size(app), limit = app->graphics.sixel_limit;
-    if (app->graphics.mode == TUI_MODE_SIXEL && limit.width > 0 && limit.height > 0) {
+    const TuiSize cell = cell_size(display), limit = display->graphics.sixel_limit;
+    if (display->graphics.mode == TUI_MODE_SIXEL && limit.width > 0 && limit.height > 0) {
         box.width = MIN(box.width, limit.width / cell.width);
         box.height = MIN(box.height, limit.height / cell.height);
     }
     return (TuiSize){MAX(box.width, 1), MAX(box.height, 1)};
 }
 
-static TuiPictureSpec fit(const TuiApp *app, uint32_t item, FmRect window, TuiBox box)
+static TuiPictureSpec fit(const TuiDisplay *display, uint32_t item, FmRect window, TuiBox box)
 {
-    const TuiSize cell = cell_size(app), room = usable_cells(app, box);
+    const TuiSize cell = cell_size(display), room = usable_cells(display, box);
     const double width = (double)window.width / cell.width;
     const double height = (double)window.height / cell.height;
     const double scale = fmin(room.width / width, room.height / height);
@@ -45,15 +70,15 @@ static TuiPictureSpec fit(const TuiApp *app, uint32_t item, FmRect window, TuiBo
         .window = window,
         .cells = cells,
         .cell = cell,
-        .mode = app->graphics.mode,
-        .effects = (app->options.contrast ? TUI_PICTURE_CONTRAST : 0U) |
-                   (app->graphics.remote ? TUI_PICTURE_LOW_BANDWIDTH : 0U),
+        .mode = display->graphics.mode,
+        .effects = (display->options.contrast ? TUI_PICTURE_CONTRAST : 0U) |
+                   (display->graphics.remote ? TUI_PICTURE_LOW_BANDWIDTH : 0U),
     };
 }
 
-TuiPictureSpec tui_patch_spec(const TuiApp *app, uint32_t item, TuiBox box)
+TuiPictureSpec tui_patch_spec(const TuiDisplay *display, uint32_t item, TuiBox box)
 {
-    return fit(app, item, fm_pool_item_rect(app->pool, item), box);
+    return fit(display, item, fm_pool_item_rect(display->pool, item), box);
 }
 
 /* A span of about `wanted` pixels around a patch, inside `whole`. It moves in steps of a quarter of
@@ -68,14 +93,14 @@ static void centre(uint32_t start, uint32_t length, double wanted, uint32_t whol
     *span = (uint32_t)size;
 }
 
-TuiPictureSpec tui_scene_spec(const TuiApp *app, uint32_t item, TuiBox box, int zoom)
+TuiPictureSpec tui_scene_spec(const TuiDisplay *display, uint32_t item, TuiBox box, int zoom)
 {
-    const FmSource *source = tui_source_of(app->pool, item);
-    const FmRect patch = fm_pool_item_rect(app->pool, item);
-    const TuiSize cell = cell_size(app), room = usable_cells(app, box);
+    const FmSource *source = tui_source_of(display->pool, item);
+    const FmRect patch = fm_pool_item_rect(display->pool, item);
+    const TuiSize cell = cell_size(display), room = usable_cells(display, box);
     const double width = room.width * cell.width, height = room.height * cell.height;
 
-    /* In the scene's pixels for one of the terminal's. */
+    /* In scene pixels per terminal pixel. */
     const double covering = fmin(source->width / width, source->height / height);
     const double across = fmax(usual_patches_across, room.width / cells_per_patch);
     const double usual = fmin(covering, across * patch.width / width);
@@ -85,19 +110,20 @@ TuiPictureSpec tui_scene_spec(const TuiApp *app, uint32_t item, TuiBox box, int 
     FmRect window;
     centre(patch.x, patch.width, width * scale, source->width, &window.x, &window.width);
     centre(patch.y, patch.height, height * scale, source->height, &window.y, &window.height);
-    TuiPictureSpec spec = fit(app, item, window, box);
+    TuiPictureSpec spec = fit(display, item, window, box);
     spec.mark = patch;
     return spec;
 }
 
-void tui_place_picture(TuiApp *app, TuiBox box, const TuiPictureSpec *spec, TuiRole role)
+void tui_place_picture(const TuiDisplay *display, TuiBox box, const TuiPictureSpec *spec,
+                       TuiRole role)
 {
     g_autoptr(GBytes) request = tui_request_new(spec, NULL);
-    tui_canvas_place(app->canvas, box, request, role);
+    tui_canvas_place(display->canvas, box, request, role);
 }
 
-void tui_prefetch_picture(TuiApp *app, const TuiPictureSpec *spec)
+void tui_prefetch_picture(const TuiDisplay *display, const TuiPictureSpec *spec)
 {
     g_autoptr(GBytes) request = tui_request_new(spec, NULL);
-    tui_render_queue_add(app->queue, request, TUI_PRIORITY_PREFETCH);
+    tui_render_queue_add(display->queue, request, TUI_PRIORITY_PREFETCH);
 }

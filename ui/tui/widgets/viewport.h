@@ -1,17 +1,48 @@
 /* Chooses what a picture shows, and how large it is, for the room that there is. */
 #pragma once
 
-#include "tui/views/app.h"
+#include "tui/picture/canvas.h"
+
+typedef enum {
+    TUI_TINT_NONE,
+    TUI_TINT_CLASS,
+    TUI_TINT_DOUBT,
+    TUI_TINTS,
+} TuiTint;
+
+typedef struct {
+    bool swapped, contrast, similar;
+    bool guess; /* for this item only */
+    TuiTint tint;
+    int zoom; /* steps in from the usual view of a scene */
+} TuiViewOptions;
+
+/* Where pictures are drawn, and how. */
+typedef struct {
+    const FmPool *pool;
+    TuiSize size;
+    TuiGraphics graphics;
+    TuiViewOptions options;
+    TuiRenderQueue *queue;
+    TuiCanvas *canvas;
+} TuiDisplay;
+
+const FmSource *tui_source_of(const FmPool *pool, uint32_t item);
+bool tui_item_has_scene(const FmPool *pool, uint32_t item);
+
+/* What lies between the top line and the three at the bottom. */
+TuiBox tui_display_body(const TuiDisplay *display);
 
 /* How many columns make a square with `rows` rows. */
-int tui_square_width(const TuiApp *app, int rows);
+int tui_square_width(const TuiDisplay *display, int rows);
 
 /* The item alone. */
-TuiPictureSpec tui_patch_spec(const TuiApp *app, uint32_t item, TuiBox box);
+TuiPictureSpec tui_patch_spec(const TuiDisplay *display, uint32_t item, TuiBox box);
 
 /* The item marked in its scene. At zoom 0 the scene fills the box; below that, more of it shows. */
-TuiPictureSpec tui_scene_spec(const TuiApp *app, uint32_t item, TuiBox box, int zoom);
+TuiPictureSpec tui_scene_spec(const TuiDisplay *display, uint32_t item, TuiBox box, int zoom);
 
-/* Places a spec that has no tiles, or has it made in case it is wanted. */
-void tui_place_picture(TuiApp *app, TuiBox box, const TuiPictureSpec *spec, TuiRole role);
-void tui_prefetch_picture(TuiApp *app, const TuiPictureSpec *spec);
+/* Places a picture that has no tint, or renders it ahead of time. */
+void tui_place_picture(const TuiDisplay *display, TuiBox box, const TuiPictureSpec *spec,
+                       TuiRole role);
+void tui_prefetch_picture(const TuiDisplay *display, const TuiPictureSpec *spec);
