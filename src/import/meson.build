@@ -4,7 +4,6 @@ src_files += files(
   'column_headings.c',
   'csv.c',
   'import.c',
-  'items_in_shape.c',
   'jsonl.c',
   'label_file.c',
   'outdated_rows.c',

@@ -13,7 +13,7 @@ static bool begin_rewrite(FmTransaction *step, FmSession *session, GError **erro
 {
     if (!fm_transaction_begin(step, session, error))
         return false;
-    step->for_good = true;
+    step->permanent = true;
     return !fm_session_outgrown(session) ||
            fm_fail(error, FM_ERROR_IO, "%s: someone added imagery meanwhile; run this again",
                    session->path);

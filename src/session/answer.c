@@ -147,7 +147,7 @@ static bool toggle_step(FmSession *session, FmEventKind kind, FmEvent *event, si
         return fm_fail(error, FM_ERROR_INPUT,
                        "that would make two classes named '%s'; the newer must be renamed first",
                        clash);
-    step.for_good = true;
+    step.permanent = true;
     fm_transaction_add(&step, kind)->target = event->group;
     if (!fm_transaction_commit(&step, error))
         return false;
@@ -171,7 +171,7 @@ bool fm_session_undo_item(FmSession *session, uint32_t item, size_t revision, si
     g_auto(FmTransaction) step = {0};
     if (!fm_transaction_begin(&step, session, error))
         return false;
-    step.for_good = true;
+    step.permanent = true;
     int64_t group = 0;
     for (size_t number = fm_session_revision(session); number > revision; number--) {
         const FmEvent *event = fm_labels_event(session->labels, number);

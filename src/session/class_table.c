@@ -2,9 +2,11 @@
 
 #include "base/text.h"
 
+#include <math.h>
+
 typedef enum {
-    DORMANT, /* its creation was undone */
-    LIVING,
+    UNDONE, /* its creation was undone */
+    ACTIVE,
     MERGED,
     REMOVED,
 } State;
@@ -14,14 +16,14 @@ typedef struct {
     const char *name;
     int key;
     int32_t heir; /* with MERGED */
-    size_t index; /* in `classes`, with LIVING */
+    size_t index; /* in `classes`, with ACTIVE */
 } Entry;
 
 struct FmClassTable {
     GArray *entries;     /* Entry, by id */
     GArray *classes;     /* FmClass */
     GHashTable *by_name; /* folded name -> FmClass */
-    bool unsettled;
+    bool stale;
 };
 
 FmClassTable *fm_class_table_new(void)
@@ -44,7 +46,7 @@ void fm_class_table_free(FmClassTable *table)
 void fm_class_table_reset(FmClassTable *table)
 {
     g_array_set_size(table->entries, 0);
-    table->unsettled = true;
+    table->stale = true;
 }
 
 static Entry *entry_of(const FmClassTable *table, int64_t id)
@@ -52,13 +54,13 @@ static Entry *entry_of(const FmClassTable *table, int64_t id)
     return id >= 0 && id < table->entries->len ? &g_array_index(table->entries, Entry, id) : NULL;
 }
 
-static bool wake(FmClassTable *table, Entry *entry)
+static bool activate(FmClassTable *table, Entry *entry)
 {
-    if (entry && entry->state == DORMANT) {
-        entry->state = LIVING;
-        table->unsettled = true;
+    if (entry && entry->state == UNDONE) {
+        entry->state = ACTIVE;
+        table->stale = true;
     }
-    return entry && entry->state == LIVING;
+    return entry && entry->state == ACTIVE;
 }
 
 void fm_class_table_apply(FmClassTable *table, const FmEvent *event, bool undone)
@@ -68,16 +70,17 @@ void fm_class_table_apply(FmClassTable *table, const FmEvent *event, bool undone
         g_array_append_val(table->entries, entry);
     }
     Entry *entry = entry_of(table, event->class_id);
-    if (undone || !wake(table, entry) || event->item != FM_NO_ITEM)
+    if (undone || !activate(table, entry) || event->item != FM_NO_ITEM)
         return;
 
-    table->unsettled = true;
+    table->stale = true;
     if (event->kind == FM_EVENT_CLASS_RENAME) {
         entry->name = event->name;
     } else if (event->kind == FM_EVENT_CLASS_REMOVE) {
         entry->state = REMOVED;
-    } else if (event->kind == FM_EVENT_CLASS_MERGE && wake(table, entry_of(table, event->target))) {
-        entry->state = MERGED; /* into a living class, so heirs form no cycle */
+    } else if (event->kind == FM_EVENT_CLASS_MERGE &&
+               activate(table, entry_of(table, event->target))) {
+        entry->state = MERGED; /* into an active class, so heirs form no cycle */
         entry->heir = (int32_t)event->target;
     }
 }
@@ -93,7 +96,7 @@ static unsigned key_bit(int key)
 }
 
 /* A class named by a digit has that key, whoever was given it. */
-static void hand_out_keys(FmClassTable *table)
+static void assign_keys(FmClassTable *table)
 {
     FmClass *classes = (FmClass *)table->classes->data;
     unsigned taken = 0;
@@ -110,22 +113,22 @@ static void hand_out_keys(FmClassTable *table)
     }
 }
 
-void fm_class_table_settle(FmClassTable *table)
+void fm_class_table_rebuild(FmClassTable *table)
 {
-    if (!table->unsettled)
+    if (!table->stale)
         return;
-    table->unsettled = false;
+    table->stale = false;
     g_array_set_size(table->classes, 0);
     for (int32_t id = 0; id < (int32_t)table->entries->len; id++) {
         Entry *entry = entry_of(table, id);
-        if (entry->state != LIVING)
+        if (entry->state != ACTIVE)
             continue;
         g_autofree char *folded = fm_text_fold(entry->name);
         const FmClass class = {.id = id, .name = entry->name, .folded = g_intern_string(folded)};
         entry->index = table->classes->len;
         g_array_append_val(table->classes, class);
     }
-    hand_out_keys(table);
+    assign_keys(table);
 
     g_hash_table_remove_all(table->by_name);
     for (size_t i = 0; i < table->classes->len; i++) {
@@ -139,7 +142,7 @@ int32_t fm_class_table_heir(const FmClassTable *table, int32_t id)
     const Entry *entry;
     while ((entry = entry_of(table, id)) && entry->state == MERGED)
         id = entry->heir;
-    return entry && entry->state == LIVING ? id : FM_NO_CLASS;
+    return entry && entry->state == ACTIVE ? id : FM_NO_CLASS;
 }
 
 GArray *fm_class_table_classes(const FmClassTable *table)
@@ -150,7 +153,7 @@ GArray *fm_class_table_classes(const FmClassTable *table)
 FmClass *fm_class_table_class(const FmClassTable *table, int32_t id)
 {
     const Entry *entry = entry_of(table, id);
-    return entry && entry->state == LIVING ? &g_array_index(table->classes, FmClass, entry->index)
+    return entry && entry->state == ACTIVE ? &g_array_index(table->classes, FmClass, entry->index)
                                            : NULL;
 }
 
@@ -167,4 +170,22 @@ unsigned fm_class_table_taken_keys(const FmClassTable *table)
         taken |= key_bit(class->key) | key_bit(entry_of(table, class->id)->key);
     }
     return taken;
+}
+
+/* Twelve colours that are easy to tell apart on dark and light; then hues a golden angle apart. */
+uint32_t fm_class_colour(int32_t id)
+{
+    static const uint32_t first[] = {
+        0x4ea5f5, 0xf59e3b, 0x4cc763, 0xf0566a, 0xb583f2, 0xe8d83e,
+        0x35d0c5, 0xf583cb, 0xb5835a, 0xa9d96c, 0x6f7bf0, 0xb8c0c8,
+    };
+    if (id < (int32_t)G_N_ELEMENTS(first))
+        return first[id];
+
+    const double hue = id * G_PI * (3 - sqrt(5));
+    const double level = 140 + 20 * (id % 3);
+    uint32_t colour = 0;
+    for (int channel = 0; channel < 3; channel++)
+        colour = colour << 8 | (uint32_t)(level + 75 * cos(hue - channel * 2 * G_PI / 3));
+    return colour;
 }

@@ -16,7 +16,7 @@ void fm_class_table_reset(FmClassTable *table);
 void fm_class_table_apply(FmClassTable *table, const FmEvent *event, bool undone);
 
 /* Brings the list of classes up to date after a run of events. */
-void fm_class_table_settle(FmClassTable *table);
+void fm_class_table_rebuild(FmClassTable *table);
 
 /* The class that holds the labels once given as `id`, or FM_NO_CLASS. */
 int32_t fm_class_table_heir(const FmClassTable *table, int32_t id);

@@ -6,11 +6,11 @@
 #include "session/session_private.h"
 
 enum {
-    ITEMS_A_REPORT = 49152,
+    ITEMS_PER_REPORT = 49152,
     NOVEL_BY_CHANCE = 20, /* up to one item in this many is not worth a note */
 };
 
-static FmFinalLabel verdict_of(FmAnswer answer, const FmPrediction *prediction)
+static FmFinalLabel final_label_of(FmAnswer answer, const FmPrediction *prediction)
 {
     if (answer.label >= 0)
         return (FmFinalLabel){FM_ORIGIN_HUMAN, answer.label, 1, answer.who, answer.time};
@@ -48,7 +48,7 @@ static GHashTable *answers_by_pixels(const FmSession *session)
 }
 
 /* To the model a label is only evidence, but an exact copy needs no guess. */
-static void cover_copies(const FmSession *session, const FmPool *pool, FmFinalLabel *finals)
+static void label_exact_copies(const FmSession *session, const FmPool *pool, FmFinalLabel *finals)
 {
     g_autoptr(GHashTable) labels = answers_by_pixels(session);
     for (size_t item = 0; item < fm_pool_size(pool); item++) {
@@ -56,8 +56,8 @@ static void cover_copies(const FmSession *session, const FmPool *pool, FmFinalLa
         if (!finals[item].who &&
             g_hash_table_lookup_extended(labels, &fm_pool_item(pool, item)->hash, NULL, &label) &&
             GPOINTER_TO_INT(label) != FM_NO_CLASS)
-            finals[item] = verdict_of((FmAnswer){.label = FM_NO_CLASS},
-                                      &(FmPrediction){GPOINTER_TO_INT(label), 1});
+            finals[item] = final_label_of((FmAnswer){.label = FM_NO_CLASS},
+                                          &(FmPrediction){GPOINTER_TO_INT(label), 1});
     }
 }
 
@@ -68,23 +68,24 @@ FmFinalLabel *fm_final_labels_of_session(FmSession *session, const FmReporter *r
     g_autofree uint32_t *open = g_new(uint32_t, items);
     size_t count = 0;
     for (uint32_t item = 0; item < items; item++) {
-        finals[item] = verdict_of(fm_labels_answer(session->labels, item), NULL);
+        finals[item] = final_label_of(fm_labels_answer(session->labels, item), NULL);
         if (session->model && finals[item].origin == FM_ORIGIN_NONE)
             open[count++] = item;
     }
 
     g_autofree FmPrediction *predictions = g_new(FmPrediction, count);
     for (size_t done = 0; done < count;) {
-        const size_t part = MIN(count - done, ITEMS_A_REPORT);
+        const size_t part = MIN(count - done, ITEMS_PER_REPORT);
         fm_model_predict(fm_session_model(session), open + done, part, FM_EFFORT_FINAL,
                          predictions + done);
         done += part;
         fm_reporter_progress(reporter, "predicting", done, count);
     }
     for (size_t i = 0; i < count; i++)
-        finals[open[i]] = verdict_of(fm_labels_answer(session->labels, open[i]), &predictions[i]);
+        finals[open[i]] =
+            final_label_of(fm_labels_answer(session->labels, open[i]), &predictions[i]);
     if (count > 0)
-        cover_copies(session, session->pool, finals);
+        label_exact_copies(session, session->pool, finals);
     return finals;
 }
 
@@ -123,20 +124,22 @@ FmFinalLabel *fm_final_labels_of_pool(FmSession *session, const FmPool *pool,
     fm_model_predict_vectors(fm_session_model(session), &vectors, predictions);
     discount_novelty(session, &vectors, predictions, reporter);
 
-    g_autofree uint32_t *twins = fm_items_match(pool, session->pool);
+    g_autoptr(GArray) index = fm_item_index_new(pool);
+    g_autoptr(GArray) own_index = fm_item_index_new(session->pool);
+    g_autofree uint32_t *matches = fm_items_match(index, own_index);
     /* The model knows strike-outs by the session's own items. */
     g_autoptr(GArray) strikes = fm_twins_strikes(session->labels, session->pool, pool);
     for (size_t i = 0; i < strikes->len; i++) {
         const uint32_t item = g_array_index(strikes, FmObservation, i).item;
-        fm_model_predict(fm_session_model(session), &twins[item], 1, FM_EFFORT_FINAL,
+        fm_model_predict(fm_session_model(session), &matches[item], 1, FM_EFFORT_FINAL,
                          &predictions[item]);
     }
     FmFinalLabel *finals = g_new(FmFinalLabel, vectors.rows);
     for (size_t item = 0; item < vectors.rows; item++)
-        finals[item] =
-            verdict_of(twins[item] == FM_NO_ITEM ? (FmAnswer){.label = FM_NO_CLASS}
-                                                 : fm_labels_answer(session->labels, twins[item]),
-                       &predictions[item]);
-    cover_copies(session, pool, finals);
+        finals[item] = final_label_of(matches[item] == FM_NO_ITEM
+                                          ? (FmAnswer){.label = FM_NO_CLASS}
+                                          : fm_labels_answer(session->labels, matches[item]),
+                                      &predictions[item]);
+    label_exact_copies(session, pool, finals);
     return finals;
 }

@@ -1,4 +1,4 @@
-/* The last word on every item of a pool: what an export writes. */
+/* The final label of every item of a pool, given or predicted: what an export writes. */
 #pragma once
 
 #include "session/session.h"
@@ -18,12 +18,12 @@ typedef struct {
     int64_t time;     /* of that answer, in milliseconds since 1970 */
 } FmFinalLabel;
 
-/* One final label an item of the session's pool, for the caller to free. A person's answer wins. An
- * exact copy of a labeled item is predicted as its class, and one of an unusable item has none. In
- * a session that was opened without its model, nothing is predicted. */
+/* One final label per item of the session's pool, for the caller to free. A person's answer wins.
+ * An exact copy of a labeled item is predicted as its class, and one of an unusable item has none.
+ * In a session that was opened without its model, nothing is predicted. */
 FmFinalLabel *fm_final_labels_of_session(FmSession *session, const FmReporter *reporter);
 
-/* One final label an item of another pool, made by fm_pool_new_like. `embeddings` is as in
+/* One final label per item of another pool, made by fm_pool_new_like. `embeddings` is as in
  * fm_features_apply. An item with the very pixels of an answered one gets that answer. */
 FmFinalLabel *fm_final_labels_of_pool(FmSession *session, const FmPool *pool,
                                       const char *embeddings, const FmReporter *reporter,

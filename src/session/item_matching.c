@@ -1,31 +1,64 @@
 #include "session/item_matching.h"
 
-#include "store/event.h"
+typedef struct {
+    uint64_t pixels;
+    uint32_t item;
+} IndexEntry;
 
-uint32_t *fm_items_match(const FmPool *from, const FmPool *to)
+static int compare_entries(const void *left, const void *right)
 {
-    /* For each hash its first unused item in `to`, and for each item the next with its hash. */
-    g_autoptr(GHashTable) unused = g_hash_table_new(g_int64_hash, g_int64_equal);
-    g_autofree uint32_t *next = g_new(uint32_t, fm_pool_size(to));
-    for (uint32_t id = (uint32_t)fm_pool_size(to); id-- > 0;) {
-        void *hash = (void *)&fm_pool_item(to, id)->hash;
-        void *later;
-        next[id] =
-            g_hash_table_lookup_extended(unused, hash, NULL, &later) ? GPOINTER_TO_UINT(later) : id;
-        g_hash_table_insert(unused, hash, GUINT_TO_POINTER(id));
-    }
+    const IndexEntry *a = left;
+    const IndexEntry *b = right;
+    return a->pixels != b->pixels ? (a->pixels > b->pixels ? 1 : -1)
+                                  : (a->item > b->item) - (a->item < b->item);
+}
 
-    uint32_t *twins = g_new(uint32_t, fm_pool_size(from));
-    for (size_t id = 0; id < fm_pool_size(from); id++) {
-        void *hash;
-        void *twin;
-        twins[id] = FM_NO_ITEM;
-        if (g_hash_table_lookup_extended(unused, &fm_pool_item(from, id)->hash, &hash, &twin)) {
-            twins[id] = GPOINTER_TO_UINT(twin);
-            g_hash_table_insert(unused, hash, GUINT_TO_POINTER(next[twins[id]]));
-        }
+GArray *fm_item_index_new(const FmPool *pool)
+{
+    GArray *index = g_array_new(false, false, sizeof(IndexEntry));
+    for (uint32_t item = 0; item < fm_pool_size(pool); item++)
+        g_array_append_vals(index, &(IndexEntry){fm_pool_item(pool, item)->hash, item}, 1);
+    g_array_sort(index, compare_entries);
+    return index;
+}
+
+static size_t count_before(const GArray *index, uint64_t pixels, uint32_t item)
+{
+    size_t low = 0;
+    for (size_t high = index->len; low < high;) {
+        const size_t middle = (low + high) / 2;
+        if (compare_entries(&g_array_index(index, IndexEntry, middle),
+                            &(IndexEntry){pixels, item}) < 0)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    return twins;
+    return low;
+}
+
+uint32_t fm_item_index_find(const GArray *index, uint64_t pixels, uint32_t copy)
+{
+    const size_t first = count_before(index, pixels, 0);
+    const size_t end = count_before(index, pixels, FM_NO_ITEM);
+    return first == end || copy == FM_NO_ITEM
+               ? FM_NO_ITEM
+               : g_array_index(index, IndexEntry, MIN(first + copy, end - 1)).item;
+}
+
+uint32_t fm_item_index_copy(const GArray *index, uint64_t pixels, uint32_t item)
+{
+    return (uint32_t)(count_before(index, pixels, item) - count_before(index, pixels, 0));
+}
+
+uint32_t *fm_items_match(const GArray *from, const GArray *to)
+{
+    uint32_t *matches = g_new(uint32_t, from->len);
+    for (size_t i = 0; i < from->len; i++) {
+        const IndexEntry entry = g_array_index(from, IndexEntry, i);
+        matches[entry.item] = fm_item_index_find(
+            to, entry.pixels, fm_item_index_copy(from, entry.pixels, entry.item));
+    }
+    return matches;
 }
 
 GArray *fm_twins_strikes(const FmLabelState *labels, const FmPool *own, const FmPool *pool)

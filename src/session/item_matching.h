@@ -4,9 +4,17 @@
 #include "pool/pool.h"
 #include "session/label_state.h"
 
-/* For each item of `from`, its twin in `to` or FM_NO_ITEM; for the caller to free. Among
- * duplicates, the k-th in `from` gets the k-th in `to`, or the last if there are fewer. */
-uint32_t *fm_items_match(const FmPool *from, const FmPool *to);
+/* A pool's items, sorted by the hash of their pixels. */
+GArray *fm_item_index_new(const FmPool *pool);
+
+/* How many items before `item` have its pixels. */
+uint32_t fm_item_index_copy(const GArray *index, uint64_t pixels, uint32_t item);
+
+/* That copy of those pixels, or the last if there are fewer, or FM_NO_ITEM. */
+uint32_t fm_item_index_find(const GArray *index, uint64_t pixels, uint32_t copy);
+
+/* For each item of the index `from`, the same copy in `to`; for the caller to free. */
+uint32_t *fm_items_match(const GArray *from, const GArray *to);
 
 /* The strike-outs of a label state whose pool is `own`, each repeated for every item of `pool` with
  * the same pixels; a new array of FmObservation. */

@@ -94,7 +94,7 @@ static bool is_on_item(const FmLabelState *labels, size_t number)
 }
 
 /* Lists and counts the answers in force that were given in event `first` or later. */
-static void tally_from(FmLabelState *labels, uint32_t first)
+static void count_answers_from(FmLabelState *labels, uint32_t first)
 {
     if (first == 1) {
         g_array_set_size(labels->observations, 0);
@@ -167,8 +167,8 @@ static void replay_from(FmLabelState *labels, uint32_t first)
         if (stands && is_on_item(labels, number))
             apply_to_item(labels, number);
     }
-    fm_class_table_settle(labels->table);
-    tally_from(labels, first);
+    fm_class_table_rebuild(labels->table);
+    count_answers_from(labels, first);
     if (first == 1)
         list_strikes(labels);
 }
@@ -180,7 +180,7 @@ static void mark_step(FmLabelState *labels, int64_t step, bool undone)
         labels->undone->data[number - 1] = undone;
 }
 
-static bool makes_sense(const FmLabelState *labels, const FmEvent *event)
+static bool is_valid_event(const FmLabelState *labels, const FmEvent *event)
 {
     const int64_t number = (int64_t)labels->events->len + 1;
     const int64_t classes = (int64_t)labels->logged_classes;
@@ -259,7 +259,7 @@ bool fm_labels_append(FmLabelState *labels, const FmEvent *events, size_t count)
     for (size_t i = 0; i < count; i++) {
         restore_classes(labels, &events[i]);
         const FmEvent lost = fm_event_lost(events[i].time, events[i].by);
-        const FmEvent *event = makes_sense(labels, &events[i]) ? &events[i] : &lost;
+        const FmEvent *event = is_valid_event(labels, &events[i]) ? &events[i] : &lost;
         labels->lost_events += event->kind == FM_EVENT_LOST;
         if (!only_adds(labels, event))
             first = 1;

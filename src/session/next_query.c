@@ -2,7 +2,7 @@
 #include "base/random.h"
 #include "session/session_private.h"
 
-static bool has_had_a_say(const FmLabelState *labels, uint32_t item, const char *who)
+static bool has_answered_or_asked(const FmLabelState *labels, uint32_t item, const char *who)
 {
     const FmItemState *state = &labels->items[item];
     if (fm_labels_event(labels, state->answer)->who == who ||
@@ -39,7 +39,7 @@ static size_t list_opinions_wanted(const FmSession *session, const GArray *claim
         const uint32_t item = fm_labels_event(labels, ask)->item;
         if (labels->items[item].ask == ask && fm_labels_awaits_opinion(labels, item) &&
             is_available(session, claimed, item) &&
-            !has_had_a_say(labels, item, session->annotator))
+            !has_answered_or_asked(labels, item, session->annotator))
             items[count++] = item;
     }
     return count;

@@ -1,4 +1,4 @@
-/* A session's life: reading it from its file, keeping up with the log, and letting it go. */
+/* Opening a session file, following its log, and closing it. */
 #include "base/text.h"
 #include "session/transaction.h"
 
@@ -30,8 +30,8 @@ void fm_session_free(FmSession *session)
     fm_features_free(session->features);
     fm_pool_free(session->pool);
     fm_labels_free(session->labels);
-    g_free(session->probe.items);
-    g_free(session->probe.labels);
+    g_free(session->sample.items);
+    g_free(session->sample.labels);
     g_array_unref(session->changes);
     g_free(session->path);
     g_free(session);
@@ -210,7 +210,7 @@ bool fm_session_start_log(FmSession *session, size_t items, const char *const *n
     g_auto(FmTransaction) step = {0};
     if (!fm_transaction_begin(&step, session, error))
         return false;
-    step.for_good = true;
+    step.permanent = true;
     fm_transaction_add(&step, FM_EVENT_IMAGERY)->target = (int64_t)items;
     return (!names || fm_transaction_add_classes(&step, names, error)) &&
            fm_transaction_commit(&step, error);

@@ -4,7 +4,7 @@
 #include "session/session_private.h"
 
 enum {
-    PROBE_ITEMS = 2048,        /* a share is then right to about a point */
+    SAMPLE_ITEMS = 2048,       /* a share is then right to about a point */
     LONGEST_PAUSE_MS = 120000, /* a longer wait between answers is a break, not pace */
 };
 
@@ -15,54 +15,54 @@ static int64_t only_step_since(const FmLabelState *labels, size_t revision)
     return last->kind == FM_EVENT_LABEL && last->group == (int64_t)revision + 1 ? last->group : 0;
 }
 
-static void update_probe(FmSession *session)
+static void update_sample(FmSession *session)
 {
-    FmPoolSample *probe = &session->probe;
+    FmPoolSample *sample = &session->sample;
     const FmLabelState *labels = session->labels;
-    if (probe->revision == fm_session_revision(session))
+    if (sample->revision == fm_session_revision(session))
         return;
-    if (!probe->items) {
-        probe->count = MIN(labels->item_count, PROBE_ITEMS);
-        probe->items =
-            fm_random_sample(&(FmRandom){session->method.seed}, labels->item_count, probe->count);
-        probe->labels = g_new0(int32_t, probe->count);
+    if (!sample->items) {
+        sample->count = MIN(labels->item_count, SAMPLE_ITEMS);
+        sample->items =
+            fm_random_sample(&(FmRandom){session->method.seed}, labels->item_count, sample->count);
+        sample->labels = g_new0(int32_t, sample->count);
     }
 
-    g_autofree FmPrediction *predictions = g_new(FmPrediction, probe->count);
-    fm_model_predict(fm_session_model(session), probe->items, probe->count, FM_EFFORT_LIVE,
+    g_autofree FmPrediction *predictions = g_new(FmPrediction, sample->count);
+    fm_model_predict(fm_session_model(session), sample->items, sample->count, FM_EFFORT_LIVE,
                      predictions);
     size_t changed = 0;
-    for (size_t i = 0; i < probe->count; i++) {
-        const int32_t answer = fm_labels_answer(labels, probe->items[i]).label;
+    for (size_t i = 0; i < sample->count; i++) {
+        const int32_t answer = fm_labels_answer(labels, sample->items[i]).label;
         const int32_t label = fm_label_is_final(answer) ? answer : predictions[i].label;
-        changed += label != probe->labels[i];
-        probe->labels[i] = label;
+        changed += label != sample->labels[i];
+        sample->labels[i] = label;
     }
 
-    const FmChange change = {only_step_since(labels, probe->revision),
-                             changed * labels->item_count / MAX(probe->count, 1)};
+    const FmChange change = {only_step_since(labels, sample->revision),
+                             changed * labels->item_count / MAX(sample->count, 1)};
     if (change.step)
         g_array_append_val(session->changes, change);
-    probe->revision = fm_session_revision(session);
+    sample->revision = fm_session_revision(session);
 }
 
 void fm_progress_shares(FmSession *session, double *shares)
 {
-    update_probe(session);
-    const FmPoolSample *probe = &session->probe;
+    update_sample(session);
+    const FmPoolSample *sample = &session->sample;
     const size_t classes = fm_labels_class_count(session->labels);
     for (size_t i = 0; i < classes; i++)
         shares[i] = 0;
-    for (size_t i = 0; i < probe->count; i++) {
-        const size_t index = fm_labels_class_index(session->labels, probe->labels[i]);
+    for (size_t i = 0; i < sample->count; i++) {
+        const size_t index = fm_labels_class_index(session->labels, sample->labels[i]);
         if (index < classes)
-            shares[index] += 1 / (double)probe->count;
+            shares[index] += 1 / (double)sample->count;
     }
 }
 
 size_t fm_progress_changes(FmSession *session, size_t *changed, size_t wanted)
 {
-    update_probe(session);
+    update_sample(session);
     size_t count = 0;
     for (size_t i = session->changes->len; i-- > 0 && count < wanted;) {
         const FmChange change = g_array_index(session->changes, FmChange, i);

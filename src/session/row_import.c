@@ -1,4 +1,4 @@
-/* Labels from a file of labels. */
+/* Logs the rows of a label file. */
 #include "session/row_import.h"
 
 #include "base/text.h"

@@ -29,7 +29,7 @@ typedef struct {
     size_t changed_classes; /* classes that a colleague renamed, merged or removed */
 } FmImportCounts;
 
-/* Logs rows, at most one an item, and creates the classes that they name. */
+/* Logs rows, at most one per item, and creates the classes that they name. */
 bool fm_session_import_rows(FmSession *session, const FmImportRow *rows, size_t count,
                             FmImportCounts *counts, GError **error);
 

@@ -1,4 +1,4 @@
-/* The parts of an open session. */
+/* Accessors of an open session, and the update of its model. */
 #include "session/item_matching.h"
 #include "session/session_private.h"
 

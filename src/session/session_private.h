@@ -39,7 +39,7 @@ struct FmSession {
     size_t model_revision;
     uint64_t strikes_hash; /* of the strike-outs that the model has been told of */
 
-    FmPoolSample probe;
+    FmPoolSample sample;
     GArray *changes;      /* FmChange */
     size_t saved_changes; /* the rest go into the next transaction */
 };

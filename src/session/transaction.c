@@ -30,7 +30,7 @@ void fm_transaction_clear(FmTransaction *step)
 FmEvent *fm_transaction_add(FmTransaction *step, FmEventKind kind)
 {
     const FmEvent event = {
-        .group = step->for_good ? 0 : (int64_t)step->session->labels->events->len + 1,
+        .group = step->permanent ? 0 : (int64_t)step->session->labels->events->len + 1,
         .time = step->time,
         .target = -1,
         .who = step->session->annotator,

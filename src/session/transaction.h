@@ -11,7 +11,7 @@ typedef struct {
     GHashTable *class_ids; /* name, as given or folded -> id */
     size_t new_classes;
     int64_t time;
-    bool for_good; /* it cannot be undone */
+    bool permanent; /* it cannot be undone */
 } FmTransaction;
 
 /* Declare the step as `g_auto(FmTransaction) step = {0};`. */

@@ -1,4 +1,4 @@
-/* Arrays of numbers, each in consecutive rows of a few megabytes, with a hash a row. */
+/* Arrays of numbers, each in consecutive rows of a few megabytes, with one hash per row. */
 #include "store/sql.h"
 
 #include <xxhash.h>

@@ -4,50 +4,6 @@
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
-typedef struct {
-    uint64_t pixels;
-    uint32_t item;
-} IndexEntry;
-
-static int compare_entries(const void *left, const void *right)
-{
-    const IndexEntry *a = left;
-    const IndexEntry *b = right;
-    return a->pixels != b->pixels ? COMPARE(a->pixels, b->pixels) : COMPARE(a->item, b->item);
-}
-
-GArray *fm_item_index_new(const FmPool *pool)
-{
-    GArray *index = g_array_new(false, false, sizeof(IndexEntry));
-    for (uint32_t item = 0; item < fm_pool_size(pool); item++)
-        g_array_append_vals(index, &(IndexEntry){fm_pool_item(pool, item)->hash, item}, 1);
-    g_array_sort(index, compare_entries);
-    return index;
-}
-
-static size_t count_before(const GArray *index, uint64_t pixels, uint32_t item)
-{
-    size_t low = 0;
-    for (size_t high = index->len; low < high;) {
-        const size_t middle = (low + high) / 2;
-        if (compare_entries(&g_array_index(index, IndexEntry, middle),
-                            &(IndexEntry){pixels, item}) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-uint32_t fm_item_index_find(const GArray *index, const FmLogRecord *record)
-{
-    const size_t first = count_before(index, record->pixels, 0);
-    const size_t end = count_before(index, record->pixels, FM_NO_ITEM);
-    return first == end || record->copy == FM_NO_ITEM
-               ? FM_NO_ITEM
-               : g_array_index(index, IndexEntry, MIN(first + record->copy, end - 1)).item;
-}
-
 /* Files store these ids, so this hash is part of the format. */
 static int64_t id_of(const FmEvent *event, int64_t parent)
 {
@@ -140,8 +96,7 @@ GArray *fm_causal_read(const FmSession *session, const GArray *item_index, GErro
                 last.depth = MAX(last.depth, depth_of(records, last.target) + 1);
             if (event->item < labels->item_count) {
                 last.pixels = fm_pool_item(session->pool, event->item)->hash;
-                last.copy = (uint32_t)(count_before(item_index, last.pixels, event->item) -
-                                       count_before(item_index, last.pixels, 0));
+                last.copy = fm_item_index_copy(item_index, last.pixels, event->item);
             }
             ids[number] = last.id;
             g_array_append_val(records, last);

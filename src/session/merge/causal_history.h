@@ -7,13 +7,8 @@
  * label state in line with the history, and are not records. */
 #pragma once
 
+#include "session/item_matching.h"
 #include "session/session_private.h"
-
-/* A pool's items by the hash of their pixels. */
-GArray *fm_item_index_new(const FmPool *pool);
-
-/* The record's item, or the last copy of it that the pool has, or FM_NO_ITEM. */
-uint32_t fm_item_index_find(const GArray *index, const FmLogRecord *record);
 
 /* All that a session knows, as FmLogRecord. The last is the end of its own log. */
 GArray *fm_causal_read(const FmSession *session, const GArray *item_index, GError **error);

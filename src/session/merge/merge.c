@@ -6,7 +6,6 @@
 #include "session/row_import.h"
 
 #include "base/text.h"
-#include "session/item_matching.h"
 #include "session/merge/class_lineage.h"
 #include "session/merge/multi_value_register.h"
 #include "session/transaction.h"
@@ -18,7 +17,7 @@ typedef struct {
     FmTransaction *step;
     const FmCausalHistory *history;
     const FmLineage *lineage;
-    const GArray *item_index;
+    const GArray *item_index, *their_index;
     GHashTable *class_ids; /* the lineage's classes -> our id + 1 */
     FmLabelState *labels;  /* ours, with the step's changes to the classes */
     bool *changed;         /* by item */
@@ -125,7 +124,7 @@ static bool is_held(const GArray *held, const FmStatement *statement, size_t fir
     return false;
 }
 
-static void count_news(FmImportCounts *counts, const GArray *held, const GArray *answers)
+static void count_changes(FmImportCounts *counts, const GArray *held, const GArray *answers)
 {
     const FmStatement *wanted = (const FmStatement *)answers->data;
     counts->removed += held->len && !answers->len;
@@ -149,7 +148,7 @@ static void update_item(const Merge *merge, uint32_t item, const GArray *answers
     const FmAnswer in_force = fm_labels_answer(merge->labels, item);
     if (fm_label_is_final(in_force.label))
         g_array_prepend_val(held, in_force);
-    count_news(merge->counts, held, answers);
+    count_changes(merge->counts, held, answers);
 
     const FmStatement *wanted = (const FmStatement *)answers->data;
     const FmStatement *struck = (const FmStatement *)strikes->data;
@@ -191,11 +190,11 @@ static GArray *list_statements(const Merge *merge)
         const FmEventKind kind = node->record.kind;
         if (!node->reached || kind > FM_EVENT_STRIKE || kind == FM_EVENT_SKIP)
             continue;
-        const FmStatement statement = {node, fm_item_index_find(merge->item_index, &node->record),
-                                       kind == FM_EVENT_UNUSABLE ? FM_UNUSABLE
-                                       : kind == FM_EVENT_CLEAR
-                                           ? FM_NO_CLASS
-                                           : class_id(merge, merge->lineage->classes[i])};
+        const FmStatement statement = {
+            node, fm_item_index_find(merge->item_index, node->record.pixels, node->record.copy),
+            kind == FM_EVENT_UNUSABLE ? FM_UNUSABLE
+            : kind == FM_EVENT_CLEAR  ? FM_NO_CLASS
+                                      : class_id(merge, merge->lineage->classes[i])};
         if (statement.item != FM_NO_ITEM)
             g_array_append_val(statements, statement);
     }
@@ -234,9 +233,9 @@ static bool count_theirs(const Merge *merge, const FmSession *colleague, GError 
     size_t count;
     size_t matched = 0;
     const FmObservation *answers = fm_labels_observations(colleague->labels, &count);
-    g_autofree uint32_t *twins = fm_items_match(colleague->pool, merge->step->session->pool);
+    g_autofree uint32_t *matches = fm_items_match(merge->their_index, merge->item_index);
     for (size_t i = 0; i < count; i++) {
-        const uint32_t item = twins[answers[i].item];
+        const uint32_t item = matches[answers[i].item];
         if (!fm_label_is_final(answers[i].label))
             continue;
         ++*(item == FM_NO_ITEM ? &merge->counts->unmatched : &matched);
@@ -248,7 +247,7 @@ static bool count_theirs(const Merge *merge, const FmSession *colleague, GError 
                    colleague->path, merge->step->session->path);
 }
 
-static bool update_ledger(Merge *merge, const FmSession *colleague, GError **error)
+static bool update_label_state(Merge *merge, const FmSession *colleague, GError **error)
 {
     const FmLabelState *ours = merge->step->session->labels;
     const GArray *events = merge->step->events;
@@ -263,8 +262,8 @@ static bool update_ledger(Merge *merge, const FmSession *colleague, GError **err
     return count_theirs(merge, colleague, error);
 }
 
-/* Records of exchanges alone are no news, or two files would never stop adding to one another. */
-static bool has_news(const GArray *records)
+/* Records of exchanges alone do not count, or two files would never stop adding to one another. */
+static bool has_new_records(const GArray *records)
 {
     for (size_t i = 0; i < records->len; i++)
         if (g_array_index(records, FmLogRecord, i).kind != FM_EVENT_EXCHANGE)
@@ -295,12 +294,13 @@ bool fm_session_merge(FmSession *session, const char *path, FmImportCounts *coun
     g_auto(FmLineage) lineage = fm_lineage_trace(&history, session->labels);
     g_autoptr(GHashTable) class_ids = g_hash_table_new(NULL, NULL);
     g_autofree bool *changed = g_new0(bool, session->labels->item_count);
-    Merge merge = {&step, &history, &lineage, our_index, class_ids, NULL, changed, counts};
+    Merge merge = {&step,     &history, &lineage, our_index, their_index,
+                   class_ids, NULL,     changed,  counts};
     fm_transaction_add(&step, FM_EVENT_EXCHANGE)->target =
         g_array_index(theirs, FmLogRecord, theirs->len - 1).id;
-    if (!update_ledger(&merge, colleague, error))
+    if (!update_label_state(&merge, colleague, error))
         return false;
-    if (step.events->len == 1 && !has_news(history.received))
+    if (step.events->len == 1 && !has_new_records(history.received))
         return true;
     return fm_store_append_records(session->store, history.received, error) &&
            fm_transaction_commit(&step, error);
