@@ -70,9 +70,9 @@ static bool write_new_file(FmSession *session, const char *file, const FmMethod 
 bool fm_session_create(const char *path, const FmSetup *setup, const char *const *classes,
                        const FmReporter *reporter, GError **error)
 {
-    g_auto(FmAtomicFile) draft = {0};
+    g_auto(FmAtomicFile) file = {0};
     if (!check_is_free(path, error) || !check_classes(path, classes, error) ||
-        !fm_atomic_file_begin(&draft, path, error))
+        !fm_atomic_file_begin(&file, path, error))
         return false;
     g_autofree char *folder = fm_session_folder(path, error);
     if (!folder)
@@ -81,14 +81,14 @@ bool fm_session_create(const char *path, const FmSetup *setup, const char *const
     g_autoptr(FmSession) session = fm_session_new(path, NULL, error);
     session->pool = fm_pool_new(folder);
     if (!scan_and_fit(session, setup, reporter, error) ||
-        !write_new_file(session, draft.path, &setup->method, classes, error) ||
+        !write_new_file(session, file.path, &setup->method, classes, error) ||
         !check_is_free(path, error))
         return false;
 
     /* SQLite would play the journal of a deleted session of this name into the new one. */
     g_autofree char *journal = g_strconcat(path, "-journal", NULL);
     unlink(journal);
-    if (!fm_atomic_file_publish(&draft, false, error))
+    if (!fm_atomic_file_publish(&file, false, error))
         return false;
     fm_reporter_note(reporter, "%s: %s items, %s features", path,
                      fm_text_count(fm_pool_size(session->pool)).text,
