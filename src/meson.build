@@ -26,7 +26,7 @@ subdir('classmap')
 subdir('import')
 subdir('assess')
 subdir('export')
-subdir('modules/gdal')
+subdir('modules')
 
 core = declare_dependency(
   link_with: static_library('fieldmark', src_files, c_args: src_args, dependencies: src_deps),

@@ -1,4 +1,5 @@
-/* Working memory for describing one patch, so that a million patches cost no allocation. */
+/* An arena allocator for the scratch arrays of one patch, so that a million patches cost no
+ * allocation. */
 #pragma once
 
 #include <glib.h>
@@ -13,8 +14,8 @@ FmArena *fm_arena_new(void);
 void fm_arena_free(FmArena *arena);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmArena, fm_arena_free)
 
-/* Room for `count` floats of any value, aligned for vector instructions. It lasts until a reset. */
+/* `count` uninitialised floats, aligned for vector instructions. It lasts until a reset. */
 float *fm_arena_take(FmArena *arena, size_t count);
 
-/* Takes back all that was taken. The memory is kept for the next patch. */
+/* Releases every array. The memory is kept for the next patch. */
 void fm_arena_reset(FmArena *arena);

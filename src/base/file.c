@@ -94,7 +94,7 @@ bool fm_file_hash(const char *path, uint64_t *hash, GError **error)
     return got >= 0;
 }
 
-/* The time of modification alone is too little: tiles from one archive share it, and their size. */
+/* The modification time alone is not enough: tiles from one archive share it, and their size. */
 void fm_file_stamp(FmFile *file, const struct stat *status)
 {
     const int64_t facts[] = {(int64_t)status->st_ino, status->st_mtim.tv_sec,
@@ -117,15 +117,15 @@ char *fm_path_absolute(const char *path)
 
 char *fm_path_relative(const char *folder, const char *path)
 {
-    GString *way = g_string_new(NULL);
+    GString *relative = g_string_new(NULL);
     size_t shared = strlen(folder);
     shared -= shared > 0 && folder[shared - 1] == '/';
     while (shared > 0 && (strncmp(folder, path, shared) != 0 || path[shared] != '/')) {
-        g_string_append(way, "../");
+        g_string_append(relative, "../");
         while (shared > 0 && folder[--shared] != '/')
             continue;
     }
-    return g_string_free(g_string_append(way, path + shared + 1), false);
+    return g_string_free(g_string_append(relative, path + shared + 1), false);
 }
 
 bool fm_path_ends_in(const char *name, const char *endings)

@@ -5,6 +5,7 @@ src_files += files(
   'file.c',
   'json.c',
   'lru_cache.c',
+  'module_loader.c',
   'named_arrays.c',
   'number_format.c',
   'output_stream.c',

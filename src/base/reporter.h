@@ -1,4 +1,4 @@
-/* How long work speaks to its caller, since the library never prints. A reporter may be NULL. */
+/* Callbacks for progress and notes, since the library never prints. A reporter may be NULL. */
 #pragma once
 
 #include <glib.h>

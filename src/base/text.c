@@ -63,6 +63,27 @@ const char *fm_text_unguard_cell(const char *cell)
     return cell[0] == '\'' && needs_guard(cell + 1) ? cell + 1 : cell;
 }
 
+void fm_text_append_json(GString *out, const char *text)
+{
+    static const char escaped[] = "\"\\\b\f\n\r\t", letters[] = "\"\\bfnrt";
+    if (!text) {
+        g_string_append(out, "null");
+        return;
+    }
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_string_append_c(out, '"');
+    for (const char *c = valid; *c; c++) {
+        const char *escape = strchr(escaped, *c);
+        if (escape)
+            g_string_append_printf(out, "\\%c", letters[escape - escaped]);
+        else if ((unsigned char)*c < ' ')
+            g_string_append_printf(out, "\\u%04x", (unsigned)*c);
+        else
+            g_string_append_c(out, *c);
+    }
+    g_string_append_c(out, '"');
+}
+
 /* Unlike g_strstrip, this knows the no-break and the ideographic space. */
 static char *strip_spaces(const char *text)
 {

@@ -11,17 +11,20 @@ char *fm_text_printable(const char *text);
 size_t fm_text_width(const char *text);
 
 /* Appends one CSV cell, quoted if it has to be, and with a ' before a first character that would
- * make a spreadsheet run it. */
+ * make a spreadsheet run it as a formula. */
 void fm_text_append_cell(GString *out, const char *text);
 
-/* A cell that was read back, without that guard. Points into `cell`. */
+/* A cell that was read back, without that leading '. Points into `cell`. */
 const char *fm_text_unguard_cell(const char *cell);
 
-/* A name as it is stored: composed, without space around it. Refuses one that is empty, too long or
+/* Appends `text` as a JSON string, or null for NULL. Bytes that are not UTF-8 become U+FFFD. */
+void fm_text_append_json(GString *out, const char *text);
+
+/* A name as it is stored: trimmed, in Unicode NFC. Refuses one that is empty, too long or
  * not UTF-8. `what` goes into the message: "class". */
 char *fm_text_clean_name(const char *name, const char *what, GError **error);
 
-/* What is equal for two UTF-8 names that differ only in letter case or composition. */
+/* A key that is equal for UTF-8 names that differ only in letter case or Unicode normalization. */
 char *fm_text_fold(const char *name);
 
 /* 1234567 as "1,234,567". Use it in place: printf("%s", fm_text_count(n).text). */

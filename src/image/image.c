@@ -27,7 +27,7 @@ bool fm_image_check_sides(size_t width, size_t height, const char *path, GError 
 {
     return MAX(width, height) <= FM_MAX_SIDE ||
            fm_fail(error, FM_ERROR_LIMIT,
-                   "%s: %zu x %zu pixels is past the limit of %d a side; cut it into tiles", path,
+                   "%s: %zu x %zu pixels is past the limit of %d per side; cut it into tiles", path,
                    width, height, FM_MAX_SIDE);
 }
 

@@ -6,15 +6,15 @@
 #include <float.h>
 #include <math.h>
 
-/* What writers use for "no data" without saying so. Past HUGE_FILL lie the largest floats and
+/* What writers use for "no data" without saying so. Past HUGE_NODATA lie the largest floats and
  * netCDF's default. */
-static const float COMMON_FILL = -9999, HUGE_FILL = 1e30F;
+static const float COMMON_NODATA = -9999, HUGE_NODATA = 1e30F;
 
 typedef struct {
     float values[2]; /* NaN if unused */
     float bound;     /* a magnitude above it matches, and so does NaN */
     bool every_band;
-} Test;
+} Criterion;
 
 bool fm_nodata_parse(const char *text, FmNodata *nodata, GError **error)
 {
@@ -31,25 +31,25 @@ bool fm_nodata_parse(const char *text, FmNodata *nodata, GError **error)
            fm_fail(error, FM_ERROR_USAGE, "--nodata takes a number or `none`, not `%s`", text);
 }
 
-FM_VECTORIZED static void find_matches(Test test, const float *restrict line, size_t count,
-                                       uint8_t *restrict matches)
+FM_VECTORIZED static void find_matches(Criterion criterion, const float *restrict line,
+                                       size_t count, uint8_t *restrict matches)
 {
     for (size_t i = 0; i < count; i++)
-        matches[i] = line[i] == test.values[0] || line[i] == test.values[1] ||
-                     !(fabsf(line[i]) <= test.bound);
+        matches[i] = line[i] == criterion.values[0] || line[i] == criterion.values[1] ||
+                     !(fabsf(line[i]) <= criterion.bound);
 }
 
-static void mark(FmImage *image, Test test)
+static void mark(FmImage *image, Criterion criterion)
 {
     const size_t bands = image->bands, count = image->width * bands;
-    const size_t needed = test.every_band ? bands : 1;
+    const size_t needed = criterion.every_band ? bands : 1;
     g_autofree float *line = g_new(float, count);
     g_autofree uint8_t *matches = g_malloc(count);
     for (size_t y = 0; y < image->height; y++) {
         fm_image_floats(image, y * count, 1, count, line);
-        find_matches(test, line, count, matches);
+        find_matches(criterion, line, count, matches);
         const uint8_t *next = memchr(matches, 1, count);
-        while (next) { /* from one stretch of matches to the next */
+        while (next) { /* from one run of matches to the next */
             size_t x = (size_t)(next - matches) / bands;
             for (size_t found = 1; found > 0 && x < image->width; x++) {
                 found = 0;
@@ -65,7 +65,8 @@ static void mark(FmImage *image, Test test)
 
 void fm_nodata_mark_value(FmImage *image, double value)
 {
-    mark(image, (Test){{(float)value, NAN}, FLT_MAX, value == 0 || image->sample == FM_SAMPLE_U8});
+    mark(image,
+         (Criterion){{(float)value, NAN}, FLT_MAX, value == 0 || image->sample == FM_SAMPLE_U8});
 }
 
 void fm_nodata_mark(FmImage *image, FmNodata nodata)
@@ -75,9 +76,9 @@ void fm_nodata_mark(FmImage *image, FmNodata nodata)
     if (image->sample == FM_SAMPLE_U8 || image->sample == FM_SAMPLE_U16)
         return;
     if (nodata.rule == FM_NODATA_NONE)
-        mark(image, (Test){{NAN, NAN}, FLT_MAX, false});
+        mark(image, (Criterion){{NAN, NAN}, FLT_MAX, false});
     else
-        mark(image, (Test){{COMMON_FILL, INT16_MIN}, HUGE_FILL, false});
+        mark(image, (Criterion){{COMMON_NODATA, INT16_MIN}, HUGE_NODATA, false});
 }
 
 static size_t first_run_from(const FmBorder *border, size_t y)

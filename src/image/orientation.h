@@ -8,11 +8,13 @@ typedef struct {
     bool swap, flip_x, flip_y;
 } FmOrientation;
 
-/* `exif` starts at its TIFF header. One that is empty or makes no sense gives no turn. */
+/* `exif` starts at its TIFF header. One that is empty or makes no sense changes nothing. */
 FmOrientation fm_orientation_from_exif(const uint8_t *exif, size_t size);
 
 /* Where an upright window is in a stored image of this size; empty unless it lies inside. */
-FmRect fm_orientation_window(FmOrientation turn, FmRect window, uint32_t width, uint32_t height);
+FmRect fm_orientation_window(FmOrientation orientation, FmRect window, uint32_t width,
+                             uint32_t height);
 
 /* Replaces a stored image with the upright one. `path` is for messages. */
-bool fm_orientation_upright(FmOrientation turn, FmImage *image, const char *path, GError **error);
+bool fm_orientation_upright(FmOrientation orientation, FmImage *image, const char *path,
+                            GError **error);

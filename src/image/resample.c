@@ -1,6 +1,7 @@
 #include "image/resample.h"
 
 #include "base/parallel.h"
+#include "linalg/vector.h"
 
 #include <math.h>
 
@@ -33,6 +34,16 @@ void fm_picture_free(void *picture)
     g_free(picture);
 }
 
+/* The share of new pixel i that old pixel j covers, when the `length` old pixels from `start` on
+ * become `count` new ones. Positions are scaled by `count`, so that whole numbers stay exact. */
+static float coverage(size_t i, size_t j, double start, double length, size_t count)
+{
+    const double begin = start * (double)count + length * (double)i;
+    const double covered =
+        MIN(begin + length, (double)((j + 1) * count)) - MAX(begin, (double)(j * count));
+    return (float)(MAX(covered, 0) / length);
+}
+
 static Filter make_filter(double start, double length, size_t old_count, size_t new_count)
 {
     const double step = length / (double)new_count;
@@ -40,13 +51,10 @@ static Filter make_filter(double start, double length, size_t old_count, size_t 
     const Filter filter = {taps, g_new(size_t, new_count),
                            g_malloc_n(new_count * taps, sizeof(float))};
     for (size_t i = 0; i < new_count; i++) {
-        const double begin = start + step * (double)i, end = begin + step;
-        filter.first[i] = MIN((size_t)begin, old_count - taps);
-        for (size_t t = 0; t < taps; t++) {
-            const double edge = (double)(filter.first[i] + t);
-            const double covered = MIN(end, edge + 1) - MAX(begin, edge);
-            filter.weights[i * taps + t] = (float)(MAX(covered, 0) / step);
-        }
+        filter.first[i] = MIN((size_t)(start + step * (double)i), old_count - taps);
+        for (size_t t = 0; t < taps; t++)
+            filter.weights[i * taps + t] =
+                coverage(i, filter.first[i] + t, start, length, new_count);
     }
     return filter;
 }
@@ -113,6 +121,32 @@ void fm_resample(const FmPicture *from, FmSubpixelRect region, FmPicture *to)
     g_free(across.weights);
     g_free(down.first);
     g_free(down.weights);
+}
+
+/* Resizes the columns of a plane from m to n values, and writes them as the rows of `to`. Doing so
+ * twice resizes the plane. */
+static void resize_and_transpose(const float *from, size_t width, size_t m, size_t n, float *line,
+                                 float *to)
+{
+    for (size_t i = 0; i < n; i++) {
+        memset(line, 0, width * sizeof(float));
+        for (size_t j = i * m / n; j * n < (i + 1) * m; j++)
+            fm_add_scaled(line, from + j * width, coverage(i, j, 0, (double)m, n), width);
+        for (size_t x = 0; x < width; x++)
+            to[x * n + i] = line[x];
+    }
+}
+
+void fm_resample_patch(FmArena *arena, const FmPatch *from, const FmPatch *to)
+{
+    float *transposed = fm_arena_take(arena, to->height * from->width);
+    float *line = fm_arena_take(arena, MAX(from->width, to->height));
+    for (size_t band = 0; band < from->bands; band++) {
+        resize_and_transpose(from->planes + band * from->width * from->height, from->width,
+                             from->height, to->height, line, transposed);
+        resize_and_transpose(transposed, to->height, from->width, to->width, line,
+                             to->planes + band * to->width * to->height);
+    }
 }
 
 /* The mean of four pixels, two channels at a time. */

@@ -1,5 +1,5 @@
-/* By panels of columns, from the left: factorise the tile on the diagonal, solve for the rows below
- * it, and take their products from what is left. The last two are shared out by rows. */
+/* Blocked right-looking Cholesky. For each panel of columns: factorise the diagonal tile, solve for
+ * the rows below it, and update the trailing matrix. The last two steps run in parallel by rows. */
 #include "linalg/cholesky.h"
 
 #include "base/parallel.h"
@@ -17,7 +17,7 @@ typedef struct {
     int stride;
     size_t rows;  /* below the tile */
     float *tile;  /* PANEL x PANEL */
-    float *below; /* rows x PANEL, and to the right of it what is left */
+    float *below; /* rows x PANEL, and to the right of it the trailing matrix */
 } Panel;
 
 static void solve_rows(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)

@@ -1,4 +1,4 @@
-/* A square sparse matrix in compressed rows. */
+/* A square sparse matrix in compressed sparse row (CSR) format. */
 #pragma once
 
 #include <glib.h>

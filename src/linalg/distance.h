@@ -8,7 +8,7 @@
 
 /* Vectors that many others will be measured against. */
 typedef struct {
-    FmMatrix extended; /* a row (-2 t, |t|^2, 1) for each */
+    FmMatrix extended; /* one row (-2 t, |t|^2, 1) per target */
     float *mean;
     float variance; /* the mean of |t|^2 */
 } FmTargets;

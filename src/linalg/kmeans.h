@@ -1,4 +1,4 @@
-/* Centres that cover a set of points. */
+/* k-means clustering, for centres that cover a set of points. */
 #pragma once
 
 #include "base/random.h"

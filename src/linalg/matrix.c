@@ -2,8 +2,13 @@
 
 #include "base/parallel.h"
 
+#include <cblas.h>
 #include <float.h>
 #include <math.h>
+
+enum {
+    ROWS_PER_BLOCK = 128
+};
 
 FmMatrix fm_matrix_new(size_t rows, size_t columns)
 {
@@ -67,4 +72,77 @@ bool fm_arrays_take_matrix(FmNamedArrays *arrays, const char *name, FmMatrix *ma
         return fm_arrays_damaged(error, name);
     *matrix = (FmMatrix){shape[0], shape[1], g_steal_pointer(&data)};
     return true;
+}
+
+float *fm_matrix_centre(const FmMatrix *rows)
+{
+    g_autofree double *total = g_new0(double, rows->columns);
+    for (size_t i = 0; i < rows->rows; i++)
+        for (size_t j = 0; j < rows->columns; j++)
+            total[j] += fm_matrix_row(rows, i)[j];
+    float *mean = g_new(float, rows->columns);
+    for (size_t j = 0; j < rows->columns; j++)
+        mean[j] = (float)(total[j] / (double)rows->rows);
+    for (size_t i = 0; i < rows->rows; i++)
+        for (size_t j = 0; j < rows->columns; j++)
+            fm_matrix_row(rows, i)[j] -= mean[j];
+    return mean;
+}
+
+typedef struct {
+    const FmMatrix *a, *b;
+    CBLAS_TRANSPOSE transpose_b;
+    FmMatrix result;
+} Product;
+
+/* Some rows of the lower triangle of a' a / n. */
+static void moments_block(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
+{
+    const Product *job = data;
+    const int size = (int)job->a->columns;
+    cblas_sgemm(CblasRowMajor, CblasTrans, CblasNoTrans, (int)(end - begin), (int)end,
+                (int)job->a->rows, 1 / (float)job->a->rows, job->a->data + begin, size,
+                job->a->data, size, 0, fm_matrix_row(&job->result, begin), size);
+}
+
+FmMatrix fm_matrix_moments(const FmMatrix *rows)
+{
+    const size_t size = rows->columns;
+    Product job = {.a = rows, .result = fm_matrix_new(size, size)};
+    fm_parallel_for(size, ROWS_PER_BLOCK, moments_block, &job);
+    for (size_t i = 0; i < size; i++)
+        for (size_t j = 0; j < i; j++)
+            job.result.data[j * size + i] = job.result.data[i * size + j];
+    return job.result;
+}
+
+static void product_block(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
+{
+    const Product *job = data;
+    const int depth = (int)job->a->columns, columns = (int)job->result.columns;
+    cblas_sgemm(CblasRowMajor, CblasNoTrans, job->transpose_b, (int)(end - begin), columns, depth,
+                1, fm_matrix_row(job->a, begin), depth, job->b->data, (int)job->b->columns, 0,
+                fm_matrix_row(&job->result, begin), columns);
+}
+
+FmMatrix fm_matrix_inner(const FmMatrix *a, const FmMatrix *b)
+{
+    Product job = {a, b, CblasTrans, fm_matrix_new(a->rows, b->rows)};
+    fm_parallel_for(a->rows, ROWS_PER_BLOCK, product_block, &job);
+    return job.result;
+}
+
+FmMatrix fm_matrix_product(const FmMatrix *a, const FmMatrix *b)
+{
+    Product job = {a, b, CblasNoTrans, fm_matrix_new(a->rows, b->columns)};
+    fm_parallel_for(a->rows, ROWS_PER_BLOCK, product_block, &job);
+    return job.result;
+}
+
+float fm_matrix_trace(const FmMatrix *square)
+{
+    float trace = 0;
+    for (size_t i = 0; i < square->rows; i++)
+        trace += fm_matrix_row(square, i)[i];
+    return trace;
 }

@@ -33,3 +33,17 @@ void fm_arrays_lend_matrix(FmNamedArrays *arrays, const char *name, const FmMatr
 /* Removes a matrix whose values are all finite. */
 bool fm_arrays_take_matrix(FmNamedArrays *arrays, const char *name, FmMatrix *matrix,
                            GError **error);
+
+/* Subtracts the mean row from every row, and returns it for the caller to free. */
+float *fm_matrix_centre(const FmMatrix *rows);
+
+/* The mean of x x' over the rows x. */
+FmMatrix fm_matrix_moments(const FmMatrix *rows);
+
+/* The inner products of the rows of `a` with the rows of `b`: a b'. */
+FmMatrix fm_matrix_inner(const FmMatrix *a, const FmMatrix *b);
+
+float fm_matrix_trace(const FmMatrix *square);
+
+/* The matrix product a b. */
+FmMatrix fm_matrix_product(const FmMatrix *a, const FmMatrix *b);

@@ -12,7 +12,7 @@ static inline size_t fm_triangle_count(size_t side)
 /* Copies the lower triangle over the upper. Elements have 2 or 8 bytes. */
 void fm_triangle_mirror(void *matrix, size_t side, size_t element_size);
 
-/* The rows of the lower triangle end to end, and back. The caller frees the result. Unpacking uses
- * up `packed`, which is from g_malloc. */
+/* The rows of the lower triangle end to end, and back. The caller frees the result. Unpacking takes
+ * ownership of `packed`, which is from g_malloc. */
 void *fm_triangle_pack(const void *matrix, size_t side, size_t element_size);
 void *fm_triangle_unpack(void *packed, size_t side, size_t element_size);

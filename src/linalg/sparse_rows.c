@@ -6,21 +6,21 @@ FmSparseRows fm_sparse_rows_new(size_t rows, size_t width)
     return (FmSparseRows){rows, width, g_new0(uint32_t, entries), g_new0(float, entries)};
 }
 
-void fm_sparse_rows_clear(FmSparseRows *links)
+void fm_sparse_rows_clear(FmSparseRows *sparse)
 {
-    g_free(links->index);
-    g_free(links->value);
-    *links = (FmSparseRows){0};
+    g_free(sparse->index);
+    g_free(sparse->value);
+    *sparse = (FmSparseRows){0};
 }
 
-void fm_sparse_rows_multiply(const FmSparseRows *links, const double *table, size_t columns,
+void fm_sparse_rows_multiply(const FmSparseRows *sparse, const double *dense, size_t columns,
                              double *product)
 {
-    for (size_t row = 0; row < links->rows; row++) {
+    for (size_t row = 0; row < sparse->rows; row++) {
         double *out = product + row * columns;
         memset(out, 0, columns * sizeof *out);
-        for (size_t at = row * links->width; at < (row + 1) * links->width; at++)
+        for (size_t at = row * sparse->width; at < (row + 1) * sparse->width; at++)
             for (size_t j = 0; j < columns; j++)
-                out[j] += links->value[at] * table[links->index[at] * columns + j];
+                out[j] += sparse->value[at] * dense[sparse->index[at] * columns + j];
     }
 }

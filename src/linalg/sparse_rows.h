@@ -1,4 +1,4 @@
-/* A sparse matrix with the same number of entries in every row: neighbour lists, and rows of Z. */
+/* A sparse matrix with a fixed number of entries per row (ELLPACK): neighbour lists, and Z. */
 #pragma once
 
 #include "linalg/matrix.h"
@@ -9,11 +9,11 @@ typedef struct {
     float *value;    /* rows x width; owned */
 } FmSparseRows;
 
-/* Links of zeros. */
+/* A matrix of zeros. */
 FmSparseRows fm_sparse_rows_new(size_t rows, size_t width);
-void fm_sparse_rows_clear(FmSparseRows *links);
+void fm_sparse_rows_clear(FmSparseRows *sparse);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FmSparseRows, fm_sparse_rows_clear)
 
-/* product = links x table. Both are row-major, with `columns` columns. */
-void fm_sparse_rows_multiply(const FmSparseRows *links, const double *table, size_t columns,
+/* product = sparse x dense. Both are row-major, with `columns` columns. */
+void fm_sparse_rows_multiply(const FmSparseRows *sparse, const double *dense, size_t columns,
                              double *product);

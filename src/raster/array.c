@@ -9,8 +9,8 @@
 #include <zlib.h>
 
 enum {
-    HEADER_ROOM = 1 << 17, /* holds any header */
-    GZIP_ONLY = 16,        /* added to zlib's window bits */
+    MAX_HEADER_SIZE = 1 << 17, /* holds any header */
+    GZIP_ONLY = 16,            /* added to zlib's window bits */
     GIB = 1 << 30,
     BEST_DEFLATE_RATIO = 1032,
 };
@@ -29,10 +29,10 @@ static const char *parse_header(GBytes *bytes, FmArray *array, size_t *needed)
     size_t size;
     const uint8_t *start = g_bytes_get_data(bytes, &size);
     *array = (FmArray){0};
-    const char *fault = starts_with(bytes, "\x93NUMPY") ? fm_npy_parse_header(start, size, array)
-                                                        : fm_idx_parse_header(start, size, array);
-    if (fault)
-        return fault;
+    const char *problem = starts_with(bytes, "\x93NUMPY") ? fm_npy_parse_header(start, size, array)
+                                                          : fm_idx_parse_header(start, size, array);
+    if (problem)
+        return problem;
 
     size_t total = array->size;
     for (size_t i = 0; i < array->rank; i++) {
@@ -46,21 +46,21 @@ static const char *parse_header(GBytes *bytes, FmArray *array, size_t *needed)
     return g_size_checked_add(needed, total, (size_t)(array->data - start)) ? NULL : cut_short;
 }
 
-/* Unpacks until `room` bytes are out or the input ends. `whole` tells whether it ended well. */
-static GBytes *unpack(GBytes *packed, size_t room, bool *whole)
+/* Unpacks until `limit` bytes are out or the input ends. `whole` tells whether it ended well. */
+static GBytes *inflate_up_to(GBytes *packed, size_t limit, bool *whole)
 {
     size_t size, done = 0;
     const uint8_t *start = g_bytes_get_data(packed, &size);
-    g_autofree uint8_t *out = g_try_malloc(room);
+    g_autofree uint8_t *out = g_try_malloc(limit);
     z_stream stream = {.next_in = start};
     if (!out || inflateInit2(&stream, MAX_WBITS + GZIP_ONLY) != Z_OK)
         return NULL;
 
     int status = Z_OK;
-    while (status == Z_OK && done < room) {
+    while (status == Z_OK && done < limit) {
         stream.avail_in = (uInt)MIN(size - (size_t)(stream.next_in - start), GIB);
         stream.next_out = out + done;
-        stream.avail_out = (uInt)MIN(room - done, GIB);
+        stream.avail_out = (uInt)MIN(limit - done, GIB);
         status = inflate(&stream, Z_NO_FLUSH);
         done = (size_t)(stream.next_out - out);
         if (status == Z_STREAM_END && stream.avail_in > 0 && *stream.next_in != 0)
@@ -76,40 +76,40 @@ static const char *gunzip(GBytes *packed, GBytes **plain)
 {
     static const char *const no_memory = "there is not enough memory to unpack it; gunzip it";
     bool whole;
-    g_autoptr(GBytes) head = unpack(packed, HEADER_ROOM, &whole);
+    g_autoptr(GBytes) head = inflate_up_to(packed, MAX_HEADER_SIZE, &whole);
     if (!head)
         return no_memory;
     FmArray array;
     size_t needed;
-    const char *fault = parse_header(head, &array, &needed);
-    if (fault)
-        return fault;
+    const char *problem = parse_header(head, &array, &needed);
+    if (problem)
+        return problem;
     if (needed / BEST_DEFLATE_RATIO > g_bytes_get_size(packed))
         return cut_short;
     if (needed > (size_t)FM_MAX_UNPACKED_GIB * GIB)
         return "it is too large to unpack in memory; gunzip it";
 
-    *plain = unpack(packed, needed + 1, &whole); /* one more, to reach the checksum */
+    *plain = inflate_up_to(packed, needed + 1, &whole); /* one more, to reach the checksum */
     return !*plain ? no_memory : whole ? NULL : "it is cut short or damaged";
 }
 
 bool fm_array_parse(GBytes *bytes, const char *path, FmArray *array, GError **error)
 {
     g_autoptr(GBytes) plain = NULL;
-    const char *fault = NULL;
+    const char *problem = NULL;
     if (starts_with(bytes, "\x1f\x8b"))
-        fault = gunzip(bytes, &plain);
+        problem = gunzip(bytes, &plain);
     else
         plain = g_bytes_ref(bytes);
 
     size_t needed = 0;
-    if (!fault)
-        fault = parse_header(plain, array, &needed);
-    if (!fault && needed > g_bytes_get_size(plain))
-        fault = cut_short;
-    if (fault) {
+    if (!problem)
+        problem = parse_header(plain, array, &needed);
+    if (!problem && needed > g_bytes_get_size(plain))
+        problem = cut_short;
+    if (problem) {
         *array = (FmArray){0};
-        return fm_fail(error, FM_ERROR_INPUT, "%s: not a usable array (%s)", path, fault);
+        return fm_fail(error, FM_ERROR_INPUT, "%s: not a usable array (%s)", path, problem);
     }
     array->bytes = g_steal_pointer(&plain);
     return true;

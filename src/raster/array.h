@@ -17,11 +17,11 @@ typedef enum {
 
 typedef struct {
     FmNumberKind kind;
-    size_t size; /* bytes an element */
+    size_t size; /* bytes per element */
     bool big_endian, fortran_order;
     size_t rank;
     size_t shape[FM_ARRAY_MAX_RANK];
-    size_t steps[FM_ARRAY_MAX_RANK]; /* in bytes */
+    size_t steps[FM_ARRAY_MAX_RANK]; /* strides, in bytes */
     const uint8_t *data;             /* every element lies inside `bytes` */
     GBytes *bytes;                   /* owned */
 } FmArray;
@@ -38,6 +38,6 @@ double fm_array_number(const FmArray *array, size_t offset);
 /* `count` numbers, from `offset` on and `step` bytes apart. Too large a one becomes infinite. */
 void fm_array_floats(const FmArray *array, size_t offset, size_t step, size_t count, float *out);
 
-/* The two headers. Each sets all but `steps` and `bytes`, or returns what is wrong. */
+/* Parsers for the two headers. Each sets all but `steps` and `bytes`, or returns what is wrong. */
 const char *fm_npy_parse_header(const uint8_t *bytes, size_t size, FmArray *array);
 const char *fm_idx_parse_header(const uint8_t *bytes, size_t size, FmArray *array);

@@ -5,7 +5,6 @@
  */
 #include "base/file.h"
 #include "base/limits.h"
-#include "image/image.h"
 #include "raster/array.h"
 #include "raster/raster.h"
 
@@ -24,17 +23,17 @@ typedef struct {
 
 typedef struct {
     Axis row, y, x, band; /* one image has no rows */
-} Layout;
+} AxisOrder;
 
 typedef struct {
     FmRaster raster;
     FmArray array;
-    Layout layout;
+    AxisOrder order;
 } Images;
 
 static const Axis no_rows = {0, 0}, one_band = {1, 0};
 
-static bool lay_out_matrix(Axis first, Axis second, FmArrayHint hint, Layout *layout)
+static bool find_matrix_axes(Axis first, Axis second, FmArrayHint hint, AxisOrder *order)
 {
     const size_t side = (size_t)sqrt((double)second.length);
     const bool flat = side >= MIN_FLAT_SIDE && side * side == second.length;
@@ -43,19 +42,19 @@ static bool lay_out_matrix(Axis first, Axis second, FmArrayHint hint, Layout *la
     const bool many = hint == FM_ARRAY_IMAGES || (hint != FM_ARRAY_IMAGE && oblong) ||
                       (hint == FM_ARRAY_RATHER_IMAGES && first.length != second.length);
     if (many && flat) {
-        *layout = (Layout){first, {side, side * second.step}, {side, second.step}, one_band};
+        *order = (AxisOrder){first, {side, side * second.step}, {side, second.step}, one_band};
         return true;
     }
-    *layout = (Layout){no_rows, first, second, one_band};
+    *order = (AxisOrder){no_rows, first, second, one_band};
     return hint == FM_ARRAY_IMAGE || !oblong;
 }
 
 /* Of three axes that make one image, the shorter of the outer two is the bands. */
-static Layout lay_out_image(Axis row, const Axis *axes)
+static AxisOrder find_image_axes(Axis row, const Axis *axes)
 {
     return axes[2].length <= MAX_PHOTO_BANDS || axes[2].length <= axes[0].length
-               ? (Layout){row, axes[0], axes[1], axes[2]}
-               : (Layout){row, axes[1], axes[2], axes[0]};
+               ? (AxisOrder){row, axes[0], axes[1], axes[2]}
+               : (AxisOrder){row, axes[1], axes[2], axes[0]};
 }
 
 static bool is_one_image(const Axis *axes, FmArrayHint hint)
@@ -70,7 +69,7 @@ static bool is_one_image(const Axis *axes, FmArrayHint hint)
     return hint == FM_ARRAY_RATHER_IMAGE && first <= MAX_USUAL_BANDS && first < middle;
 }
 
-static bool lay_out(const FmArray *array, FmArrayHint hint, Layout *layout)
+static bool find_axes(const FmArray *array, FmArrayHint hint, AxisOrder *order)
 {
     Axis axes[FM_ARRAY_MAX_RANK];
     for (size_t i = 0; i < FM_ARRAY_MAX_RANK; i++)
@@ -78,14 +77,14 @@ static bool lay_out(const FmArray *array, FmArrayHint hint, Layout *layout)
     if (array->rank < 2 || array->kind == FM_NUMBER_TEXT)
         return false;
     if (array->rank == 2)
-        return lay_out_matrix(axes[0], axes[1], hint, layout);
+        return find_matrix_axes(axes[0], axes[1], hint, order);
 
     if (array->rank == FM_ARRAY_MAX_RANK)
-        *layout = lay_out_image(axes[0], axes + 1);
+        *order = find_image_axes(axes[0], axes + 1);
     else if (is_one_image(axes, hint))
-        *layout = lay_out_image(no_rows, axes);
+        *order = find_image_axes(no_rows, axes);
     else
-        *layout = (Layout){axes[0], axes[1], axes[2], one_band};
+        *order = (AxisOrder){axes[0], axes[1], axes[2], one_band};
     return true;
 }
 
@@ -119,19 +118,19 @@ static bool read_images(FmRaster *raster, uint32_t row, FmRect window, FmImage *
                         GError **error)
 {
     const Images *images = (const Images *)raster;
-    const Layout *layout = &images->layout;
+    const AxisOrder *order = &images->order;
     *image = (FmImage){window.width, window.height, raster->bands, raster->sample, NULL, NULL};
     if (!fm_image_allocate(image, "an array", error))
         return false;
 
     /* A line is one run if its values are evenly spaced; if not, each pixel is. */
-    const bool even = raster->bands == 1 || layout->x.step == raster->bands * layout->band.step;
-    const Axis line = {image->width * image->bands, layout->x.step / raster->bands};
+    const bool even = raster->bands == 1 || order->x.step == raster->bands * order->band.step;
+    const Axis line = {image->width * image->bands, order->x.step / raster->bands};
     for (size_t y = 0; y < image->height; y++) {
         const size_t start =
-            row * layout->row.step + (window.y + y) * layout->y.step + window.x * layout->x.step;
+            row * order->row.step + (window.y + y) * order->y.step + window.x * order->x.step;
         for (size_t x = 0; x < (even ? 1 : image->width); x++)
-            convert(images, start + x * layout->x.step, even ? line : layout->band,
+            convert(images, start + x * order->x.step, even ? line : order->band,
                     fm_image_pixel(image, x, y));
     }
     return true;
@@ -145,10 +144,10 @@ static void close_images(FmRaster *raster)
 FmRaster *fm_array_open(const FmOpening *opening, GBytes *bytes, GError **error)
 {
     g_auto(FmArray) array = {0};
-    Layout layout;
+    AxisOrder order;
     if (!fm_array_parse(bytes, opening->path, &array, error))
         return NULL;
-    if (!lay_out(&array, opening->hint, &layout)) {
+    if (!find_axes(&array, opening->hint, &order)) {
         g_set_error(error, FM_NOT_IMAGERY, 0,
                     "%s: this array holds no images; they have the shape N x height x width, "
                     "with or without bands",
@@ -156,13 +155,13 @@ FmRaster *fm_array_open(const FmOpening *opening, GBytes *bytes, GError **error)
         return NULL;
     }
 
-    /* A length that is cut down here is past a limit still. */
+    /* A length that is clamped here is still past a limit, and is refused later. */
     Images *images = g_new(Images, 1);
     images->raster = (FmRaster){
-        .width = (uint32_t)MIN(layout.x.length, UINT32_MAX),
-        .height = (uint32_t)MIN(layout.y.length, UINT32_MAX),
-        .bands = (uint32_t)MIN(layout.band.length, UINT32_MAX),
-        .rows = (uint32_t)MIN(layout.row.length, UINT32_MAX),
+        .width = (uint32_t)MIN(order.x.length, UINT32_MAX),
+        .height = (uint32_t)MIN(order.y.length, UINT32_MAX),
+        .bands = (uint32_t)MIN(order.band.length, UINT32_MAX),
+        .rows = (uint32_t)MIN(order.row.length, UINT32_MAX),
         .sample = sample_for(&array),
         .memory = g_bytes_get_size(bytes) < FM_HEAD_SIZE || array.bytes != bytes
                       ? g_bytes_get_size(array.bytes)
@@ -170,7 +169,7 @@ FmRaster *fm_array_open(const FmOpening *opening, GBytes *bytes, GError **error)
         .read = read_images,
         .close = close_images,
     };
-    images->layout = layout;
+    images->order = order;
     images->array = array;
     array.bytes = NULL;
     return &images->raster;

@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "base/limits.h"
-#include "image/image.h"
 #include "raster/array.h"
 #include "raster/raster.h"
 
@@ -38,7 +37,7 @@ GPtrArray *fm_label_array_read(const char *path, GError **error)
         return NULL;
     if (array.rank != 1 && (array.rank != 2 || array.shape[1] != 1)) {
         g_set_error(error, FM_ERROR, FM_ERROR_INPUT,
-                    "%s: not an array of labels, which has one value an item", path);
+                    "%s: not an array of labels, which has one value per item", path);
         return NULL;
     }
     g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);

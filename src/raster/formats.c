@@ -1,6 +1,6 @@
 /* The table of formats. A file is picked from a folder by its name, and read by its content. */
 #include "base/file.h"
-#include "image/nodata.h"
+#include "base/module_loader.h"
 #include "raster/gdal_module.h"
 #include "raster/raster.h"
 
@@ -10,6 +10,18 @@ typedef struct {
     const char *endings;
     FmFormatOpen *open;
 } Format;
+
+const FmGdal *fm_gdal_load(const char *path, GError **error)
+{
+    const char *cause;
+    const FmGdal *gdal = fm_module_load("gdal", &cause);
+    if (!gdal)
+        fm_fail(error, FM_ERROR_INPUT,
+                "%s: this format needs fieldmark's GDAL module (%s); install libgdal-dev and build "
+                "again",
+                path, cause);
+    return gdal;
+}
 
 static FmRaster *open_with_gdal(const FmOpening *opening, G_GNUC_UNUSED GBytes *bytes,
                                 GError **error)
@@ -52,8 +64,8 @@ static const Format *choose_format(const char *path, GBytes *bytes)
     for (const Format *format = formats; format != fallback; format++)
         if (has_magic(format, bytes))
             return format;
-    /* A damaged file is best explained by the reader that its name calls for. Two zeros are too
-     * little to know IDX by, where the name says otherwise. */
+    /* A damaged file is best explained by the reader for its extension. IDX's magic, two zeros,
+     * is too weak to overrule an extension. */
     const Format *named = format_by_name(path);
     return named ? named : has_magic(&idx, bytes) ? &idx : fallback;
 }
@@ -83,24 +95,4 @@ FmRaster *fm_raster_open(const FmOpening *opening, GError **error)
         return format->open(opening, head, error);
     g_autoptr(GBytes) bytes = fm_file_bytes(opening->path, error);
     return bytes ? format->open(opening, bytes, error) : NULL;
-}
-
-void fm_raster_free(FmRaster *raster)
-{
-    if (!raster)
-        return;
-    raster->close(raster);
-    fm_geo_free(raster->geo);
-    g_free(raster->palette);
-    g_strfreev(raster->companions);
-    g_free(raster);
-}
-
-bool fm_raster_read(FmRaster *raster, uint32_t row, FmRect window, FmImage *image, GError **error)
-{
-    if (!raster->read(raster, row, window, image, error))
-        return false;
-    if (raster->has_nodata)
-        fm_nodata_mark_value(image, raster->nodata);
-    return true;
 }

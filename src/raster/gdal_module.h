@@ -29,6 +29,3 @@ typedef struct {
 /* Loads the module, or fails with a message about `path`, the file that needs it. From then on the
  * process can open no network connection. Any thread may call it, as often as it likes. */
 const FmGdal *fm_gdal_load(const char *path, GError **error);
-
-/* The module's one exported function. */
-typedef const FmGdal *FmGdalEntry(void);

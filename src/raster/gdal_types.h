@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
     size_t width, height;
     const FmGeo *geo;
-    size_t class_count;       /* the highest id and one */
+    size_t class_count;       /* the highest id plus one */
     const char *const *names; /* by id; NULL for one that is gone */
     const uint32_t *colours;  /* by id */
     /* Called for each row in turn. UINT16_MAX is unknown. NULL on error. */

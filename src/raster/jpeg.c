@@ -74,7 +74,7 @@ static void on_progress(j_common_ptr jpeg)
 }
 
 /* CMYK is stored inverted, as Adobe's programs began to: 255 is no ink. */
-static void inks_to_colours(FmImage *image)
+static void cmyk_to_rgb(FmImage *image)
 {
     uint8_t *data = image->data;
     for (size_t i = 0; i < image->width * image->height; i++) {
@@ -86,7 +86,7 @@ static void inks_to_colours(FmImage *image)
     image->bands = FM_COLOURS;
 }
 
-static FmOrientation find_turn(const Decoder *decoder)
+static FmOrientation find_orientation(const Decoder *decoder)
 {
     static const char tag[] = "Exif\0";
     for (jpeg_saved_marker_ptr marker = decoder->jpeg.marker_list; marker; marker = marker->next)
@@ -128,7 +128,7 @@ static bool read_lines(Decoder *decoder, size_t height)
         y += jpeg_read_scanlines(jpeg, lines, (JDIMENSION)count);
     }
     if (jpeg->out_color_space == JCS_CMYK)
-        inks_to_colours(image);
+        cmyk_to_rgb(image);
     return true;
 }
 
@@ -147,7 +147,7 @@ static bool decode_whole(Decoder *decoder, GBytes *bytes, FmNeed need)
         return true;
     jpeg_start_decompress(jpeg);
     return read_lines(decoder, jpeg->output_height) &&
-           fm_orientation_upright(find_turn(decoder), &decoder->image, decoder->path,
+           fm_orientation_upright(find_orientation(decoder), &decoder->image, decoder->path,
                                   decoder->error);
 }
 
@@ -167,9 +167,9 @@ static bool decode_part(Decoder *decoder, GBytes *bytes, FmRect window, FmImage 
     if (setjmp(decoder->escape))
         return false;
     read_header(decoder, bytes);
-    const FmOrientation turn = find_turn(decoder);
+    const FmOrientation orientation = find_orientation(decoder);
     const FmRect stored =
-        fm_orientation_window(turn, window, jpeg->image_width, jpeg->image_height);
+        fm_orientation_window(orientation, window, jpeg->image_width, jpeg->image_height);
     if (stored.width == 0 || jpeg_has_multiple_scans(jpeg))
         return false;
 
@@ -182,7 +182,7 @@ static bool decode_part(Decoder *decoder, GBytes *bytes, FmRect window, FmImage 
         return false;
     fm_image_crop(&decoder->image, (FmRect){stored.x - left, 0, stored.width, stored.height},
                   image);
-    return fm_orientation_upright(turn, image, decoder->path, NULL);
+    return fm_orientation_upright(orientation, image, decoder->path, NULL);
 }
 
 bool fm_jpeg_read_part(GBytes *bytes, FmRect window, FmImage *image)

@@ -1,10 +1,10 @@
-/* What is done with JPEG besides reading a source whole. */
+/* JPEG: partial decoding, and encoding. fm_jpeg_open reads a whole file. */
 #pragma once
 
 #include "image/image.h"
 
 /* Decodes just a window of the upright image, which costs a fraction of the whole. False if the
- * bytes are no sound baseline JPEG, or the window does not lie inside it. */
+ * bytes are not a valid baseline JPEG, or the window does not lie inside it. */
 bool fm_jpeg_read_part(GBytes *bytes, FmRect window, FmImage *image);
 
 /* Compresses red, green and blue bytes. Neither side is longer than 65,500. */

@@ -1,5 +1,4 @@
 #include "raster/jpeg.h"
-#include "raster/raster.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +9,7 @@ enum {
     QUALITY = 80
 };
 
-/* The image is always sound, so this is a lack of memory, and ends as it would in g_malloc. */
+/* The input is always valid, so an error is a lack of memory, which is fatal as in g_malloc. */
 static void on_error(G_GNUC_UNUSED j_common_ptr jpeg)
 {
     g_error("out of memory");
@@ -31,8 +30,8 @@ GBytes *fm_jpeg_encode(uint8_t *colours, size_t width, size_t height)
     jpeg.in_color_space = JCS_RGB;
     jpeg_set_defaults(&jpeg);
     jpeg_set_quality(&jpeg, QUALITY, true);
-    jpeg.comp_info[0].h_samp_factor = jpeg.comp_info[0].v_samp_factor =
-        1; /* colour is the signal */
+    /* No chroma subsampling: colour often tells the classes apart. */
+    jpeg.comp_info[0].h_samp_factor = jpeg.comp_info[0].v_samp_factor = 1;
     jpeg_start_compress(&jpeg, true);
     for (size_t y = 0; y < height; y++)
         jpeg_write_scanlines(&jpeg, &(JSAMPROW){colours + y * width * FM_COLOURS}, 1);

@@ -5,11 +5,10 @@ src_files += files(
   'array_images.c',
   'class_mask.c',
   'formats.c',
-  'gdal_module.c',
   'idx_header.c',
-  'in_memory.c',
   'jpeg.c',
   'jpeg_encode.c',
   'npy_header.c',
   'png.c',
+  'raster.c',
 )

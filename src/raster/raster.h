@@ -1,4 +1,4 @@
-/* An open image, scene or array, whatever its format. Private to the pool and the GDAL module. */
+/* An open image, scene or array, whatever its format. */
 #pragma once
 
 #include "geo/geotransform.h"
@@ -31,7 +31,7 @@ struct FmRaster {
     void (*close)(FmRaster *raster);
 };
 
-/* What to take an array for, where its shape leaves a doubt. */
+/* How to read an array whose shape could mean one image or many. */
 typedef enum {
     FM_ARRAY_RATHER_IMAGES,
     FM_ARRAY_RATHER_IMAGE,

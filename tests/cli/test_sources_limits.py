@@ -38,9 +38,9 @@ def write_vast_gzip(path):
 
 CASES = {
     "pixels.png": (lambda path: Path(path).write_bytes(png_bytes(10**5, 10**5, 8, 2, b"\0")), [], "500 megapixels"),
-    "side.png": (lambda path: Path(path).write_bytes(png_bytes(4 * 10**8, 1, 16, 6, b"\0")), [], "a side"),
+    "side.png": (lambda path: Path(path).write_bytes(png_bytes(4 * 10**8, 1, 16, 6, b"\0")), [], "per side"),
     "pixels.jpg": (write_vast_jpeg, [], "500 megapixels"),
-    "side.vrt": (lambda path: write_vrt(path, 2 * 10**9, 64), ["--patch", 64], "a side"),
+    "side.vrt": (lambda path: write_vrt(path, 2 * 10**9, 64), ["--patch", 64], "per side"),
     "bands.vrt": (lambda path: write_vrt(path, 64, 64, 513), [], "513 bands is past the limit of 512"),
     "item.vrt": (lambda path: write_vrt(path, 10**5, 10**5), [], "cut it with --patch"),
     "items.vrt": (lambda path: write_vrt(path, 10**6, 10**6), ["--patch", 64], "use a larger --patch"),

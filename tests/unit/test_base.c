@@ -1,8 +1,12 @@
-#include "base/json.h"
+#include "base/lru_cache.h"
+#include "base/module_loader.h"
 #include "base/named_arrays.h"
 #include "base/parallel.h"
 #include "base/random.h"
+#include "base/shared_progress.h"
 #include "base/text.h"
+#include "base/union_find.h"
+#include "image/resample.h"
 #include "linalg/matrix.h"
 
 #include <math.h>
@@ -46,14 +50,13 @@ static void test_names(void)
 
 static void test_json(void)
 {
-    g_autoptr(FmJson) json = fm_json_new();
     g_autoptr(GString) out = g_string_new(NULL);
-    fm_json_append_string(json, out, "a\"\n\xff");
-    fm_json_append_string(json, out, NULL);
-    g_assert_cmpstr(out->str, ==, "\"a\\\"\\n\ufffd\"null");
+    fm_text_append_json(out, "a\"\\\n\x1b\xff");
+    fm_text_append_json(out, NULL);
+    g_assert_cmpstr(out->str, ==, "\"a\\\"\\\\\\n\\u001b\ufffd\"null");
 }
 
-static void test_bundle(void)
+static void test_named_arrays(void)
 {
     float values[] = {1, 2, 3, 4, 5, 6};
     const FmMatrix matrix = {2, 3, values};
@@ -95,6 +98,64 @@ static void test_parallel(void)
         g_assert_cmpint(visits[i], ==, 1);
 }
 
+static bool fail_at_500(void *data, size_t begin, size_t end, size_t worker, GError **error)
+{
+    count_visits(data, begin, end, worker);
+    return begin != 500 || fm_fail(error, FM_ERROR_INPUT, "block %zu", begin);
+}
+
+static void test_parallel_try(void)
+{
+    int visits[1000] = {0};
+    g_autoptr(GError) error = NULL;
+    g_assert_true(fm_parallel_try(500, 10, fail_at_500, visits, NULL, "stage", &error));
+    g_assert_cmpint(visits[499], ==, 1);
+    g_assert_false(fm_parallel_try(1000, 10, fail_at_500, visits, NULL, "stage", &error));
+    g_assert_cmpstr(error->message, ==, "block 500");
+}
+
+static void test_lru_cache(void)
+{
+    FmLruCache *cache = fm_lru_new(2, NULL, g_free);
+    fm_lru_put(cache, "a", 1, g_strdup("old"), 1);
+    fm_lru_put(cache, "a", 1, g_strdup("A"), 1);
+    fm_lru_put(cache, "b", 1, g_strdup("B"), 1);
+    g_assert_cmpstr(fm_lru_get(cache, "a", 1), ==, "A");
+    fm_lru_put(cache, "c", 1, g_strdup("C"), 1);
+    g_assert_null(fm_lru_get(cache, "b", 1));
+    g_assert_cmpstr(fm_lru_get(cache, "a", 1), ==, "A");
+    fm_lru_put(cache, "large", 5, g_strdup("L"), 3);
+    g_assert_null(fm_lru_get(cache, "a", 1));
+    g_assert_cmpstr(fm_lru_get(cache, "large", 5), ==, "L");
+    fm_lru_free(cache);
+}
+
+static void test_union_find(void)
+{
+    uint32_t parents[] = {0, 1, 2, 3, 4};
+    fm_union_find_join(parents, 4, 3);
+    fm_union_find_join(parents, 1, 4);
+    const uint32_t roots[] = {0, 1, 2, 1, 1};
+    for (uint32_t i = 0; i < G_N_ELEMENTS(roots); i++)
+        g_assert_cmpuint(fm_union_find_root(parents, i), ==, roots[i]);
+}
+
+static void test_missing_module(void)
+{
+    const char *cause = NULL;
+    g_assert_null(fm_module_load("absent", &cause));
+    g_assert_cmpstr(cause, ==, "it was not built");
+}
+
+static void test_resample_patch(void)
+{
+    g_autoptr(FmArena) arena = fm_arena_new();
+    float from[] = {0, 3, 6, 6, 9, 12}, to[2];
+    fm_resample_patch(arena, &(FmPatch){3, 2, 1, from}, &(FmPatch){2, 1, 1, to});
+    g_assert_cmpfloat_with_epsilon(to[0], 4, 1e-5);
+    g_assert_cmpfloat_with_epsilon(to[1], 8, 1e-5);
+}
+
 /* As `taskset -p` would do to a running program. */
 static void test_wider_affinity(void)
 {
@@ -121,9 +182,14 @@ int main(int argc, char **argv)
     g_test_add_func("/text/cells", test_cells);
     g_test_add_func("/text/names", test_names);
     g_test_add_func("/json/strings", test_json);
-    g_test_add_func("/bundle/checks-what-it-hands-out", test_bundle);
+    g_test_add_func("/named-arrays/checks-what-it-hands-out", test_named_arrays);
     g_test_add_func("/random/sample", test_random);
     g_test_add_func("/parallel/covers-once", test_parallel);
     g_test_add_func("/parallel/workers-outlast-a-wider-affinity", test_wider_affinity);
+    g_test_add_func("/parallel/keeps-the-first-error", test_parallel_try);
+    g_test_add_func("/lru-cache/drops-the-least-recent", test_lru_cache);
+    g_test_add_func("/union-find/lowest-is-root", test_union_find);
+    g_test_add_func("/module-loader/missing", test_missing_module);
+    g_test_add_func("/resample/patch-by-area", test_resample_patch);
     return g_test_run();
 }

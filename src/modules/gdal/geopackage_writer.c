@@ -1,5 +1,5 @@
 /* Polygons as a GeoPackage with one layer, written in one transaction. */
-#include "modules/gdal/output_dataset.h"
+#include "modules/gdal/module_private.h"
 
 #include <math.h>
 #include <ogr_api.h>
@@ -62,13 +62,13 @@ static bool write_features(OGRLayerH layer, const FmPolygonTable *table)
 
 bool fm_gdal_write_geopackage(const char *path, const FmPolygonTable *table, GError **error)
 {
-    FmOutput output;
-    fm_output_begin(&output, path);
+    FmGdalOutput output;
+    fm_gdal_output_begin(&output, path);
     GDALDatasetH dataset = output.dataset =
         GDALCreate(GDALGetDriverByName("GPKG"), output.local, 0, 0, 0, GDT_Unknown, NULL);
     OGRLayerH layer = dataset ? create_layer(dataset, table) : NULL;
     const bool written = layer && GDALDatasetStartTransaction(dataset, false) == OGRERR_NONE &&
                          write_features(layer, table) &&
                          GDALDatasetCommitTransaction(dataset) == OGRERR_NONE;
-    return fm_output_finish(&output, written, error);
+    return fm_gdal_output_finish(&output, written, error);
 }

@@ -1,5 +1,5 @@
 /* A class map as a tiled, compressed GeoTIFF, written a row of tiles at a time. */
-#include "modules/gdal/output_dataset.h"
+#include "modules/gdal/module_private.h"
 
 enum {
     TILE = 256 /* GDAL's default */
@@ -28,7 +28,7 @@ static void describe_classes(GDALRasterBandH band, const FmClassRaster *raster)
     GDALSetDescription(band, FM_CLASS_BAND);
 }
 
-/* Sets the error only if a row cannot be had. */
+/* Sets the error only if the `row` callback fails. */
 static bool write_pixels(GDALRasterBandH band, const FmClassRaster *raster, GError **error)
 {
     g_autofree uint16_t *strip = g_new(uint16_t, raster->width * TILE);
@@ -63,11 +63,11 @@ bool fm_gdal_write_geotiff(const char *path, const FmClassRaster *raster, GError
 {
     static const char *const options[] = {"TILED=YES", "COMPRESS=DEFLATE", "ZLEVEL=1",
                                           "BIGTIFF=IF_SAFER", NULL};
-    FmOutput output;
-    fm_output_begin(&output, path);
+    FmGdalOutput output;
+    fm_gdal_output_begin(&output, path);
     output.dataset = GDALCreate(GDALGetDriverByName("GTiff"), output.local, (int)raster->width,
                                 (int)raster->height, 1,
                                 fits_in_bytes(raster) ? GDT_Byte : GDT_UInt16, (char **)options);
-    return fm_output_finish(&output, output.dataset && fill_dataset(output.dataset, raster, error),
-                            error);
+    return fm_gdal_output_finish(
+        &output, output.dataset && fill_dataset(output.dataset, raster, error), error);
 }

@@ -1,13 +1,3 @@
-module_dir = get_option('prefix') / get_option('libdir') / 'fieldmark'
-module_name = 'fieldmark-gdal.so'
-
-src_deps += cc.find_library('dl')
-src_args += [
-  '-DFM_BIN_DIR="@0@"'.format(get_option('prefix') / get_option('bindir')),
-  '-DFM_MODULE_DIR="@0@"'.format(module_dir),
-  '-DFM_MODULE_NAME="@0@"'.format(module_name),
-]
-
 module_files = files(
   'geopackage_writer.c',
   'geotiff_writer.c',
@@ -32,12 +22,8 @@ if gdal.found()
   shared_module(
     'fieldmark-gdal',
     module_files,
-    name_prefix: '',
-    include_directories: src_include,
     dependencies: [gdal, glib, dependency('libxxhash'), cc.find_library('m')],
-    link_args: '-Wl,-soname,' + module_name,
-    gnu_symbol_visibility: 'hidden',
-    install: true,
-    install_dir: module_dir,
+    link_args: '-Wl,-soname,fieldmark-gdal.so',
+    kwargs: module_options,
   )
 endif

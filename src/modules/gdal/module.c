@@ -1,3 +1,5 @@
+/* The GDAL module's entry point, and the helpers that its readers share. */
+#include "base/module_loader.h"
 #include "modules/gdal/module_private.h"
 
 #include <cpl_conv.h>
@@ -21,7 +23,7 @@ static void *start(G_GNUC_UNUSED void *data)
     /* Listing a folder of thousands for each file in it would take quadratic time. */
     CPLSetConfigOption("GDAL_DISABLE_READDIR_ON_OPEN", "TRUE");
     CPLSetConfigOption("GDAL_VRT_ENABLE_PYTHON", "NO");
-    /* Threads each open their own dataset, and must not meet in its sources. */
+    /* Threads each open their own dataset, and must not share a VRT's sources. */
     CPLSetConfigOption("VRT_SHARED_SOURCE", "0");
     CPLSetConfigOption("GDAL_ERROR_ON_LIBJPEG_WARNING", "TRUE");
     GDALSetCacheMax64(BLOCK_CACHE_BYTES);
@@ -30,9 +32,7 @@ static void *start(G_GNUC_UNUSED void *data)
     return NULL;
 }
 
-__attribute__((visibility("default"))) FmGdalEntry fm_gdal_entry;
-
-const FmGdal *fm_gdal_entry(void)
+const void *fm_module_entry(void)
 {
     static GOnce once = G_ONCE_INIT;
     g_once(&once, start, NULL);
@@ -41,7 +41,7 @@ const FmGdal *fm_gdal_entry(void)
 
 char *fm_gdal_local_path(const char *path)
 {
-    /* Neither "WMS:..." nor "/vsicurl/..." keeps its meaning behind a dot. */
+    /* Neither "WMS:..." nor "/vsicurl/..." has a special meaning after "./" or "/.". */
     return g_strconcat(!g_path_is_absolute(path)        ? "./"
                        : g_str_has_prefix(path, "/vsi") ? "/."
                                                         : "",

@@ -6,7 +6,7 @@
 #include <gdal.h>
 #include <ogr_srs_api.h>
 
-/* The description of the band of an exported class map, by which it is known again. */
+/* The description of the band of an exported class map, by which import recognises it. */
 #define FM_CLASS_BAND "class"
 
 /* Closes every way from GDAL to the network. Call once, after the drivers are registered. */
@@ -24,6 +24,21 @@ void fm_gdal_set_error(GError **error, const char *path, const char *what);
 
 /* The reference system in `wkt`, with x east and y north; NULL if it is empty or makes no sense. */
 OGRSpatialReferenceH fm_gdal_reference(const char *wkt);
+
+/* A dataset that is being written, on one thread. */
+typedef struct {
+    const char *path;
+    char *local; /* the path for GDALCreate */
+    GDALDatasetH dataset;
+    char *cause; /* GDAL's first error: the later ones only follow from it */
+} FmGdalOutput;
+
+/* Call before the dataset is created. */
+void fm_gdal_output_begin(FmGdalOutput *output, const char *path);
+
+/* Closes the dataset, and ends the output in any case. Fails unless it was `written` and closes
+ * well. An error that is set already is kept. */
+bool fm_gdal_output_finish(FmGdalOutput *output, bool written, GError **error);
 
 /* The entries of the table. */
 FmRaster *fm_gdal_open_raster(const FmOpening *opening, GError **error);

@@ -25,12 +25,13 @@ static const char *const remote_drivers[] = {
 };
 
 /* Unless sockets are refused, netCDF goes too. */
-static void drop_remote_drivers(bool sealed)
+static void drop_remote_drivers(bool sockets_refused)
 {
     for (int i = GDALGetDriverCount() - 1; i >= 0; i--) {
         GDALDriverH driver = GDALGetDriver(i);
         const char *name = GDALGetDriverShortName(driver);
-        if (g_strv_contains(remote_drivers, name) || (!sealed && g_str_equal(name, "netCDF")) ||
+        if (g_strv_contains(remote_drivers, name) ||
+            (!sockets_refused && g_str_equal(name, "netCDF")) ||
             GDALGetMetadataItem(driver, GDAL_DMD_CONNECTION_PREFIX, NULL)) {
             GDALDeregisterDriver(driver);
             GDALDestroyDriver(driver);

@@ -1,26 +1,27 @@
-#include "modules/gdal/output_dataset.h"
+/* Closes a dataset that was written, and turns GDAL's first error into a message. */
+#include "modules/gdal/module_private.h"
 
 static void keep_first_failure(CPLErr level, G_GNUC_UNUSED CPLErrorNum number, const char *message)
 {
-    FmOutput *output = CPLGetErrorHandlerUserData();
+    FmGdalOutput *output = CPLGetErrorHandlerUserData();
     if (level >= CE_Failure && !output->cause)
         output->cause = g_strdup(message);
 }
 
-void fm_output_begin(FmOutput *output, const char *path)
+void fm_gdal_output_begin(FmGdalOutput *output, const char *path)
 {
-    *output = (FmOutput){.path = path, .local = fm_gdal_local_path(path)};
+    *output = (FmGdalOutput){.path = path, .local = fm_gdal_local_path(path)};
     CPLPushErrorHandlerEx(keep_first_failure, output);
 }
 
 /* The cause is at the end, after the SQL or the name of a function. */
-static const char *gist_of(const char *message)
+static const char *last_clause(const char *message)
 {
     const char *colon = message ? strrchr(message, ':') : NULL;
     return colon ? colon + 1 + (colon[1] == ' ') : message ? message : "GDAL gave no cause";
 }
 
-bool fm_output_finish(FmOutput *output, bool written, GError **error)
+bool fm_gdal_output_finish(FmGdalOutput *output, bool written, GError **error)
 {
     CPLErrorReset();
     if (output->dataset)
@@ -29,7 +30,7 @@ bool fm_output_finish(FmOutput *output, bool written, GError **error)
     const bool whole = written && CPLGetLastErrorType() < CE_Failure;
     if (!whole && error && !*error)
         fm_fail(error, FM_ERROR_IO, "%s: it cannot be written: %s", output->path,
-                gist_of(output->cause));
+                last_clause(output->cause));
     g_free(output->local);
     g_free(output->cause);
     return whole;

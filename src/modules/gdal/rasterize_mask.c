@@ -12,7 +12,7 @@ typedef struct {
     const FmGeo *geo;
     GDALDatasetH mask;
     GPtrArray *layers; /* none if the mask is a raster */
-} Area;
+} MaskRaster;
 
 static GDALDatasetH make_canvas(const FmGeo *geo, FmRect window)
 {
@@ -30,7 +30,7 @@ static GDALDatasetH make_canvas(const FmGeo *geo, FmRect window)
     return canvas;
 }
 
-static CPLErr draw(const Area *area, GDALDatasetH canvas)
+static CPLErr draw(const MaskRaster *area, GDALDatasetH canvas)
 {
     if (area->layers->len == 0)
         return GDALReprojectImage(area->mask, NULL, canvas, NULL, GRA_NearestNeighbour, 0, 0, NULL,
@@ -42,10 +42,10 @@ static CPLErr draw(const Area *area, GDALDatasetH canvas)
     return status;
 }
 
-static bool read_area(FmRaster *raster, G_GNUC_UNUSED uint32_t row, FmRect window, FmImage *image,
-                      GError **error)
+static bool read_window(FmRaster *raster, G_GNUC_UNUSED uint32_t row, FmRect window, FmImage *image,
+                        GError **error)
 {
-    const Area *area = (const Area *)raster;
+    const MaskRaster *area = (const MaskRaster *)raster;
     const int width = (int)window.width, height = (int)window.height;
     *image = (FmImage){window.width, window.height, 1, FM_SAMPLE_U8, NULL, NULL};
     if (!fm_image_allocate(image, area->path, error))
@@ -65,9 +65,9 @@ static bool read_area(FmRaster *raster, G_GNUC_UNUSED uint32_t row, FmRect windo
     return drawn;
 }
 
-static void close_area(FmRaster *raster)
+static void close_mask(FmRaster *raster)
 {
-    Area *area = (Area *)raster;
+    MaskRaster *area = (MaskRaster *)raster;
     GDALClose(area->mask);
     g_ptr_array_unref(area->layers);
     g_free(area->path);
@@ -80,10 +80,13 @@ FmRaster *fm_gdal_open_area(const char *path, const FmGeo *geo, uint32_t width, 
     GDALDatasetH mask = fm_gdal_open(path, GDAL_OF_RASTER | GDAL_OF_VECTOR, error);
     if (!mask)
         return NULL;
-    Area *area = g_new(Area, 1);
-    *area = (Area){
-        .raster =
-            {.width = width, .height = height, .bands = 1, .read = read_area, .close = close_area},
+    MaskRaster *area = g_new(MaskRaster, 1);
+    *area = (MaskRaster){
+        .raster = {.width = width,
+                   .height = height,
+                   .bands = 1,
+                   .read = read_window,
+                   .close = close_mask},
         .path = g_strdup(path),
         .geo = geo ? geo : &pixels,
         .mask = mask,

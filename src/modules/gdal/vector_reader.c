@@ -66,10 +66,10 @@ static void add_feature(FmLayer *layer, OGRFeatureH feature)
     layer->features++;
 }
 
-static char *system_of(OGRLayerH source)
+static char *crs_of(OGRLayerH source)
 {
     OGRSpatialReferenceH reference = OGR_L_GetSpatialRef(source);
-    /* A GeoPackage has no way to name none but by these. */
+    /* A GeoPackage says "no coordinate system" with one of these names. */
     if (!reference || g_str_has_prefix(OSRGetName(reference), "Undefined "))
         return g_strdup("");
     char *wkt = NULL;
@@ -82,7 +82,7 @@ static char *system_of(OGRLayerH source)
 static FmLayer read_layer(OGRLayerH source)
 {
     FmLayer layer = {
-        .crs = system_of(source),
+        .crs = crs_of(source),
         .headings = g_ptr_array_new_with_free_func(g_free),
         .cells = g_ptr_array_new(),
         .text = g_string_chunk_new(CHUNK_BYTES),

@@ -1,7 +1,26 @@
-/* A raster that is in memory whole. */
-#include "image/image.h"
 #include "raster/raster.h"
 
+void fm_raster_free(FmRaster *raster)
+{
+    if (!raster)
+        return;
+    raster->close(raster);
+    fm_geo_free(raster->geo);
+    g_free(raster->palette);
+    g_strfreev(raster->companions);
+    g_free(raster);
+}
+
+bool fm_raster_read(FmRaster *raster, uint32_t row, FmRect window, FmImage *image, GError **error)
+{
+    if (!raster->read(raster, row, window, image, error))
+        return false;
+    if (raster->has_nodata)
+        fm_nodata_mark_value(image, raster->nodata);
+    return true;
+}
+
+/* A raster whose pixels are all in memory. */
 typedef struct {
     FmRaster raster;
     FmImage image;
