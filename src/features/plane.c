@@ -1,7 +1,7 @@
 #include "features/plane.h"
 
 #include "base/parallel.h"
-#include "linalg/vector.h"
+#include "image/resample.h"
 
 #include <math.h>
 
@@ -76,38 +76,12 @@ FM_VECTORIZED FmPlane fm_plane_halve(FmArena *arena, const FmPlane *plane)
     return half;
 }
 
-/* When m old cells become n new ones, the share of new cell i that old cell j covers. On a line of
- * m n units, they start at i m and at j n. */
-static float coverage(size_t i, size_t j, size_t m, size_t n)
-{
-    return (float)(MIN((i + 1) * m, (j + 1) * n) - MAX(i * m, j * n)) / (float)m;
-}
-
-/* Resizes the columns of `from` and writes them as the rows of `to`. Twice makes a resize. */
-static void resize_and_transpose(const FmPlane *from, const FmPlane *to, float *line)
-{
-    const size_t m = from->height, n = to->width;
-    for (size_t i = 0; i < n; i++) {
-        memset(line, 0, from->width * sizeof(float));
-        for (size_t j = i * m / n; j * n < (i + 1) * m; j++)
-            fm_add_scaled(line, fm_plane_row(from, j), coverage(i, j, m, n), from->width);
-        for (size_t x = 0; x < from->width; x++)
-            fm_plane_row(to, x)[i] = line[x];
-    }
-}
-
 FmPatch fm_patch_resize(FmArena *arena, const FmPatch *patch, size_t width, size_t height)
 {
     if (width == patch->width && height == patch->height)
         return *patch;
     const FmPatch resized = fm_patch_new(arena, width, height, patch->bands);
-    const FmPlane turned = fm_plane_new(arena, height, patch->width);
-    float *line = fm_arena_take(arena, MAX(patch->width, height));
-    for (size_t band = 0; band < patch->bands; band++) {
-        const FmPlane from = fm_plane_of_band(patch, band), to = fm_plane_of_band(&resized, band);
-        resize_and_transpose(&from, &turned, line);
-        resize_and_transpose(&turned, &to, line);
-    }
+    fm_resample_patch(arena, patch, &resized);
     return resized;
 }
 
