@@ -1,4 +1,5 @@
-#include "assess/trial_sample.h"
+/* The random part of one trial, the same for every method: the pool, and the answers to it. */
+#include "assess/trial.h"
 
 #include "base/random.h"
 

@@ -1,6 +1,6 @@
 /* A stratified group split, like scikit-learn's StratifiedGroupKFold with unequal shares.
  *
- * Groups of items (split_groups.h) are assigned to the splits greedily, those with the most human
+ * Groups of items (split_groups.c) are assigned to the splits greedily, those with the most human
  * labels first. Where split s has h[s][c] labels of class c, and by its share should have t[s][c],
  * each goes where it adds least to
  *
@@ -15,8 +15,6 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "export/export_job.h"
-#include "export/split_groups.h"
-#include "export/split_leaks.h"
 
 #include <math.h>
 
@@ -40,14 +38,12 @@ typedef struct {
 /* What is said when less than whole runs and scenes can be kept together. */
 static const char *const fallback_notes[FM_GROUPINGS] = {
     [FM_GROUP_BY_RUN_PARTS] =
-        "Too few runs of numbered files to keep each in one split: they are cut "
-        "into tenths",
+        "Too few runs of numbered files to keep each in one split: they are cut into tenths",
     [FM_GROUP_BY_SCENES] = "Too few runs of numbered files to keep neighbours in one split",
     [FM_GROUP_BY_BLOCKS] =
         "Too few labeled scenes to keep each in one split: they are cut into blocks",
     [FM_GROUP_BY_ITEMS] =
-        "Too few labeled scenes or blocks to keep each in one split: single items are "
-        "assigned",
+        "Too few labeled scenes or blocks to keep each in one split: single items are assigned",
 };
 
 /* Large groups first, and equal ones shuffled; within a group, by class. */

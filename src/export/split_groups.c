@@ -1,5 +1,5 @@
-/* Groups are the trees of a union-find forest over item ids, each rooted at its lowest. */
-#include "export/split_groups.h"
+/* The groups of items that stay in one split, found by union-find over item ids. */
+#include "export/split.h"
 
 #include "base/union_find.h"
 #include "pool/spatial_index.h"

@@ -1,6 +1,6 @@
-#include "export/split_leaks.h"
+/* Finds the pixels that two splits would share. */
+#include "export/split.h"
 
-#include "export/export.h"
 #include "pool/spatial_index.h"
 
 typedef struct {

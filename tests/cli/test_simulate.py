@@ -71,7 +71,7 @@ def test_trial_t_has_seed_plus_t_and_the_spread_is_their_deviation(blobs):
     assert float(row["sd"]) == pytest.approx(np.std(single, ddof=1), abs=0.02)
 
 
-def test_a_curve_depends_on_neither_its_rivals_nor_the_cores(blobs):
+def test_a_curve_depends_on_neither_the_other_methods_nor_the_cores(blobs):
     options = ("simulate", *BLOBS, "--budget", 5, "--initial", 1, "--per-class", 25)
     rows = table(*options, "--methods", "paper-five,mincut,cd-lnp+alpha=0.8")
     assert len(set(column(rows, "method"))) == 7

@@ -46,22 +46,26 @@ void cli_add_imagery_options(CliParser *parser, FmScanOptions *scan)
 
 CliOption cli_sigma_option(FmMethod *method)
 {
-    return (CliOption){"sigma",
-                       "X",
-                       "Use the dense Gaussian graph of this width",
-                       .real = &method->sigma,
-                       .low = 0.001,
-                       .high = 1000};
+    return (CliOption){
+        "sigma",
+        "X",
+        "Use the dense Gaussian graph of this width",
+        .real = &method->sigma,
+        .low = 0.001,
+        .high = 1000,
+    };
 }
 
 CliOption cli_alpha_option(FmMethod *method)
 {
-    return (CliOption){"alpha",
-                       "X",
-                       "How far a label spreads, between 0 and 1",
-                       .real = &method->alpha,
-                       .low = 0.001,
-                       .high = 0.9999};
+    return (CliOption){
+        "alpha",
+        "X",
+        "How far a label spreads, between 0 and 1",
+        .real = &method->alpha,
+        .low = 0.001,
+        .high = 0.9999,
+    };
 }
 
 void cli_add_setup_options(CliParser *parser, FmSetup *setup)

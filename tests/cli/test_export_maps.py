@@ -87,7 +87,7 @@ def test_a_polygon_across_the_antimeridian_stays_small():
     assert longitudes.min() < -179 and longitudes.max() > 180 and np.ptp(longitudes, 1).max() < 0.01
 
 
-def test_a_class_map_has_the_scenes_grid_colours_and_fill():
+def test_a_class_map_has_the_scenes_grid_colours_and_nodata():
     start(fill_columns=5)
     label_bands("s.fm", step=1)
     fieldmark("import", "s.fm", "-", input="id,class,origin\n1,,unusable\n")

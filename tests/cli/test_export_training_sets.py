@@ -168,7 +168,7 @@ def sides_by(key, rows):
     return sides
 
 
-def test_a_split_keeps_each_scene_and_its_copy_on_one_side():
+def test_a_split_keeps_each_scene_and_its_copy_in_one_split():
     for seed, name in enumerate("abcdefghij"):
         write_scene(f"in/{name}.png", width=64, seed=seed)
     write_scene("in/a copy.png", width=64, seed=0)
@@ -220,7 +220,7 @@ def test_a_split_shares_no_ground_between_two_dates():
     assert covered["val"].any() and covered["test"].any()
 
 
-def test_a_loader_numbers_the_classes_alike_on_every_side(session):
+def test_a_loader_numbers_the_classes_alike_in_every_split(session):
     def export(path):
         done = fieldmark("export", session, "--split", "80,10,10", "--format", "folders", "-o", path)
         sides = [sorted(Path(path, side).iterdir()) for side in ("train", "val", "test")]
@@ -234,7 +234,7 @@ def test_a_loader_numbers_the_classes_alike_on_every_side(session):
     assert export("enough")[1] == []
 
 
-def test_a_split_of_class_folders_has_each_class_on_each_side_and_no_twins_across():
+def test_a_split_of_class_folders_has_each_class_in_each_split_and_no_duplicates_across():
     write_patches("patches")
     for number in range(20):
         Path(f"patches/sky/twin {'x' * number}.png").write_bytes(Path(f"patches/sky/{number:03}.png").read_bytes())
