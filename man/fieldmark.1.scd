@@ -494,7 +494,9 @@ More columns are read, so that an export can come back:
 
 *origin*
 	A *predicted* row is ignored; to confirm one, set its origin to *human*.
-	An *unusable* row marks its item so.
+	An *unusable* row marks its item so. A row whose origin is blank or unknown
+	is a prediction if it has an export's *class_id* and *confidence*, and no
+	annotator.
 
 *class_id*
 	A predicted row whose class is not its class_id's was corrected, and is taken
