@@ -1,4 +1,4 @@
-"""Session files that go back and forth. unit/test_exchange.c has the rules and random histories."""
+"""Session files that go back and forth. unit/test_session_merge.c has the rules and random histories."""
 
 import shutil
 import sqlite3
