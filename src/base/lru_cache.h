@@ -25,12 +25,3 @@ void fm_lru_put(FmLruCache *cache, const void *key, size_t key_size, void *value
 FmLruCache *fm_lru_new_for_bytes(size_t capacity);
 GBytes *fm_lru_get_bytes(FmLruCache *cache, GBytes *key);
 void fm_lru_put_bytes(FmLruCache *cache, GBytes *key, GBytes *value);
-
-typedef struct {
-    uint32_t source, row, level, x, y;
-} FmCacheKey;
-typedef FmLruCache FmCache;
-#define fm_cache_new(capacity, free_value) fm_lru_new(capacity, NULL, free_value)
-#define fm_cache_free fm_lru_free
-#define fm_cache_get(cache, key) fm_lru_get(cache, &(key), sizeof(key))
-#define fm_cache_put(cache, key, value, cost) fm_lru_put(cache, &(key), sizeof(key), value, cost)

@@ -1,5 +1,6 @@
 /* Rasters of one band and one footprint, as one raster on the finest grid among them. A coarser
- * band gives each pixel the value under its centre, so the result does not depend on the window. */
+ * band gives each pixel the value under its centre (nearest neighbour), so the result does not
+ * depend on the window. */
 #include "image/image.h"
 #include "pool/pool_private.h"
 
@@ -33,8 +34,8 @@ static void widen(FmImage *image)
 }
 
 /* Inlined with a constant `size`, each copy is one move. */
-static inline void spread(const uint8_t *from, const uint32_t *columns, size_t count, size_t size,
-                          size_t step, uint8_t *to)
+static inline void copy_strided(const uint8_t *from, const uint32_t *columns, size_t count,
+                                size_t size, size_t step, uint8_t *to)
 {
     for (size_t x = 0; x < count; x++)
         memcpy(to + x * step, from + columns[x] * size, size);
@@ -62,17 +63,17 @@ static bool read_band(const FmRaster *whole, FmRaster *layer, FmRect window, Ban
 }
 
 /* Puts line `row` of a band into line `y` of the image, as its band `index`. */
-static void weave(const Band *band, size_t row, FmImage *image, size_t y, size_t index)
+static void interleave(const Band *band, size_t row, FmImage *image, size_t y, size_t index)
 {
     const size_t size = fm_sample_size(image->sample), step = fm_image_pixel_size(image);
     const uint8_t *from = fm_image_pixel(&band->values, 0, row);
     uint8_t *to = fm_image_pixel(image, 0, y) + index * size;
     if (size == 1)
-        spread(from, band->columns, image->width, 1, step, to);
+        copy_strided(from, band->columns, image->width, 1, step, to);
     else if (size == sizeof(uint16_t))
-        spread(from, band->columns, image->width, sizeof(uint16_t), step, to);
+        copy_strided(from, band->columns, image->width, sizeof(uint16_t), step, to);
     else
-        spread(from, band->columns, image->width, sizeof(float), step, to);
+        copy_strided(from, band->columns, image->width, sizeof(float), step, to);
 
     const uint8_t *own = band->values.valid ? band->values.valid + row * band->values.width : NULL;
     if (own && memchr(own, 0, band->values.width)) {
@@ -93,9 +94,9 @@ static bool read_stack(FmRaster *raster, G_GNUC_UNUSED uint32_t row, FmRect wind
         ok = read_band(raster, layers[i], window, &bands[i], error);
     for (size_t y = 0; ok && y < image->height; y++)
         for (size_t i = 0; i < raster->bands; i++)
-            weave(&bands[i],
-                  under(window.y + y, raster->height, layers[i]->height) - bands[i].part.y, image,
-                  y, i);
+            interleave(&bands[i],
+                       under(window.y + y, raster->height, layers[i]->height) - bands[i].part.y,
+                       image, y, i);
     for (size_t i = 0; i < raster->bands; i++) {
         fm_image_clear(&bands[i].values);
         g_free(bands[i].columns);

@@ -54,11 +54,11 @@ static FmBandName name_of_band(const FmSource *source, size_t band)
 }
 
 /* Finds three bands by the names of their files, where "4" means "B4". All or nothing. */
-static bool find_by_name(const FmSource *source, const FmReadSettings *detail,
+static bool find_by_name(const FmSource *source, const FmReadSettings *settings,
                          const char *const *words, uint32_t *bands)
 {
     uint32_t found[FM_COLOURS];
-    if (!words || detail->band_files == 1)
+    if (!words || settings->band_files == 1)
         return false;
     for (size_t i = 0; i < FM_COLOURS; i++) {
         g_autofree char *word = g_strconcat(g_ascii_isdigit(*words[i]) ? "B" : "", words[i], NULL);
@@ -66,62 +66,63 @@ static bool find_by_name(const FmSource *source, const FmReadSettings *detail,
         if (!fm_band_name_find(word, &wanted))
             return false;
         for (found[i] = 0; name_of_band(source, found[i]).order != wanted.order;)
-            if (++found[i] == detail->band_files)
+            if (++found[i] == settings->band_files)
                 return false;
     }
     memcpy(bands, found, sizeof found);
     return true;
 }
 
-static bool find_true_colours(const FmSource *source, const FmReadSettings *detail, uint32_t *bands)
+static bool find_true_colours(const FmSource *source, const FmReadSettings *settings,
+                              uint32_t *bands)
 {
-    return detail->band_files > 1 &&
-           find_by_name(source, detail, fm_band_name_colours(source->files[0].path), bands);
+    return settings->band_files > 1 &&
+           find_by_name(source, settings, fm_band_name_colours(source->files[0].path), bands);
 }
 
 bool fm_bands_choose(const FmSource *source, const FmRaster *raster, const char *shown,
-                     const char *path, FmReadSettings *detail, GError **error)
+                     const char *path, FmReadSettings *settings, GError **error)
 {
     for (uint32_t i = 0; i < FM_COLOURS; i++)
-        detail->colours[i] = raster->has_colours          ? raster->colours[i]
-                             : source->bands < FM_COLOURS ? 0
-                                                          : i;
-    find_true_colours(source, detail, detail->colours);
-    memcpy(detail->shown, detail->colours, sizeof detail->shown);
+        settings->colours[i] = raster->has_colours          ? raster->colours[i]
+                               : source->bands < FM_COLOURS ? 0
+                                                            : i;
+    find_true_colours(source, settings, settings->colours);
+    memcpy(settings->shown, settings->colours, sizeof settings->shown);
     if (!shown)
         return true;
 
     g_auto(GStrv) words = split_shown(shown);
-    if (find_by_name(source, detail, (const char *const *)words, detail->shown))
+    if (find_by_name(source, settings, (const char *const *)words, settings->shown))
         return true;
     /* A grey image may lie among colour ones, and is the same in every colour. */
     const size_t bands = source->bands == 1 ? FM_COLOURS : source->bands;
     for (size_t i = 0; i < FM_COLOURS; i++) {
-        if (!parse_position(words[i], bands, &detail->shown[i]))
+        if (!parse_position(words[i], bands, &settings->shown[i]))
             return fm_fail(error, FM_ERROR_INPUT,
                            "%s: it has %u band%s, and no band %s; change --bands", path,
                            source->bands, fm_text_plural(source->bands), words[i]);
-        detail->shown[i] = MIN(detail->shown[i], source->bands - 1);
+        settings->shown[i] = MIN(settings->shown[i], source->bands - 1);
     }
     return true;
 }
 
-char *fm_bands_describe(const FmSource *source, const FmReadSettings *detail)
+char *fm_bands_describe(const FmSource *source, const FmReadSettings *settings)
 {
     const char *path = source->files[0].path;
     const FmBandName first = name_of_band(source, 0);
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%.*s*%s: one scene of %u bands (", (int)first.start, path,
                     path + first.end, source->bands);
-    for (size_t band = 0; band < detail->band_files; band++)
+    for (size_t band = 0; band < settings->band_files; band++)
         g_string_append_printf(text, "%s%s", band ? " " : "", name_of_band(source, band).label);
     g_string_append_printf(text, "), %u x %u pixels, shown as", source->width, source->height);
     for (size_t i = 0; i < FM_COLOURS; i++)
-        g_string_append_printf(text, " %s", name_of_band(source, detail->shown[i]).label);
+        g_string_append_printf(text, " %s", name_of_band(source, settings->shown[i]).label);
 
     uint32_t colours[FM_COLOURS];
-    if (find_true_colours(source, detail, colours) &&
-        memcmp(colours, detail->shown, sizeof colours) == 0)
+    if (find_true_colours(source, settings, colours) &&
+        memcmp(colours, settings->shown, sizeof colours) == 0)
         g_string_append(text, " (true colour)");
     return g_string_free(text, false);
 }

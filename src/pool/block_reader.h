@@ -13,7 +13,7 @@ typedef void FmBlockVisitor(void *data, size_t index, const FmImage *image, FmRe
 typedef struct {
     FmRaster *raster;
     const FmSource *source;
-    const FmReadSettings *detail;
+    const FmReadSettings *settings;
     const FmItem *items;
     const uint32_t *ids;
     size_t begin, end;
@@ -26,7 +26,7 @@ typedef struct {
     GArray *preview; /* if not NULL, the whole scene is read, and its FmPieces are put here */
 } FmBlockReader;
 
-void fm_blocks_read_source(const FmBlockReader *sweep);
+void fm_blocks_read_source(const FmBlockReader *reader);
 
 /* Visits items of any sources, whose `ids` ascend, with all cores. */
 void fm_blocks_read_pool(const FmPool *pool, const uint32_t *ids, size_t count,

@@ -1,6 +1,6 @@
-/* The stretch is linear, and is fitted to a sample of the pixels that are not fill. Its range is
- * that from the 1st to the 99th percentile, widened on each side by a tenth but not past the
- * extremes: a few hot pixels do not darken all else, and a rare bright class keeps its texture.
+/* A linear percentile stretch. It is fitted to a sample of the pixels that are not nodata. Its
+ * range is that from the 1st to the 99th percentile, widened on each side by a tenth but not past
+ * the extremes: a few hot pixels do not darken all else, and a rare bright class keeps its texture.
  *
  * Up to three bands in one file are a picture, and share a range so that colours stay true. More
  * are a sensor's measurements, and each has its own. 8-bit pictures are left as they are. */
@@ -17,7 +17,7 @@
 
 enum {
     SAMPLE_ITEMS = 1024,
-    SAMPLE_VALUES = 1 << 18, /* over all bands, but for at least MIN_PIXELS an item */
+    SAMPLE_VALUES = 1 << 18, /* over all bands, but for at least MIN_PIXELS per item */
     MIN_PIXELS = 8,
     PERCENT = 100,
     MAX_PICTURE_BANDS = 4, /* 8-bit colour with near infrared is a picture too */
@@ -30,16 +30,16 @@ typedef struct {
     const FmPool *pool;
     const uint32_t *ids;
     size_t count, each; /* items, and pixels of each */
-    float *values;      /* planes x count x each; NaN where a pixel was fill */
+    float *values;      /* planes x count x each; NaN where a pixel was nodata */
 } Sample;
 
-size_t fm_plane_band(const FmReadSettings *detail, size_t bands, size_t plane)
+size_t fm_plane_band(const FmReadSettings *settings, size_t bands, size_t plane)
 {
     if (bands < FM_COLOURS)
         return MIN(plane, bands - 1);
     if (plane < FM_COLOURS)
-        return detail->colours[plane];
-    const uint32_t *colours = detail->colours;
+        return settings->colours[plane];
+    const uint32_t *colours = settings->colours;
     size_t band = 0;
     for (size_t next = FM_COLOURS;; band++)
         if (band != colours[0] && band != colours[1] && band != colours[2] && next++ == plane)
@@ -48,18 +48,18 @@ size_t fm_plane_band(const FmReadSettings *detail, size_t bands, size_t plane)
 
 FmRange fm_stretch_range(const FmPool *pool, size_t source, size_t band)
 {
-    const FmReadSettings *detail = fm_pool_read_settings(pool, source);
+    const FmReadSettings *settings = fm_pool_read_settings(pool, source);
     size_t plane = 0;
     if (fm_pool_source(pool, source)->bands == pool->bands) {
         size_t colours_after = 0;
         for (; pool->bands >= FM_COLOURS && plane < FM_COLOURS; plane++) {
-            if (detail->colours[plane] == band)
-                return pool->stretch[(size_t)detail->sample * pool->bands + plane];
-            colours_after += detail->colours[plane] > band;
+            if (settings->colours[plane] == band)
+                return pool->stretch[(size_t)settings->sample * pool->bands + plane];
+            colours_after += settings->colours[plane] > band;
         }
         plane = band + colours_after;
     }
-    return pool->stretch[(size_t)detail->sample * pool->bands + plane];
+    return pool->stretch[(size_t)settings->sample * pool->bands + plane];
 }
 
 FM_VECTORIZED void fm_stretch_apply(FmRange range, float *values, size_t count)
@@ -77,9 +77,9 @@ static void sample_item(void *data, size_t index, const FmImage *image, FmRect r
 {
     const Sample *sample = data;
     const FmItem *item = fm_pool_item(sample->pool, sample->ids[index]);
-    const FmReadSettings *detail = fm_pool_read_settings(sample->pool, item->source);
+    const FmReadSettings *settings = fm_pool_read_settings(sample->pool, item->source);
     for (size_t plane = 0; plane < sample->pool->bands; plane++) {
-        const size_t band = fm_plane_band(detail, image->bands, plane);
+        const size_t band = fm_plane_band(settings, image->bands, plane);
         float *out = sample->values + (plane * sample->count + index) * sample->each;
         FmRandom random = {index};
         for (size_t i = 0; i < sample->each; i++) {

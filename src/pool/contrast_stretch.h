@@ -4,7 +4,7 @@
 #include "pool/pool_private.h"
 
 /* The band that a plane shows: the colours first, then the other bands in order. */
-size_t fm_plane_band(const FmReadSettings *detail, size_t bands, size_t plane);
+size_t fm_plane_band(const FmReadSettings *settings, size_t bands, size_t plane);
 
 /* The range for one of a source's bands. */
 FmRange fm_stretch_range(const FmPool *pool, size_t source, size_t band);

@@ -1,6 +1,7 @@
 #include "pool/item_names.h"
 
 #include "base/text.h"
+#include "pool/pool_private.h"
 
 #include <stdlib.h>
 
@@ -145,17 +146,6 @@ static bool read_place(const FmSource *source, const char *text, FmItem *place)
     return true;
 }
 
-static int compare_places(const void *left, const void *right)
-{
-    const FmItem *a = left;
-    const FmItem *b = right;
-    if (a->row != b->row)
-        return a->row < b->row ? -1 : 1;
-    if (a->y != b->y)
-        return a->y < b->y ? -1 : 1;
-    return (a->x > b->x) - (a->x < b->x);
-}
-
 /* `place` is what follows the #, or NULL. */
 static uint32_t find_in_source(const FmPool *pool, size_t source, const char *place)
 {
@@ -166,7 +156,7 @@ static uint32_t find_in_source(const FmPool *pool, size_t source, const char *pl
     FmItem wanted;
     const FmItem *item = read_place(fm_pool_source(pool, source), place, &wanted) && first < end
                              ? bsearch(&wanted, fm_pool_item(pool, first), end - first,
-                                       sizeof wanted, compare_places)
+                                       sizeof wanted, fm_item_compare_places)
                              : NULL;
     return item ? (uint32_t)(item - fm_pool_item(pool, 0)) : FM_NO_ITEM;
 }

@@ -1,4 +1,5 @@
 /* Items as planes of floats, for features. */
+#include "base/arena.h"
 #include "base/parallel.h"
 #include "image/image.h"
 #include "pool/block_reader.h"
@@ -10,16 +11,11 @@
 static const float LUMA[FM_COLOURS] = {0.299F, 0.587F, 0.114F};
 
 typedef struct {
-    float *values;
-    size_t room;
-} Scratch;
-
-typedef struct {
     const FmPool *pool;
     const uint32_t *ids;
     FmPatchVisitor *visit;
     void *data;
-    Scratch *scratch; /* one a worker */
+    GPtrArray *arenas; /* one per worker */
 } Stream;
 
 /* The commonest case, in a form that the compiler can vectorise. */
@@ -37,24 +33,24 @@ FM_VECTORIZED static void split_colour_bytes(const FmImage *image, FmRect rect, 
         }
 }
 
-static void split_planes(const FmImage *image, FmRect rect, const FmReadSettings *detail,
+static void split_planes(const FmImage *image, FmRect rect, const FmReadSettings *settings,
                          float *planes)
 {
     const size_t area = (size_t)rect.width * rect.height;
-    if (image->sample == FM_SAMPLE_U8 && image->bands == FM_COLOURS && detail->colours[0] == 0 &&
-        detail->colours[1] == 1) {
+    if (image->sample == FM_SAMPLE_U8 && image->bands == FM_COLOURS && settings->colours[0] == 0 &&
+        settings->colours[1] == 1) {
         split_colour_bytes(image, rect, planes, planes + area, planes + 2 * area);
         return;
     }
     for (size_t plane = 0; plane < image->bands; plane++) {
-        const size_t band = fm_plane_band(detail, image->bands, plane);
+        const size_t band = fm_plane_band(settings, image->bands, plane);
         for (size_t y = 0; y < rect.height; y++)
             fm_image_floats(image, ((rect.y + y) * image->width + rect.x) * image->bands + band,
                             image->bands, rect.width, planes + plane * area + y * rect.width);
     }
 }
 
-static void mark_fill(const FmImage *image, FmRect rect, float *plane)
+static void mark_nodata(const FmImage *image, FmRect rect, float *plane)
 {
     const uint8_t *valid = image->valid + rect.y * image->width + rect.x;
     for (size_t y = 0; y < rect.height; y++)
@@ -79,28 +75,24 @@ static void stream_item(void *data, size_t index, const FmImage *image, FmRect r
     const Stream *stream = data;
     const FmPool *pool = stream->pool;
     const size_t source = fm_pool_item(pool, stream->ids[index])->source;
-    const FmReadSettings *detail = fm_pool_read_settings(pool, source);
+    const FmReadSettings *settings = fm_pool_read_settings(pool, source);
     const size_t area = (size_t)rect.width * rect.height;
 
-    Scratch *scratch = &stream->scratch[worker];
-    if (scratch->room < area * MAX(image->bands, pool->bands)) {
-        scratch->room = area * MAX(image->bands, pool->bands);
-        g_free(scratch->values);
-        scratch->values = g_new(float, scratch->room);
-    }
-    float *planes = scratch->values;
-    split_planes(image, rect, detail, planes);
+    FmArena *arena = stream->arenas->pdata[worker];
+    fm_arena_reset(arena);
+    float *planes = fm_arena_take(arena, area * MAX(image->bands, pool->bands));
+    split_planes(image, rect, settings, planes);
 
     for (size_t plane = 0; plane < image->bands; plane++) {
         const FmRange range =
-            fm_stretch_range(pool, source, fm_plane_band(detail, image->bands, plane));
+            fm_stretch_range(pool, source, fm_plane_band(settings, image->bands, plane));
         if (image->sample != FM_SAMPLE_U8 || !fm_stretch_is_none(range))
             fm_stretch_apply(range, planes + plane * area, area);
     }
     match_bands(image->bands, pool->bands, area, planes);
     if (fm_image_count_valid(image, rect) < area)
         for (size_t plane = 0; plane < pool->bands; plane++)
-            mark_fill(image, rect, planes + plane * area);
+            mark_nodata(image, rect, planes + plane * area);
     stream->visit(stream->data, index, &(FmPatch){rect.width, rect.height, pool->bands, planes},
                   worker);
 }
@@ -111,12 +103,11 @@ bool fm_pool_stream(const FmPool *pool, const uint32_t *ids, size_t count, FmPat
     for (size_t i = 0; i < count; i++)
         if (!fm_source_check_item(pool, ids[i], error))
             return false;
-    const size_t workers = fm_parallel_workers();
-    g_autofree Scratch *scratch = g_new0(Scratch, workers);
-    Stream stream = {pool, ids, visit, data, scratch};
+    g_autoptr(GPtrArray) arenas = g_ptr_array_new_with_free_func((GDestroyNotify)fm_arena_free);
+    while (arenas->len < fm_parallel_workers())
+        g_ptr_array_add(arenas, fm_arena_new());
+    Stream stream = {pool, ids, visit, data, arenas};
     FmSharedProgress progress = {.reporter = reporter, .stage = stage, .total = count};
     fm_blocks_read_pool(pool, ids, count, stream_item, &stream, &progress);
-    for (size_t i = 0; i < workers; i++)
-        g_free(scratch[i].values);
     return fm_shared_progress_finish(&progress, error);
 }

@@ -18,8 +18,8 @@ typedef struct {
     atomic_size_t count;
 } Comparison;
 
-/* It matters where the fill is, but not what value stands for it. */
-uint64_t fm_compare_hash(const FmImage *image, FmRect rect)
+/* It matters where the nodata is, but not what value stands for it. */
+uint64_t fm_pixels_hash(const FmImage *image, FmRect rect)
 {
     g_auto(FmImage) copy = {0};
     fm_image_crop(image, rect, &copy);
@@ -38,14 +38,14 @@ static void compare_item(void *data, size_t index, const FmImage *image, FmRect 
                          G_GNUC_UNUSED size_t worker)
 {
     Comparison *comparison = data;
-    if (fm_compare_hash(image, rect) != comparison->items[index].hash)
+    if (fm_pixels_hash(image, rect) != comparison->items[index].hash)
         return;
     comparison->count++;
     if (comparison->same)
         comparison->same[index] = true;
 }
 
-size_t fm_compare_items(const FmPool *pool, size_t source, FmRaster *raster, bool *same)
+size_t fm_pixels_match_items(const FmPool *pool, size_t source, FmRaster *raster, bool *same)
 {
     if (!fm_source_fits(pool, source, raster))
         return 0;
@@ -56,7 +56,7 @@ size_t fm_compare_items(const FmPool *pool, size_t source, FmRaster *raster, boo
     FmSharedProgress progress = {0};
     fm_blocks_read_source(&(FmBlockReader){.raster = raster,
                                            .source = fm_pool_source(pool, source),
-                                           .detail = fm_pool_read_settings(pool, source),
+                                           .settings = fm_pool_read_settings(pool, source),
                                            .items = comparison.items,
                                            .end = end - first,
                                            .visit = compare_item,
@@ -132,7 +132,7 @@ static bool is_source(const FmSourceIndex *index, size_t source, FmRaster *raste
             return false;
     size_t first, end;
     fm_pool_source_items(index->pool, source, &first, &end);
-    return fm_compare_items(index->pool, source, raster, NULL) == end - first;
+    return fm_pixels_match_items(index->pool, source, raster, NULL) == end - first;
 }
 
 size_t fm_source_index_find(const FmSourceIndex *index, FmRaster *raster, const FmGeo *geo)
@@ -149,7 +149,7 @@ size_t fm_source_index_find(const FmSourceIndex *index, FmRaster *raster, const 
                             &image, NULL))
             continue;
         const GArray *sources = g_hash_table_lookup(
-            index->sources, GSIZE_TO_POINTER(fm_compare_hash(&image, fm_rect_within(rect, rect))));
+            index->sources, GSIZE_TO_POINTER(fm_pixels_hash(&image, fm_rect_within(rect, rect))));
         for (size_t j = 0; sources && j < sources->len; j++)
             if (is_source(index, g_array_index(sources, size_t, j), raster, geo))
                 return g_array_index(sources, size_t, j);

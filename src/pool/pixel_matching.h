@@ -4,11 +4,11 @@
 #include "pool/pool_private.h"
 
 /* An item's hash, from the window of an image that shows it. */
-uint64_t fm_compare_hash(const FmImage *image, FmRect rect);
+uint64_t fm_pixels_hash(const FmImage *image, FmRect rect);
 
 /* Counts the items of a source that `raster` shows unchanged. If `same` is not NULL, it starts as
  * false and gets a flag per item. */
-size_t fm_compare_items(const FmPool *pool, size_t source, FmRaster *raster, bool *same);
+size_t fm_pixels_match_items(const FmPool *pool, size_t source, FmRaster *raster, bool *same);
 
 /* An index of sources by their shape and the pixels of one item. */
 typedef struct FmSourceIndex FmSourceIndex;

@@ -1,4 +1,5 @@
-/* A pool's pixels, in three forms: patches for features, pictures for eyes, images for export. */
+/* A pool's pixels, in three forms: patches for features, pictures for the screen, images for
+ * export. */
 #pragma once
 
 #include "pool/pool.h"

@@ -9,11 +9,11 @@ void fm_source_clear(FmSource *source)
     *source = (FmSource){0};
 }
 
-void fm_read_settings_clear(FmReadSettings *detail)
+void fm_read_settings_clear(FmReadSettings *settings)
 {
-    g_clear_pointer(&detail->border.runs, g_free);
-    g_clear_pointer(&detail->preview, g_array_unref);
-    g_clear_pointer(&detail->kept, fm_raster_free);
+    g_clear_pointer(&settings->border.runs, g_free);
+    g_clear_pointer(&settings->preview, g_array_unref);
+    g_clear_pointer(&settings->raster, fm_raster_free);
 }
 
 FmPool *fm_pool_new(const char *base)
@@ -21,11 +21,11 @@ FmPool *fm_pool_new(const char *base)
     FmPool *pool = g_new0(FmPool, 1);
     pool->base = g_strdup(base);
     pool->sources = g_array_new(false, false, sizeof(FmSource));
-    pool->details = g_array_new(false, false, sizeof(FmReadSettings));
+    pool->read_settings = g_array_new(false, false, sizeof(FmReadSettings));
     pool->items = g_array_new(false, false, sizeof(FmItem));
     pool->lost = g_array_new(false, false, sizeof(uint32_t));
     g_array_set_clear_func(pool->sources, (GDestroyNotify)fm_source_clear);
-    g_array_set_clear_func(pool->details, (GDestroyNotify)fm_read_settings_clear);
+    g_array_set_clear_func(pool->read_settings, (GDestroyNotify)fm_read_settings_clear);
     return pool;
 }
 
@@ -47,7 +47,7 @@ void fm_pool_free(FmPool *pool)
     if (!pool)
         return;
     g_array_unref(pool->sources);
-    g_array_unref(pool->details);
+    g_array_unref(pool->read_settings);
     g_array_unref(pool->items);
     g_array_unref(pool->lost);
     g_free(pool->is_lost);
@@ -110,6 +110,16 @@ void fm_pool_source_items(const FmPool *pool, size_t source, size_t *first, size
 {
     *first = first_item_from(pool, source);
     *end = first_item_from(pool, source + 1);
+}
+
+int fm_item_compare_places(const void *left, const void *right)
+{
+    const FmItem *a = left, *b = right;
+    if (a->row != b->row)
+        return a->row < b->row ? -1 : 1;
+    if (a->y != b->y)
+        return a->y < b->y ? -1 : 1;
+    return (a->x > b->x) - (a->x < b->x);
 }
 
 FmRect fm_pool_item_rect(const FmPool *pool, size_t id)

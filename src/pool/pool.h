@@ -8,7 +8,7 @@
 
 /* An image, a scene, or an array of images. All that it points to is owned, from g_malloc. */
 typedef struct {
-    FmFile *files; /* more than one for a scene that has a file a band; the first names it */
+    FmFile *files; /* more than one for a scene that has one file per band; the first names it */
     uint32_t file_count;
     uint32_t width, height, bands; /* upright */
     uint32_t rows;                 /* the images in an array; 0 for any other source */
@@ -28,9 +28,10 @@ typedef struct {
  * is the patch, stride, bands and nodata that the first one used. */
 typedef struct {
     uint32_t patch, stride;
-    const char *bands;  /* those shown: "4,3,2" */
-    const char *nodata; /* the fill value, as typed; "none" if only what a file declares is fill */
-    const char *mask;   /* an image, a folder of images or a vector file that marks the area */
+    const char *bands; /* those shown: "4,3,2" */
+    const char
+        *nodata; /* the nodata value, as typed; "none" if only what a file declares is nodata */
+    const char *mask; /* an image, a folder of images or a vector file that marks the area */
     const char *embeddings, *truth; /* like the mask, these may lie among the sources */
 } FmScanOptions;
 

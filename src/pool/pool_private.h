@@ -10,7 +10,7 @@ enum {
     FM_SAMPLE_TYPES = FM_SAMPLE_F32 + 1
 };
 
-/* How a source is read; one beside each FmSource. */
+/* How a source is read; one per FmSource. */
 typedef struct {
     FmSample sample;
     uint32_t band_files;          /* its first files hold the bands; the rest are companions */
@@ -18,8 +18,8 @@ typedef struct {
     uint32_t shown[FM_COLOURS];
     FmNodata nodata;
     FmBorder border;
-    GArray *preview; /* of FmPiece, or NULL */
-    FmRaster *kept;  /* as the scan decoded it, which saves doing so again for features; or NULL */
+    GArray *preview;  /* of FmPiece, or NULL */
+    FmRaster *raster; /* as the scan decoded it, which saves doing so again for features; or NULL */
 
     /* From the last check of the source. Readers on other threads look at both. */
     _Atomic uint64_t stamp; /* its fm_source_stamp; 0 before any check */
@@ -33,12 +33,12 @@ typedef struct {
 
 struct FmPool {
     char *base;
-    GArray *sources, *details, *items;
+    GArray *sources, *read_settings, *items;
     uint32_t bands; /* 0 until the first scan */
     uint32_t patch, stride;
     bool stacked;         /* whether the first source was an array of images */
     char *shown, *nodata; /* as typed, or NULL */
-    FmRange *stretch;     /* FM_SAMPLE_TYPES x bands: a range a plane, for each type of sample */
+    FmRange *stretch; /* FM_SAMPLE_TYPES x bands: one range per plane, for each type of sample */
 
     size_t verified;        /* the number of items when the pool was verified */
     atomic_bool *is_lost;   /* a flag per verified item */
@@ -46,11 +46,11 @@ struct FmPool {
     size_t next_to_recheck; /* an item */
 };
 
-void fm_read_settings_clear(FmReadSettings *detail);
+void fm_read_settings_clear(FmReadSettings *settings);
 
 static inline const FmReadSettings *fm_pool_read_settings(const FmPool *pool, size_t source)
 {
-    return &g_array_index(pool->details, FmReadSettings, source);
+    return &g_array_index(pool->read_settings, FmReadSettings, source);
 }
 
 static inline FmRect fm_source_item_rect(const FmSource *source, const FmItem *item)
@@ -58,6 +58,9 @@ static inline FmRect fm_source_item_rect(const FmSource *source, const FmItem *i
     return source->patch ? (FmRect){item->x, item->y, source->patch, source->patch}
                          : (FmRect){0, 0, source->width, source->height};
 }
+
+/* Compares two FmItems of one source in reading order, as for qsort. */
+int fm_item_compare_places(const void *left, const void *right);
 
 /* One number that changes when any of a source's first `files` files does. */
 uint64_t fm_source_stamp(const FmPool *pool, size_t index, size_t files);
@@ -75,12 +78,12 @@ FmRaster *fm_source_open(const FmPool *pool, size_t index, GError **error);
 FmRaster *fm_source_open_bands(const FmPool *pool, const FmFile *files, size_t count,
                                FmArrayHint hint, FmNeed need, GError **error);
 
-/* Reads a window, with every kind of fill marked. */
-bool fm_source_read(FmRaster *raster, const FmReadSettings *detail, uint32_t row, FmRect window,
+/* Reads a window, with every kind of nodata marked. */
+bool fm_source_read(FmRaster *raster, const FmReadSettings *settings, uint32_t row, FmRect window,
                     FmImage *image, GError **error);
 
 /* The same without opening the source, if it is a JPEG file that allows it. */
-bool fm_source_glimpse(const FmPool *pool, size_t index, FmRect window, FmImage *image);
+bool fm_source_decode_part(const FmPool *pool, size_t index, FmRect window, FmImage *image);
 
 /* One number for the content of all of a source's files; that of its file if it has just one. */
 uint64_t fm_source_content(const FmSource *source);

@@ -5,7 +5,7 @@
  *     pool.nodata     --nodata as typed, or empty
  *     pool.stretch    float: low and high, for each type of sample and each plane
  *     pool.details    uint32: the FIELDS below, for each source
- *     pool.fill       double: the value given as nodata, for each source
+ *     pool.nodata       double: the value given as nodata, for each source
  *     pool.borders    uint32: y, begin and end of each run of blank border, source by source
  */
 #include "base/limits.h"
@@ -32,31 +32,31 @@ static void save_text(FmNamedArrays *arrays, const char *name, const char *text)
 
 void fm_pool_save(const FmPool *pool, FmNamedArrays *arrays)
 {
-    const uint32_t settings[] = {pool->bands, pool->patch, pool->stride};
-    fm_arrays_copy(arrays, "pool.settings", settings, sizeof settings);
+    const uint32_t shape[] = {pool->bands, pool->patch, pool->stride};
+    fm_arrays_copy(arrays, "pool.settings", shape, sizeof shape);
     save_text(arrays, "pool.shown", pool->shown);
     save_text(arrays, "pool.nodata", pool->nodata);
     fm_arrays_copy(arrays, "pool.stretch", pool->stretch,
                    sizeof(FmRange) * FM_SAMPLE_TYPES * pool->bands);
 
     const size_t count = fm_pool_source_count(pool);
-    uint32_t *details = g_new(uint32_t, count * FIELDS);
-    double *fill = g_new(double, count);
+    uint32_t *table = g_new(uint32_t, count * FIELDS);
+    double *nodata = g_new(double, count);
     GArray *runs = g_array_new(false, false, sizeof(FmPixelRun));
     for (size_t i = 0; i < count; i++) {
-        const FmReadSettings *detail = fm_pool_read_settings(pool, i);
-        uint32_t *fields = details + i * FIELDS;
-        fields[SAMPLE] = detail->sample;
-        fields[BAND_FILES] = detail->band_files;
-        memcpy(fields + COLOURS, detail->colours, sizeof detail->colours);
-        memcpy(fields + SHOWN, detail->shown, sizeof detail->shown);
-        fields[NODATA_RULE] = detail->nodata.rule;
-        fields[RUNS] = (uint32_t)detail->border.count;
-        fill[i] = detail->nodata.value;
-        g_array_append_vals(runs, detail->border.runs, fields[RUNS]);
+        const FmReadSettings *settings = fm_pool_read_settings(pool, i);
+        uint32_t *fields = table + i * FIELDS;
+        fields[SAMPLE] = settings->sample;
+        fields[BAND_FILES] = settings->band_files;
+        memcpy(fields + COLOURS, settings->colours, sizeof settings->colours);
+        memcpy(fields + SHOWN, settings->shown, sizeof settings->shown);
+        fields[NODATA_RULE] = settings->nodata.rule;
+        fields[RUNS] = (uint32_t)settings->border.count;
+        nodata[i] = settings->nodata.value;
+        g_array_append_vals(runs, settings->border.runs, fields[RUNS]);
     }
-    fm_arrays_give(arrays, "pool.details", details, count * FIELDS * sizeof *details);
-    fm_arrays_give(arrays, "pool.fill", fill, count * sizeof *fill);
+    fm_arrays_give(arrays, "pool.details", table, count * FIELDS * sizeof *table);
+    fm_arrays_give(arrays, "pool.fill", nodata, count * sizeof *nodata);
     const size_t run_bytes = runs->len * sizeof(FmPixelRun);
     fm_arrays_give(arrays, "pool.borders", g_array_free(runs, false), run_bytes);
     fm_previews_save(pool, arrays);
@@ -72,14 +72,14 @@ static bool load_text(FmNamedArrays *arrays, const char *name, char **text, GErr
 
 static bool load_settings(FmPool *pool, FmNamedArrays *arrays, GError **error)
 {
-    uint32_t settings[3];
-    if (!fm_arrays_read(arrays, "pool.settings", settings, sizeof settings, error) ||
+    uint32_t shape[3];
+    if (!fm_arrays_read(arrays, "pool.settings", shape, sizeof shape, error) ||
         !load_text(arrays, "pool.shown", &pool->shown, error) ||
         !load_text(arrays, "pool.nodata", &pool->nodata, error))
         return false;
-    pool->bands = settings[0];
-    pool->patch = settings[1];
-    pool->stride = settings[2];
+    pool->bands = shape[0];
+    pool->patch = shape[1];
+    pool->stride = shape[2];
     if (pool->bands == 0 || pool->bands > FM_MAX_BANDS || !pool->patch != !pool->stride)
         return fm_arrays_damaged(error, "pool.settings");
 
@@ -106,7 +106,7 @@ static bool is_sound_source(const FmSource *source, uint32_t pool_bands)
            (size_t)item.width * item.height * source->bands <= FM_MAX_ITEM_VALUES;
 }
 
-static bool is_sound_detail(const uint32_t *fields, const FmSource *source)
+static bool are_sound_settings(const uint32_t *fields, const FmSource *source)
 {
     const uint32_t *colours = fields + COLOURS;
     for (size_t i = 0; i < FM_COLOURS; i++)
@@ -117,42 +117,38 @@ static bool is_sound_detail(const uint32_t *fields, const FmSource *source)
            fields[BAND_FILES] > 0 && fields[BAND_FILES] <= MIN(source->file_count, source->bands);
 }
 
-static bool load_details(FmPool *pool, FmNamedArrays *arrays, GError **error)
+static bool load_read_settings(FmPool *pool, FmNamedArrays *arrays, GError **error)
 {
     const size_t count = fm_pool_source_count(pool);
     const size_t run_count = fm_arrays_size(arrays, "pool.borders") / sizeof(FmPixelRun);
-    g_autofree uint32_t *details =
+    g_autofree uint32_t *table =
         fm_arrays_take(arrays, "pool.details", count * FIELDS, sizeof(uint32_t), error);
-    g_autofree double *fill =
-        details ? fm_arrays_take(arrays, "pool.fill", count, sizeof(double), error) : NULL;
+    g_autofree double *nodata =
+        table ? fm_arrays_take(arrays, "pool.fill", count, sizeof(double), error) : NULL;
     g_autofree FmPixelRun *runs =
-        fill ? fm_arrays_take(arrays, "pool.borders", run_count, sizeof(FmPixelRun), error) : NULL;
+        nodata ? fm_arrays_take(arrays, "pool.borders", run_count, sizeof(FmPixelRun), error)
+               : NULL;
     if (!runs)
         return false;
 
     for (size_t i = 0, used = 0; i < count; i++) {
-        const uint32_t *fields = details + i * FIELDS;
+        const uint32_t *fields = table + i * FIELDS;
         if (!is_sound_source(fm_pool_source(pool, i), pool->bands))
             return fm_arrays_damaged(error, "sources");
-        if (!is_sound_detail(fields, fm_pool_source(pool, i)) || fields[RUNS] > run_count - used)
+        if (!are_sound_settings(fields, fm_pool_source(pool, i)) || fields[RUNS] > run_count - used)
             return fm_arrays_damaged(error, "pool.details");
-        FmReadSettings detail = {
+        FmReadSettings settings = {
             .sample = (FmSample)fields[SAMPLE],
             .band_files = fields[BAND_FILES],
-            .nodata = {(FmNodataRule)fields[NODATA_RULE], fill[i]},
+            .nodata = {(FmNodataRule)fields[NODATA_RULE], nodata[i]},
             .border = {g_memdup2(runs + used, fields[RUNS] * sizeof(FmPixelRun)), fields[RUNS]},
         };
-        memcpy(detail.colours, fields + COLOURS, sizeof detail.colours);
-        memcpy(detail.shown, fields + SHOWN, sizeof detail.shown);
-        g_array_append_val(pool->details, detail);
+        memcpy(settings.colours, fields + COLOURS, sizeof settings.colours);
+        memcpy(settings.shown, fields + SHOWN, sizeof settings.shown);
+        g_array_append_val(pool->read_settings, settings);
         used += fields[RUNS];
     }
     return true;
-}
-
-static bool comes_before(const FmItem *a, const FmItem *b)
-{
-    return a->row != b->row ? a->row < b->row : a->y != b->y ? a->y < b->y : a->x < b->x;
 }
 
 /* Every source has items, and they lie inside it, in reading order. */
@@ -163,7 +159,7 @@ static bool are_sound_items(const FmPool *pool)
         const FmItem *item = fm_pool_item(pool, id);
         if (item->source == sources && sources < fm_pool_source_count(pool))
             sources++;
-        else if ((size_t)item->source + 1 != sources || !comes_before(item - 1, item))
+        else if ((size_t)item->source + 1 != sources || fm_item_compare_places(item - 1, item) >= 0)
             return false;
         const FmSource *source = fm_pool_source(pool, item->source);
         const FmRect rect = fm_source_item_rect(source, item);
@@ -184,7 +180,8 @@ FmPool *fm_pool_load(const char *base, GArray *sources, GArray *items, FmNamedAr
     pool->items = items;
     g_array_set_clear_func(sources, (GDestroyNotify)fm_source_clear);
 
-    const bool loaded = load_settings(pool, arrays, error) && load_details(pool, arrays, error) &&
+    const bool loaded = load_settings(pool, arrays, error) &&
+                        load_read_settings(pool, arrays, error) &&
                         fm_previews_load(pool, arrays, error) &&
                         (are_sound_items(pool) || fm_arrays_damaged(error, "items"));
     pool->stacked = loaded && sources->len > 0 && fm_pool_source(pool, 0)->rows > 0;

@@ -51,18 +51,18 @@ bool fm_source_fits(const FmPool *pool, size_t index, const FmRaster *raster)
 FmRaster *fm_source_open(const FmPool *pool, size_t index, GError **error)
 {
     const FmSource *source = fm_pool_source(pool, index);
-    const FmReadSettings *detail = fm_pool_read_settings(pool, index);
+    const FmReadSettings *settings = fm_pool_read_settings(pool, index);
     const bool checked =
-        detail->stamp && detail->stamp == fm_source_stamp(pool, index, source->file_count);
-    for (size_t i = 0; !checked && i < detail->band_files; i++) {
+        settings->stamp && settings->stamp == fm_source_stamp(pool, index, source->file_count);
+    for (size_t i = 0; !checked && i < settings->band_files; i++) {
         g_autofree char *path = fm_pool_file_path(pool, &source->files[i]);
         if (!fm_verify_file(&source->files[i], path, error))
             return NULL;
     }
 
     const FmArrayHint hint = source->rows ? FM_ARRAY_IMAGES : FM_ARRAY_IMAGE;
-    g_autoptr(FmRaster) raster =
-        fm_source_open_bands(pool, source->files, detail->band_files, hint, FM_NEED_PIXELS, error);
+    g_autoptr(FmRaster) raster = fm_source_open_bands(pool, source->files, settings->band_files,
+                                                      hint, FM_NEED_PIXELS, error);
     if (!raster)
         return NULL;
     if (!fm_source_fits(pool, index, raster)) {
@@ -77,17 +77,17 @@ FmRaster *fm_source_open(const FmPool *pool, size_t index, GError **error)
                                                                    : NULL;
 }
 
-bool fm_source_read(FmRaster *raster, const FmReadSettings *detail, uint32_t row, FmRect window,
+bool fm_source_read(FmRaster *raster, const FmReadSettings *settings, uint32_t row, FmRect window,
                     FmImage *image, GError **error)
 {
     if (!fm_raster_read(raster, row, window, image, error))
         return false;
-    fm_nodata_mark(image, detail->nodata);
-    fm_nodata_mark_border(image, window, &detail->border);
+    fm_nodata_mark(image, settings->nodata);
+    fm_nodata_mark_border(image, window, &settings->border);
     return true;
 }
 
-bool fm_source_glimpse(const FmPool *pool, size_t index, FmRect window, FmImage *image)
+bool fm_source_decode_part(const FmPool *pool, size_t index, FmRect window, FmImage *image)
 {
     const FmSource *source = fm_pool_source(pool, index);
     g_autofree char *path = fm_pool_file_path(pool, &source->files[0]);

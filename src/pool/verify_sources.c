@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 enum {
-    GLANCE_BLOCK = 1024,
+    STAMP_BLOCK = 1024,
     RECHECK_TIME = 5 * G_TIME_SPAN_MILLISECOND,
     SOURCES_NAMED = 10,
 };
@@ -61,7 +61,7 @@ static int open_folder(const FmPool *pool, const char *path, size_t length)
 }
 
 /* Compares stamps. Most of the cost would be in following paths, so neighbours share a folder. */
-static void glance(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
+static void compare_stamps(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
 {
     const Check *check = data;
     const char *previous = NULL;
@@ -113,28 +113,28 @@ static bool has_same_bytes(const FmPool *pool, size_t index, FmFile *now)
 static void check_source(FmPool *pool, size_t index, bool restamp)
 {
     FmSource *source = &g_array_index(pool->sources, FmSource, index);
-    FmReadSettings *detail = &g_array_index(pool->details, FmReadSettings, index);
+    FmReadSettings *settings = &g_array_index(pool->read_settings, FmReadSettings, index);
     size_t first, end;
     fm_pool_source_items(pool, index, &first, &end);
     const uint64_t stamp = fm_source_stamp(pool, index, source->file_count);
-    detail->stamp = 0;
+    settings->stamp = 0;
 
     g_autofree FmFile *now = g_new(FmFile, source->file_count);
     g_autofree bool *same = g_new0(bool, end - first);
     const bool same_bytes = has_same_bytes(pool, index, now);
     const FmArrayHint hint = source->rows ? FM_ARRAY_IMAGES : FM_ARRAY_IMAGE;
-    g_autoptr(FmRaster) raster = same_bytes
-                                     ? NULL
-                                     : fm_source_open_bands(pool, source->files, detail->band_files,
-                                                            hint, FM_NEED_ALL, NULL);
+    g_autoptr(FmRaster) raster =
+        same_bytes ? NULL
+                   : fm_source_open_bands(pool, source->files, settings->band_files, hint,
+                                          FM_NEED_ALL, NULL);
     const size_t intact = same_bytes ? end - first
-                          : raster   ? fm_compare_items(pool, index, raster, same)
+                          : raster   ? fm_pixels_match_items(pool, index, raster, same)
                                      : 0;
     for (size_t id = first; id < end; id++)
         pool->is_lost[id] = !same_bytes && !same[id - first];
-    detail->lost = end - first - intact;
-    detail->stamp = stamp;
-    if (!restamp || detail->lost > 0)
+    settings->lost = end - first - intact;
+    settings->stamp = stamp;
+    if (!restamp || settings->lost > 0)
         return;
 
     for (size_t i = 0; i < source->file_count; i++) {
@@ -153,7 +153,7 @@ size_t fm_verify_source(FmPool *pool, size_t index)
     return fm_pool_read_settings(pool, index)->lost;
 }
 
-static void read_through(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
+static void verify_doubtful(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
 {
     Check *check = data;
     for (size_t i = begin; i < end; i++)
@@ -179,13 +179,13 @@ bool fm_pool_verify(FmPool *pool, const FmReporter *reporter)
     g_autofree bool *doubtful = g_new0(bool, count);
     g_autoptr(GArray) queue = g_array_new(false, false, sizeof(size_t));
     Check check = {.pool = pool, .doubtful = doubtful, .queue = queue};
-    fm_parallel_for(count, GLANCE_BLOCK, glance, &check);
+    fm_parallel_for(count, STAMP_BLOCK, compare_stamps, &check);
     for (size_t i = 0; i < count; i++)
         if (doubtful[i])
             g_array_append_val(queue, i);
     check.progress =
         (FmSharedProgress){.reporter = reporter, .stage = "checking", .total = queue->len};
-    fm_parallel_for(queue->len, 1, read_through, &check);
+    fm_parallel_for(queue->len, 1, verify_doubtful, &check);
     fm_verify_list_lost(pool);
     return check.restamped;
 }
@@ -193,12 +193,12 @@ bool fm_pool_verify(FmPool *pool, const FmReporter *reporter)
 /* Whether the source had to be checked again, and had or has lost items. */
 static bool recheck_source(FmPool *pool, size_t index)
 {
-    const FmReadSettings *detail = fm_pool_read_settings(pool, index);
-    if (detail->stamp == fm_source_stamp(pool, index, fm_pool_source(pool, index)->file_count))
+    const FmReadSettings *settings = fm_pool_read_settings(pool, index);
+    if (settings->stamp == fm_source_stamp(pool, index, fm_pool_source(pool, index)->file_count))
         return false;
-    const size_t before = detail->lost;
+    const size_t before = settings->lost;
     check_source(pool, index, false);
-    return before + detail->lost > 0;
+    return before + settings->lost > 0;
 }
 
 bool fm_pool_recheck(FmPool *pool, size_t id)

@@ -20,7 +20,7 @@ static FmPool *make_pool(void)
     pool->stretch = g_new0(FmRange, (size_t)FM_SAMPLE_TYPES * FM_COLOURS);
     g_array_append_val(pool->sources,
                        ((FmSource){.width = SIDE, .height = SIDE, .bands = FM_COLOURS}));
-    g_array_append_val(pool->details, (FmReadSettings){0});
+    g_array_append_val(pool->read_settings, (FmReadSettings){0});
     g_array_append_val(pool->items, (FmItem){0});
     return pool;
 }

@@ -1,4 +1,4 @@
-/* Scenes that come as one file a band.
+/* Scenes that come as one file per band.
  *
  * Files belong together when their paths are the same but for the band (and for Sentinel-2's
  * resolution, in the name and in the folder), each holds one georeferenced band, and they cover the
@@ -91,7 +91,7 @@ static void join(Member *members, size_t count)
         members[i].is_band = false;
         if (members[i].probe->outcome == FM_PROBE_KNOWN)
             members[0].probe->outcome = FM_PROBE_KNOWN;
-        members[i].probe->outcome = FM_PROBE_PASSED;
+        members[i].probe->outcome = FM_PROBE_SKIPPED;
         if (members[i].name.order == last)
             continue;
         last = members[i].name.order;

@@ -3,9 +3,10 @@
  * The blank pixels of each line are gathered into runs. Runs that touch in neighbouring lines are
  * joined (union-find), and so is each run at the edge with the outside. Memory follows the number
  * of runs, not of pixels. */
-#include "base/parallel.h"
+#include "base/shared_progress.h"
+#include "base/union_find.h"
 #include "image/image.h"
-#include "pool/block_reader.h"
+#include "pool/pool_private.h"
 
 enum {
     STRIP_BYTES = 32 << 20,
@@ -19,24 +20,12 @@ typedef struct {
     uint32_t lines;  /* in a strip */
     GArray **strips; /* the runs of each */
     atomic_size_t runs;
-    atomic_bool at_edge; /* whether a pixel there is zero, and not declared as fill */
-    FmSharedProgress progress;
+    atomic_bool at_edge; /* whether a pixel there is zero, and not declared as nodata */
 } Search;
 
 static bool is_zero(const uint8_t *pixel, size_t size)
 {
     return pixel[0] == 0 && memcmp(pixel, pixel + 1, size - 1) == 0;
-}
-
-static bool read_window(Search *search, FmRect window, FmImage *image)
-{
-    GError *error = NULL;
-    if (search->progress.error)
-        return false;
-    if (fm_raster_read(search->raster, 0, window, image, &error))
-        return true;
-    fm_shared_progress_fail(&search->progress, error);
-    return false;
 }
 
 static FmRect strip_rect(const Search *search, size_t strip)
@@ -46,30 +35,34 @@ static FmRect strip_rect(const Search *search, size_t strip)
                     MIN(search->lines, search->raster->height - top)};
 }
 
-static void probe(Search *search, FmRect window)
+static bool find_zero(Search *search, FmRect window, GError **error)
 {
     g_auto(FmImage) image = {0};
-    if (search->at_edge || !read_window(search, window, &image))
-        return;
+    if (!search->at_edge && !fm_raster_read(search->raster, 0, window, &image, error))
+        return false;
     const size_t size = fm_image_pixel_size(&image);
     for (size_t i = 0; i < image.width * image.height; i++)
         if (is_zero((const uint8_t *)image.data + i * size, size) &&
             (!image.valid || image.valid[i]))
             search->at_edge = true;
+    return true;
 }
 
-static void probe_edges(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
+static bool search_edges(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker,
+                         GError **error)
 {
     Search *search = data;
     for (size_t strip = begin; strip < end; strip++) {
         const FmRect rect = strip_rect(search, strip);
-        if (rect.y == 0)
-            probe(search, (FmRect){0, 0, rect.width, 1});
-        if (rect.y + rect.height == search->raster->height)
-            probe(search, (FmRect){0, search->raster->height - 1, rect.width, 1});
-        probe(search, (FmRect){0, rect.y, 1, rect.height});
-        probe(search, (FmRect){rect.width - 1, rect.y, 1, rect.height});
+        const uint32_t last = search->raster->height - 1;
+        if ((rect.y == 0 && !find_zero(search, (FmRect){0, 0, rect.width, 1}, error)) ||
+            (rect.y + rect.height > last &&
+             !find_zero(search, (FmRect){0, last, rect.width, 1}, error)) ||
+            !find_zero(search, (FmRect){0, rect.y, 1, rect.height}, error) ||
+            !find_zero(search, (FmRect){rect.width - 1, rect.y, 1, rect.height}, error))
+            return false;
     }
+    return true;
 }
 
 static void gather_runs(const FmImage *image, uint32_t top, GArray *runs)
@@ -88,32 +81,19 @@ static void gather_runs(const FmImage *image, uint32_t top, GArray *runs)
     }
 }
 
-static void gather_strips(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
+static bool gather_strips(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker,
+                          GError **error)
 {
     Search *search = data;
-    for (size_t strip = begin; strip < end; strip++) {
-        search->strips[strip] = g_array_new(false, false, sizeof(FmPixelRun));
+    for (size_t strip = begin; strip < end && search->runs <= MAX_RUNS; strip++) {
         const FmRect rect = strip_rect(search, strip);
         g_auto(FmImage) image = {0};
-        if (search->runs <= MAX_RUNS && read_window(search, rect, &image))
-            gather_runs(&image, rect.y, search->strips[strip]);
+        if (!fm_raster_read(search->raster, 0, rect, &image, error))
+            return false;
+        gather_runs(&image, rect.y, search->strips[strip]);
         search->runs += search->strips[strip]->len;
     }
-}
-
-static uint32_t find_set(uint32_t *parents, uint32_t set)
-{
-    while (parents[set] != set)
-        set = parents[set] = parents[parents[set]];
-    return set;
-}
-
-/* The lower number wins, so OUTSIDE stays the name of its set. */
-static void join_sets(uint32_t *parents, uint32_t a, uint32_t b)
-{
-    a = find_set(parents, a);
-    b = find_set(parents, b);
-    parents[MAX(a, b)] = MIN(a, b);
+    return true;
 }
 
 /* Moves the runs that are joined to the edge to the front, and counts them. */
@@ -129,11 +109,11 @@ static size_t keep_joined(FmPixelRun *runs, uint32_t count, const FmRaster *rast
                (runs[above].y + 1 == run.y && runs[above].end <= run.begin))
             above++;
         for (uint32_t j = above; runs[j].y + 1 == run.y && runs[j].begin < run.end; j++)
-            join_sets(parents, i + 1, j + 1);
+            fm_union_find_join(parents, i + 1, j + 1);
     }
     size_t kept = 0;
     for (uint32_t i = 0; i < count; i++)
-        if (find_set(parents, i + 1) == OUTSIDE)
+        if (fm_union_find_root(parents, i + 1) == OUTSIDE)
             runs[kept++] = runs[i];
     return kept;
 }
@@ -147,18 +127,20 @@ bool fm_border_find(FmRaster *raster, bool parallel, FmBorder *border, GError **
     const size_t count = (raster->height + search.lines - 1) / search.lines;
     const size_t block = parallel ? 1 : count;
 
-    fm_parallel_for(count, block, probe_edges, &search);
-    if (search.at_edge) {
-        g_autofree GArray **strips = search.strips = g_new(GArray *, count);
-        fm_parallel_for(count, block, gather_strips, &search);
-        g_autoptr(GArray) runs = g_array_new(false, false, sizeof(FmPixelRun));
-        for (size_t i = 0; i < count; i++) {
-            if (search.runs <= MAX_RUNS)
-                g_array_append_vals(runs, strips[i]->data, strips[i]->len);
-            g_array_unref(strips[i]);
-        }
-        border->count = keep_joined((FmPixelRun *)(void *)runs->data, runs->len, raster);
-        border->runs = g_memdup2(runs->data, border->count * sizeof(FmPixelRun));
-    }
-    return fm_shared_progress_finish(&search.progress, error);
+    if (!fm_parallel_try(count, block, search_edges, &search, NULL, NULL, error))
+        return false;
+    if (!search.at_edge)
+        return true;
+    g_autoptr(GPtrArray) strips = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    while (strips->len < count)
+        g_ptr_array_add(strips, g_array_new(false, false, sizeof(FmPixelRun)));
+    search.strips = (GArray **)strips->pdata;
+    if (!fm_parallel_try(count, block, gather_strips, &search, NULL, NULL, error))
+        return false;
+    g_autoptr(GArray) runs = g_array_new(false, false, sizeof(FmPixelRun));
+    for (size_t i = 0; i < count && search.runs <= MAX_RUNS; i++)
+        g_array_append_vals(runs, search.strips[i]->data, search.strips[i]->len);
+    border->count = keep_joined((FmPixelRun *)(void *)runs->data, runs->len, raster);
+    border->runs = g_memdup2(runs->data, border->count * sizeof(FmPixelRun));
+    return true;
 }

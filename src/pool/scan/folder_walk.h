@@ -13,12 +13,12 @@ typedef struct {
 
 typedef struct {
     const char *base;      /* what the paths found are relative to: absolute, without links */
-    const char *except[3]; /* files and folders to pass over, unless named alone; may be NULL */
+    const char *except[3]; /* files and folders to skip, unless named alone; may be NULL */
     GHashTable *sizes;     /* if not NULL, files are chosen by these uint64_t, not by format */
     const FmReporter *reporter;
 } FmWalk;
 
 /* The FmFound in and under `paths`, in the order of their paths' bytes. Links are followed. A file
  * or folder that can be reached in several ways is taken once, by a way without links if there is
- * one. Hidden files, those of no known format, and exports are passed over unless named. */
+ * one. Hidden files, those of no known format, and exports are skipped unless named. */
 GArray *fm_walk(const FmWalk *walk, const char *const *paths, GError **error);

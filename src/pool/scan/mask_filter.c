@@ -1,6 +1,6 @@
-#include "pool/scan/mask_filter.h"
-
+/* Leaving out the class masks that a data set keeps beside its images. */
 #include "pool/scan/mask_folder.h"
+#include "pool/scan/probe.h"
 
 static const char *const mask_folders[] = {"mask",       "masks",       "label", "labels",
                                            "annotation", "annotations", "gt",    NULL};

@@ -6,7 +6,7 @@
 #include "pool/patch_grid.h"
 #include "pool/view/preview.h"
 
-/* While a source is probeed, an item's `source` says what becomes of it. */
+/* While a source is probed, an item's `source` says what becomes of it. */
 enum {
     KEPT,
     EMPTY,
@@ -21,7 +21,7 @@ enum {
 void fm_probe_clear(FmProbe *probe)
 {
     fm_source_clear(&probe->source);
-    fm_read_settings_clear(&probe->detail);
+    fm_read_settings_clear(&probe->settings);
     g_clear_error(&probe->error);
     g_clear_pointer(&probe->items, g_free);
 }
@@ -62,7 +62,7 @@ static bool add_companions(FmSource *source, const FmRaster *raster, const FmPoo
     return true;
 }
 
-/* A patch is empty when most of it is fill, and an image when all of it is. The rows of an array
+/* A patch is empty when most of it is nodata, and an image when all of it is. The rows of an array
  * all stay, since a row's number is its id. */
 static void probe_item(void *data, size_t index, const FmImage *image, FmRect rect,
                        G_GNUC_UNUSED size_t worker)
@@ -75,7 +75,7 @@ static void probe_item(void *data, size_t index, const FmImage *image, FmRect re
     if (valid < needed)
         probe->items[index].source = EMPTY;
     else
-        probe->items[index].hash = fm_compare_hash(image, rect);
+        probe->items[index].hash = fm_pixels_hash(image, rect);
 }
 
 static bool is_small(const FmRaster *raster)
@@ -103,17 +103,17 @@ static bool read_items(FmProbe *probe, FmRaster *raster, const FmReporter *repor
     FmSharedProgress progress = {
         .reporter = reporter, .stage = "reading", .total = probe->item_count};
     if (probe->source.patch && !is_small(raster))
-        probe->detail.preview = fm_preview_new();
+        probe->settings.preview = fm_preview_new();
     fm_blocks_read_source(&(FmBlockReader){.raster = raster,
                                            .source = &probe->source,
-                                           .detail = &probe->detail,
+                                           .settings = &probe->settings,
                                            .items = probe->items,
                                            .end = probe->item_count,
                                            .visit = probe_item,
                                            .data = probe,
                                            .progress = &progress,
                                            .parallel = parallel,
-                                           .preview = probe->detail.preview});
+                                           .preview = probe->settings.preview});
     size_t kept = 0;
     for (size_t i = 0; i < probe->item_count; i++)
         if (probe->items[i].source == KEPT)
@@ -163,14 +163,14 @@ size_t fm_probe_count_items(FmProbe *probe, const FmProbeRules *rules)
     return fm_grid_count(&probe->source);
 }
 
-/* The source is open as `detail.kept`. */
+/* The source is open as `settings.raster`. */
 static FmProbeOutcome cut(FmProbe *probe, const FmProbeRules *rules, const char *path,
                           bool parallel)
 {
     const FmSource *source = &probe->source;
-    FmReadSettings *detail = &probe->detail;
+    FmReadSettings *settings = &probe->settings;
     GError **error = &probe->error;
-    if (!fm_bands_choose(source, detail->kept, rules->shown, path, detail, error))
+    if (!fm_bands_choose(source, settings->raster, rules->shown, path, settings, error))
         return FM_PROBE_REFUSED;
 
     const size_t laid = fm_grid_count(source);
@@ -185,9 +185,9 @@ static FmProbeOutcome cut(FmProbe *probe, const FmProbeRules *rules, const char 
 
     const bool has_border = source->geo && rules->nodata.rule != FM_NODATA_NONE;
     const bool read =
-        read_at_once(&detail->kept, error) &&
-        (!has_border || fm_border_find(detail->kept, parallel, &detail->border, error)) &&
-        read_items(probe, detail->kept, parallel ? rules->reporter : NULL, parallel, error);
+        read_at_once(&settings->raster, error) &&
+        (!has_border || fm_border_find(settings->raster, parallel, &settings->border, error)) &&
+        read_items(probe, settings->raster, parallel ? rules->reporter : NULL, parallel, error);
     return read ? FM_PROBE_TAKEN : FM_PROBE_BROKEN;
 }
 
@@ -197,16 +197,16 @@ static FmProbeOutcome examine(FmProbe *probe, const FmProbeRules *rules, bool pa
     GError **error = &probe->error;
     FmRaster *raster = open_source(probe, rules, FM_NEED_ALL, error);
     if (!raster)
-        return probe->error->domain == FM_NOT_IMAGERY && !probe->named ? FM_PROBE_PASSED
+        return probe->error->domain == FM_NOT_IMAGERY && !probe->named ? FM_PROBE_SKIPPED
                                                                        : FM_PROBE_BROKEN;
     if (raster->is_class_map && !probe->named) {
         fm_raster_free(raster);
-        return FM_PROBE_PASSED;
+        return FM_PROBE_SKIPPED;
     }
-    probe->detail = (FmReadSettings){.sample = raster->sample,
-                                     .band_files = source->file_count,
-                                     .nodata = rules->nodata,
-                                     .kept = raster};
+    probe->settings = (FmReadSettings){.sample = raster->sample,
+                                       .band_files = source->file_count,
+                                       .nodata = rules->nodata,
+                                       .raster = raster};
     take_shape(source, raster, rules);
     source->geo = g_steal_pointer(&raster->geo);
 

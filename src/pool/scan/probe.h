@@ -9,7 +9,7 @@ typedef enum {
     FM_PROBE_PENDING,
     FM_PROBE_TAKEN,
     FM_PROBE_KNOWN,   /* its content is in the pool already */
-    FM_PROBE_PASSED,  /* it is no imagery, or is part of another source */
+    FM_PROBE_SKIPPED, /* it is no imagery, or is part of another source */
     FM_PROBE_EXTRA,   /* it came with the bands of a scene, but is none */
     FM_PROBE_MASK,    /* it is the class mask of another source */
     FM_PROBE_SMALL,   /* smaller than a patch */
@@ -20,13 +20,13 @@ typedef enum {
 /* It starts with just `named`, and the source's files, which are not hashed yet. */
 typedef struct {
     FmSource source;
-    FmReadSettings detail;
+    FmReadSettings settings;
     bool named;
     FmProbeOutcome outcome;
     GError *error;
     FmItem *items;
     size_t item_count;
-    size_t empty, outside; /* items left out: as fill, and by the mask */
+    size_t empty, outside; /* items left out: as nodata, and by the mask */
 } FmProbe;
 
 typedef struct {
@@ -46,7 +46,7 @@ typedef struct {
 size_t fm_probe_count_items(FmProbe *probe, const FmProbeRules *rules);
 
 /* Uses all cores, and reports its progress, if `parallel`. The source stays open, as
- * `detail.kept`. */
+ * `settings.raster`. */
 void fm_probe_run(FmProbe *probe, const FmProbeRules *rules, bool parallel);
 
 /* Runs all that are pending, unless one is refused or they pass the limit on items together.
@@ -59,3 +59,16 @@ static inline FmProbe *fm_probe_at(GArray *probes, size_t index)
 }
 
 void fm_probe_clear(FmProbe *probe);
+
+/* The other steps of a scan, each on an array of FmProbe. */
+
+/* Gives FM_PROBE_MASK to each pending file that was found in a folder and is named as the mask of
+ * another: masks/a.png or a_mask.png, beside images/a.jpg or a.jpg. */
+void fm_mask_filter_apply(GArray *probes);
+
+/* Joins rasters with one footprint whose names differ by band. */
+void fm_bands_group(const FmPool *pool, GArray *probes, const FmReporter *reporter);
+
+/* Fails, saying what to do, if the probes gave too little to work with. `path` is the first that
+ * the user named. */
+bool fm_scan_report(GArray *probes, const FmProbeRules *rules, const char *path, GError **error);

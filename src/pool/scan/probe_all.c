@@ -33,10 +33,10 @@ static void run_probe(Scan *scan, FmProbe *probe, bool parallel)
     if (probe->outcome != FM_PROBE_PENDING || scan->stopped)
         return;
     fm_probe_run(probe, scan->rules, parallel);
-    const size_t memory = probe->detail.kept ? probe->detail.kept->memory : 0;
+    const size_t memory = probe->settings.raster ? probe->settings.raster->memory : 0;
     if (memory == 0 || probe->item_count == 0 ||
         atomic_fetch_add(&scan->kept_bytes, memory + RASTER_BYTES) + memory > scan->room)
-        g_clear_pointer(&probe->detail.kept, fm_raster_free);
+        g_clear_pointer(&probe->settings.raster, fm_raster_free);
     const size_t items = atomic_fetch_add(&scan->items, probe->item_count) + probe->item_count;
     if (probe->outcome == FM_PROBE_REFUSED || items > FM_MAX_ITEMS)
         scan->stopped = true;
@@ -51,7 +51,7 @@ static void run_small_probes(void *data, size_t begin, size_t end, G_GNUC_UNUSED
     fm_shared_progress_advance(&scan->progress, end - begin);
 }
 
-static void foresee(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
+static void count_items(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
 {
     Scan *scan = data;
     for (size_t i = begin; i < end; i++)
@@ -87,7 +87,7 @@ bool fm_probe_all(GArray *probes, const FmProbeRules *rules, GError **error)
         &(Scan){.rules = rules, .probes = probes, .room = probes->len > 1 ? KEPT_BYTES : SIZE_MAX};
     const size_t count = scan->probes->len;
     begin_stage(scan, "measuring");
-    fm_parallel_for(count, 1, foresee, scan);
+    fm_parallel_for(count, 1, count_items, scan);
     if (scan->rules->area) /* only reading the mask tells how many are left */
         scan->items = 0;
     if (!check_refusals(scan, error))
@@ -100,6 +100,6 @@ bool fm_probe_all(GArray *probes, const FmProbeRules *rules, GError **error)
         run_probe(scan, fm_probe_at(scan->probes, i), true);
     /* A pool of this size needs the memory for its vectors. */
     for (size_t i = 0; scan->kept_bytes > scan->room && i < count; i++)
-        g_clear_pointer(&fm_probe_at(scan->probes, i)->detail.kept, fm_raster_free);
+        g_clear_pointer(&fm_probe_at(scan->probes, i)->settings.raster, fm_raster_free);
     return check_refusals(scan, error);
 }

@@ -2,9 +2,7 @@
 #include "base/text.h"
 #include "pool/bands.h"
 #include "pool/scan/folder_walk.h"
-#include "pool/scan/mask_filter.h"
 #include "pool/scan/probe.h"
-#include "pool/scan/scan_report.h"
 #include "pool/view/preview.h"
 
 enum {
@@ -12,8 +10,8 @@ enum {
     FEW_FILES = 10,
 };
 
-static bool settle_rules(const FmPool *pool, const FmScanOptions *options, FmProbeRules *rules,
-                         GError **error)
+static bool resolve_rules(const FmPool *pool, const FmScanOptions *options, FmProbeRules *rules,
+                          GError **error)
 {
     rules->patch = options->patch ? options->patch : pool->patch;
     rules->stride = options->stride               ? options->stride
@@ -74,19 +72,19 @@ static FmArrayHint choose_hint(const FmPool *pool, uint32_t patch, size_t files)
 }
 
 /* The tiles that lie beside their VRT are not sources a second time. */
-static void pass_over_companions(GArray *probes)
+static void skip_companions(GArray *probes)
 {
     g_autoptr(GHashTable) companions = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < probes->len; i++) {
         const FmProbe *probe = fm_probe_at(probes, i);
         if (probe->outcome == FM_PROBE_TAKEN)
-            for (size_t j = probe->detail.band_files; j < probe->source.file_count; j++)
+            for (size_t j = probe->settings.band_files; j < probe->source.file_count; j++)
                 g_hash_table_add(companions, probe->source.files[j].path);
     }
     for (size_t i = 0; g_hash_table_size(companions) > 0 && i < probes->len; i++) {
         FmProbe *probe = fm_probe_at(probes, i);
         if (probe->source.files && g_hash_table_contains(companions, probe->source.files[0].path))
-            probe->outcome = FM_PROBE_PASSED;
+            probe->outcome = FM_PROBE_SKIPPED;
     }
 }
 
@@ -96,7 +94,7 @@ static bool brings_items(const FmProbe *probe)
 }
 
 /* Sources must have as many bands as each other, but grey and colour may be mixed. */
-static bool settle_bands(const FmPool *pool, GArray *probes, uint32_t *bands, GError **error)
+static bool check_band_counts(const FmPool *pool, GArray *probes, uint32_t *bands, GError **error)
 {
     const char *model = "the session";
     *bands = pool->bands;
@@ -128,16 +126,16 @@ static void take_sources(FmPool *pool, GArray *probes)
         FmProbe *probe = fm_probe_at(probes, i);
         if (!brings_items(probe))
             continue;
-        preview_bytes += fm_preview_bytes(probe->detail.preview);
+        preview_bytes += fm_preview_bytes(probe->settings.preview);
         if (preview_bytes > PREVIEW_BYTES)
-            g_clear_pointer(&probe->detail.preview, g_array_unref);
+            g_clear_pointer(&probe->settings.preview, g_array_unref);
         for (size_t j = 0; j < probe->item_count; j++)
             probe->items[j].source = pool->sources->len;
         g_array_append_vals(pool->items, probe->items, (guint)probe->item_count);
         g_array_append_val(pool->sources, probe->source);
-        g_array_append_val(pool->details, probe->detail);
+        g_array_append_val(pool->read_settings, probe->settings);
         probe->source = (FmSource){0};
-        probe->detail = (FmReadSettings){0};
+        probe->settings = (FmReadSettings){0};
         fm_probe_clear(probe);
     }
 }
@@ -150,7 +148,7 @@ bool fm_pool_scan(FmPool *pool, const char *const *paths, const FmScanOptions *o
     g_array_set_clear_func(probes, (GDestroyNotify)fm_probe_clear);
     g_autoptr(FmSourceIndex) index = fm_source_index_new(pool, false);
     FmProbeRules rules = {.pool = pool, .known = known, .index = index, .reporter = reporter};
-    if (!settle_rules(pool, options, &rules, error))
+    if (!resolve_rules(pool, options, &rules, error))
         return false;
 
     g_autoptr(FmAreaOfInterest) area = options->mask ? fm_area_open(options->mask, error) : NULL;
@@ -166,10 +164,10 @@ bool fm_pool_scan(FmPool *pool, const char *const *paths, const FmScanOptions *o
     rules.hint = choose_hint(pool, rules.patch, probes->len);
     if (!fm_probe_all(probes, &rules, error))
         return false;
-    pass_over_companions(probes);
+    skip_companions(probes);
 
     uint32_t bands;
-    if (!settle_bands(pool, probes, &bands, error) ||
+    if (!check_band_counts(pool, probes, &bands, error) ||
         !fm_scan_report(probes, &rules, paths[0], error))
         return false;
     take_sources(pool, probes);

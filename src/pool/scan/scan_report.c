@@ -1,7 +1,7 @@
-#include "pool/scan/scan_report.h"
-
+/* Telling the user what a scan found, and what it left out. */
 #include "base/text.h"
 #include "pool/bands.h"
+#include "pool/scan/probe.h"
 
 enum {
     LARGE_SIDE = 512, /* an image beyond this is more likely a scene than a patch */
@@ -14,36 +14,36 @@ enum {
 typedef struct {
     size_t items, empty, outside, known, extra, masks, small, broken, large, uncut;
     const FmProbe *first_broken, *first_small, *first_large;
-} Tally;
+} Counts;
 
-static void count_taken(Tally *tally, const FmProbe *probe, const FmProbeRules *rules)
+static void count_taken(Counts *counts, const FmProbe *probe, const FmProbeRules *rules)
 {
     const FmSource *source = &probe->source;
-    tally->items += probe->item_count;
-    tally->empty += probe->empty;
-    tally->outside += probe->outside;
-    tally->uncut += rules->patch && source->rows;
+    counts->items += probe->item_count;
+    counts->empty += probe->empty;
+    counts->outside += probe->outside;
+    counts->uncut += rules->patch && source->rows;
     if (!source->patch && !source->rows && probe->item_count > 0 &&
-        MAX(source->width, source->height) > LARGE_SIDE && tally->large++ == 0)
-        tally->first_large = probe;
+        MAX(source->width, source->height) > LARGE_SIDE && counts->large++ == 0)
+        counts->first_large = probe;
 }
 
-static Tally count_up(GArray *probes, const FmProbeRules *rules)
+static Counts count_up(GArray *probes, const FmProbeRules *rules)
 {
-    Tally tally = {0};
+    Counts counts = {0};
     for (size_t i = 0; i < probes->len; i++) {
         const FmProbe *probe = fm_probe_at(probes, i);
-        tally.known += probe->outcome == FM_PROBE_KNOWN;
-        tally.extra += probe->outcome == FM_PROBE_EXTRA;
-        tally.masks += probe->outcome == FM_PROBE_MASK;
+        counts.known += probe->outcome == FM_PROBE_KNOWN;
+        counts.extra += probe->outcome == FM_PROBE_EXTRA;
+        counts.masks += probe->outcome == FM_PROBE_MASK;
         if (probe->outcome == FM_PROBE_TAKEN)
-            count_taken(&tally, probe, rules);
-        if (probe->outcome == FM_PROBE_SMALL && tally.small++ == 0)
-            tally.first_small = probe;
-        if (probe->outcome == FM_PROBE_BROKEN && tally.broken++ == 0)
-            tally.first_broken = probe;
+            count_taken(&counts, probe, rules);
+        if (probe->outcome == FM_PROBE_SMALL && counts.small++ == 0)
+            counts.first_small = probe;
+        if (probe->outcome == FM_PROBE_BROKEN && counts.broken++ == 0)
+            counts.first_broken = probe;
     }
-    return tally;
+    return counts;
 }
 
 static void list_sources(GArray *probes, const FmReporter *reporter)
@@ -53,14 +53,14 @@ static void list_sources(GArray *probes, const FmReporter *reporter)
         const FmProbe *probe = fm_probe_at(probes, i);
         if (probe->outcome == FM_PROBE_BROKEN && broken++ < MAX_BROKEN_LISTED)
             fm_reporter_note(reporter, "left out %s", probe->error->message);
-        if (probe->outcome == FM_PROBE_TAKEN && probe->detail.band_files > 1 &&
+        if (probe->outcome == FM_PROBE_TAKEN && probe->settings.band_files > 1 &&
             scenes++ < MAX_SCENES_LISTED) {
-            g_autofree char *grouping = fm_bands_describe(&probe->source, &probe->detail);
+            g_autofree char *grouping = fm_bands_describe(&probe->source, &probe->settings);
             fm_reporter_note(reporter, "%s", grouping);
         }
     }
     if (scenes > MAX_SCENES_LISTED)
-        fm_reporter_note(reporter, "%s scenes in all have a file a band",
+        fm_reporter_note(reporter, "%s scenes in all have one file per band",
                          fm_text_count(scenes).text);
 }
 
@@ -70,73 +70,73 @@ static void note_count(const FmReporter *reporter, size_t count, const char *one
         fm_reporter_note(reporter, "%s %s", fm_text_count(count).text, count == 1 ? one : many);
 }
 
-static void note_counts(const Tally *tally, const FmProbeRules *rules)
+static void note_counts(const Counts *counts, const FmProbeRules *rules)
 {
     const FmReporter *reporter = rules->reporter;
-    note_count(reporter, tally->broken, "broken file left out", "broken files left out");
-    note_count(reporter, tally->extra, "file beside a scene's bands left out (it is no band)",
+    note_count(reporter, counts->broken, "broken file left out", "broken files left out");
+    note_count(reporter, counts->extra, "file beside a scene's bands left out (it is no band)",
                "files beside a scene's bands left out (they are no bands)");
-    note_count(reporter, tally->masks, "mask of an image left out", "masks of images left out");
-    note_count(reporter, tally->small, "image smaller than a patch left out",
+    note_count(reporter, counts->masks, "mask of an image left out", "masks of images left out");
+    note_count(reporter, counts->small, "image smaller than a patch left out",
                "images smaller than a patch left out");
     if (rules->patch)
-        note_count(reporter, tally->empty, "empty patch left out (mostly fill)",
-                   "empty patches left out (mostly fill)");
+        note_count(reporter, counts->empty, "empty patch left out (mostly nodata)",
+                   "empty patches left out (mostly nodata)");
     else
-        note_count(reporter, tally->empty, "empty image left out (all fill)",
-                   "empty images left out (all fill)");
-    note_count(reporter, tally->outside, "patch outside the mask left out",
+        note_count(reporter, counts->empty, "empty image left out (all nodata)",
+                   "empty images left out (all nodata)");
+    note_count(reporter, counts->outside, "patch outside the mask left out",
                "patches outside the mask left out");
-    note_count(reporter, tally->known, "file is in the session already",
+    note_count(reporter, counts->known, "file is in the session already",
                "files are in the session already");
-    note_count(reporter, tally->uncut, "array of images is not cut: each row is an item",
+    note_count(reporter, counts->uncut, "array of images is not cut: each row is an item",
                "arrays of images are not cut: each row is an item");
-    note_count(reporter, tally->large,
+    note_count(reporter, counts->large,
                "large image is a single item; to label its parts, use --patch, such as --patch 64",
                "large images are one item each; to label their parts, use --patch, such as "
                "--patch 64");
 }
 
-static bool explain_nothing(const Tally *tally, const FmProbeRules *rules, const char *path,
+static bool explain_nothing(const Counts *counts, const FmProbeRules *rules, const char *path,
                             GError **error)
 {
-    if (tally->outside)
+    if (counts->outside)
         return fm_fail(error, FM_ERROR_INPUT,
                        "%s: no patch lies wholly inside the mask; check the mask, or use a smaller "
                        "--patch",
                        path);
-    if (tally->empty)
+    if (counts->empty)
         return fm_fail(error, FM_ERROR_INPUT,
                        "%s: everything is empty (nodata, transparent, or zeros joined to the "
                        "edge); if those zeros are data, give --nodata none",
                        path);
-    if (tally->small) {
-        const FmSource *source = &tally->first_small->source;
+    if (counts->small) {
+        const FmSource *source = &counts->first_small->source;
         g_autofree char *name = fm_pool_file_path(rules->pool, &source->files[0]);
         return fm_fail(error, FM_ERROR_INPUT,
                        "%s: %u x %u pixels is smaller than a patch of %u; use a smaller --patch, "
                        "or none",
                        name, source->width, source->height, rules->patch);
     }
-    if (tally->broken)
-        return fm_fail(error, FM_ERROR_INPUT, "%s", tally->first_broken->error->message);
+    if (counts->broken)
+        return fm_fail(error, FM_ERROR_INPUT, "%s", counts->first_broken->error->message);
     return fm_fail(error, FM_ERROR_INPUT,
                    "%s: no images found; give PNG, JPEG, TIFF, .npy or IDX files, or folders of "
                    "them",
                    path);
 }
 
-static bool check_enough(const Tally *tally, const FmProbeRules *rules, const char *path,
+static bool check_enough(const Counts *counts, const FmProbeRules *rules, const char *path,
                          GError **error)
 {
-    const char *cure = rules->patch ? "give more imagery, or a smaller --patch or --stride"
-                                    : "give more images, or cut them with --patch";
-    if (tally->items == 1)
+    const char *advice = rules->patch ? "give more imagery, or a smaller --patch or --stride"
+                                      : "give more images, or cut them with --patch";
+    if (counts->items == 1)
         return fm_fail(error, FM_ERROR_INPUT, "%s: one item is too few to learn from; %s", path,
-                       cure);
-    if (tally->items < FEW_ITEMS)
-        fm_reporter_note(rules->reporter, "%zu items are few to learn from; %s", tally->items,
-                         cure);
+                       advice);
+    if (counts->items < FEW_ITEMS)
+        fm_reporter_note(rules->reporter, "%zu items are few to learn from; %s", counts->items,
+                         advice);
     return true;
 }
 
@@ -151,27 +151,27 @@ static uint32_t longest_side(const FmPool *pool)
 }
 
 /* Once a scene is in a session as one item, it cannot be added again in patches. */
-static bool lacks_patch(const Tally *tally, const FmPool *pool)
+static bool lacks_patch(const Counts *counts, const FmPool *pool)
 {
-    if (!tally->large)
+    if (!counts->large)
         return false;
     if (!pool->bands)
-        return tally->items < FEW_ITEMS;
-    const FmSource *source = &tally->first_large->source;
+        return counts->items < FEW_ITEMS;
+    const FmSource *source = &counts->first_large->source;
     const uint32_t usual = longest_side(pool);
     return usual > 0 && MAX(source->width, source->height) / SCENE_RATIO > usual;
 }
 
 bool fm_scan_report(GArray *probes, const FmProbeRules *rules, const char *path, GError **error)
 {
-    const Tally tally = count_up(probes, rules);
-    if (tally.items == 0 && tally.known == 0) {
-        if (tally.broken > 1 || tally.empty || tally.small || tally.outside)
+    const Counts counts = count_up(probes, rules);
+    if (counts.items == 0 && counts.known == 0) {
+        if (counts.broken > 1 || counts.empty || counts.small || counts.outside)
             list_sources(probes, rules->reporter);
-        return explain_nothing(&tally, rules, path, error);
+        return explain_nothing(&counts, rules, path, error);
     }
-    if (lacks_patch(&tally, rules->pool)) {
-        const FmSource *source = &tally.first_large->source;
+    if (lacks_patch(&counts, rules->pool)) {
+        const FmSource *source = &counts.first_large->source;
         g_autofree char *name = fm_pool_file_path(rules->pool, &source->files[0]);
         return fm_fail(error, FM_ERROR_INPUT,
                        "%s: %u x %u pixels is a scene, not a patch; cut it with --patch, such as "
@@ -179,6 +179,6 @@ bool fm_scan_report(GArray *probes, const FmProbeRules *rules, const char *path,
                        name, source->width, source->height);
     }
     list_sources(probes, rules->reporter);
-    note_counts(&tally, rules);
-    return rules->pool->bands || check_enough(&tally, rules, path, error);
+    note_counts(&counts, rules);
+    return rules->pool->bands || check_enough(&counts, rules, path, error);
 }

@@ -94,10 +94,10 @@ static GBytes *encode(const FmImage *small, const FmRange *ranges)
     return fm_jpeg_encode(colours, small->width, halves * small->height);
 }
 
-FmPiece fm_piece_make(const FmImage *image, FmRect rect, FmRect ground, const uint32_t *shown)
+FmPiece fm_piece_make(const FmImage *image, FmRect rect, FmRect bounds, const uint32_t *shown)
 {
     const uint32_t scale = FM_PREVIEW_SCALE;
-    FmPiece piece = {.place = {ground.x / scale, ground.y / scale, (rect.width + scale - 1) / scale,
+    FmPiece piece = {.place = {bounds.x / scale, bounds.y / scale, (rect.width + scale - 1) / scale,
                                (rect.height + scale - 1) / scale}};
     g_auto(FmImage)
         small = {piece.place.width, piece.place.height, FM_COLOURS, FM_SAMPLE_F32, NULL, NULL};
@@ -125,7 +125,7 @@ static bool paste(const FmPiece *piece, FmRect part, FmRect window, FmImage *ima
 
     FmRect below = fm_rect_within(part, place);
     below.y += place.height;
-    const bool has_fill = fm_jpeg_read_part(piece->jpeg, below, &seen);
+    const bool has_nodata = fm_jpeg_read_part(piece->jpeg, below, &seen);
 
     float steps[FM_COLOURS];
     for (size_t colour = 0; colour < FM_COLOURS; colour++)
@@ -139,7 +139,7 @@ static bool paste(const FmPiece *piece, FmRect part, FmRect window, FmImage *ima
             for (size_t colour = 0; colour < FM_COLOURS; colour++)
                 to[x * FM_COLOURS + colour] = piece->ranges[colour].low +
                                               steps[colour] * (float)from[x * FM_COLOURS + colour];
-            image->valid[start + x] = !has_fill || *fm_image_pixel(&seen, x, y) > INT8_MAX;
+            image->valid[start + x] = !has_nodata || *fm_image_pixel(&seen, x, y) > INT8_MAX;
         }
     }
     return true;

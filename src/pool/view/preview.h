@@ -14,15 +14,15 @@ enum {
 typedef struct {
     FmRect place;               /* in the preview's pixels */
     FmRange ranges[FM_COLOURS]; /* the scene's values that 0 and 255 stand for */
-    GBytes *jpeg;               /* owned; if twice as high, its lower half is dark on fill */
+    GBytes *jpeg;               /* owned; if twice as high, its lower half is dark on nodata */
 } FmPiece;
 
 /* An empty array of FmPiece. */
 GArray *fm_preview_new(void);
 
-/* The piece for `rect` of an image. `ground` is where that lies in the scene; its left and top are
+/* The piece for `rect` of an image. `bounds` is where that lies in the scene; its left and top are
  * multiples of the scale. */
-FmPiece fm_piece_make(const FmImage *image, FmRect rect, FmRect ground, const uint32_t *shown);
+FmPiece fm_piece_make(const FmImage *image, FmRect rect, FmRect bounds, const uint32_t *shown);
 
 /* Reads a window of the preview into three bands of floats. */
 bool fm_preview_read(const GArray *preview, FmRect window, FmImage *image, GError **error);

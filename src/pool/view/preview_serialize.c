@@ -82,10 +82,11 @@ bool fm_previews_load(FmPool *pool, FmNamedArrays *arrays, GError **error)
         FmPiece piece = {.place = {fields[LEFT], fields[TOP], fields[WIDTH], fields[HEIGHT]},
                          .jpeg = g_bytes_new_from_bytes(bytes, used, fields[BYTES])};
         memcpy(piece.ranges, ranges + i * FM_COLOURS, sizeof piece.ranges);
-        FmReadSettings *detail = &g_array_index(pool->details, FmReadSettings, fields[SOURCE]);
-        if (!detail->preview)
-            detail->preview = fm_preview_new();
-        g_array_append_val(detail->preview, piece);
+        FmReadSettings *settings =
+            &g_array_index(pool->read_settings, FmReadSettings, fields[SOURCE]);
+        if (!settings->preview)
+            settings->preview = fm_preview_new();
+        g_array_append_val(settings->preview, piece);
         used += fields[BYTES];
     }
     return true;

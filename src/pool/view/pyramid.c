@@ -13,6 +13,11 @@ enum {
     FIRST_KEPT_LEVEL = 2, /* finer tiles that are made only to be reduced would flood the cache */
 };
 
+/* A tile of a source, or of one row of an array. */
+typedef struct {
+    uint32_t source, row, level, x, y;
+} TileKey;
+
 /* A length at a level, rounded up. */
 static size_t reduced(size_t length, uint32_t level)
 {
@@ -20,7 +25,7 @@ static size_t reduced(size_t length, uint32_t level)
 }
 
 /* The part of the source that a tile shows; empty if it lies outside. */
-static FmRect tile_window(const FmSource *source, FmCacheKey key)
+static FmRect tile_window(const FmSource *source, TileKey key)
 {
     const size_t side = (size_t)TILE << key.level, x = key.x * side, y = key.y * side;
     if (x >= source->width || y >= source->height)
@@ -29,21 +34,21 @@ static FmRect tile_window(const FmSource *source, FmCacheKey key)
                     (uint32_t)MIN(side, source->height - y)};
 }
 
-static FmPicture *make_tile(FmReader *reader, FmCacheKey key, GError **error);
+static FmPicture *make_tile(FmReader *reader, TileKey key, GError **error);
 
-static void keep_tile(FmReader *reader, FmCacheKey key, FmPicture *tile)
+static void keep_tile(FmReader *reader, TileKey key, FmPicture *tile)
 {
-    fm_cache_put(reader->tiles, key, tile, tile->width * tile->height * FM_RGBA);
+    fm_lru_put(reader->tiles, &key, sizeof key, tile, tile->width * tile->height * FM_RGBA);
 }
 
-static bool reduce_children(FmReader *reader, FmCacheKey key, FmPicture *tile, GError **error)
+static bool reduce_children(FmReader *reader, TileKey key, FmPicture *tile, GError **error)
 {
     for (uint32_t i = 0; i < 4; i++) {
-        const FmCacheKey below = {key.source, key.row, key.level - 1, 2 * key.x + i % 2,
-                                  2 * key.y + i / 2};
+        const TileKey below = {key.source, key.row, key.level - 1, 2 * key.x + i % 2,
+                               2 * key.y + i / 2};
         if (tile_window(fm_pool_source(reader->pool, key.source), below).width == 0)
             continue;
-        const FmPicture *cached = fm_cache_get(reader->tiles, below);
+        const FmPicture *cached = fm_lru_get(reader->tiles, &below, sizeof below);
         FmPicture *made = cached ? NULL : make_tile(reader, below, error);
         if (!cached && !made)
             return false;
@@ -56,7 +61,7 @@ static bool reduce_children(FmReader *reader, FmCacheKey key, FmPicture *tile, G
     return true;
 }
 
-static FmPicture *make_tile(FmReader *reader, FmCacheKey key, GError **error)
+static FmPicture *make_tile(FmReader *reader, TileKey key, GError **error)
 {
     const bool previewed =
         key.level == FM_PREVIEW_LEVEL && fm_pool_read_settings(reader->pool, key.source)->preview;
@@ -73,7 +78,7 @@ static FmPicture *make_tile(FmReader *reader, FmCacheKey key, GError **error)
 }
 
 /* Copies the part of a level that starts at (left, top) into `mosaic`. */
-static bool assemble(FmReader *reader, FmCacheKey key, size_t left, size_t top, FmPicture *mosaic,
+static bool assemble(FmReader *reader, TileKey key, size_t left, size_t top, FmPicture *mosaic,
                      GError **error)
 {
     const size_t right = left + mosaic->width, bottom = top + mosaic->height;
@@ -81,7 +86,7 @@ static bool assemble(FmReader *reader, FmCacheKey key, size_t left, size_t top, 
         for (size_t x = left; x < right; x += TILE - x % TILE) {
             key.x = (uint32_t)(x / TILE);
             key.y = (uint32_t)(y / TILE);
-            FmPicture *tile = fm_cache_get(reader->tiles, key);
+            FmPicture *tile = fm_lru_get(reader->tiles, &key, sizeof key);
             if (!tile) {
                 if (!(tile = make_tile(reader, key, error)))
                     return false;
@@ -131,7 +136,7 @@ bool fm_reader_picture(FmReader *reader, size_t id, FmRect window, size_t width,
     const size_t left = window.x >> level, top = window.y >> level;
     g_auto(FmPicture) mosaic =
         fm_picture_new(reduced(right, level) - left, reduced(bottom, level) - top);
-    const FmCacheKey key = {item->source, item->row, level, 0, 0};
+    const TileKey key = {item->source, item->row, level, 0, 0};
     if (direct ? !fm_reader_show(reader, item->source, item->row, window, &mosaic, error)
                : !assemble(reader, key, left, top, &mosaic, error))
         return false;

@@ -10,8 +10,8 @@
 enum {
     MAX_OPEN_FILES = 128, /* well below the usual limit on descriptors */
     MIN_TILE_BYTES = 4 << 20,
-    TILE_SHARE = 4,          /* tiles get a quarter of the cache */
-    GLIMPSES_PER_DECODE = 4, /* so many cost about as much as the whole */
+    TILE_SHARE = 4,       /* tiles get a quarter of the cache */
+    PARTS_PER_DECODE = 4, /* so many cost about as much as the whole */
 };
 
 FmReader *fm_reader_new(const FmPool *pool, size_t cache_bytes)
@@ -20,8 +20,8 @@ FmReader *fm_reader_new(const FmPool *pool, size_t cache_bytes)
     FmReader *reader = g_new(FmReader, 1);
     *reader = (FmReader){
         .pool = pool,
-        .rasters = fm_cache_new(raster_bytes, (GDestroyNotify)fm_raster_free),
-        .tiles = fm_cache_new(MAX(tile_bytes, MIN_TILE_BYTES), fm_picture_free),
+        .rasters = fm_lru_new(raster_bytes, NULL, (GDestroyNotify)fm_raster_free),
+        .tiles = fm_lru_new(MAX(tile_bytes, MIN_TILE_BYTES), NULL, fm_picture_free),
         .file_cost = raster_bytes / MAX_OPEN_FILES + 1,
     };
     return reader;
@@ -31,26 +31,24 @@ void fm_reader_free(FmReader *reader)
 {
     if (!reader)
         return;
-    fm_cache_free(reader->rasters);
-    fm_cache_free(reader->tiles);
+    fm_lru_free(reader->rasters);
+    fm_lru_free(reader->tiles);
     g_free(reader);
 }
 
-/* The key changes when a file of the source does, so that it is opened, and checked, again. */
-static FmCacheKey key_now(const FmPool *pool, uint32_t source)
-{
-    const uint64_t stamp =
-        fm_source_stamp(pool, source, fm_pool_read_settings(pool, source)->band_files);
-    return (FmCacheKey){.source = source, .x = (uint32_t)stamp, .y = (uint32_t)(stamp >> 32)};
-}
+/* With a stamp, the key changes when a file does, so the source is opened and checked again. */
+typedef struct {
+    uint64_t source, stamp;
+} RasterKey;
 
-static FmRaster *get_raster(FmReader *reader, FmCacheKey key, GError **error)
+static FmRaster *get_raster(FmReader *reader, RasterKey key, GError **error)
 {
-    const uint32_t source = key.source;
-    FmRaster *raster = fm_cache_get(reader->rasters, key);
+    const size_t source = key.source;
+    FmRaster *raster = fm_lru_get(reader->rasters, &key, sizeof key);
     if (!raster && (raster = fm_source_open(reader->pool, source, error))) {
         const size_t files = fm_pool_read_settings(reader->pool, source)->band_files;
-        fm_cache_put(reader->rasters, key, raster, MAX(raster->memory, files * reader->file_cost));
+        fm_lru_put(reader->rasters, &key, sizeof key, raster,
+                   MAX(raster->memory, files * reader->file_cost));
     }
     return raster;
 }
@@ -64,7 +62,7 @@ bool fm_reader_image(FmReader *reader, size_t id, FmImage *image, GError **error
 bool fm_reader_window(FmReader *reader, size_t id, FmRect window, FmImage *image, GError **error)
 {
     const FmItem *item = fm_pool_item(reader->pool, id);
-    FmRaster *raster = get_raster(reader, (FmCacheKey){.source = item->source}, error);
+    FmRaster *raster = get_raster(reader, (RasterKey){.source = item->source}, error);
     return raster && fm_source_read(raster, fm_pool_read_settings(reader->pool, item->source),
                                     item->row, window, image, error);
 }
@@ -94,8 +92,8 @@ static void show_bands(const FmImage *image, const uint32_t *bands, const FmRang
     }
 }
 
-/* Shows an image of a source, whose `bands` are the shown ones, in a tile of its size. Fill is all
- * zeros. */
+/* Shows an image of a source, whose `bands` are the shown ones, in a tile of its size. Nodata is
+ * all zeros. */
 static void show(const FmPool *pool, size_t source, const FmImage *image, const uint32_t *bands,
                  FmPicture *tile)
 {
@@ -122,27 +120,27 @@ static void show(const FmPool *pool, size_t source, const FmImage *image, const 
 static bool is_wanted_whole(const FmReader *reader, uint32_t source, FmRect window)
 {
     size_t times = 0;
-    for (size_t i = 0; i < MIN(reader->glimpses, FM_RECENT_GLIMPSES); i++) {
-        const FmGlimpse *earlier = &reader->glimpsed[i];
+    for (size_t i = 0; i < MIN(reader->part_count, FM_RECENT_PARTS); i++) {
+        const FmPartialDecode *earlier = &reader->parts[i];
         if (earlier->source == source &&
             (fm_boxes_meet(fm_box_of_edges(earlier->window), fm_box_of_edges(window)) ||
-             ++times == GLIMPSES_PER_DECODE))
+             ++times == PARTS_PER_DECODE))
             return true;
     }
     return false;
 }
 
-static bool glimpse(FmReader *reader, uint32_t source, FmRect window, FmImage *image)
+static bool decode_part(FmReader *reader, uint32_t source, FmRect window, FmImage *image)
 {
     if (!fm_pool_read_settings(reader->pool, source)->preview ||
         is_wanted_whole(reader, source, window) ||
-        !fm_source_glimpse(reader->pool, source, window, image))
+        !fm_source_decode_part(reader->pool, source, window, image))
         return false;
-    reader->glimpsed[reader->glimpses++ % FM_RECENT_GLIMPSES] = (FmGlimpse){source, window};
+    reader->parts[reader->part_count++ % FM_RECENT_PARTS] = (FmPartialDecode){source, window};
     return true;
 }
 
-/* Marks the lost items in the image of a window as fill, except where an intact one overlaps. */
+/* Marks the lost items in the image of a window as nodata, except where an intact one overlaps. */
 static void hide_lost(const FmPool *pool, uint32_t source, FmRect window, FmImage *image)
 {
     size_t first, end;
@@ -164,17 +162,18 @@ static void hide_lost(const FmPool *pool, uint32_t source, FmRect window, FmImag
 bool fm_reader_show(FmReader *reader, uint32_t source, uint32_t row, FmRect window,
                     FmPicture *picture, GError **error)
 {
-    const FmReadSettings *detail = fm_pool_read_settings(reader->pool, source);
-    const FmCacheKey key = key_now(reader->pool, source);
+    const FmReadSettings *settings = fm_pool_read_settings(reader->pool, source);
+    const RasterKey key = {source, fm_source_stamp(reader->pool, source, settings->band_files)};
     g_auto(FmImage) image = {0};
-    if (fm_cache_get(reader->rasters, key) || !glimpse(reader, source, window, &image)) {
+    if (fm_lru_get(reader->rasters, &key, sizeof key) ||
+        !decode_part(reader, source, window, &image)) {
         FmRaster *raster = get_raster(reader, key, error);
-        if (!raster || !fm_source_read(raster, detail, row, window, &image, error))
+        if (!raster || !fm_source_read(raster, settings, row, window, &image, error))
             return false;
     }
-    if (detail->lost > 0 && fm_pool_source(reader->pool, source)->patch)
+    if (settings->lost > 0 && fm_pool_source(reader->pool, source)->patch)
         hide_lost(reader->pool, source, window, &image);
-    show(reader->pool, source, &image, detail->shown, picture);
+    show(reader->pool, source, &image, settings->shown, picture);
     return true;
 }
 

@@ -5,24 +5,24 @@
 #include "pool/pixels.h"
 
 enum {
-    FM_RECENT_GLIMPSES = 8
+    FM_RECENT_PARTS = 8
 };
 
 /* A window that was read without decoding its source whole. */
 typedef struct {
     uint32_t source;
     FmRect window;
-} FmGlimpse;
+} FmPartialDecode;
 
 struct FmReader {
     const FmPool *pool;
-    FmCache *rasters, *tiles;
+    FmLruCache *rasters, *tiles;
     size_t file_cost;
-    size_t glimpses;
-    FmGlimpse glimpsed[FM_RECENT_GLIMPSES]; /* the latest */
+    size_t part_count;
+    FmPartialDecode parts[FM_RECENT_PARTS]; /* the latest */
 };
 
-/* Fills a picture of the window's size with the source as it is shown. Fill is all zeros. */
+/* Fills a picture of the window's size with the source as it is shown. Nodata is all zeros. */
 bool fm_reader_show(FmReader *reader, uint32_t source, uint32_t row, FmRect window,
                     FmPicture *picture, GError **error);
 
