@@ -120,7 +120,7 @@ static void assert_mended(size_t width, size_t height, float *values, const floa
         g_assert_cmpfloat(values[i], ==, expected[i]);
 }
 
-static void test_mend(void)
+static void test_inpaint(void)
 {
     const float x = NAN;
     assert_mended(8, 1, (float[]){x, 1, 2, 3, x, x, x, 9}, (float[]){1, 1, 2, 3, 3, 2, 1, 9});
@@ -132,7 +132,7 @@ static void test_mend(void)
                   (float[]){255, 255, 255, 255, 0, 255, 255, 255, 255});
 }
 
-static void test_mend_any_fill(void)
+static void test_inpaint_any_nodata(void)
 {
     FmRandom random = {4};
     g_autoptr(FmArena) arena = fm_arena_new();
@@ -278,15 +278,15 @@ static void test_discriminant_projection(void)
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-    g_test_add_func("/sums/equal-plain-sums", test_sums);
-    g_test_add_func("/sums/normalise-any-size", test_normalise);
+    g_test_add_func("/vector/equal-plain-sums", test_sums);
+    g_test_add_func("/vector/normalise-any-size", test_normalise);
     g_test_add_func("/plane/mirror-and-halve", test_mirror_and_halve);
     g_test_add_func("/plane/resize-by-area", test_resize);
     g_test_add_func("/plane/size-limit", test_size_limit);
-    g_test_add_func("/mend/mirrors-or-grounds", test_mend);
-    g_test_add_func("/mend/changes-all-fill-and-only-fill", test_mend_any_fill);
-    g_test_add_func("/algebra/products", test_products);
-    g_test_add_func("/algebra/axes-by-residual", test_axes);
+    g_test_add_func("/inpaint/mirrors-or-adds-a-background", test_inpaint);
+    g_test_add_func("/inpaint/changes-all-nodata-and-only-nodata", test_inpaint_any_nodata);
+    g_test_add_func("/matrix/products", test_products);
+    g_test_add_func("/eigen/vectors-by-residual", test_axes);
     g_test_add_func("/projection/principal-keeps-distances", test_principal_projection);
     g_test_add_func("/projection/discriminant-overlooks-chance", test_discriminant_projection);
     return g_test_run();

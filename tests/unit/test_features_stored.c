@@ -10,10 +10,10 @@ enum {
     SIDE = 9,
 };
 
-static const char *const KINDS[] = {"terrain", "glyph", "color-lbp", "pixels", "embeddings"};
+static const char *const EXTRACTORS[] = {"terrain", "glyph", "color-lbp", "pixels", "embeddings"};
 
 typedef struct {
-    char *folder, *images, *embeddings; /* the last is NULL for other kinds */
+    char *folder, *images, *embeddings; /* the last is NULL for other extractors */
     FmPool *pool;
     FmFeatures *features;
     FmMatrix vectors;
@@ -35,25 +35,25 @@ static char *write_array(const char *folder, const char *name, const char *shape
     return path;
 }
 
-static void set_up(Fitted *fitted, const void *kind)
+static void set_up(Fitted *fitted, const void *extractor)
 {
     fitted->folder = g_dir_make_tmp(NULL, NULL);
     fitted->images =
         write_array(fitted->folder, "images.npy", "12, 9, 9, 5", (size_t)ITEMS * SIDE * SIDE * 5);
-    if (g_str_equal(kind, "embeddings"))
+    if (g_str_equal(extractor, "embeddings"))
         fitted->embeddings = write_array(fitted->folder, "x.npy", "12, 7", (size_t)ITEMS * 7);
     fitted->pool = fm_pool_new(fitted->folder);
     g_assert_true(fm_pool_scan(fitted->pool, (const char *[]){fitted->images, NULL},
                                &(FmScanOptions){0}, NULL, NULL));
-    const FmFeatureOptions options = {fitted->embeddings ? NULL : kind,
+    const FmFeatureOptions options = {fitted->embeddings ? NULL : extractor,
                                       .embeddings = fitted->embeddings};
     fitted->features = fm_features_fit(fitted->pool, &options, &fitted->vectors, NULL, NULL);
-    g_assert_cmpstr(fm_features_extractor(fitted->features), ==, kind);
+    g_assert_cmpstr(fm_features_extractor(fitted->features), ==, extractor);
     fitted->saved = fm_arrays_new();
     fm_features_save(fitted->features, fitted->saved);
 }
 
-static void tear_down(Fitted *fitted, const void *kind G_GNUC_UNUSED)
+static void tear_down(Fitted *fitted, const void *extractor G_GNUC_UNUSED)
 {
     fm_arrays_free(fitted->saved);
     fm_matrix_clear(&fitted->vectors);
@@ -106,13 +106,13 @@ static bool copy_array(void *data, const char *name, const void *bytes, size_t s
 }
 
 /* Loads and applies. What is not refused must give vectors of unit length. */
-static FmMatrix reload(const Fitted *fitted, const char *kind, Damage *damage)
+static FmMatrix reload(const Fitted *fitted, const char *extractor, Damage *damage)
 {
     g_autoptr(FmNamedArrays) copy = fm_arrays_new();
     damage->copy = copy;
     fm_arrays_each(fitted->saved, copy_array, damage);
     g_autoptr(GError) error = NULL;
-    g_autoptr(FmFeatures) features = fm_features_load(kind, copy, &error);
+    g_autoptr(FmFeatures) features = fm_features_load(extractor, copy, &error);
     FmMatrix vectors = {0};
     if (!features ||
         !fm_features_apply(features, fitted->pool, 0, fitted->embeddings, &vectors, NULL, &error))
@@ -126,15 +126,15 @@ static FmMatrix reload(const Fitted *fitted, const char *kind, Damage *damage)
     return vectors;
 }
 
-static bool is_refused(const Fitted *fitted, const char *kind, Damage damage)
+static bool is_refused(const Fitted *fitted, const char *extractor, Damage damage)
 {
-    g_auto(FmMatrix) vectors = reload(fitted, kind, &damage);
+    g_auto(FmMatrix) vectors = reload(fitted, extractor, &damage);
     return vectors.rows == 0;
 }
 
-static void test_round_trip(Fitted *fitted, const void *kind)
+static void test_round_trip(Fitted *fitted, const void *extractor)
 {
-    g_auto(FmMatrix) again = reload(fitted, kind, &(Damage){0});
+    g_auto(FmMatrix) again = reload(fitted, extractor, &(Damage){0});
     const size_t row_size = fitted->vectors.columns * sizeof(float);
     g_assert_true(again.rows == ITEMS && again.columns == fitted->vectors.columns);
     g_assert_cmpint(memcmp(again.data, fitted->vectors.data, ITEMS * row_size), ==, 0);
@@ -147,40 +147,43 @@ static void test_round_trip(Fitted *fitted, const void *kind)
     g_assert_cmpint(memcmp(last.data, fm_matrix_row(&again, ITEMS - 1), row_size), ==, 0);
 }
 
-static void test_damage(Fitted *fitted, const void *kind)
+static void test_damage(Fitted *fitted, const void *extractor)
 {
     const uint64_t words[] = {0, 1, 4, 64, 128, 16384, 1ULL << 32, 1ULL << 62, UINT64_MAX};
     const float values[] = {0, 4, -4, 1e9F, FLT_MAX};
     Damage none = {0};
-    g_auto(FmMatrix) whole = reload(fitted, kind, &none);
+    g_auto(FmMatrix) whole = reload(fitted, extractor, &none);
     g_assert_cmpuint(whole.rows, ==, ITEMS);
     for (size_t array = 0; array < none.seen; array++) {
-        g_assert_true(is_refused(fitted, kind, (Damage){.victim = array, .harm = LOST}));
-        g_assert_true(is_refused(fitted, kind, (Damage){.victim = array, .harm = CUT_SHORT}));
-        g_assert_true(is_refused(fitted, kind,
+        g_assert_true(is_refused(fitted, extractor, (Damage){.victim = array, .harm = LOST}));
+        g_assert_true(is_refused(fitted, extractor, (Damage){.victim = array, .harm = CUT_SHORT}));
+        g_assert_true(is_refused(fitted, extractor,
                                  (Damage){.victim = array, .harm = FLOATS_CHANGED, .value = NAN}));
         /* These may leave other features that are sound. */
-        is_refused(fitted, kind, (Damage){.victim = array, .harm = SWAPPED});
+        is_refused(fitted, extractor, (Damage){.victim = array, .harm = SWAPPED});
         for (size_t i = 0; i < 3 * G_N_ELEMENTS(words); i++)
-            is_refused(fitted, kind,
+            is_refused(fitted, extractor,
                        (Damage){.victim = array, .harm = WORD_CHANGED, i % 3, words[i / 3]});
         for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
-            is_refused(fitted, kind,
+            is_refused(fitted, extractor,
                        (Damage){.victim = array, .harm = FLOATS_CHANGED, .value = values[i]});
     }
     g_assert_true(is_refused(fitted, "of-a-later-release", (Damage){0}));
-    for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++)
-        g_assert_true(is_refused(fitted, KINDS[i], (Damage){0}) != g_str_equal(KINDS[i], kind));
+    for (size_t i = 0; i < G_N_ELEMENTS(EXTRACTORS); i++)
+        g_assert_true(is_refused(fitted, EXTRACTORS[i], (Damage){0}) !=
+                      g_str_equal(EXTRACTORS[i], extractor));
 }
 
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++) {
-        g_autofree char *round_trip = g_strdup_printf("/%s/gives-the-same-bits-again", KINDS[i]);
-        g_autofree char *damage = g_strdup_printf("/%s/damage-is-refused-or-harmless", KINDS[i]);
-        g_test_add(round_trip, Fitted, KINDS[i], set_up, test_round_trip, tear_down);
-        g_test_add(damage, Fitted, KINDS[i], set_up, test_damage, tear_down);
+    for (size_t i = 0; i < G_N_ELEMENTS(EXTRACTORS); i++) {
+        g_autofree char *round_trip =
+            g_strdup_printf("/%s/gives-the-same-bits-again", EXTRACTORS[i]);
+        g_autofree char *damage =
+            g_strdup_printf("/%s/damage-is-refused-or-harmless", EXTRACTORS[i]);
+        g_test_add(round_trip, Fitted, EXTRACTORS[i], set_up, test_round_trip, tear_down);
+        g_test_add(damage, Fitted, EXTRACTORS[i], set_up, test_damage, tear_down);
     }
     return g_test_run();
 }

@@ -72,7 +72,7 @@ static int compare_doubles(const void *a, const void *b)
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static void test_tone(void)
+static void test_colour_quantiles(void)
 {
     g_autoptr(FmArena) arena = fm_arena_new();
     const FmPatch patch = random_patch(arena, WIDTH, HEIGHT, 2, &(FmRandom){2});
@@ -321,7 +321,7 @@ static double bell(size_t point, size_t place)
     return pow(MAX(1 - pow(cells / 1.5, 2), 0), 4);
 }
 
-static void test_outline(void)
+static void test_hog(void)
 {
     FmCanvas canvas;
     fill_randomly((float *)canvas.ink, sizeof canvas / sizeof(float), 0, 255, &(FmRandom){7});
@@ -352,11 +352,11 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/lbp/counts-uniform-codes", test_lbp);
-    g_test_add_func("/tone/gives-sorted-quantiles", test_tone);
-    g_test_add_func("/slopes/energies-and-envelope", test_energies_and_envelope);
-    g_test_add_func("/slopes/colours-and-relations", test_colours_and_relations);
-    g_test_add_func("/slopes/order", test_order);
-    g_test_add_func("/filters/equal-eight-unfolded-forms", test_filters);
-    g_test_add_func("/outline/splits-by-the-parallelogram", test_outline);
+    g_test_add_func("/colour-quantiles/are-sorted", test_colour_quantiles);
+    g_test_add_func("/gradients/energies-and-envelope", test_energies_and_envelope);
+    g_test_add_func("/gradients/colours-and-covariance", test_colours_and_relations);
+    g_test_add_func("/gradients/coherence", test_order);
+    g_test_add_func("/filters/equal-eight-unfolded-orientations", test_filters);
+    g_test_add_func("/hog/splits-by-the-parallelogram", test_hog);
     return g_test_run();
 }
