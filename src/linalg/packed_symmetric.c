@@ -4,36 +4,26 @@
 #include <stdint.h>
 
 enum {
-    TILE = 32,
-    LARGEST_ELEMENT = sizeof(double),
+    STRIP = 32 /* rows that are transposed together, so that they stay in the cache */
 };
 
-/* By way of a buffer: rows whose length is a power of two compete for the same cache sets. */
-static inline void mirror_tile(char *matrix, size_t side, size_t top, size_t left, size_t size)
+static inline void mirror(char *matrix, size_t side, size_t size)
 {
-    char buffer[TILE][TILE * LARGEST_ELEMENT];
-    const size_t height = MIN(TILE, side - top), width = MIN(TILE, side - left);
-    for (size_t i = 0; i < height; i++)
-        for (size_t j = 0; j < width; j++)
-            memcpy(buffer[j] + i * size, matrix + ((top + i) * side + left + j) * size, size);
-    for (size_t j = 0; j < width; j++) {
-        const size_t first = top == left ? j : 0;
-        memcpy(matrix + ((left + j) * side + top + first) * size, buffer[j] + first * size,
-               (height - first) * size);
+    for (size_t top = 0; top < side; top += STRIP) {
+        const size_t bottom = MIN(top + STRIP, side);
+        for (size_t j = 0; j < bottom; j++)
+            for (size_t i = MAX(top, j + 1); i < bottom; i++)
+                memcpy(matrix + (j * side + i) * size, matrix + (i * side + j) * size, size);
     }
 }
 
 void fm_triangle_mirror(void *matrix, size_t side, size_t element_size)
 {
-    for (size_t top = 0; top < side; top += TILE) {
-        for (size_t left = 0; left <= top; left += TILE) {
-            /* A constant size makes each copy one move. */
-            if (element_size == sizeof(uint16_t))
-                mirror_tile(matrix, side, top, left, sizeof(uint16_t));
-            else
-                mirror_tile(matrix, side, top, left, LARGEST_ELEMENT);
-        }
-    }
+    /* A constant size makes each copy one move. */
+    if (element_size == sizeof(uint16_t))
+        mirror(matrix, side, sizeof(uint16_t));
+    else
+        mirror(matrix, side, sizeof(double));
 }
 
 void *fm_triangle_pack(const void *matrix, size_t side, size_t element_size)
