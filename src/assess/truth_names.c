@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "import/label_file.h"
-#include "raster/class_mask.h"
+#include "raster/label_array.h"
 #include "raster/raster.h"
 
 enum {

@@ -1,13 +1,7 @@
-/* Files that give the true classes of a pool: arrays of labels, and class masks of scenes. */
+/* An image that gives the true class of each pixel of a scene. */
 #pragma once
 
 #include "base/error.h"
-
-/* Whether a file's name is that of a .npy or IDX array. */
-bool fm_label_array_is_named(const char *path);
-
-/* The labels in a .npy or IDX array of shape N or N x 1, as text ("7" also for 7.0), or NULL. */
-GPtrArray *fm_label_array_read(const char *path, GError **error);
 
 /* A mask's values, upright and unchanged. */
 typedef struct {

@@ -8,6 +8,7 @@ src_files += files(
   'idx_header.c',
   'jpeg.c',
   'jpeg_encode.c',
+  'label_array.c',
   'npy_header.c',
   'png.c',
   'raster.c',
