@@ -1,6 +1,6 @@
 """Terminals for the screen to run in: pyte on a pseudo-terminal, and tmux.
 
-Nothing here waits for a fixed time in the hope that the program is done. The one sleep is the glance:
+Nothing here waits for a fixed time in the hope that the program is done. The one sleep is the viewing time:
 the time for which a picture must have been up before a key can label it."""
 
 import fcntl
@@ -18,19 +18,19 @@ import pyte
 from support.program import PROGRAM
 
 PATIENCE = 120
-GLANCE = 0.105
+VIEWING_TIME = 0.105
 
 ENTER, ESCAPE, TAB, BACKSPACE, DELETE = "\r", "\033", "\t", "\x7f", "\033[3~"
 UP, DOWN, RIGHT, LEFT = ("\033[" + letter for letter in "ABCD")
 MAP, REVIEW, PAGES, CLASSES, PROGRESS = "\x0f", "\x12", "\x10", "\x0b", "\x04"
 GRAPHICS, REDRAW, SUSPEND, QUIT = "\x07", "\x0c", "\x1a", "\x03"
 
-ASK_RECEIPT, RECEIPT = b"\033[5n", b"\033[0n"
+ACK_REQUEST, ACK = b"\033[5n", b"\033[0n"
 FRAME_BEGINS, FRAME_ENDS = b"\033[?2026h", b"\033[?2026l"
 CELL = (8, 16)
 
 # What each kind of terminal answers.
-PLAIN = {b"\033[c": b"\033[?62;22c", ASK_RECEIPT: RECEIPT}
+PLAIN = {b"\033[c": b"\033[?62;22c", ACK_REQUEST: ACK}
 SIXEL = PLAIN | {b"\033[c": b"\033[?63;4;22c", b"\033[?1;1;0S": b"\033[?1;0;256S"}
 KITTY = PLAIN | {b"\033_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\033\\": b"\033_Gi=31;OK\033\\"}
 ITERM2 = PLAIN | {b"\033[>0q": b"\033P>|iTerm2 3.5.0\033\\"}
@@ -92,7 +92,7 @@ class Terminal(Screen):
         self.unread = b""
         self.modes = set()  # the private modes that are set
         self.strings = []  # (column, row, bytes) of each picture string since the screen was cleared
-        self.receipts = 0  # asked for
+        self.acks = 0  # asked for
         self.master, self.slave = os.openpty()
         os.set_blocking(self.master, False)
         self.resize(*size)
@@ -143,7 +143,7 @@ class Terminal(Screen):
         return True
 
     def _obey(self, sequence):
-        self.receipts += sequence == ASK_RECEIPT
+        self.acks += sequence == ACK_REQUEST
         if sequence in self.replies:
             self.send(self.replies[sequence])
         elif sequence.endswith(b"J"):
@@ -178,22 +178,22 @@ class Terminal(Screen):
         self.until(lambda: not select.select([self.slave], [], [], 0)[0])
 
     def look(self, after=1):
-        """Waits for a picture, the first after so many receipts, and gives it a glance."""
-        self.until(lambda: self.receipts > after)
+        """Waits for a picture, the first after `after` requests for an acknowledgement, and views it."""
+        self.until(lambda: self.acks > after)
         while True:
-            receipts = self.receipts
+            acks = self.acks
             self.drain()
-            time.sleep(GLANCE)
+            time.sleep(VIEWING_TIME)
             while self.pump(0):
                 pass
-            if receipts == self.receipts:
+            if acks == self.acks:
                 return self
 
     def go(self, keys):
         """Sends keys that bring up a picture, and looks at it."""
-        receipts = self.receipts
+        acks = self.acks
         self.send(keys)
-        return self.look(receipts)
+        return self.look(acks)
 
     def wait(self):
         """The exit status, once all output is in."""
@@ -220,12 +220,12 @@ class SlowTerminal(Terminal):
     """Its status reports are held back from `stall` until `resume`, as by a link that has stalled."""
 
     def stall(self):
-        del self.replies[ASK_RECEIPT]
-        self.answered = self.receipts
+        del self.replies[ACK_REQUEST]
+        self.answered = self.acks
 
     def resume(self):
-        self.replies[ASK_RECEIPT] = RECEIPT
-        self.send(RECEIPT * (self.receipts - self.answered))
+        self.replies[ACK_REQUEST] = ACK
+        self.send(ACK * (self.acks - self.answered))
 
 
 class Tmux(Screen):
@@ -258,7 +258,7 @@ class Tmux(Screen):
         count = self.until(lambda: re.search(r"([\d,]+) labeled of", self.lines[0]))[0]
         while count in self.lines[0]:
             self.press(name, f"class> {name}")
-            time.sleep(GLANCE)
+            time.sleep(VIEWING_TIME)
             self.send(ENTER)
             self.until(lambda: "create the class" in self.text or f"class> {name}" not in self.text)
             if "create the class" in self.text:

@@ -124,9 +124,9 @@ def test_marks_stay_on_the_page_and_only_what_is_in_sight_is_accepted(label, cha
     terminal = label().go(PAGES)
     terminal.press(RIGHT * 8 + " ", "saved: not grass")
     terminal.look().press(RIGHT + "2", "saved: rock")
-    receipts = terminal.look().receipts
+    acks = terminal.look().acks
     terminal.send(change) if isinstance(change, str) else terminal.resize(*change)
-    terminal.look(receipts).press(ENTER, "with 1 put right and 1")
+    terminal.look(acks).press(ENTER, "with 1 put right and 1")
     assert int(re.search(r"accept (\d+)", terminal.text)[1]) + 2 == len(re.findall("[╭┌┏]", terminal.text))
 
 

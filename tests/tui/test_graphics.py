@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 from support.pools import TERRAIN
 from tui.screen_helpers import MAP_SCENE, PATCH, SCENE, answer, cells, colour, is_painted, mean_of_file
-from tui.terminal import ASK_RECEIPT, CELL, GRAPHICS, ITERM2, KITTY, MAP, RECEIPT, RIGHT, SIXEL, click
+from tui.terminal import ACK_REQUEST, CELL, GRAPHICS, ITERM2, KITTY, MAP, ACK, RIGHT, SIXEL, click
 
 
 def decode_sixel(string):
@@ -116,7 +116,7 @@ def test_the_mark_has_a_sixel_register_of_its_own(label):
 
 
 def test_a_late_reply_still_brings_pixels(label):
-    terminal = label(replies={ASK_RECEIPT: RECEIPT})
+    terminal = label(replies={ACK_REQUEST: ACK})
     assert is_painted(terminal, PATCH)
     terminal.go(SIXEL[b"\033[c"])
     assert list(sixel_pictures(terminal)) == [PATCH[:2]]

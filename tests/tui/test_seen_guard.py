@@ -7,7 +7,7 @@ import time
 import pytest
 from support.program import table
 from tui.screen_helpers import answer, labels, teach
-from tui.terminal import ASK_RECEIPT, DOWN, ENTER, MAP, MUTE, PAGES, RECEIPT, REDRAW, REVIEW, RIGHT, UP
+from tui.terminal import ACK_REQUEST, DOWN, ENTER, MAP, MUTE, PAGES, ACK, REDRAW, REVIEW, RIGHT, UP
 
 
 def labels_after(terminal):
@@ -42,12 +42,12 @@ def test_a_terminal_that_answers_no_question_can_label(start):
     assert labels_after(terminal) == {item: "grass"}
 
 
-def test_a_key_must_come_a_glance_after_the_terminal_has_the_picture(label):
+def test_a_key_must_come_the_viewing_time_after_the_terminal_has_the_picture(label):
     terminal = label()
     given = answer(terminal)
-    del terminal.replies[ASK_RECEIPT]  # a slow link
+    del terminal.replies[ACK_REQUEST]  # a slow link
     terminal.go(REDRAW)
-    terminal.send(b"1" + RECEIPT + b"2")
+    terminal.send(b"1" + ACK + b"2")
     terminal.see("too soon")
     assert labels_after(terminal) == given
 

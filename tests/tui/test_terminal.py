@@ -6,7 +6,7 @@ import pytest
 from support.program import PROGRAM
 from tui.screen_helpers import PATCH, SCENE, answer, cells, is_painted, labels, picture, teach, terrain_at, truth
 from tui.terminal import (
-    ASK_RECEIPT, CLASSES, ENTER, ESCAPE, FRAME_ENDS, KITTY, MAP, PAGES, PATIENCE, PROGRESS, QUIT, RECEIPT, REVIEW,
+    ACK_REQUEST, CLASSES, ENTER, ESCAPE, FRAME_ENDS, KITTY, MAP, PAGES, PATIENCE, PROGRESS, QUIT, ACK, REVIEW,
     SUSPEND, Terminal,
 )
 
@@ -83,9 +83,9 @@ def test_a_signal_restores_the_terminal(label, name):
 
 def test_quitting_leaves_the_shell_no_reply(label):
     terminal = label()
-    del terminal.replies[ASK_RECEIPT]
+    del terminal.replies[ACK_REQUEST]
     terminal.go("1").send(QUIT)
-    terminal.look().send(RECEIPT)
+    terminal.look().send(ACK)
     assert terminal.wait() == 0 and terminal.is_restored()
     assert b"[0n" not in terminal.output  # as an echo
 

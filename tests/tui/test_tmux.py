@@ -8,7 +8,7 @@ import time
 import pytest
 from support.program import PROGRAM, table
 from tui.screen_helpers import PATCH, colour, labels, mean_of_file, truth
-from tui.terminal import ENTER, GLANCE, MUTE, SlowTerminal, Terminal, Tmux
+from tui.terminal import ENTER, VIEWING_TIME, MUTE, SlowTerminal, Terminal, Tmux
 
 
 def test_a_truthful_run_from_nothing_survives_kill_9(closing):
@@ -63,8 +63,8 @@ def test_a_key_waits_for_the_terminal_behind_a_multiplexer(closing, multiplexer,
     give(terminal, 1)
     terminal.look(0).stall()
     terminal.send("\x0c")
-    terminal.until(lambda: terminal.receipts > terminal.answered)
-    time.sleep(3 * GLANCE)
+    terminal.until(lambda: terminal.acks > terminal.answered)
+    time.sleep(3 * VIEWING_TIME)
     terminal.press("2", "too soon")
     terminal.resume()
     give(terminal, 2)
@@ -80,10 +80,10 @@ def test_other_panes_get_no_reports_and_passthrough_ends_with_the_program(closin
     terminal = closing(Terminal([*TMUX, "new-session", script, ";", "set", "destroy-unattached", "on"], size=(80, 50)))
     terminal.see("0 labeled")
     give(terminal, 1)
-    asked = terminal.look(0).receipts
+    asked = terminal.look(0).acks
     tmux("split-window", "cat")
     terminal.until(lambda: "class>" in "".join(terminal.lines[:25]))
-    assert terminal.look(0).receipts == asked
+    assert terminal.look(0).acks == asked
     assert tmux("show-options", "-pv", "-t", "%0", "allow-passthrough") == "on"
     with open("pid") as file:
         os.kill(int(file.read()), signal.SIGKILL)

@@ -1,7 +1,7 @@
 #include "tui/picture/canvas.h"
 
+#include "tui/picture/encode.h"
 #include "tui/picture/encoded_image.h"
-#include "tui/picture/kitty.h"
 
 #define FRAME_BEGINS "\033[?2026h" /* synchronised output: no half-drawn frame is shown */
 #define FRAME_ENDS "\033[?2026l"

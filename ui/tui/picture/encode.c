@@ -1,9 +1,7 @@
 #include "tui/picture/encode.h"
 
 #include "tui/picture/dither.h"
-#include "tui/picture/kitty.h"
 #include "tui/picture/overlay.h"
-#include "tui/picture/sixel.h"
 
 #include <chafa.h>
 

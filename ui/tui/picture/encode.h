@@ -3,7 +3,7 @@
 
 #include "tui/picture/render_request.h"
 
-/* A picture, or a part of one. Every field has four bytes: there is no padding. */
+/* A picture, or a rectangular block of one. Every field has four bytes: there is no padding. */
 typedef struct {
     TuiMode mode;
     TuiSize cells, cell_pixels;
@@ -19,3 +19,11 @@ int tui_encode_margin(TuiMode mode);
 
 /* The bytes draw from the cursor. Symbols come as lines with '\n' between them. */
 GBytes *tui_encode(const FmPicture *picture, const TuiBlock *block);
+
+#define TUI_KITTY_DELETE_ALL "\033_Ga=d,d=A\033\\"
+#define TUI_KITTY_DELETE_AT_CURSOR "\033_Ga=d,d=C\033\\"
+
+GBytes *tui_kitty_encode(const FmPicture *picture, const TuiBlock *block);
+
+/* Paints the pixels of the mark's colour over the picture's sixels, in a register of their own. */
+void tui_sixel_restore_mark(GString *sixels, const FmPicture *picture);

@@ -18,7 +18,7 @@ typedef struct {
     const FmPicture *picture;
     const TuiPictureSpec *spec;
     FmLruCache *cache;
-    const atomic_bool *unwanted;
+    const atomic_bool *cancelled;
     size_t across;
     GPtrArray *blocks; /* row by row; NULL where one was not made */
 } Scene;
@@ -104,19 +104,19 @@ static void encode_task(void *data, size_t index, G_GNUC_UNUSED size_t end,
                         G_GNUC_UNUSED size_t worker)
 {
     const Scene *scene = data;
-    if (!*scene->unwanted)
+    if (!*scene->cancelled)
         scene->blocks->pdata[index] =
             encode_block(scene->picture, scene->spec, block_cells(scene, index), scene->cache);
 }
 
 static bool append_blocks(GString *image, const FmPicture *picture, const TuiPictureSpec *spec,
-                          FmLruCache *cache, const atomic_bool *unwanted)
+                          FmLruCache *cache, const atomic_bool *cancelled)
 {
     const int across = (spec->cells.width + block_size.width - 1) / block_size.width;
     const int down = (spec->cells.height + block_size.height - 1) / block_size.height;
     g_autoptr(GPtrArray) blocks = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
     g_ptr_array_set_size(blocks, across * down);
-    Scene scene = {picture, spec, cache, unwanted, (size_t)across, blocks};
+    Scene scene = {picture, spec, cache, cancelled, (size_t)across, blocks};
     fm_parallel_for(blocks->len, 1, encode_task, &scene);
     for (size_t i = 0; i < blocks->len; i++) {
         if (!blocks->pdata[i])
@@ -127,7 +127,7 @@ static bool append_blocks(GString *image, const FmPicture *picture, const TuiPic
 }
 
 GBytes *tui_encoded_image_new(const FmPicture *picture, const TuiPictureSpec *spec,
-                              FmLruCache *cache, const atomic_bool *unwanted)
+                              FmLruCache *cache, const atomic_bool *cancelled)
 {
     g_autoptr(GString) image = g_string_new(NULL);
     if (!tui_spec_is_scene(spec)) {
@@ -135,7 +135,7 @@ GBytes *tui_encoded_image_new(const FmPicture *picture, const TuiPictureSpec *sp
                                 .shown = {0, 0, (int)picture->width, (int)picture->height}};
         g_autoptr(GBytes) lines = tui_encode(picture, &whole);
         append_lines(image, (TuiBox){0, 0, spec->cells.width, spec->cells.height}, lines);
-    } else if (!append_blocks(image, picture, spec, cache, unwanted)) {
+    } else if (!append_blocks(image, picture, spec, cache, cancelled)) {
         return NULL;
     }
     const size_t size = image->len;

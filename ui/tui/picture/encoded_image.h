@@ -14,9 +14,9 @@ typedef struct {
 } TuiChunk;
 
 /* `cache` keeps blocks of scenes by their pixels, so that each is cache only once. Once
- * `*unwanted` is set, a scene is left unfinished and the result is NULL. */
+ * `*cancelled` is set, a scene is left unfinished and the result is NULL. */
 GBytes *tui_encoded_image_new(const FmPicture *picture, const TuiPictureSpec *spec,
-                              FmLruCache *cache, const atomic_bool *unwanted);
+                              FmLruCache *cache, const atomic_bool *cancelled);
 
 /* Reads the chunk at *offset, which starts as 0, and moves on. False when there is none. */
 bool tui_encoded_image_next(GBytes *image, size_t *offset, TuiChunk *chunk);

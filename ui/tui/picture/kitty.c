@@ -1,4 +1,6 @@
-#include "tui/picture/kitty.h"
+/* kitty's graphics protocol. chafa speaks it too, but sends an alpha channel, and cannot show just
+ * the inside of an image: without that, the blocks of an enlarged scene have seams. */
+#include "tui/picture/encode.h"
 
 enum {
     CHUNK_PIXELS = 1024 /* as base 64, the 4,096 characters that one command may carry */

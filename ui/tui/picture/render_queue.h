@@ -16,11 +16,11 @@ typedef enum {
 TuiRenderQueue *tui_render_queue_new(const FmPool *pool);
 void tui_render_queue_free(TuiRenderQueue *queue);
 
-/* Renders the image, unless it exists, and then calls tui_wake. Orders are taken in turn.
+/* Renders the image, unless it exists, and then calls tui_wake. First in, first out.
  */
 void tui_render_queue_add(TuiRenderQueue *queue, GBytes *request, TuiPriority priority);
 
-/* Drops the requests that have not been started, and stops a scene that has. If that is ordered
+/* Drops the requests that have not been started, and stops a scene that has. If that is requested
  * again, it goes on where it stopped. */
 void tui_render_queue_cancel(TuiRenderQueue *queue, TuiPriority priority);
 

@@ -1,4 +1,5 @@
-#include "tui/picture/sixel.h"
+/* chafa chooses a sixel palette by how common colours are, so a thin mark may come out grey. */
+#include "tui/picture/encode.h"
 
 #include "tui/picture/overlay.h"
 
