@@ -181,7 +181,7 @@ FmCurvePoint *fm_simulate(const FmProtocol *protocol, const FmComparedMethod *me
         .count = count,
         .groups = groups,
         .scores = scores,
-        .progress = {reporter, "simulating", budget * count * protocol->trials}};
+        .progress = {reporter, "simulating", .total = budget * count * protocol->trials}};
     fm_parallel_for(MIN(groups->len * protocol->trials, MAX_TASKS_AT_ONCE), 1, run_tasks,
                     &simulation);
     if (!fm_shared_progress_finish(&simulation.progress, error))

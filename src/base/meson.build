@@ -3,7 +3,6 @@ src_files += files(
   'atomic_file.c',
   'error.c',
   'file.c',
-  'json.c',
   'lru_cache.c',
   'module_loader.c',
   'named_arrays.c',

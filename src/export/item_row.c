@@ -148,7 +148,6 @@ void fm_item_row_clear(FmItemRow *row)
     if (row->item)
         g_string_free(row->item, true);
     g_free(row->crs);
-    fm_json_free(row->json);
     *row = (FmItemRow){0};
 }
 
@@ -165,40 +164,15 @@ void fm_item_row_append_csv(const FmItemRow *row, GString *out)
     }
 }
 
-static void append_word(GString *out, const char *word)
-{
-    g_string_append_c(out, '"');
-    g_string_append(out, word);
-    g_string_append_c(out, '"');
-}
-
-static bool needs_escapes(const char *text)
-{
-    while (g_ascii_isprint(*text) && *text != '"' && *text != '\\')
-        text++;
-    return *text != '\0';
-}
-
-static void append_string(FmItemRow *row, GString *out, const char *text)
-{
-    if (!needs_escapes(text)) {
-        append_word(out, text);
-        return;
-    }
-    if (!row->json)
-        row->json = fm_json_new();
-    fm_json_append_string(row->json, out, text);
-}
-
-void fm_item_row_append_json(FmItemRow *row, GString *out)
+void fm_item_row_append_json(const FmItemRow *row, GString *out)
 {
     for (size_t column = 0; column < row->count; column++) {
         const char *cell = row->cells[column];
-        g_string_append_c(out, column ? ',' : '{');
-        append_word(out, columns[column].name);
-        g_string_append_c(out, ':');
+        g_string_append(out, column ? ",\"" : "{\"");
+        g_string_append(out, columns[column].name);
+        g_string_append(out, "\":");
         if (cell && columns[column].type == FM_FIELD_TEXT)
-            append_string(row, out, cell);
+            fm_text_append_json(out, cell);
         else
             g_string_append(out, cell ? cell : "null");
     }

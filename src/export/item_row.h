@@ -1,7 +1,6 @@
 /* An item's row, the same in every format that has rows. */
 #pragma once
 
-#include "base/json.h"
 #include "base/number_format.h"
 #include "export/export_job.h"
 #include "raster/gdal_types.h"
@@ -43,7 +42,6 @@ typedef struct {
     GString *item;
     const FmGeo *geo; /* the one that `crs` names */
     char *crs;
-    FmJson *json;
 } FmItemRow;
 
 void fm_item_row_fill(FmItemRow *row, const FmExportJob *job, uint32_t id);
@@ -52,7 +50,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FmItemRow, fm_item_row_clear)
 
 /* Neither ends the line. */
 void fm_item_row_append_csv(const FmItemRow *row, GString *out);
-void fm_item_row_append_json(FmItemRow *row, GString *out);
+void fm_item_row_append_json(const FmItemRow *row, GString *out);
 
 /* Appends the line of job->ids[index], whose row is filled. */
 typedef void FmRowMaker(const void *data, const FmExportJob *job, size_t index, FmItemRow *row,

@@ -1,25 +1,25 @@
-#include "base/json.h"
+#include "base/text.h"
 #include "cli/status.h"
 
-static void append_classes(const FmLabelState *labels, FmJson *json, GString *out)
+static void append_classes(const FmLabelState *labels, GString *out)
 {
     for (size_t i = 0; i < fm_labels_class_count(labels); i++) {
         const FmClass *class = fm_labels_class_at(labels, i);
         g_string_append_printf(out, "%s{\"id\": %d, \"name\": ", i ? ", " : "", class->id);
-        fm_json_append_string(json, out, class->name);
+        fm_text_append_json(out, class->name);
         g_string_append(out, ", \"key\": ");
         const char key[] = {(char)('0' + class->key), '\0'};
-        fm_json_append_string(json, out, class->key == FM_NO_KEY ? NULL : key);
+        fm_text_append_json(out, class->key == FM_NO_KEY ? NULL : key);
         g_string_append_printf(out, ", \"labeled\": %zu}", class->labeled);
     }
 }
 
-static void append_annotators(const GArray *annotators, FmJson *json, GString *out)
+static void append_annotators(const GArray *annotators, GString *out)
 {
     for (size_t i = 0; i < annotators->len; i++) {
         const FmAnnotator *annotator = &g_array_index(annotators, FmAnnotator, i);
         g_string_append_printf(out, "%s{\"name\": ", i ? ", " : "");
-        fm_json_append_string(json, out, annotator->name);
+        fm_text_append_json(out, annotator->name);
         g_string_append_printf(out,
                                ", \"labeled\": %zu, \"seconds_per_answer\": ", annotator->labeled);
         if (annotator->seconds_per_answer > 0)
@@ -52,7 +52,6 @@ static void append_audit(const FmAudit *audit, GString *out)
 
 void cli_status_as_json(const CliStatus *status, GString *out)
 {
-    g_autoptr(FmJson) json = fm_json_new();
     const FmPool *pool = fm_session_pool(status->session);
     const FmMethod *method = fm_session_method(status->session);
     const FmTotals totals = fm_labels_totals(status->labels);
@@ -61,12 +60,12 @@ void cli_status_as_json(const CliStatus *status, GString *out)
                            "\"unusable\": %zu, \"conflicts\": %zu, \"features\": ",
                            fm_pool_size(pool), fm_pool_source_count(pool), totals.labeled,
                            totals.skipped, totals.unusable, status->conflicts);
-    fm_json_append_string(json, out, fm_session_extractor(status->session));
+    fm_text_append_json(out, fm_session_extractor(status->session));
     g_string_append_printf(out, ", \"learner\": \"%s\", \"selector\": \"%s\", \"classes\": [",
                            method->learner, method->selector);
-    append_classes(status->labels, json, out);
+    append_classes(status->labels, out);
     g_string_append(out, "], \"annotators\": [");
-    append_annotators(status->annotators, json, out);
+    append_annotators(status->annotators, out);
     g_string_append(out, "], \"audit\": ");
     if (status->audit)
         append_audit(status->audit, out);
