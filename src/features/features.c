@@ -38,20 +38,20 @@ const char *fm_features_name(size_t index)
 
 bool fm_features_check(const FmFeatureOptions *options, GError **error)
 {
-    if (!options->kind)
+    if (!options->extractor)
         return true;
     if (options->embeddings)
         return fm_fail(error, FM_ERROR_USAGE,
                        "--embeddings takes the place of --features; give one of them");
     g_autoptr(GString) names = g_string_new(NULL);
     for (size_t i = 0; fm_features_name(i); i++) {
-        if (g_str_equal(options->kind, fm_features_name(i)))
+        if (g_str_equal(options->extractor, fm_features_name(i)))
             return true;
         g_string_append(names, i == 0 ? "" : fm_features_name(i + 1) ? ", " : " or ");
         g_string_append(names, fm_features_name(i));
     }
     return fm_fail(error, FM_ERROR_USAGE, "there are no features called '%s'; use %s",
-                   options->kind, names->str);
+                   options->extractor, names->str);
 }
 
 static size_t dimensions_of(const FmFeatures *features)
@@ -123,9 +123,9 @@ FmFeatures *fm_features_fit(const FmPool *pool, const FmFeatureOptions *options,
         return NULL;
     g_autoptr(FmFeatures) features = g_new0(FmFeatures, 1);
     /* Where none is named, fitting the default may put another in its place. */
-    features->extractor = options->embeddings ? &fm_extractor_embeddings
-                          : options->kind     ? find_extractor(options->kind)
-                                              : &fm_extractor_terrain;
+    features->extractor = options->embeddings  ? &fm_extractor_embeddings
+                          : options->extractor ? find_extractor(options->extractor)
+                                               : &fm_extractor_terrain;
     FmDescribed known = {0};
     const FmBatch batch = {.pool = pool, .embeddings = options->embeddings, .reporter = reporter};
     const bool fitted =

@@ -10,7 +10,7 @@ typedef struct FmFeatures FmFeatures;
 
 typedef struct {
     /* An extractor's name, from fm_features_name; NULL to choose from the data. */
-    const char *kind;
+    const char *extractor;
     /* Where the extractor is chosen, choose between the paper's two: "color-lbp" and "pixels".
      * Embeddings are only scaled to unit length. */
     bool paper;

@@ -98,9 +98,9 @@ static bool fit_params(FmFeatures *features, const FmPool *pool, const GArray *i
     params->mix = fm_bands_fit(&sample);
     const FmTightCrop crop = fm_tight_crop_detect(&params->mix, &sample);
     params->ink_side = crop.ink_side;
-    if (!options->kind && fm_foreground_is_glyphs(params, &sample, crop.tight))
+    if (!options->extractor && fm_foreground_is_glyphs(params, &sample, crop.tight))
         features->extractor = options->paper ? &fm_extractor_pixels : &fm_extractor_glyph;
-    else if (!options->kind)
+    else if (!options->extractor)
         features->extractor = options->paper ? &fm_extractor_color_lbp : &fm_extractor_terrain;
     if (features->extractor->descriptor->learn_filters)
         params->filters =

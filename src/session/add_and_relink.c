@@ -32,7 +32,8 @@ static bool refit(FmSession *session, const char *embeddings, const FmReporter *
                   GError **error)
 {
     const bool embedded = g_str_equal(session->extractor, FM_EMBEDDINGS);
-    const FmFeatureOptions options = {.kind = embedded && embeddings ? NULL : session->extractor,
+    const FmFeatureOptions options = {.extractor =
+                                          embedded && embeddings ? NULL : session->extractor,
                                       .paper = session->method.paper,
                                       .embeddings = embeddings,
                                       .seed = session->method.seed};

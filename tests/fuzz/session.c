@@ -21,10 +21,10 @@ enum {
 };
 
 static const FmSetup recipes[] = {
-    {.features.kind = "terrain"},
-    {.features.kind = "glyph", .method.learner = "gfhf"},
-    {.features.kind = "color-lbp", .method.paper = true},
-    {.features.kind = "pixels", .method.learner = "cd-lnp"},
+    {.features.extractor = "terrain"},
+    {.features.extractor = "glyph", .method.learner = "gfhf"},
+    {.features.extractor = "color-lbp", .method.paper = true},
+    {.features.extractor = "pixels", .method.learner = "cd-lnp"},
 };
 
 static const char *const tables[] = {"arrays", "arrays", "arrays",   "events", "sources",

@@ -39,7 +39,7 @@ static inline bool fixture_create(const Fixture *fixture, GError **error)
 {
     FmSetup setup = {
         .sources = (const char *[]){fixture->images, NULL},
-        .features.kind = "pixels",
+        .features.extractor = "pixels",
     };
     g_assert_true(fm_method_resolve(&setup.method, NULL));
     return fm_session_create(fixture->path, &setup, (const char *[]){"top", "middle", "low", NULL},

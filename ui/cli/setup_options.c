@@ -77,7 +77,7 @@ void cli_add_setup_options(CliParser *parser, FmSetup *setup)
         {"bands", "R,G,B", "The bands to show, from 1 (features use them all)",
          .text = &setup->scan.bands},
         {"nodata", "VALUE", "The pixel value that stands for no data", .text = &setup->scan.nodata},
-        {"features", "NAME", "Default: chosen from the data", .text = &setup->features.kind,
+        {"features", "NAME", "Default: chosen from the data", .text = &setup->features.extractor,
          .choice = fm_features_name},
         {"seed", "N", "Seed every random choice (default: 0)", .u64 = &method->seed,
          .most = INT64_MAX},

@@ -37,8 +37,8 @@ static void say_truth(const FmTruth *truth, bool keep_unknown)
 
 static bool same_features(const FmFeatureOptions *a, const FmFeatureOptions *b)
 {
-    return g_strcmp0(a->kind, b->kind) == 0 && a->embeddings == b->embeddings &&
-           (a->paper == b->paper || a->kind || a->embeddings);
+    return g_strcmp0(a->extractor, b->extractor) == 0 && a->embeddings == b->embeddings &&
+           (a->paper == b->paper || a->extractor || a->embeddings);
 }
 
 /* Features are fitted once, to the whole pool, for all trials and all methods that share them. */

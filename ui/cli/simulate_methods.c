@@ -33,15 +33,15 @@ static bool apply_word(FmSetup *setup, const char *word, GError **error)
     }
     if (g_str_equal(word, "default")) {
         *method = (FmMethod){.seed = method->seed};
-        setup->features.kind = NULL;
+        setup->features.extractor = NULL;
     } else if (g_str_equal(word, "paper"))
         method->paper = true;
     else if (fm_table_find(word, NULL))
         method->learner = word;
     else if (fm_table_find(NULL, word))
         method->selector = word;
-    else if (fm_features_check(&(FmFeatureOptions){.kind = word}, NULL)) {
-        setup->features.kind = word;
+    else if (fm_features_check(&(FmFeatureOptions){.extractor = word}, NULL)) {
+        setup->features.extractor = word;
         setup->scan.embeddings = NULL;
     } else
         return fm_fail(error, FM_ERROR_USAGE,
