@@ -2,6 +2,8 @@
  * handed out again as the nth array of the next, and only grows. */
 #include "base/arena.h"
 
+#include "base/parallel.h"
+
 #include <stdbool.h>
 #include <stdlib.h>
 
@@ -53,4 +55,12 @@ float *fm_arena_take(FmArena *arena, size_t count)
 void fm_arena_reset(FmArena *arena)
 {
     arena->taken = 0;
+}
+
+GPtrArray *fm_arenas_per_worker(void)
+{
+    GPtrArray *arenas = g_ptr_array_new_with_free_func((GDestroyNotify)fm_arena_free);
+    while (arenas->len < fm_parallel_workers())
+        g_ptr_array_add(arenas, fm_arena_new());
+    return arenas;
 }

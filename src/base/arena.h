@@ -19,3 +19,6 @@ float *fm_arena_take(FmArena *arena, size_t count);
 
 /* Releases every array. The memory is kept for the next patch. */
 void fm_arena_reset(FmArena *arena);
+
+/* One FmArena per worker of fm_parallel_for, in an array that owns them. */
+GPtrArray *fm_arenas_per_worker(void);

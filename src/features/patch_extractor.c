@@ -6,7 +6,6 @@
  *   features.filters   the dictionaries, one below the other, for a descriptor that has them
  *   features.ink_side  int32: 1 or -1, unless it is 0 */
 #include "base/limits.h"
-#include "base/parallel.h"
 #include "features/band_components.h"
 #include "features/extractor.h"
 #include "features/fitting_sample.h"
@@ -63,9 +62,7 @@ static void visit_patch(void *data, size_t index, const FmPatch *patch, size_t w
 static bool run(const FmFeatures *features, const FmBatch *batch, FmMatrix differences,
                 const char *stage, GError **error)
 {
-    g_autoptr(GPtrArray) arenas = g_ptr_array_new_with_free_func((GDestroyNotify)fm_arena_free);
-    while (arenas->len < fm_parallel_workers())
-        g_ptr_array_add(arenas, fm_arena_new());
+    g_autoptr(GPtrArray) arenas = fm_arenas_per_worker();
     Job job = {features, batch, differences, arenas};
     return batch->count == 0 || fm_pool_stream(batch->pool, batch->ids, batch->count, visit_patch,
                                                &job, batch->reporter, stage, error);

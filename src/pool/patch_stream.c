@@ -103,9 +103,7 @@ bool fm_pool_stream(const FmPool *pool, const uint32_t *ids, size_t count, FmPat
     for (size_t i = 0; i < count; i++)
         if (!fm_source_check_item(pool, ids[i], error))
             return false;
-    g_autoptr(GPtrArray) arenas = g_ptr_array_new_with_free_func((GDestroyNotify)fm_arena_free);
-    while (arenas->len < fm_parallel_workers())
-        g_ptr_array_add(arenas, fm_arena_new());
+    g_autoptr(GPtrArray) arenas = fm_arenas_per_worker();
     Stream stream = {pool, ids, visit, data, arenas};
     FmSharedProgress progress = {.reporter = reporter, .stage = stage, .total = count};
     fm_blocks_read_pool(pool, ids, count, stream_item, &stream, &progress);
