@@ -5,7 +5,7 @@
  *     pool.nodata     --nodata as typed, or empty
  *     pool.stretch    float: low and high, for each type of sample and each plane
  *     pool.details    uint32: the FIELDS below, for each source
- *     pool.nodata       double: the value given as nodata, for each source
+ *     pool.fill       double: the value given as nodata, for each source
  *     pool.borders    uint32: y, begin and end of each run of blank border, source by source
  */
 #include "base/limits.h"
