@@ -1,4 +1,4 @@
-/* The neighbour graph's W and Q.
+/* The anchor graph's W and Q.
  *
  * Each node is joined to its k nearest with weight exp(-b d^2 / d_k^2), so that the scale of the
  * vectors never matters. Where items are blends, as much weight again comes from Z'Z, which joins
@@ -19,7 +19,7 @@
 enum {
     NEIGHBOURS = 10,
     FEWEST_NEIGHBOURS = 2,
-    NODES_PER_NEIGHBOUR = 10, /* in a tiny pool, lest everything be joined to everything */
+    NODES_PER_NEIGHBOUR = 10, /* in a tiny pool, so that not everything is joined to everything */
 };
 
 static const float EDGE_SHARPNESS = 3.0F; /* b */
@@ -34,9 +34,10 @@ static size_t neighbour_count(size_t nodes)
     return nodes > 2 ? MIN(usual, nodes - 2) : 1;
 }
 
-/* A heap of copies, such as burnt-out sky, is its own neighbourhood. Others may join it, but if it
- * reached out to them, its label would spill into whatever happens to be least far. */
-static bool is_heap_of_copies(const FmGraph *graph, size_t node)
+/* A node of very many exact copies, such as burnt-out sky, is its own neighbourhood. Others may
+ * join it, but if it reached out to them, its label would spill into whatever happens to be least
+ * far. */
+static bool is_mass_duplicate(const FmGraph *graph, size_t node)
 {
     const size_t members = fm_graph_node_size(graph, node);
     const size_t elsewhere = graph->items - members;
@@ -51,7 +52,7 @@ static double join_neighbours(const FmGraph *graph, float *w)
     double total = 0;
     for (size_t at = 0; at < n * near.width; at++) {
         const size_t i = at / near.width, j = near.index[at];
-        if (is_heap_of_copies(graph, i))
+        if (is_mass_duplicate(graph, i))
             continue;
         const float ratio = near.value[at] / near.value[(i + 1) * near.width - 1];
         const float weight = expf(-EDGE_SHARPNESS * (ratio < 1 ? ratio : 1));
@@ -98,8 +99,8 @@ static bool propagate(float *w, size_t n, float alpha)
     return fm_cholesky(w, n) && LAPACKE_spotri_work(LAPACK_COL_MAJOR, 'U', (int)n, w, (int)n) == 0;
 }
 
-static FmGraph *build_neighbour_graph(const FmMatrix *vectors, const FmGraphOptions *options,
-                                      const FmReporter *reporter)
+static FmGraph *build_anchor_graph(const FmMatrix *vectors, const FmGraphOptions *options,
+                                   const FmReporter *reporter)
 {
     g_autoptr(FmGraph) graph = g_new0(FmGraph, 1);
     graph->items = vectors->rows;
@@ -112,7 +113,7 @@ static FmGraph *build_neighbour_graph(const FmMatrix *vectors, const FmGraphOpti
     graph->weights = fm_csr_from_dense(w, n);
     if (!propagate(w, n, (float)options->alpha))
         return NULL;
-    graph->spread = fm_propagator_new(w, n);
+    graph->propagator = fm_propagator_new(w, n);
     return g_steal_pointer(&graph);
 }
 
@@ -127,7 +128,7 @@ FmGraph *fm_graph_build(const FmMatrix *vectors, const FmGraphOptions *options,
 {
     fm_reporter_progress(reporter, "building the graph", 0, vectors->rows);
     FmGraph *graph = options->sigma > 0 ? build_gaussian_graph(vectors, options)
-                                        : build_neighbour_graph(vectors, options, reporter);
+                                        : build_anchor_graph(vectors, options, reporter);
     fm_reporter_progress(reporter, "building the graph", vectors->rows, vectors->rows);
     if (!graph)
         fm_fail(error, FM_ERROR_USAGE, "--alpha is too near 1 for this graph; try 0.99");

@@ -1,4 +1,4 @@
-/* The nodes of the neighbour graph, and the items as blends of them. */
+/* The anchors, which are the nodes of the anchor graph, and the items as blends of them. */
 #pragma once
 
 #include "graph/graph_private.h"

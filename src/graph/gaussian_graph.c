@@ -88,6 +88,6 @@ FmGraph *fm_gaussian_graph(const FmMatrix *vectors, double sigma, double *exact)
     for (size_t i = 0; i < n; i++)
         for (size_t j = 0; j <= i; j++)
             narrow[i * n + j] = (float)exact[i * n + j];
-    graph->spread = fm_propagator_new(narrow, n);
+    graph->propagator = fm_propagator_new(narrow, n);
     return graph;
 }

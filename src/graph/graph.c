@@ -11,7 +11,7 @@ void fm_graph_free(FmGraph *graph)
     g_free(graph->members);
     g_free(graph->member_start);
     g_free(graph->distinct);
-    fm_propagator_clear(&graph->spread);
+    fm_propagator_clear(&graph->propagator);
     fm_csr_clear(&graph->weights);
     g_free(graph->exact);
     g_free(graph);
@@ -44,6 +44,16 @@ bool fm_graph_is_gaussian(const FmGraph *graph)
 const FmMatrix *fm_graph_centres(const FmGraph *graph)
 {
     return &graph->centres;
+}
+
+const FmPropagator *fm_graph_propagator(const FmGraph *graph)
+{
+    return &graph->propagator;
+}
+
+size_t fm_graph_distinct_members(const FmGraph *graph, size_t node)
+{
+    return graph->distinct[node];
 }
 
 size_t fm_graph_node_of(const FmGraph *graph, size_t item)
@@ -94,6 +104,6 @@ const double *fm_graph_column(const FmGraph *graph, size_t node, double *scratch
     if (fm_graph_is_gaussian(graph))
         return graph->exact + node * graph->nodes;
     for (size_t i = 0; i < graph->nodes; i++)
-        scratch[i] = fm_propagator_at(&graph->spread, node, i);
+        scratch[i] = fm_propagator_at(&graph->propagator, node, i);
     return scratch;
 }

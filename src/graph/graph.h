@@ -1,12 +1,13 @@
 /* Vectors to nodes, W and Q.
  *
- * The neighbour graph has at most FM_MAX_NODES nodes, whatever the size of the pool: the distinct
+ * The anchor graph has at most FM_MAX_NODES nodes, whatever the size of the pool: the distinct
  * vectors if they are few enough, else k-means centres. An item is a blend of nodes, its row of Z.
  * The Gaussian graph is the paper's: node i is item i, and W is dense. */
 #pragma once
 
 #include "base/named_arrays.h"
 #include "base/reporter.h"
+#include "graph/propagator.h"
 #include "linalg/csr_matrix.h"
 #include "linalg/sparse_rows.h"
 
@@ -16,7 +17,7 @@ enum {
 };
 
 typedef struct {
-    double sigma; /* of the Gaussian graph; 0 for the neighbour graph */
+    double sigma; /* of the Gaussian graph; 0 for the anchor graph */
     double alpha; /* Q = (I - alpha S)^-1, where S = D^-1/2 W D^-1/2 */
     uint64_t seed;
 } FmGraphOptions;
@@ -38,8 +39,11 @@ size_t fm_graph_items(const FmGraph *graph);
 size_t fm_graph_nodes(const FmGraph *graph);
 bool fm_graph_is_gaussian(const FmGraph *graph);
 
-/* One row a node. */
+/* One row per node. */
 const FmMatrix *fm_graph_centres(const FmGraph *graph);
+
+/* Q in fixed point. */
+const FmPropagator *fm_graph_propagator(const FmGraph *graph);
 
 /* The node that an item belongs to: the first and largest part of its blend. */
 size_t fm_graph_node_of(const FmGraph *graph, size_t item);
@@ -47,6 +51,9 @@ size_t fm_graph_node_of(const FmGraph *graph, size_t item);
 /* The items that belong to a node, the most typical first and copies last. Rarely, a k-means
  * centre has none. */
 const uint32_t *fm_graph_members(const FmGraph *graph, size_t node, size_t *count);
+
+/* How many of those come before the copies. */
+size_t fm_graph_distinct_members(const FmGraph *graph, size_t node);
 
 /* The rows of Z for items of the pool, and for vectors outside it. Each row sums to 1. */
 FmSparseRows fm_graph_blend(const FmGraph *graph, const uint32_t *items, size_t count);
@@ -57,5 +64,5 @@ FmSparseRows fm_graph_place(const FmGraph *graph, const FmMatrix *vectors);
 double *fm_graph_dense_weights(const FmGraph *graph);
 
 /* A column of Q, which is symmetric and not negative. The Gaussian graph returns its own, exact.
- * The neighbour graph, whose Q is scaled to a unit diagonal, fills `scratch` and returns that. */
+ * The anchor graph, whose Q is scaled to a unit diagonal, fills `scratch` and returns that. */
 const double *fm_graph_column(const FmGraph *graph, size_t node, double *scratch);

@@ -1,8 +1,7 @@
-/* What a graph holds. For the files of this folder, and for loops that must not pay for a call. */
+/* What a graph holds. */
 #pragma once
 
 #include "graph/graph.h"
-#include "graph/propagator.h"
 
 enum {
     FM_BLEND_WIDTH = 6, /* nodes in the blend of an item that is not itself a node */
@@ -23,9 +22,9 @@ struct FmGraph {
     uint32_t *members;      /* the items, node by node */
     uint32_t *member_start; /* nodes + 1 */
     uint32_t *distinct;     /* by node: its members after so many are copies of earlier items */
-    FmPropagator spread;
+    FmPropagator propagator;
 
-    FmCsrMatrix weights; /* of the neighbour graph */
+    FmCsrMatrix weights; /* of the anchor graph */
 
     double sigma;  /* of the Gaussian graph, else 0 */
     double *exact; /* its Q, nodes x nodes */

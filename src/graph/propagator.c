@@ -25,36 +25,36 @@ static uint16_t encode(float entry)
 
 static void find_strongest(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
 {
-    FmPropagator *spread = data;
-    g_autofree float *weakness = g_new(float, spread->nodes);
+    FmPropagator *propagator = data;
+    g_autofree float *weakness = g_new(float, propagator->nodes);
     for (size_t k = begin; k < end; k++) {
-        for (size_t i = 0; i < spread->nodes; i++)
-            weakness[i] = -(float)spread->codes[k * spread->nodes + i];
+        for (size_t i = 0; i < propagator->nodes; i++)
+            weakness[i] = -(float)propagator->codes[k * propagator->nodes + i];
         uint32_t rows[FM_PROPAGATOR_REACH];
         float least[FM_PROPAGATOR_REACH];
-        fm_neighbours_smallest(weakness, spread->nodes, spread->reach, rows, least);
-        for (size_t i = 0; i < spread->reach; i++)
-            spread->strongest[k * spread->reach + i] = (uint16_t)rows[i];
+        fm_neighbours_smallest(weakness, propagator->nodes, propagator->reach, rows, least);
+        for (size_t i = 0; i < propagator->reach; i++)
+            propagator->strongest[k * propagator->reach + i] = (uint16_t)rows[i];
     }
 }
 
 FmPropagator fm_propagator_new(const float *q, size_t nodes)
 {
-    FmPropagator spread = {.nodes = nodes, .reach = MIN(nodes, FM_PROPAGATOR_REACH)};
+    FmPropagator propagator = {.nodes = nodes, .reach = MIN(nodes, FM_PROPAGATOR_REACH)};
     g_autofree float *scale = g_new(float, nodes);
     for (size_t i = 0; i < nodes; i++)
         scale[i] = 1 / sqrtf(q[i * nodes + i]);
 
-    spread.codes = g_new0(uint16_t, nodes * nodes);
+    propagator.codes = g_new0(uint16_t, nodes * nodes);
     for (size_t i = 0; i < nodes; i++)
         for (size_t j = 0; j <= i; j++)
-            spread.codes[i * nodes + j] = encode(q[i * nodes + j] * scale[i] * scale[j]);
-    fm_triangle_mirror(spread.codes, nodes, sizeof *spread.codes);
+            propagator.codes[i * nodes + j] = encode(q[i * nodes + j] * scale[i] * scale[j]);
+    fm_triangle_mirror(propagator.codes, nodes, sizeof *propagator.codes);
 
-    spread.strongest = g_new(uint16_t, nodes * spread.reach);
-    fm_parallel_for(nodes, BLOCK, find_strongest, &spread);
-    fm_propagator_complete(&spread);
-    return spread;
+    propagator.strongest = g_new(uint16_t, nodes * propagator.reach);
+    fm_parallel_for(nodes, BLOCK, find_strongest, &propagator);
+    fm_propagator_complete(&propagator);
+    return propagator;
 }
 
 FM_VECTORIZED static uint64_t sum_codes(const uint16_t *codes, size_t count)
@@ -65,23 +65,23 @@ FM_VECTORIZED static uint64_t sum_codes(const uint16_t *codes, size_t count)
     return sum;
 }
 
-void fm_propagator_complete(FmPropagator *spread)
+void fm_propagator_complete(FmPropagator *propagator)
 {
-    const size_t nodes = spread->nodes, reach = spread->reach;
+    const size_t nodes = propagator->nodes, reach = propagator->reach;
     uint64_t sum = 1; /* not 0, even from a damaged file: the mean is a divisor */
-    spread->strength = g_malloc_n(nodes * reach, sizeof *spread->strength);
+    propagator->strength = g_malloc_n(nodes * reach, sizeof *propagator->strength);
     for (size_t k = 0; k < nodes; k++) {
-        sum += sum_codes(spread->codes + k * nodes, nodes);
+        sum += sum_codes(propagator->codes + k * nodes, nodes);
         for (size_t at = k * reach; at < (k + 1) * reach; at++)
-            spread->strength[at] = fm_propagator_at(spread, k, spread->strongest[at]);
+            propagator->strength[at] = fm_propagator_at(propagator, k, propagator->strongest[at]);
     }
-    spread->mean = (float)((double)sum / FM_PROPAGATOR_UNIT / (double)(nodes * nodes));
+    propagator->mean = (float)((double)sum / FM_PROPAGATOR_UNIT / (double)(nodes * nodes));
 }
 
-void fm_propagator_clear(FmPropagator *spread)
+void fm_propagator_clear(FmPropagator *propagator)
 {
-    g_free(spread->codes);
-    g_free(spread->strongest);
-    g_free(spread->strength);
-    *spread = (FmPropagator){0};
+    g_free(propagator->codes);
+    g_free(propagator->strongest);
+    g_free(propagator->strength);
+    *propagator = (FmPropagator){0};
 }

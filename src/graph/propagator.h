@@ -37,9 +37,9 @@ static inline uint32_t fm_propagator_decode(uint16_t code)
     return (uint32_t)(int32_t)number.value;
 }
 
-static inline float fm_propagator_at(const FmPropagator *spread, size_t row, size_t column)
+static inline float fm_propagator_at(const FmPropagator *propagator, size_t row, size_t column)
 {
-    return (float)fm_propagator_decode(spread->codes[row * spread->nodes + column]) /
+    return (float)fm_propagator_decode(propagator->codes[row * propagator->nodes + column]) /
            (float)FM_PROPAGATOR_UNIT;
 }
 
@@ -47,6 +47,6 @@ static inline float fm_propagator_at(const FmPropagator *spread, size_t row, siz
 FmPropagator fm_propagator_new(const float *q, size_t nodes);
 
 /* Given `codes` and `strongest`, fills in the rest. */
-void fm_propagator_complete(FmPropagator *spread);
+void fm_propagator_complete(FmPropagator *propagator);
 
-void fm_propagator_clear(FmPropagator *spread);
+void fm_propagator_clear(FmPropagator *propagator);

@@ -39,9 +39,9 @@ void fm_graph_save(const FmGraph *graph, FmNamedArrays *arrays)
     fm_arrays_lend(arrays, W_START, graph->weights.start, (n + 1) * sizeof(uint32_t));
     fm_arrays_lend(arrays, W_COLUMN, graph->weights.column, edges * sizeof(uint32_t));
     fm_arrays_lend(arrays, W_VALUE, graph->weights.value, edges * sizeof(float));
-    give_triangle(arrays, CODES, graph->spread.codes, n, sizeof(uint16_t));
-    fm_arrays_lend(arrays, STRONGEST, graph->spread.strongest,
-                   n * graph->spread.reach * sizeof(uint16_t));
+    give_triangle(arrays, CODES, graph->propagator.codes, n, sizeof(uint16_t));
+    fm_arrays_lend(arrays, STRONGEST, graph->propagator.strongest,
+                   n * graph->propagator.reach * sizeof(uint16_t));
 }
 
 static uint16_t *take_nodes(FmNamedArrays *arrays, const char *name, size_t count, size_t nodes,
@@ -145,17 +145,18 @@ static bool load_weights(FmCsrMatrix *w, size_t nodes, FmNamedArrays *arrays, GE
     return w->value && (is_symmetric_graph(w) || fm_arrays_damaged(error, W_VALUE));
 }
 
-static bool load_spread(FmPropagator *spread, size_t nodes, FmNamedArrays *arrays, GError **error)
+static bool load_propagator(FmPropagator *propagator, size_t nodes, FmNamedArrays *arrays,
+                            GError **error)
 {
-    *spread = (FmPropagator){.nodes = nodes, .reach = MIN(nodes, FM_PROPAGATOR_REACH)};
+    *propagator = (FmPropagator){.nodes = nodes, .reach = MIN(nodes, FM_PROPAGATOR_REACH)};
     void *packed = fm_arrays_take(arrays, CODES, fm_triangle_count(nodes), sizeof(uint16_t), error);
     if (!packed)
         return false;
-    spread->codes = fm_triangle_unpack(packed, nodes, sizeof(uint16_t));
-    spread->strongest = take_nodes(arrays, STRONGEST, nodes * spread->reach, nodes, error);
-    if (spread->strongest)
-        fm_propagator_complete(spread);
-    return spread->strongest != NULL;
+    propagator->codes = fm_triangle_unpack(packed, nodes, sizeof(uint16_t));
+    propagator->strongest = take_nodes(arrays, STRONGEST, nodes * propagator->reach, nodes, error);
+    if (propagator->strongest)
+        fm_propagator_complete(propagator);
+    return propagator->strongest != NULL;
 }
 
 static bool read_gaussian(FmNamedArrays *arrays, size_t n, double *sigma, double **packed,
@@ -192,7 +193,7 @@ FmGraph *fm_graph_load(FmNamedArrays *arrays, const FmMatrix *vectors, GError **
     if (!load_centres(graph, arrays, vectors, error) || !load_blend(graph, arrays, error) ||
         !load_members(graph, arrays, error) ||
         !load_weights(&graph->weights, graph->nodes, arrays, error) ||
-        !load_spread(&graph->spread, graph->nodes, arrays, error))
+        !load_propagator(&graph->propagator, graph->nodes, arrays, error))
         return NULL;
     return g_steal_pointer(&graph);
 }

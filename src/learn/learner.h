@@ -9,11 +9,13 @@ typedef struct {
     FmMatrix vectors;
     FmSparseRows blend;    /* their rows of Z */
     const uint32_t *items; /* borrowed; NULL outside the pool */
-} FmSubjects;
+} FmSamples;
 
-FmSubjects fm_subjects_of_items(const FmModelState *state, const uint32_t *items, size_t count);
-void fm_subjects_clear(FmSubjects *subjects);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FmSubjects, fm_subjects_clear)
+FmSamples fm_samples_of_items(const FmModelState *state, const uint32_t *items, size_t count);
+void fm_samples_clear(FmSamples *samples);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FmSamples, fm_samples_clear)
+
+typedef struct FmCandidates FmCandidates; /* in minrisk/minrisk.h */
 
 /* Only create, destroy and score are required. */
 typedef struct {
@@ -30,20 +32,29 @@ typedef struct {
     void (*fit)(void *self, FmEffort effort);
 
     /* These items are about to be scored with live effort, as they may be after every answer. */
-    void (*expect)(void *self, const uint32_t *items, size_t count);
+    void (*prefetch)(void *self, const uint32_t *items, size_t count);
 
-    /* Fills subjects x state->classes scores: the largest wins, and a row of zeros means that no
-     * label reaches the subject. Classes without a label are ignored. May run on several threads at
+    /* Fills samples x state->classes scores: the largest wins, and a row of zeros means that no
+     * label reaches the sample. Classes without a label are ignored. May run on several threads at
      * once. There is at least one label. */
-    void (*score)(const void *self, const FmSubjects *subjects, double *scores);
+    void (*score)(const void *self, const FmSamples *samples, double *scores);
 
-    /* The chance that `best` is right, given a row of scores. Without this it is the best score's
-     * share of those above zero. */
-    float (*confidence)(const void *self, const double *scores, size_t best);
+    /* From a row of scores, the probability of each class id that has a label. Without this they
+     * are the shares of the scores above zero. */
+    void (*probabilities)(const void *self, const double *scores, float *probabilities);
 
     /* As fm_model_support, for state->labels, with no fit before it. Without this the model
      * cross-validates. */
     void (*support)(void *self, float *margins);
+
+    /* For the selectors that table.c pairs with the learner, after a fit with live effort. */
+
+    /* What the default MinRisk chooses from. */
+    FmCandidates (*candidates)(const void *self);
+
+    /* For each node k in [begin, end), a row: how far each node's scores would follow a change in
+     * k's, if k were labeled. It is zero if k has a label already. */
+    void (*influence)(const void *self, size_t begin, size_t end, double *rows);
 } FmLearnerType;
 
 typedef struct {

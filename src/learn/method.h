@@ -6,7 +6,7 @@
 typedef struct {
     const char *learner, *selector;
     bool paper;   /* --preset paper */
-    double sigma; /* of the dense Gaussian graph; 0 for the neighbour graph */
+    double sigma; /* of the dense Gaussian graph; 0 for the anchor graph */
     double alpha;
     uint64_t seed;
 } FmMethod;

@@ -1,4 +1,4 @@
-/* A method at work on one pool: it is told the answers, and it chooses and predicts. Numbers only.
+/* A learner and a selector on one pool: it is told the answers, chooses queries and predicts.
  *
  * Everything that a model says is a function of the graph, the method and the list of observations
  * that it was last given. How it came to that list never shows. */
@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     int32_t label;    /* FM_NO_CLASS where no label reaches */
-    float confidence; /* the chance that it is right */
+    float confidence; /* the probability that it is right */
 } FmPrediction;
 
 typedef enum {
@@ -37,7 +37,7 @@ FmModel *fm_model_new(const FmMethod *method, const FmGraph *graph, const FmMatr
 void fm_model_free(FmModel *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmModel, fm_model_free)
 
-/* Sets the observations in force: oldest first, at most one an item. The cost follows what differs
+/* Sets the observations in force: oldest first, at most one per item. The cost follows what differs
  * from the last list: one more at the end adds its column of Q to F, and one fewer is as cheap. */
 void fm_model_update(FmModel *model, const FmObservation *observations, size_t count);
 
@@ -58,7 +58,8 @@ void fm_model_predict(FmModel *model, const uint32_t *items, size_t count, FmEff
  * predicted as the best of the other classes, or as FM_NO_CLASS. The order does not matter. */
 void fm_model_rule_out(FmModel *model, const FmObservation *pairs, size_t count);
 
-/* Fills FM_MAX_CLASSES probabilities, by class id, before any class is ruled out. */
+/* Fills FM_MAX_CLASSES probabilities, by class id, before any class is ruled out: the confidence
+ * that each would have as the prediction. They may add up to less than 1. */
 void fm_model_probabilities(FmModel *model, uint32_t item, FmEffort effort, float *probabilities);
 
 /* Predicts vectors from outside the pool, with final effort. */

@@ -7,34 +7,29 @@
 #include <stdlib.h>
 
 enum {
-    BLOCK = 768, /* subjects scored at once */
+    BLOCK = 768, /* samples scored at once */
     FOLDS = 10,  /* of the cross-validation */
 };
 
 static const FmPrediction UNREACHED = {FM_NO_CLASS, 0};
 
-static double positive_sum(const FmModelState *state, const double *scores)
-{
-    double sum = 0;
-    for (size_t j = 0; j < state->classes; j++)
-        sum += state->class_counts[j] > 0 && scores[j] > 0 ? scores[j] : 0;
-    return sum;
-}
-
-/* Sets the probability of each class id. A share of the scores knows of no class that has yet to be
- * seen, so the only class is given a half. */
+/* By class id. A share of the scores knows of no class that has yet to be seen, so the only class
+ * is given a half. */
 static void find_probabilities(const FmModel *model, const double *scores, float *probabilities)
 {
     const FmModelState *state = &model->state;
     const FmLearner *learner = &model->learner;
-    const double sum = positive_sum(state, scores) * (state->classes_seen == 1 ? 2 : 1);
-    for (size_t j = 0; j < state->classes; j++) {
-        const float p = state->class_counts[j] == 0 ? 0
-                        : learner->type->confidence
-                            ? learner->type->confidence(learner->self, scores, j)
-                            : (float)(scores[j] / sum);
-        probabilities[j] = p > 0 ? MIN(p, 1) : 0;
+    if (learner->type->probabilities) {
+        learner->type->probabilities(learner->self, scores, probabilities);
+        return;
     }
+    double sum = 0;
+    for (size_t j = 0; j < state->classes; j++)
+        sum += state->class_counts[j] > 0 && scores[j] > 0 ? scores[j] : 0;
+    sum *= state->classes_seen == 1 ? 2 : 1;
+    for (size_t j = 0; j < state->classes; j++)
+        probabilities[j] =
+            state->class_counts[j] > 0 && scores[j] > 0 ? (float)(scores[j] / sum) : 0;
 }
 
 static int compare_pairs(const void *a, const void *b)
@@ -84,10 +79,10 @@ static FmPrediction decide(const FmModel *model, const double *scores, const uin
     return (FmPrediction){(int32_t)best, p > 0 ? p / MAX(possible, p) : 0};
 }
 
-static double *score(const FmModel *model, const FmSubjects *subjects)
+static double *score(const FmModel *model, const FmSamples *samples)
 {
-    double *scores = g_new0(double, subjects->vectors.rows * model->state.classes);
-    model->learner.type->score(model->learner.self, subjects, scores);
+    double *scores = g_new0(double, samples->vectors.rows * model->state.classes);
+    model->learner.type->score(model->learner.self, samples, scores);
     return scores;
 }
 
@@ -99,27 +94,27 @@ typedef struct {
     FmPrediction *predictions;
 } Job;
 
-static void decide_all(const FmModel *model, const FmSubjects *subjects, FmPrediction *predictions)
+static void decide_all(const FmModel *model, const FmSamples *samples, FmPrediction *predictions)
 {
-    g_autofree double *scores = score(model, subjects);
-    for (size_t i = 0; i < subjects->vectors.rows; i++)
+    g_autofree double *scores = score(model, samples);
+    for (size_t i = 0; i < samples->vectors.rows; i++)
         predictions[i] = decide(model, scores + i * model->state.classes,
-                                subjects->items ? subjects->items + i : NULL);
+                                samples->items ? samples->items + i : NULL);
 }
 
 static void predict_items(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
 {
     const Job *job = data;
-    g_auto(FmSubjects) subjects =
-        fm_subjects_of_items(&job->model->state, job->items + begin, end - begin);
-    decide_all(job->model, &subjects, job->predictions + begin);
+    g_auto(FmSamples) samples =
+        fm_samples_of_items(&job->model->state, job->items + begin, end - begin);
+    decide_all(job->model, &samples, job->predictions + begin);
 }
 
 static void predict_placed(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
 {
     const Job *job = data;
     const size_t width = job->blend->width;
-    const FmSubjects view = {
+    const FmSamples view = {
         .vectors = {end - begin, job->vectors->columns, fm_matrix_row(job->vectors, begin)},
         .blend = {end - begin, width, job->blend->index + begin * width,
                   job->blend->value + begin * width},
@@ -148,8 +143,8 @@ void fm_model_predict(FmModel *model, const uint32_t *items, size_t count, FmEff
         first[i] = i;
 
     Job job = {.model = model, .items = items ? items : first, .predictions = predictions};
-    if (effort == FM_EFFORT_LIVE && model->learner.type->expect)
-        model->learner.type->expect(model->learner.self, job.items, count);
+    if (effort == FM_EFFORT_LIVE && model->learner.type->prefetch)
+        model->learner.type->prefetch(model->learner.self, job.items, count);
     fm_parallel_for(count, BLOCK, predict_items, &job);
 }
 
@@ -159,8 +154,8 @@ void fm_model_probabilities(FmModel *model, uint32_t item, FmEffort effort, floa
     if (model->state.label_count == 0)
         return;
     fm_model_fit(model, effort);
-    g_auto(FmSubjects) subject = fm_subjects_of_items(&model->state, &item, 1);
-    g_autofree double *scores = score(model, &subject);
+    g_auto(FmSamples) sample = fm_samples_of_items(&model->state, &item, 1);
+    g_autofree double *scores = score(model, &sample);
     find_probabilities(model, scores, probabilities);
 }
 
@@ -179,8 +174,8 @@ static float margin_of(const FmModel *model, FmObservation label)
     const FmModelState *state = &model->state;
     if (state->label_count == 0)
         return 0;
-    g_auto(FmSubjects) subject = fm_subjects_of_items(state, &label.item, 1);
-    g_autofree double *scores = score(model, &subject);
+    g_auto(FmSamples) sample = fm_samples_of_items(state, &label.item, 1);
+    g_autofree double *scores = score(model, &sample);
     double own = -INFINITY, rival = -INFINITY, least = 0, size = 0;
     for (size_t j = 0; j < state->classes; j++) {
         if (state->class_counts[j] == 0)
@@ -220,7 +215,7 @@ void fm_model_support(FmModel *model, float *margins)
         model->learner.type->support(model->learner.self, margins);
     else if (state->label_count > 0)
         cross_validate(model, margins);
-    /* From one a label to one an observation, backwards so that nothing is overwritten. */
+    /* From one per label to one per observation, backwards so that nothing is overwritten. */
     for (size_t i = state->observation_count, label = state->label_count; i-- > 0;)
         margins[i] = state->observations[i].label >= 0 ? margins[--label] : INFINITY;
 }

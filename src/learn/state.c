@@ -1,7 +1,6 @@
 #include "learn/state.h"
 
 #include "base/limits.h"
-#include "graph/graph_private.h"
 
 FmModelState fm_model_state_new(const FmMethod *method, const FmGraph *graph,
                                 const FmMatrix *vectors)
@@ -89,7 +88,7 @@ FmObservation fm_model_state_pop(FmModelState *state)
     return observation;
 }
 
-uint32_t fm_model_state_delegate(const FmModelState *state, size_t node)
+uint32_t fm_model_state_representative(const FmModelState *state, size_t node)
 {
     size_t count;
     return fm_graph_members(state->graph, node, &count)[state->next_member[node]];
@@ -97,8 +96,9 @@ uint32_t fm_model_state_delegate(const FmModelState *state, size_t node)
 
 bool fm_model_state_has_only_copies(const FmModelState *state, size_t node)
 {
-    const FmGraph *graph = state->graph;
-    const size_t members = fm_graph_node_size(graph, node);
-    return graph->distinct[node] == 1 ? state->open_counts[node] < members
-                                      : state->next_member[node] >= graph->distinct[node];
+    size_t members;
+    fm_graph_members(state->graph, node, &members);
+    const size_t distinct = fm_graph_distinct_members(state->graph, node);
+    return distinct == 1 ? state->open_counts[node] < members
+                         : state->next_member[node] >= distinct;
 }

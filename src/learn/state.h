@@ -40,7 +40,7 @@ void fm_model_state_push(FmModelState *state, FmObservation observation);
 FmObservation fm_model_state_pop(FmModelState *state);
 
 /* The most typical item of a node that may be asked. Its open count is not 0. */
-uint32_t fm_model_state_delegate(const FmModelState *state, size_t node);
+uint32_t fm_model_state_representative(const FmModelState *state, size_t node);
 
 /* Whether all that may be asked at a node is known to equal an item that has been. */
 bool fm_model_state_has_only_copies(const FmModelState *state, size_t node);

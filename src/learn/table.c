@@ -1,15 +1,13 @@
 #include "learn/table.h"
 
-#include "learn/llgc.h"
-#include "learn/llgc_plain.h"
-#include "learn/minrisk.h"
-#include "learn/papers.h"
+#include "learn/baselines/baselines.h"
+#include "learn/minrisk/minrisk.h"
 
 static const FmPair PAIRS[] = {
-    {"llgc", "minrisk", &fm_llgc, &fm_minrisk, NULL},
-    {"llgc", "minrisk-paper", &fm_llgc_plain, &fm_minrisk_paper, NULL},
-    {"llgc", "margin", &fm_llgc, &fm_margin, &fm_llgc_plain},
-    {"llgc", "random", &fm_llgc, &fm_random_order, &fm_llgc_plain},
+    {"llgc", "minrisk", &fm_llgc_ridge, &fm_minrisk, NULL},
+    {"llgc", "minrisk-paper", &fm_llgc, &fm_minrisk_paper, NULL},
+    {"llgc", "margin", &fm_llgc_ridge, &fm_margin, &fm_llgc},
+    {"llgc", "random", &fm_llgc_ridge, &fm_random_order, &fm_llgc},
     {"gfhf", "minrisk", &fm_gfhf, &fm_minrisk_harmonic, NULL},
     {"gfhf", "minrisk-paper", &fm_gfhf, &fm_minrisk_harmonic, NULL},
     {"gfhf", "margin", &fm_gfhf, &fm_margin, NULL},

@@ -33,7 +33,7 @@ Rig *rig_new(const FmLearnerType *type, RigShape shape)
 void rig_free(Rig *rig)
 {
     rig->learner.type->destroy(rig->learner.self);
-    fm_field_clear(&rig->f);
+    fm_node_scores_clear(&rig->f);
     fm_model_state_clear(&rig->state);
     fm_graph_free(rig->graph);
     fm_matrix_clear(&rig->vectors);
@@ -52,7 +52,7 @@ void rig_fit(Rig *rig)
 {
     if (rig->learner.type->fit)
         rig->learner.type->fit(rig->learner.self, FM_EFFORT_FINAL);
-    fm_field_ask(&rig->f, &rig->state, &rig->learner);
+    fm_node_scores_predict(&rig->f, &rig->state, &rig->learner);
 }
 
 uint32_t rig_choose(Rig *rig, const FmSelectorType *selector)
@@ -66,14 +66,14 @@ uint32_t rig_choose(Rig *rig, const FmSelectorType *selector)
     return item;
 }
 
-FmField rig_labels(const Rig *rig)
+FmNodeScores rig_labels(const Rig *rig)
 {
-    FmField y = {0};
-    fm_field_count_labels(&y, &rig->state);
+    FmNodeScores y = {0};
+    fm_node_scores_count_labels(&y, &rig->state);
     return y;
 }
 
-void rig_assert_scores(const Rig *rig, const FmField *expected, double tolerance)
+void rig_assert_scores(const Rig *rig, const FmNodeScores *expected, double tolerance)
 {
     for (size_t i = 0; i < expected->nodes * expected->classes; i++)
         g_assert_cmpfloat_with_epsilon(rig->f.values[i], expected->values[i], tolerance);
@@ -121,13 +121,14 @@ double *rig_identity(size_t n)
 }
 
 /* Eq. (8) for F with column k of Q added to class `answer`. A row of zeros is all risk. */
-static double risk_after(const double *q, const FmField *f, size_t k, size_t answer)
+static double risk_after(const double *q, const FmNodeScores *f, size_t k, size_t answer)
 {
     double risk = 0;
     for (size_t i = 0; i < f->nodes; i++) {
         double sum = 0, max = 0;
         for (size_t j = 0; j < f->classes; j++) {
-            const double value = fm_field_row(f, i)[j] + (j == answer ? q[i * f->nodes + k] : 0);
+            const double value =
+                fm_node_scores_row(f, i)[j] + (j == answer ? q[i * f->nodes + k] : 0);
             sum += value;
             max = fmax(max, value);
         }
@@ -136,21 +137,21 @@ static double risk_after(const double *q, const FmField *f, size_t k, size_t ans
     return risk;
 }
 
-double *rig_table_one(const double *q, const FmField *y)
+double *rig_table_one(const double *q, const FmNodeScores *y)
 {
     const size_t n = y->nodes, c = y->classes;
-    g_auto(FmField) f = {n, c, g_malloc0_n(n * c, sizeof(double))};
+    g_auto(FmNodeScores) f = {n, c, g_malloc0_n(n * c, sizeof(double))};
     for (size_t i = 0; i < n; i++)
         for (size_t k = 0; k < n; k++)
             for (size_t j = 0; j < c; j++)
-                fm_field_row(&f, i)[j] += q[i * n + k] * fm_field_row(y, k)[j];
+                fm_node_scores_row(&f, i)[j] += q[i * n + k] * fm_node_scores_row(y, k)[j];
 
     double *risks = g_new0(double, n);
     for (size_t k = 0; k < n; k++) {
-        const double sum = fm_field_sum(&f, k);
+        const double sum = fm_node_scores_sum(&f, k);
         for (size_t j = 0; j < c; j++)
-            risks[k] +=
-                (sum > 0 ? fm_field_row(&f, k)[j] / sum : 1 / (double)c) * risk_after(q, &f, k, j);
+            risks[k] += (sum > 0 ? fm_node_scores_row(&f, k)[j] / sum : 1 / (double)c) *
+                        risk_after(q, &f, k, j);
     }
     return risks;
 }

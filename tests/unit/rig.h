@@ -2,14 +2,14 @@
 #pragma once
 
 #include "base/random.h"
-#include "learn/field.h"
-#include "learn/papers.h"
+#include "learn/baselines/baselines.h"
+#include "learn/baselines/node_scores.h"
 
 #include <math.h>
 
 typedef struct {
     size_t items, dimensions, classes;
-    double sigma; /* 0 for the neighbour graph */
+    double sigma; /* 0 for the anchor graph */
     uint64_t seed;
 } RigShape;
 
@@ -20,7 +20,7 @@ typedef struct {
     FmGraph *graph;
     FmModelState state;
     FmLearner learner;
-    FmField f; /* the nodes' scores, after rig_fit */
+    FmNodeScores f; /* the nodes' scores, after rig_fit */
 } Rig;
 
 #define RIG_ALPHA 0.9
@@ -37,9 +37,9 @@ void rig_fit(Rig *rig);
 uint32_t rig_choose(Rig *rig, const FmSelectorType *selector);
 
 /* Y, for the caller to clear. */
-FmField rig_labels(const Rig *rig);
+FmNodeScores rig_labels(const Rig *rig);
 
-void rig_assert_scores(const Rig *rig, const FmField *expected, double tolerance);
+void rig_assert_scores(const Rig *rig, const FmNodeScores *expected, double tolerance);
 
 /* That no open item has less risk than `item`, to rounding. `risks` has one for each node. */
 void rig_assert_least(const Rig *rig, uint32_t item, const double *risks, double tolerance);
@@ -53,4 +53,4 @@ void rig_solve(double *a, double *b, size_t n, size_t columns);
 double *rig_identity(size_t n);
 
 /* The expected risk of each node by the first paper's Table 1, loop for loop, for F = QY. */
-double *rig_table_one(const double *q, const FmField *y);
+double *rig_table_one(const double *q, const FmNodeScores *y);

@@ -78,30 +78,30 @@ static void test_cholesky(void)
 static void test_q(void)
 {
     g_autoptr(Clouds) clouds = clouds_new(clouds_vectors(150, 3, 1.2F), 3);
-    const FmPropagator *spread = &clouds->graph->spread;
-    const size_t n = spread->nodes;
+    const FmPropagator *propagator = &clouds->graph->propagator;
+    const size_t n = propagator->nodes;
     g_autofree double *q = clouds_exact_q(clouds);
     double sum = 0;
     for (size_t k = 0; k < n; k++) {
         size_t stronger = 0;
         for (size_t i = 0; i < n; i++) {
-            const float entry = fm_propagator_at(spread, k, i);
+            const float entry = fm_propagator_at(propagator, k, i);
             g_assert_cmpfloat_with_epsilon(entry, q[k * n + i], 3e-4 * q[k * n + i] + 1e-8);
-            stronger += entry > spread->strength[(k + 1) * spread->reach - 1];
+            stronger += entry > propagator->strength[(k + 1) * propagator->reach - 1];
             sum += q[k * n + i];
         }
-        g_assert_cmpuint(stronger, <, spread->reach);
+        g_assert_cmpuint(stronger, <, propagator->reach);
     }
-    g_assert_cmpfloat_with_epsilon(spread->mean, sum / (double)(n * n), 1e-5);
+    g_assert_cmpfloat_with_epsilon(propagator->mean, sum / (double)(n * n), 1e-5);
 }
 
 static void assert_spreads_to_neighbours(const FmGraph *graph, size_t node)
 {
     const FmCsrMatrix *w = &graph->weights;
-    g_assert_cmpfloat(fm_propagator_at(&graph->spread, node, node), ==, 1);
+    g_assert_cmpfloat(fm_propagator_at(&graph->propagator, node, node), ==, 1);
     g_assert_cmpuint(w->start[node + 1] - w->start[node], >=, 10);
     for (size_t at = w->start[node]; at < w->start[node + 1]; at++)
-        g_assert_cmpfloat(fm_propagator_at(&graph->spread, node, w->column[at]), >, 0);
+        g_assert_cmpfloat(fm_propagator_at(&graph->propagator, node, w->column[at]), >, 0);
 }
 
 static void test_node_graph(void)

@@ -1,7 +1,7 @@
 /* The default learner: F, predictions, confidence and doubt. */
 #include "base/parallel.h"
 #include "clouds.h"
-#include "learn/llgc.h"
+#include "learn/minrisk/minrisk.h"
 #include "learn/model_private.h"
 
 /* F is ZQZ'Y at the items, and QZ'Y at the nodes. */
@@ -10,19 +10,20 @@ static void assert_f_is_qy(Clouds *clouds, const double *q)
     const size_t n = clouds->graph->nodes;
     fm_model_update(clouds->model, clouds->log, clouds->count);
     fm_model_fit(clouds->model, FM_EFFORT_LIVE);
-    const FmLlgc *llgc = clouds->model->learner.self;
-    const FmBalance *balance = fm_llgc_balance(llgc);
-    for (size_t j = 0; j < balance->count; j++) {
+    const FmModelState *state = &clouds->model->state;
+    for (int32_t j = 0; j < (int32_t)state->classes; j++) {
+        if (state->class_counts[j] == 0)
+            continue;
         g_autofree double *expected = g_new0(double, n);
         for (size_t at = 0; at < clouds->count; at++) {
             g_auto(FmSparseRows) z = fm_graph_blend(clouds->graph, &clouds->log[at].item, 1);
-            for (size_t a = 0; a < z.width && clouds->log[at].label == balance->id[j]; a++)
+            for (size_t a = 0; a < z.width && clouds->log[at].label == j; a++)
                 for (size_t i = 0; i < n; i++)
                     expected[i] += z.value[a] * q[z.index[a] * n + i];
         }
         for (size_t i = 0; i < n; i++)
-            g_assert_cmpfloat_with_epsilon(fm_llgc_column(llgc, j)[i], expected[i],
-                                           3e-4 * expected[i] + 1e-7);
+            g_assert_cmpfloat_with_epsilon(fm_llgc_ridge_column(&clouds->model->learner, j)[i],
+                                           expected[i], 3e-4 * expected[i] + 1e-7);
     }
 }
 
@@ -124,6 +125,23 @@ static void test_contrary_labels(void)
     }
 }
 
+/* The fourth class has one label, in the midst of a class that has ten. */
+static void test_class_of_one_label(void)
+{
+    g_autoptr(Clouds) clouds = clouds_new(clouds_vectors(600, 3, 1.2F), 3);
+    for (size_t item = 0; item < 31; item++)
+        clouds_answer(clouds, item, item < 30 ? clouds_truth(clouds, item) : 3);
+    g_autofree FmPrediction *predictions = clouds_predict(clouds, FM_EFFORT_FINAL);
+    size_t claimed = 0;
+    double confidence = 0;
+    for (size_t i = 31; i < clouds->vectors.rows; i++) {
+        claimed += predictions[i].label == 3;
+        confidence += predictions[i].label == 3 ? predictions[i].confidence : 0;
+    }
+    g_assert_cmpuint(claimed, >, 0);
+    g_assert_cmpfloat(confidence / (double)claimed, <, 0.5);
+}
+
 static void test_flood(void)
 {
     g_autoptr(Clouds) clouds = clouds_new(clouds_vectors(900, 3, 1.3F), 3);
@@ -217,6 +235,7 @@ int main(int argc, char **argv)
     g_test_add_func("/llgc/an-unreached-part-has-no-class-and-is-asked", test_unreached);
     g_test_add_func("/llgc/one-class-is-no-certainty", test_one_class);
     g_test_add_func("/llgc/contrary-labels-do-not-tie-the-classes", test_contrary_labels);
+    g_test_add_func("/llgc/a-class-of-one-label-is-not-trusted", test_class_of_one_label);
     g_test_add_func("/llgc/many-labels-of-one-class-do-no-harm", test_flood);
     g_test_add_func("/llgc/confidence-follows-accuracy", test_confidence);
     g_test_add_func("/llgc/blended-outputs-decide-as-exact-ones", test_large_pool);

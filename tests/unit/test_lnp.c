@@ -59,9 +59,9 @@ static void apply_q(const FmSparseRows *w, double *b, size_t columns)
     rig_solve(a, b, w->rows, columns);
 }
 
-static FmField solved(const Rig *rig, const FmSparseRows *w)
+static FmNodeScores solved(const Rig *rig, const FmSparseRows *w)
 {
-    FmField f = rig_labels(rig);
+    FmNodeScores f = rig_labels(rig);
     apply_q(w, f.values, f.classes);
     return f;
 }
@@ -79,7 +79,7 @@ static void test_direct_solve(void)
     for (uint64_t seed = 0; seed < 4; seed++) {
         g_autoptr(Rig) rig = started(&fm_lnp, seed);
         g_auto(FmSparseRows) w = fm_lnp_weights(fm_graph_centres(rig->graph));
-        g_auto(FmField) expected = solved(rig, &w);
+        g_auto(FmNodeScores) expected = solved(rig, &w);
         rig_fit(rig);
         rig_assert_scores(rig, &expected, 1e-6);
     }
@@ -93,7 +93,7 @@ static void test_table_one(void)
         g_autofree double *q = rig_identity(w.rows);
         apply_q(&w, q, w.rows);
         for (size_t query = 0; query < 5; query++) {
-            g_auto(FmField) y = rig_labels(rig);
+            g_auto(FmNodeScores) y = rig_labels(rig);
             g_autofree double *risks = rig_table_one(q, &y);
             const uint32_t item = rig_choose(rig, &fm_minrisk_lnp);
             rig_assert_least(rig, item, risks, 1e-5);
@@ -136,15 +136,15 @@ static void test_class_dissimilarity(void)
         g_autoptr(Rig) rig = started(&fm_cd_lnp, seed);
         const FmMatrix *x = fm_graph_centres(rig->graph);
         g_auto(FmSparseRows) plain = fm_lnp_weights(x);
-        g_auto(FmField) y = rig_labels(rig);
-        g_auto(FmField) first = solved(rig, &plain);
+        g_auto(FmNodeScores) y = rig_labels(rig);
+        g_auto(FmNodeScores) first = solved(rig, &plain);
         g_autofree int32_t *classes = g_new0(int32_t, x->rows);
         for (size_t i = 0; i < x->rows; i++)
-            classes[i] = fm_field_class(fm_field_sum(&y, i) > 0 ? &y : &first, i);
+            classes[i] = fm_node_scores_class(fm_node_scores_sum(&y, i) > 0 ? &y : &first, i);
 
         g_auto(FmSparseRows) guided = guided_weights(x, classes);
         g_assert_true(memcmp(guided.index, plain.index, x->rows * K * sizeof(uint32_t)) != 0);
-        g_auto(FmField) expected = solved(rig, &guided);
+        g_auto(FmNodeScores) expected = solved(rig, &guided);
         rig_fit(rig);
         rig_assert_scores(rig, &expected, 1e-5);
     }

@@ -69,11 +69,11 @@ static void test_learner(void)
             rig_label(rig, item);
         rig_fit(rig);
 
-        g_auto(FmField) y = rig_labels(rig);
+        g_auto(FmNodeScores) y = rig_labels(rig);
         int32_t given[NODES], found[NODES];
         for (size_t i = 0; i < NODES; i++) {
-            given[i] = fm_field_class(&y, i);
-            found[i] = fm_field_class(&rig->f, i);
+            given[i] = fm_node_scores_class(&y, i);
+            found[i] = fm_node_scores_class(&rig->f, i);
             g_assert_cmpint(found[i], !=, FM_NO_CLASS);
             g_assert_true(given[i] == FM_NO_CLASS || given[i] == found[i]);
         }

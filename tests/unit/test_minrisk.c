@@ -1,7 +1,9 @@
 /* The default selector: its gain against the formula, and what it asks on awkward pools. */
 #include "base/parallel.h"
 #include "clouds.h"
-#include "learn/gain.h"
+#include "learn/minrisk/lookahead.h"
+#include "learn/minrisk/minrisk.h"
+#include "learn/model_private.h"
 
 #include <sched.h>
 
@@ -17,32 +19,33 @@ static double entry_in_reach(const FmPropagator *q, size_t i, size_t k)
     for (size_t other = 0; other < q->nodes; other++)
         stronger += fm_propagator_at(q, i, other) > entry ||
                     (fm_propagator_at(q, i, other) == entry && other < k);
-    return stronger < fm_gain_reach(q) ? entry : 0;
+    return stronger < fm_lookahead_reach(q) ? entry : 0;
 }
 
 /* P(j|i), which is 0 for the class that stands for all others. */
-static double chance(const FmBelief *belief, size_t j, size_t i)
+static double probability(const FmPosterior *posterior, size_t j, size_t i)
 {
-    return j < CLASSES ? fm_matrix_row(&belief->values, j)[i] : 0;
+    return j < CLASSES ? fm_matrix_row(&posterior->values, j)[i] : 0;
 }
 
-/* The formula at the top of gain.c. */
-static double literal_gain(const FmPropagator *q, const FmBelief *p, const float *weights, size_t k)
+/* The gain of minrisk.h. */
+static double literal_gain(const FmPropagator *q, const FmPosterior *p, const float *weights,
+                           size_t k)
 {
     double gain = 0;
     for (size_t i = 0; i < q->nodes; i++) {
         const double influence = entry_in_reach(q, i, k) / (1 + p->total[k] / 2);
         size_t now = 0;
         for (size_t j = 0; j < CLASSES; j++)
-            now = chance(p, j, i) > chance(p, now, i) ? j : now;
+            now = probability(p, j, i) > probability(p, now, i) ? j : now;
         double rest = 1;
         for (size_t j = 0; j <= CLASSES; j++) {
             double after[CLASSES + 1];
             for (size_t t = 0; t <= CLASSES; t++)
-                after[t] = chance(p, t, i) + influence * ((t == j) - chance(p, t, k));
-            gain += (j < CLASSES ? chance(p, j, k) : rest) * weights[i] *
+                after[t] = probability(p, t, i) + influence * ((t == j) - probability(p, t, k));
+            gain += (j < CLASSES ? probability(p, j, k) : rest) * weights[i] *
                     fmax(0, after[j] - after[now]);
-            rest -= chance(p, j, k);
+            rest -= probability(p, j, k);
         }
     }
     return gain;
@@ -55,29 +58,103 @@ static void test_gain(void)
         NODES = 200
     };
     g_autoptr(Clouds) clouds = clouds_new(clouds_vectors(NODES, CLASSES, 1.3F), CLASSES);
-    const FmPropagator *q = &clouds->graph->spread;
+    const FmPropagator *q = &clouds->graph->propagator;
     FmRandom random = {1};
-    g_auto(FmBelief) belief = fm_belief_new(CLASSES, NODES);
+    g_auto(FmPosterior) posterior = fm_posterior_new(CLASSES, NODES);
     float weights[NODES], gains[NODES];
     for (size_t i = 0; i < NODES; i++) {
         weights[i] = (float)fm_random_below(&random, 4);
-        belief.total[i] = 3 * (float)fm_random_unit(&random);
+        posterior.total[i] = 3 * (float)fm_random_unit(&random);
         float rest = 1;
         for (size_t j = 0; j < CLASSES; j++)
-            rest -= fm_matrix_row(&belief.values, (i + j) % CLASSES)[i] =
+            rest -= fm_matrix_row(&posterior.values, (i + j) % CLASSES)[i] =
                 rest * (float)fm_random_unit(&random);
     }
 
-    FmOdds odds[NODES];
-    fm_odds_find(&belief, odds);
-    fm_gain_compute(q, &belief, odds, weights, gains);
+    FmTopClasses top[NODES];
+    fm_top_classes_find(&posterior, top);
+    fm_lookahead_gains(q, &posterior, top, weights, gains);
     double total = 0;
     for (size_t k = 0; k < NODES; k++) {
-        const double expected = literal_gain(q, &belief, weights, k);
+        const double expected = literal_gain(q, &posterior, weights, k);
         total += expected;
         g_assert_cmpfloat_with_epsilon(gains[k], expected, 1e-5 * expected + 1e-6);
     }
     g_assert_cmpfloat(total, >, 1);
+}
+
+/* P of minrisk.h at T = 3, in a pool where item i is node i and every class has a label. */
+static FmPosterior literal_posterior(const Clouds *clouds, const FmRidge *ridge)
+{
+    const FmPropagator *q = &clouds->graph->propagator;
+    const FmModelState *state = &clouds->model->state;
+    FmClassBalance balance;
+    fm_balance_from_labels(&balance, state->labels, state->label_count);
+    g_auto(FmMatrix) outputs = fm_ridge_apply(ridge, &clouds->vectors);
+    FmPosterior p = fm_posterior_new(CLASSES, q->nodes);
+    for (size_t i = 0; i < q->nodes; i++) {
+        double f[CLASSES] = {0}, odds[CLASSES], s = 0, r = 0, shares = 0, sum = 1;
+        for (size_t at = 0; at < state->label_count; at++) {
+            const double entry = fm_propagator_at(q, i, state->labels[at].item);
+            f[state->labels[at].label] += entry;
+            s += entry;
+            r += at >= ridge->count ? entry : 0;
+        }
+        for (size_t j = 0; j < CLASSES; j++)
+            shares += f[j] = pow(f[j] / sqrt(balance.labels[j] * (double)balance.surplus[j]), 1.5);
+        for (size_t j = 0; j < CLASSES; j++)
+            sum += odds[j] = exp(
+                3 * ((1 + r / s) * f[j] / shares + (1 - r / s) * fm_matrix_row(&outputs, j)[i]));
+        for (size_t j = 0; j < CLASSES; j++)
+            fm_matrix_row(&p.values, j)[i] = (float)(odds[j] / sum * s / (s + q->mean));
+        p.total[i] = (float)s;
+        p.fresh[i] = (float)r;
+    }
+    return p;
+}
+
+/* The value of minrisk.h for the query, as a share of the largest of any open item. */
+static double share_of_best_value(Clouds *clouds, uint32_t query, const FmPosterior *p)
+{
+    const FmPropagator *q = &clouds->graph->propagator;
+    g_autofree float *weights = g_new(float, q->nodes);
+    for (size_t i = 0; i < q->nodes; i++) {
+        double passed = 0;
+        for (size_t at = 0; at < clouds->count; at++)
+            passed += clouds->log[at].label < 0 ? fm_propagator_at(q, i, clouds->log[at].item) : 0;
+        weights[i] =
+            clouds->model->state.answers[i] == FM_NO_CLASS ? (float)(0.15 / (0.15 + passed)) : 0;
+    }
+    double best = 0, own = 0;
+    for (size_t k = 0; k < q->nodes; k++) {
+        const double a = probability(p, 0, k), b = probability(p, 1, k), c = probability(p, 2, k);
+        const double first = fmax(a, fmax(b, c)), second = a + b + c - first - fmin(a, fmin(b, c));
+        const double doubt = (1 - (first - second)) / (1 + p->fresh[k]);
+        const double value =
+            (literal_gain(q, p, weights, k) + 0.0003 * (double)q->nodes * doubt) * weights[k];
+        best = fmax(best, value);
+        own = k == query ? value : own;
+    }
+    return own / best;
+}
+
+/* Through skips, and on until the ridge lags behind the labels and the gain has faded. */
+static void test_value(void)
+{
+    g_autoptr(Clouds) clouds = clouds_new(clouds_vectors(120, CLASSES, 1.8F), CLASSES);
+    for (size_t item = 0; item < CLASSES; item++)
+        clouds_answer(clouds, item, clouds_truth(clouds, item));
+    while (clouds->count < 90) {
+        const uint32_t query = clouds_next(clouds);
+        FmCandidates found = fm_llgc_ridge.candidates(clouds->model->learner.self);
+        g_auto(FmPosterior) p = literal_posterior(clouds, found.snapshot->ridge);
+        for (size_t at = 0; at < CLASSES * p.values.columns; at++)
+            g_assert_cmpfloat_with_epsilon(found.at_nodes.values.data[at], p.values.data[at], 1e-3);
+        g_assert_cmpfloat(share_of_best_value(clouds, query, &p), >, 0.995);
+        fm_posterior_clear(&found.at_nodes);
+        fm_posterior_clear(&found.at_hard_items);
+        clouds_answer(clouds, query, clouds->count % 9 ? clouds_truth(clouds, query) : FM_SKIPPED);
+    }
 }
 
 static size_t count_classes(const uint32_t *items, size_t count, size_t classes)
@@ -108,7 +185,8 @@ static void test_batch(void)
     g_assert_cmpuint(batch[0], ==, single);
     for (size_t a = 0; a < 10; a++)
         for (size_t b = 0; b < a; b++)
-            g_assert_cmpfloat(fm_propagator_at(&clouds->graph->spread, batch[a], batch[b]), <, 0.4);
+            g_assert_cmpfloat(fm_propagator_at(&clouds->graph->propagator, batch[a], batch[b]), <,
+                              0.4);
 
     fm_model_choose(clouds->model, batch, 4, rest, 6);
     g_assert_cmpmem(rest, sizeof rest, batch + 4, sizeof rest);
@@ -261,6 +339,7 @@ int main(int argc, char **argv)
     fm_parallel_init();
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/minrisk/gain-matches-the-formula", test_gain);
+    g_test_add_func("/minrisk/the-query-has-the-largest-value-by-the-formula", test_value);
     g_test_add_func("/minrisk/finds-the-classes-from-nothing", test_finds_the_classes);
     g_test_add_func("/minrisk/a-batch-is-spread-out", test_batch);
     g_test_add_func("/minrisk/tiny-pools", test_tiny_pools);

@@ -1,5 +1,5 @@
 /* MinRisk, MU and RS on LLGC, against the first paper's formulas worked from the vectors up. */
-#include "learn/llgc_plain.h"
+#include "learn/baselines/baselines.h"
 #include "rig.h"
 
 /* Steps 1 and 2 of LLGC, and Q = (I - alpha S)^-1. */
@@ -32,7 +32,7 @@ static uint32_t least_open(const Rig *rig, const double *values)
 static Rig *started(uint64_t seed)
 {
     const RigShape shape = {41 + 5 * seed, 4 + seed % 5, 2 + seed % 8, seed % 2 ? 0.1 : 0.2, seed};
-    Rig *rig = rig_new(&fm_llgc_plain, shape);
+    Rig *rig = rig_new(&fm_llgc, shape);
     for (size_t item = 0; item < shape.classes; item++)
         rig_label(rig, item);
     return rig;
@@ -44,7 +44,7 @@ static void test_table_one(void)
         g_autoptr(Rig) rig = started(seed);
         g_autofree double *q = literal_q(&rig->vectors, rig->shape.sigma);
         for (size_t query = 0; query < 10; query++) {
-            g_auto(FmField) y = rig_labels(rig);
+            g_auto(FmNodeScores) y = rig_labels(rig);
             g_autofree double *risks = rig_table_one(q, &y);
             const uint32_t item = rig_choose(rig, &fm_minrisk_paper);
             g_assert_cmpuint(item, ==, least_open(rig, risks));
@@ -80,7 +80,7 @@ static void test_margin(void)
 
 static void test_random_until_two_classes(void)
 {
-    g_autoptr(Rig) rig = rig_new(&fm_llgc_plain, (RigShape){40, 5, 2, 0.2, 3});
+    g_autoptr(Rig) rig = rig_new(&fm_llgc, (RigShape){40, 5, 2, 0.2, 3});
     rig_label(rig, 0);
     rig_label(rig, 2);
     const uint32_t item = rig_choose(rig, &fm_random_order);
@@ -95,7 +95,7 @@ static void test_random_is_uniform(void)
         ITEMS = 20,
         EACH = 200
     };
-    g_autoptr(Rig) rig = rig_new(&fm_llgc_plain, (RigShape){ITEMS, 5, 2, 0.2, 0});
+    g_autoptr(Rig) rig = rig_new(&fm_llgc, (RigShape){ITEMS, 5, 2, 0.2, 0});
     double counts[ITEMS] = {0}, chi_squared = 0;
     for (uint64_t seed = 0; seed < (uint64_t)ITEMS * EACH; seed++) {
         rig->state.method.seed = seed;

@@ -58,7 +58,8 @@ static void solve_active(const Problem *p, double *z)
             system[a][b] = p->active[a] && p->active[b] ? p->gram[a][b] : a == b;
         z[a] = p->active[a];
     }
-    LAPACKE_dposv_work(LAPACK_COL_MAJOR, 'L', (lapack_int)p->k, 1, system[0], K, z, K);
+    if (LAPACKE_dposv_work(LAPACK_COL_MAJOR, 'L', (lapack_int)p->k, 1, system[0], K, z, K) != 0)
+        g_error("LAPACK found no Cholesky factor of a Gram matrix with a ridge");
 }
 
 /* Moves v towards that minimum, and is true if a weight reached zero on the way and was dropped. */
@@ -178,7 +179,8 @@ double *fm_lnp_columns(const FmSparseRows *w, double alpha)
     const lapack_int size = (lapack_int)n;
     g_autofree lapack_int *pivots = g_new(lapack_int, n);
     g_autofree double *work = g_malloc_n(ROW_BLOCK * n, sizeof *work);
-    LAPACKE_dgetrf_work(LAPACK_COL_MAJOR, size, size, q, size, pivots);
-    LAPACKE_dgetri_work(LAPACK_COL_MAJOR, size, q, size, pivots, work, ROW_BLOCK * size);
+    if (LAPACKE_dgetrf_work(LAPACK_COL_MAJOR, size, size, q, size, pivots) != 0 ||
+        LAPACKE_dgetri_work(LAPACK_COL_MAJOR, size, q, size, pivots, work, ROW_BLOCK * size) != 0)
+        g_error("LAPACK found no inverse of a diagonally dominant matrix");
     return q;
 }

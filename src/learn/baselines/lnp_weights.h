@@ -19,7 +19,7 @@ void fm_lnp_row(const FmMatrix *points, FmSparseRows *links, size_t i);
 FmSparseRows fm_lnp_weights(const FmMatrix *points);
 
 /* Solves F = alpha W F + Y, where the rows of W sum to 1 and Y is not negative. Both F and Y have a
- * row a point and `columns` columns. */
+ * row per point and `columns` columns. */
 void fm_lnp_propagate(const FmSparseRows *w, double alpha, const double *y, size_t columns,
                       double *f);
 

@@ -1,0 +1,162 @@
+/* MinRisk asks about the item whose label is expected to remove the most risk, counted in items.
+ * The formula is in minrisk.h.
+ *
+ * The gain finds the classes, the large regions and their borders, and fades slowly as F fills. The
+ * risk that is left lies in single items, which the ridge can tell apart and the nodes cannot. What
+ * the ridge learns from a doubtful item carries over to many more, so its doubt counts for a share
+ * c of the pool.
+ *
+ * The damping keeps away from the near twins of items that were skipped or unusable. A pending item
+ * will bring a class to a part of the graph that has none, so it keeps the rest of a batch off all
+ * that it reaches. */
+#include "learn/minrisk/minrisk.h"
+
+#include "graph/column_sum.h"
+#include "learn/minrisk/lookahead.h"
+
+/* c. Over the first hundred labels, learning curves are much the same from 0 to three times it. */
+static const float DOUBT_SHARE = 0.0003F;
+
+/* h. A near twin has about a half in K. With much less, one mixed patch hides the whole class that
+ * it is next to. */
+static const float HALF_DAMPING = 0.15F;
+
+typedef struct {
+    const FmModelState *state;
+    FmColumnSum *passed, *pending;    /* K */
+    FmTopClasses *top;                /* by node */
+    float *damping, *weights, *gains; /* by node */
+} MinRisk;
+
+typedef struct {
+    uint32_t item;
+    float value;
+} Choice;
+
+static void *create(const FmModelState *state)
+{
+    const size_t nodes = fm_graph_nodes(state->graph);
+    MinRisk *minrisk = g_new(MinRisk, 1);
+    *minrisk = (MinRisk){
+        .state = state,
+        .passed = fm_column_sum_new(state->graph),
+        .pending = fm_column_sum_new(state->graph),
+        .top = g_new(FmTopClasses, nodes),
+        .damping = g_new(float, nodes),
+        .weights = g_new(float, nodes),
+        .gains = g_new(float, nodes),
+    };
+    return minrisk;
+}
+
+static void destroy(void *self)
+{
+    MinRisk *minrisk = self;
+    fm_column_sum_free(minrisk->passed);
+    fm_column_sum_free(minrisk->pending);
+    g_free(minrisk->top);
+    g_free(minrisk->damping);
+    g_free(minrisk->weights);
+    g_free(minrisk->gains);
+    g_free(minrisk);
+}
+
+static FmColumnSum *column_of(const MinRisk *minrisk, FmObservation observation)
+{
+    return observation.label == FM_PENDING ? minrisk->pending : minrisk->passed;
+}
+
+static void observe(void *self, FmObservation observation)
+{
+    if (observation.label < 0)
+        fm_column_sum_add(column_of(self, observation), observation.item);
+}
+
+static void retract(void *self, FmObservation observation)
+{
+    if (observation.label < 0)
+        fm_column_sum_remove(column_of(self, observation), observation.item);
+}
+
+/* The weight w is what an error at a node costs. Here every item counts as 1. */
+static void weigh_nodes(MinRisk *minrisk)
+{
+    const FmModelState *state = minrisk->state;
+    const float eps = fm_graph_propagator(state->graph)->mean;
+    const float *passed = fm_column_sum_values(minrisk->passed);
+    const float *pending = fm_column_sum_values(minrisk->pending);
+    for (size_t i = 0; i < fm_graph_nodes(state->graph); i++) {
+        const float damping = HALF_DAMPING / (HALF_DAMPING + passed[i]) * eps / (eps + pending[i]);
+        minrisk->damping[i] = fm_model_state_has_only_copies(state, i) ? 0 : damping;
+        minrisk->weights[i] = (float)state->open_counts[i] * minrisk->damping[i];
+    }
+}
+
+/* `fresh` is the part of F from labels that the snapshot lacks. Around them it is still in doubt,
+ * but that doubt has been asked about. */
+static float value_of(const MinRisk *minrisk, size_t node, const FmTopClasses *top, float fresh)
+{
+    const float doubt = (1 - (top->probability[0] - top->probability[1])) / (1 + fresh);
+    const float items = (float)fm_graph_items(minrisk->state->graph);
+    return (minrisk->gains[node] + DOUBT_SHARE * items * doubt) * minrisk->damping[node];
+}
+
+static bool can_win(const Choice *best, float value)
+{
+    return best->item == UINT32_MAX || value >= best->value;
+}
+
+static void consider(Choice *best, uint32_t item, float value)
+{
+    if (can_win(best, value) && (value > best->value || item < best->item))
+        *best = (Choice){item, value};
+}
+
+static void consider_hard_items(const MinRisk *minrisk, const FmCandidates *candidates,
+                                Choice *best)
+{
+    const FmModelState *state = minrisk->state;
+    const FmPosterior *posterior = &candidates->at_hard_items;
+    g_autofree FmTopClasses *top = g_new(FmTopClasses, posterior->values.columns);
+    fm_top_classes_find(posterior, top);
+    for (size_t i = 0; i < posterior->values.columns; i++) {
+        const uint32_t item = candidates->snapshot->hard_items[i];
+        const size_t node = fm_graph_node_of(state->graph, item);
+        if (state->answers[item] == FM_NO_CLASS)
+            consider(best, item, value_of(minrisk, node, &top[i], posterior->fresh[i]));
+    }
+}
+
+static uint32_t choose(void *self, const FmModelState *state, const FmLearner *learner)
+{
+    MinRisk *minrisk = self;
+    const size_t nodes = fm_graph_nodes(state->graph);
+    FmCandidates candidates = state->label_count > 0
+                                  ? learner->type->candidates(learner->self)
+                                  : (FmCandidates){.at_nodes = fm_posterior_new(0, nodes)};
+    weigh_nodes(minrisk);
+    fm_top_classes_find(&candidates.at_nodes, minrisk->top);
+    fm_lookahead_gains(fm_graph_propagator(state->graph), &candidates.at_nodes, minrisk->top,
+                       minrisk->weights, minrisk->gains);
+
+    Choice best = {UINT32_MAX, 0};
+    for (size_t node = 0; node < nodes; node++) {
+        const float value =
+            value_of(minrisk, node, &minrisk->top[node], candidates.at_nodes.fresh[node]);
+        if (state->open_counts[node] > 0 && can_win(&best, value))
+            consider(&best, fm_model_state_representative(state, node), value);
+    }
+    if (candidates.snapshot)
+        consider_hard_items(minrisk, &candidates, &best);
+    fm_posterior_clear(&candidates.at_nodes);
+    fm_posterior_clear(&candidates.at_hard_items);
+    return best.item;
+}
+
+const FmSelectorType fm_minrisk = {
+    .create = create,
+    .destroy = destroy,
+    .observe = observe,
+    .retract = retract,
+    .choose = choose,
+};
