@@ -159,8 +159,9 @@ static void find_palette(Reader *reader, GDALRasterBandH band, bool classes)
 
     for (int i = 0; i < MIN(GDALGetColorEntryCount(colours), FM_PALETTE_SIZE); i++) {
         const GDALColorEntry *entry = GDALGetColorEntry(colours, i);
-        const bool fill = entry->c4 == 0 || (raster->has_nodata && raster->nodata == i);
-        const uint8_t rgba[] = {(uint8_t)entry->c1, (uint8_t)entry->c2, (uint8_t)entry->c3, !fill};
+        const bool nodata = entry->c4 == 0 || (raster->has_nodata && raster->nodata == i);
+        const uint8_t rgba[] = {(uint8_t)entry->c1, (uint8_t)entry->c2, (uint8_t)entry->c3,
+                                !nodata};
         if (classes)
             raster->palette[i] = fm_colour_pack(rgba[0], rgba[1], rgba[2]);
         else
