@@ -30,6 +30,14 @@ add_project_arguments(
 
 glib = dependency('glib-2.0', version: '>= 2.68', include_type: 'system')
 
+custom_target(
+  'check-layers',
+  output: 'check-layers',
+  command: [find_program('src/check_layers.py'), meson.project_source_root()],
+  build_always_stale: true,
+  build_by_default: true,
+)
+
 subdir('src')
 subdir('ui')
 subdir('man')
