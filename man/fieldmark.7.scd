@@ -23,10 +23,10 @@ every pool.
 
 ## The graph
 
-Items with equal vectors count once. Up to 2,048 different vectors, each is a
-node. A larger pool has 2,048 to 4,096 k-means centres as its nodes, and an item
-is a blend of its six nearest: its row of Z. So a step costs about the same for
-ten thousand items as for a million.
+It is an anchor graph. Items with equal vectors count once. Up to 2,048
+different vectors, each is a node. A larger pool has 2,048 to 4,096 k-means
+centres as its nodes, and an item is a blend of its six nearest: its row of Z.
+So a step costs about the same for ten thousand items as for a million.
 
 Each node is joined to its 10 nearest (fewer under 100 nodes) with the weight
 exp(-3 d^2 / d10^2), where d10 is the distance to the last. The scale of the
@@ -42,58 +42,29 @@ Q is scaled to a unit diagonal. A label adds its item's column of Q to its
 class's column of F, in place. The sums are integers, so an undo restores every
 bit.
 
-## Which item is asked
-
-The paper's eq. (9) rewards confidence, right or wrong, and on many graphs it
-keeps feeding the class that leads: see *minrisk-paper* among the rivals below.
-The default has the same look-ahead, but
-counts only the risk removed by decisions that change. With m(i) the largest
-entry of row i of F, s(i) its sum, and eps the mean of Q:
-
-```
-gain(k) = sum over j of P(j|k) *
-          sum over i not now predicted j of
-          items(i) max(0, F[i,j] + Q[i,k] - m(i))
-                   / (s(i) + eps + Q[i,k])
-```
-
-j runs over the three likeliest classes, and over one not seen yet, whose F is 0
-and whose chance is eps / (s(k) + eps). So work starts from no labels and no
-class list. For the unseen class, Q[i,k] is multiplied by the square root of the
-mean number of labels a class, which keeps up the search. Only the 96 largest
-entries of a row of Q take part, and fewer in a small pool. A class with more
-than twice the median number of labels has its column scaled down to that.
-
-The gain fades as F fills, and the risk that is left lies in single items. The
-query is the item, of N, with the largest
-
-```
-(gain + N/1000 doubt) h / (h + K)
-```
-
-where doubt is 1 less the gap between its two likeliest classes. K is the sum of
-the columns of the skipped and unusable items, and h is 0.15: their near twins
-do not come next. The candidates are each node's most typical open item, and up
-to 512 that the ridge is least sure of. A node's exact copies come last.
-
-For a batch, and for several annotators, each item chosen is supposed to get its
-predicted class, and the next is chosen from there.
-
 ## Prediction
 
 The graph alone levels off, since it cannot tell the items of a node apart. A
-kernel ridge regression on the labeled items' own vectors can:
+kernel ridge regression on the labeled items' own vectors can. Its kernel is
+(1 + d^2 / w^2)^-2, where w is the usual distance between two nodes.
+
+Class j has n(j) labels, and u(j) is n(j) over twice the median n, but at least
+1. A row of F has the sum s, of which r is from labels that the ridge has yet to
+be fitted to. With eps the mean of Q:
 
 ```
-score(j) = share(j) + ridge(j)
-share(j) = (F[j] / n(j)) / sum over t of (F[t] / n(t))
-kernel   = (1 + d^2 / w^2)^-2
+share(j) = (F[j] / sqrt(n(j) u(j)))^1.5, scaled to a sum of 1
+score(j) = (1 + r/s) share(j) + (1 - r/s) ridge(j)
+P(j)     = exp(T score(j)) / (1 + sum over t of exp(T score(t)))
+           * s / (s + eps)
 ```
 
-n(j) is the number of labels of class j, so that a class cannot win by an
-import, and w is the usual distance between two nodes. An item that no label
-reaches through the graph has no class. In an export, an exact copy of a labeled
-item has its class, and one of an unusable item has none.
+The prediction is the class with the largest P. Dividing by n and u keeps a
+class from winning by an import, and the power lifts the near classes above the
+background that many far ones add up to. The 1 and eps stand for a class not
+seen yet. An item that no label reaches through the graph has no class. In an
+export, an exact copy of a labeled item has its class, and one of an unusable
+item has none.
 
 While labeling, the ridge is refitted on another thread at fixed label counts,
 about 6% apart, and each fit comes into force a fixed number of labels later.
@@ -106,21 +77,64 @@ in an export: half drawn evenly from the classes, and half from where classes
 meet. From 512 labels on, in a pool of over 16,000 items, an export takes the
 ridge at the nodes for the items whose class that leaves in no doubt.
 
+## Which item is asked
+
+The risk is the expected number of errors. The paper's eq. (9) rewards
+confidence, right or wrong, and on many graphs it keeps feeding the class that
+leads: see *minrisk-paper* among the rivals below. The default lets the answer j
+at node k move P by its surprise, as it would move a Gaussian field, so only
+decisions that change remove risk. With T = 3, and c the class now predicted at
+node i:
+
+```
+P'(t|i) = P(t|i) + Q[i,k] / (1 + s(k)/2) * ([t = j] - P(t|k))
+gain(k) = sum over j of P(j|k) *
+          sum over i of w(i) max(0, P'(j|i) - P'(c|i))
+```
+
+j runs over the three likeliest classes, and over one that stands for all
+others: it has the rest of the probability as an answer, and otherwise a P of 0.
+So work starts from no labels and no class list. Only the 48 largest entries of
+a row of Q take part, and fewer in a small pool. w(i) is the number of open
+items at node i, times its damping.
+
+The gain fades slowly as F fills, and the risk that is left lies in single
+items. The query is the item, of N, with the largest
+
+```
+value   = (gain + 0.0003 N doubt) damping
+doubt   = (1 - (P(first) - P(second))) / (1 + r)
+damping = 0.15 / (0.15 + K) * eps / (eps + K')
+```
+
+K is the sum of the columns of the skipped and unusable items, so their near
+twins do not come next. The candidates are each node's most typical open item,
+and up to 512 that the ridge is least sure of. A node's exact copies come last.
+
+For a batch, and for several annotators, each item chosen is supposed to get its
+predicted class, and the next is chosen from there. K' is the sum of the columns
+of those that have no prediction.
+
 ## Confidence and doubt
 
+With m(j) = n(j) / u(j):
+
 ```
-confidence = max softmax(T score) * s / (s + eps)
+confidence = P(j) min(1, m(j) / (1 + sum over t of P(t) (m(t) - 1)))
 ```
 
-Both parts of the score have a closed form with one label left out. T is the
-value under which up to 768 of the labels, each left out, are likeliest, with a
-prior about ln(labels). So confidence falls by itself on imagery that the
-features tell apart badly, and when answers are inconsistent. With one class it
-is at most 0.5.
+So a class that rests on fewer labels than its rivals is trusted less. Here T is
+fitted by temperature scaling. Both parts of the score have a closed form with
+one label left out, and T is the value from 1 to 10 under which up to 768 of the
+labels, each left out, are likeliest, with a prior about ln(labels). So
+confidence falls by itself on imagery that the features tell apart badly, and
+when answers are inconsistent. With one class T is 0, and confidence at most 0.5.
 
 It cannot allow for a class that hides within another and has not been found.
-With over 20 similar classes or with weak features, only 80 to 90% of the
-predictions given 0.9 were right at 50 labels, and 74% at 20. The audit measures what is so.
+On aid, 92% of the predictions given 0.9 or more were right at 50 and at 100
+labels. On street scenes (CamVid, in patches of 32), the classes with one or two
+labels had a mean confidence of 0.30 at 50 labels and 0.26 at 100, and were 18%
+and 20% right. The audit measures what is so.
 
 *apply* multiplies the confidence by a weight for novelty. An item's outlier score
 is d / sqrt(s), where d is its mean distance to its k nearest items of the pool,
@@ -135,7 +149,7 @@ On 4,000 EuroSAT patches with 300 labels, the weight lowers the mean confidence 
 0.5. It is weaker for glyphs: on 3,000 MNIST digits, 11 of 100 Fashion-MNIST
 images keep 0.9. On msrc, half of 100 flat colours do.
 
-The most doubtful label is the one whose class has the least lead in the scores
+The most doubtful label is the one whose class has the least margin in the scores
 when it is left out.
 
 ## What was tried and did not pay
@@ -147,7 +161,10 @@ weights; half as many nodes; k-means seeded from outliers; Q as part of the
 ridge's kernel; a second round of spreading; training the ridge on predicted
 classes too; and fitting the weights of graph and ridge to the labels. A metric
 learned from the predicted classes gained several points on *color-lbp*, and
-nothing to speak of on *terrain* and *glyph*.
+nothing to speak of on *terrain* and *glyph*. Taking the leading component out
+of Q, as Poisson learning does, gained on some pools what it lost on unbalanced
+scenes. Class mass normalisation lost up to 40 points there. Conditioning Q on
+the labels chose no better than dividing by 1 + s.
 
 # FEATURES
 

@@ -25,10 +25,12 @@ def pools(data: Path) -> dict[str, list[Word]]:
     """What names each pool and its truth to simulate."""
     scenes = sorted(data.glob("dubai/*/images"))
     return {
+        "aid": [data / "aid"],
         "eurosat": [data / "eurosat"],
         "msrc": [data / "msrc"],
         "usps": [data / "usps/images.npy", "--truth", data / "usps/labels.npy"],
         "mnist": [data / "mnist/images-idx3-ubyte", "--truth", data / "mnist/labels-idx1-ubyte"],
+        "kmnist": [data / "glyphs/kmnist/images.npy", "--truth", data / "glyphs/kmnist/labels.npy"],
         "fashion": [FASHION / "train-images-idx3-ubyte.gz", "--truth", FASHION / "train-labels-idx1-ubyte.gz"],
         "dubai": [*scenes, "--patch", 64, "--truth", data / "dubai", "--ignore", "9B9B9B", "--purity", 0.95],
     }
