@@ -158,8 +158,8 @@ bool fm_export_write(const FmExportInput *input, const FmExportOptions *options,
         !(splits = fm_split_assign(input, options->shares, ids, reporter, error)))
         return false;
 
-    g_autoptr(GArray) strikes = fm_twins_strikes(fm_session_label_state(input->session),
-                                                 fm_session_pool(input->session), input->pool);
+    g_autoptr(GArray) strikes = fm_strikes_on_copies(fm_session_label_state(input->session),
+                                                     fm_session_pool(input->session), input->pool);
     const FmExportJob job = {
         .pool = input->pool,
         .labels = fm_session_label_state(input->session),

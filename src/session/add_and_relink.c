@@ -14,7 +14,7 @@ static bool begin_rewrite(FmTransaction *step, FmSession *session, GError **erro
     if (!fm_transaction_begin(step, session, error))
         return false;
     step->permanent = true;
-    return !fm_session_outgrown(session) ||
+    return !fm_session_has_new_items(session) ||
            fm_fail(error, FM_ERROR_IO, "%s: someone added imagery meanwhile; run this again",
                    session->path);
 }

@@ -128,7 +128,7 @@ FmFinalLabel *fm_final_labels_of_pool(FmSession *session, const FmPool *pool,
     g_autoptr(GArray) own_index = fm_item_index_new(session->pool);
     g_autofree uint32_t *matches = fm_items_match(index, own_index);
     /* The model knows strike-outs by the session's own items. */
-    g_autoptr(GArray) strikes = fm_twins_strikes(session->labels, session->pool, pool);
+    g_autoptr(GArray) strikes = fm_strikes_on_copies(session->labels, session->pool, pool);
     for (size_t i = 0; i < strikes->len; i++) {
         const uint32_t item = g_array_index(strikes, FmObservation, i).item;
         fm_model_predict(fm_session_model(session), &matches[item], 1, FM_EFFORT_FINAL,

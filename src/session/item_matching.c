@@ -61,7 +61,7 @@ uint32_t *fm_items_match(const GArray *from, const GArray *to)
     return matches;
 }
 
-GArray *fm_twins_strikes(const FmLabelState *labels, const FmPool *own, const FmPool *pool)
+GArray *fm_strikes_on_copies(const FmLabelState *labels, const FmPool *own, const FmPool *pool)
 {
     size_t count;
     const FmObservation *strikes = fm_labels_strikes(labels, &count);

@@ -18,4 +18,4 @@ uint32_t *fm_items_match(const GArray *from, const GArray *to);
 
 /* The strike-outs of a label state whose pool is `own`, each repeated for every item of `pool` with
  * the same pixels; a new array of FmObservation. */
-GArray *fm_twins_strikes(const FmLabelState *labels, const FmPool *own, const FmPool *pool);
+GArray *fm_strikes_on_copies(const FmLabelState *labels, const FmPool *own, const FmPool *pool);

@@ -163,7 +163,7 @@ bool fm_session_claim_also(FmSession *session, uint32_t item)
     return is_intact(session, item) && fm_claims_add(&session->claims, item);
 }
 
-uint32_t fm_session_foresee(FmSession *session, FmObservation answer)
+uint32_t fm_session_next_after(FmSession *session, FmObservation answer)
 {
     const GArray *observations = session->labels->observations;
     g_autoptr(GArray) supposed =

@@ -12,7 +12,7 @@ static void rule_out_strikes(FmSession *session)
     const uint64_t hash = count ? XXH3_64bits(strikes, count * sizeof *strikes) : 0;
     if (hash == session->strikes_hash)
         return;
-    g_autoptr(GArray) pairs = fm_twins_strikes(session->labels, session->pool, session->pool);
+    g_autoptr(GArray) pairs = fm_strikes_on_copies(session->labels, session->pool, session->pool);
     fm_model_rule_out(session->model, (const FmObservation *)pairs->data, pairs->len);
     session->strikes_hash = hash;
 }
@@ -64,7 +64,7 @@ size_t fm_session_revision(const FmSession *session)
     return session->labels->events->len;
 }
 
-bool fm_session_outgrown(const FmSession *session)
+bool fm_session_has_new_items(const FmSession *session)
 {
     return session->labels->logged_items > session->labels->item_count;
 }

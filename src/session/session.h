@@ -59,7 +59,7 @@ size_t fm_session_revision(const FmSession *session);
 
 /* Whether imagery was added since the session was opened. Answers are still saved; open the session
  * again to see the new items. */
-bool fm_session_outgrown(const FmSession *session);
+bool fm_session_has_new_items(const FmSession *session);
 
 typedef struct {
     uint32_t item; /* FM_NO_ITEM when nothing is left to ask */
@@ -83,7 +83,7 @@ bool fm_session_claim_also(FmSession *session, uint32_t item);
 size_t fm_session_peek(FmSession *session, uint32_t *items, size_t wanted);
 
 /* The item that would follow if `answer` were given now, or FM_NO_ITEM. Changes nothing. */
-uint32_t fm_session_foresee(FmSession *session, FmObservation answer);
+uint32_t fm_session_next_after(FmSession *session, FmObservation answer);
 
 /* Logs answers as one step, which is one undo. FM_NO_CLASS removes an item's answer. */
 bool fm_session_answer(FmSession *session, const FmObservation *answers, size_t count,

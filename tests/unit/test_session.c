@@ -46,7 +46,7 @@ static void test_foresee(Fixture *fixture, G_GNUC_UNUSED const void *data)
     for (size_t i = 0; i < 10; i++) {
         const uint32_t item = fixture_next(session).item;
         const FmObservation answer = {item, (int32_t)(item % FIXTURE_CLASSES)};
-        const uint32_t foreseen = fm_session_foresee(session, answer);
+        const uint32_t foreseen = fm_session_next_after(session, answer);
         g_assert_cmpuint(fixture_step(session), ==, item);
         g_assert_cmpuint(fixture_next(session).item, ==, foreseen);
     }

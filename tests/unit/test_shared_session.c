@@ -152,7 +152,7 @@ static void test_imagery_added_meanwhile(Fixture *fixture, G_GNUC_UNUSED const v
     fixture_answer(late, FIXTURE_ITEMS + 3, 0, FM_REASON_QUERY);
 
     const uint32_t item = fixture_step(early);
-    g_assert_true(fm_session_outgrown(early));
+    g_assert_true(fm_session_has_new_items(early));
     g_assert_true(fm_session_refresh(late, NULL));
     g_assert_cmpint(fixture_label(late, item), >=, 0);
     g_assert_cmpuint(fm_labels_totals(fm_session_label_state(late)).labeled, ==, 2);

@@ -116,7 +116,7 @@ static void catch_up(Loop *loop)
     if (app->revision == fm_session_revision(app->session))
         return;
     tui_app_update(app, FM_NO_ITEM);
-    if (fm_session_outgrown(app->session) && !loop->told_outgrown) {
+    if (fm_session_has_new_items(app->session) && !loop->told_outgrown) {
         tui_app_message(app, TUI_TONE_NOTICE, "imagery was added; quit and start again to see it");
         loop->told_outgrown = true;
     }

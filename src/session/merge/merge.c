@@ -283,7 +283,7 @@ bool fm_session_merge(FmSession *session, const char *path, FmImportCounts *coun
     g_auto(FmTransaction) step = {0};
     if (!theirs || !fm_transaction_begin(&step, session, error))
         return false;
-    if (fm_session_outgrown(session))
+    if (fm_session_has_new_items(session))
         return fm_fail(error, FM_ERROR_INPUT, "%s: imagery has just been added; import again",
                        session->path);
     g_autoptr(GArray) ours = fm_causal_read(session, our_index, error);

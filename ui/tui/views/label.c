@@ -134,7 +134,7 @@ static bool prefetch(TuiApp *app, size_t rank)
 {
     const int32_t typed_class = tui_prompt_class(&app->prompt, app->labels);
     const int32_t label = typed_class != FM_NO_CLASS ? typed_class : likely_answer(app, rank);
-    const uint32_t next = fm_session_foresee(app->session, (FmObservation){app->item, label});
+    const uint32_t next = fm_session_next_after(app->session, (FmObservation){app->item, label});
     fm_session_model(app->session); /* takes back the trial answer now, before a key comes */
     if (next != FM_NO_ITEM)
         tui_pane_prefetch(tui_app_pane(app, pane_of(app)), next);
