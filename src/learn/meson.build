@@ -1,5 +1,4 @@
 src_files += files(
-  'learner.c',
   'method.c',
   'model.c',
   'predict.c',

@@ -13,6 +13,18 @@ enum {
 
 static const FmPrediction UNREACHED = {FM_NO_CLASS, 0};
 
+FmSamples fm_samples_of_items(const FmModelState *state, const uint32_t *items, size_t count)
+{
+    return (FmSamples){fm_matrix_gather(state->vectors, items, count),
+                       fm_graph_blend(state->graph, items, count), items};
+}
+
+void fm_samples_clear(FmSamples *samples)
+{
+    fm_matrix_clear(&samples->vectors);
+    fm_sparse_rows_clear(&samples->blend);
+}
+
 /* By class id. A share of the scores knows of no class that has yet to be seen, so the only class
  * is given a half. */
 static void find_probabilities(const FmModel *model, const double *scores, float *probabilities)

@@ -7,12 +7,12 @@
 enum {
     MOST_LABELS = 4096, /* in the ridge, whose cost is cubic. F has them all. */
 
-    /* Blending pays from so many labels, and so many items a node. */
+    /* Blending pays from so many labels, and so many items per node. */
     LEAST_LABELS = 512,
     LEAST_ITEMS_PER_NODE = 8,
 };
 
-/* Of at most about 2. An item's own outputs hardly ever overturn so large a lead. */
+/* Of at most about 2. An item's own outputs hardly ever overturn so large a margin. */
 static const float CLEAR_MARGIN = 1.3F;
 
 FmFullFit *fm_full_fit_new(const FmModelState *state, const FmKernel *kernel)

@@ -9,7 +9,7 @@
  * all classes would tie everywhere.
  *
  * The queries are the hard items, so their share of errors says nothing about the pool. But they
- * were chosen without knowing their classes, and the probability of an error falls with the lead
+ * were chosen without knowing their classes, and the probability of an error falls with the margin
  * much as it does for any item. */
 #include "learn/minrisk/leave_one_out.h"
 
