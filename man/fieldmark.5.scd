@@ -76,7 +76,9 @@ The table *events* has these columns. Times are milliseconds since 1970, UTC.
 |  skip
 :  _item_: not now
 |  unusable
-:  _item_ is mixed, cloud or blur
+:  _item_ is cloud or blur; in format 1 also mixed
+|  mixed
+:  _item_ holds several classes
 |  clear
 :  _item_ has no answer any more
 |  strike
@@ -102,8 +104,8 @@ The table *events* has these columns. Times are milliseconds since 1970, UTC.
 |  exchange
 :  the history that ends in the record _target_ was imported
 
-An item's answer in force is its last standing label, unusable, clear or reset
-that is not a second opinion; if there is none, its first second opinion. A
+An item's answer in force is its last standing label, unusable, mixed, clear or
+reset that is not a second opinion; if there is none, its first second opinion. A
 class whose creation was undone still exists while a standing event refers to it.
 A strike-out follows its class through merges, and ends at a later label of
 that class for the item.

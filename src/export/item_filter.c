@@ -17,7 +17,8 @@ static bool holds(const FmExportFormat *format, const FmExportInput *input, size
     const FmSource *source = fm_pool_source(input->pool, fm_pool_item(input->pool, id)->source);
     switch (format->holds) {
     case FM_HOLDS_CLASSIFIED:
-        return input->finals[id].class_id != FM_NO_CLASS;
+        return input->finals[id].class_id != FM_NO_CLASS &&
+               input->finals[id].origin != FM_ORIGIN_MIXED;
     case FM_HOLDS_SCENES:
         return source->rows == 0;
     case FM_HOLDS_GEOREFERENCED:
@@ -35,6 +36,7 @@ static bool passes(const FmExportOptions *options, const FmExportFormat *format,
     case FM_ORIGIN_HUMAN:
         return true;
     case FM_ORIGIN_PREDICTED:
+    case FM_ORIGIN_MIXED:
         return !options->only_human &&
                fm_confidence_round(final->confidence) >= options->min_confidence;
     case FM_ORIGIN_UNUSABLE: /* in a class map, it keeps its neighbours from painting over it */
@@ -98,7 +100,7 @@ GArray *fm_item_filter_split(const FmExportJob *job, FmSplit split)
 
 static char *describe(const FmFinalLabel *finals, const uint32_t *ids, size_t count)
 {
-    size_t origins[FM_ORIGIN_UNUSABLE + 1] = {0};
+    size_t origins[FM_ORIGINS] = {0};
     for (size_t i = 0; i < count; i++)
         origins[finals[ids[i]].origin]++;
     GString *text = g_string_new(NULL);
@@ -107,6 +109,8 @@ static char *describe(const FmFinalLabel *finals, const uint32_t *ids, size_t co
     if (origins[FM_ORIGIN_UNUSABLE] > 0)
         g_string_append_printf(text, ", %s unusable",
                                fm_text_count(origins[FM_ORIGIN_UNUSABLE]).text);
+    if (origins[FM_ORIGIN_MIXED] > 0)
+        g_string_append_printf(text, ", %s mixed", fm_text_count(origins[FM_ORIGIN_MIXED]).text);
     if (origins[FM_ORIGIN_NONE] > 0)
         g_string_append_printf(text, ", %s without a class",
                                fm_text_count(origins[FM_ORIGIN_NONE]).text);

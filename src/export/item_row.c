@@ -34,10 +34,9 @@ static const struct {
 };
 
 static const char *const origin_names[] = {
-    [FM_ORIGIN_NONE] = "none",
-    [FM_ORIGIN_HUMAN] = "human",
-    [FM_ORIGIN_PREDICTED] = "predicted",
-    [FM_ORIGIN_UNUSABLE] = "unusable",
+    [FM_ORIGIN_NONE] = "none",           [FM_ORIGIN_HUMAN] = "human",
+    [FM_ORIGIN_PREDICTED] = "predicted", [FM_ORIGIN_UNUSABLE] = "unusable",
+    [FM_ORIGIN_MIXED] = "mixed",
 };
 
 const char *fm_export_column_name(FmExportColumn column)

@@ -160,7 +160,8 @@ static RowAge age_of(const File *file, const FmImportRow *row, FmMatch match)
     const FmAnswer held = fm_labels_answer(file->state, row->item);
     const FmClass *class =
         row->class_name ? fm_labels_find_class(file->state, row->class_name) : NULL;
-    if (row->class_name ? class && class->id == held.label : held.label == FM_UNUSABLE)
+    if (row->class_name ? class && class->id == held.label
+                        : held.label == (row->mixed ? FM_MIXED : FM_UNUSABLE))
         return ROW_KNOWN;
     if (match.newer || match.edited_back)
         return ROW_NEW;
@@ -264,7 +265,7 @@ bool fm_drop_outdated_rows(FmLabelFile *labels, const FmSession *session, bool f
             continue;
         /* An edited or forced row is a new answer, by whoever imports it. */
         if (ages[i] == ROW_OUTDATED || (match.author && g_strcmp0(match.author, row.who) == 0))
-            row = (FmImportRow){.item = row.item, .class_name = row.class_name};
+            row = (FmImportRow){.item = row.item, .class_name = row.class_name, .mixed = row.mixed};
         *row_at(rows, kept++) = row;
     }
     g_array_set_size(rows, kept);

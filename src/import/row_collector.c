@@ -81,7 +81,8 @@ static bool is_predicted(const FmEntry *entry)
 /* Counts an entry that has no class. */
 static bool passes_over(FmRowCollector *collector, const FmEntry *entry)
 {
-    const bool blank = is_blank(entry->cells[FM_CELL_CLASS]) && !origin_is(entry, "unusable");
+    const bool blank = is_blank(entry->cells[FM_CELL_CLASS]) && !origin_is(entry, "unusable") &&
+                       !origin_is(entry, "mixed");
     collector->labels->counts.blank += blank;
     collector->labels->lacks_origins &= is_blank(entry->cells[FM_CELL_ORIGIN]);
     return blank;
@@ -148,6 +149,7 @@ static bool read_answer(FmRowCollector *collector, const FmEntry *entry, FmImpor
     row->class_id = has_id ? (int32_t)id : -1;
     row->confidence = read_confidence(entry->cells[FM_CELL_CONFIDENCE]);
     row->marked_human = origin_is(entry, "human");
+    row->mixed = origin_is(entry, "mixed");
     row->number = entry->number;
     return true;
 }
@@ -158,7 +160,10 @@ static bool refuse_conflict(const FmRowCollector *collector, const FmImportRow *
     g_autoptr(GString) name = g_string_new(NULL);
     fm_pool_append_name(collector->pool, row->item, name);
     return fm_fail(error, FM_ERROR_INPUT, "%s is '%s' here but '%s' in %s %zu; keep one of the two",
-                   name->str, row->class_name ? row->class_name : "unusable",
+                   name->str,
+                   row->class_name ? row->class_name
+                   : row->mixed    ? "mixed"
+                                   : "unusable",
                    mention->folded_class ? mention->folded_class : "unusable", collector->unit,
                    mention->number);
 }
@@ -170,15 +175,18 @@ static bool add_rows(FmRowCollector *collector, const FmEntry *entry, const uint
     if (!read_answer(collector, entry, &row, error))
         return false;
     row.marked_human |= count > 1; /* an export has one feature per item */
-    if (is_predicted(entry)) {
-        collector->labels->counts.predicted++;
-        for (size_t i = 0; i < count; i++) {
-            row.item = ids[i];
-            g_array_append_val(collector->labels->predictions, row);
-        }
-        return true;
+    /* The class that an export gives a mixed item is a prediction too, and may have been edited. */
+    const bool predicted = is_predicted(entry);
+    for (size_t i = 0; (predicted || (row.mixed && row.class_id >= 0)) && i < count; i++) {
+        row.item = ids[i];
+        g_array_append_val(collector->labels->predictions, row);
     }
-    FirstMention mention = {.number = entry->number};
+    collector->labels->counts.predicted += predicted;
+    if (predicted)
+        return true;
+    if (row.mixed)
+        row.class_name = NULL;
+    FirstMention mention = {row.mixed ? "mixed" : NULL, entry->number};
     if (row.class_name) {
         g_autofree char *folded = fm_text_fold(row.class_name);
         mention.folded_class = g_string_chunk_insert_const(collector->labels->text, folded);

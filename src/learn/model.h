@@ -11,6 +11,7 @@ enum {
     FM_NO_CLASS = -1,
     FM_SKIPPED = -2,  /* not now, and neither are its near twins */
     FM_UNUSABLE = -3, /* never asked again, not spread, not trained on */
+    FM_MIXED = -4,    /* the same, but it is ground of several classes, and keeps its prediction */
 };
 
 typedef struct {

@@ -154,11 +154,12 @@ FmMatch fm_history_match(FmHistory *history, const FmImportRow *row)
         match.newer &= row->time > event->time && !same_time;
         const bool is_label = event->kind == FM_EVENT_LABEL;
         /* A second opinion that is still open has been in no export. */
-        if ((!is_label && event->kind != FM_EVENT_UNUSABLE) ||
+        if ((!is_label && event->kind != FM_EVENT_UNUSABLE && event->kind != FM_EVENT_MIXED) ||
             (event->reason == FM_REASON_SECOND && in_force && number > in_force))
             continue;
         const bool same_class =
-            is_label ? name && name->until[event->class_id] > number : !row->class_name;
+            is_label ? name && name->until[event->class_id] > number
+                     : !row->class_name && row->mixed == (event->kind == FM_EVENT_MIXED);
         if (same_time && number == in_force)
             match.edited_back = !match.same_class;
         match.edited_back &= !(same_time && same_class);

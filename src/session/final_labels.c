@@ -10,16 +10,20 @@ enum {
     NOVEL_BY_CHANCE = 20, /* up to one item in this many is not worth a note */
 };
 
-static FmFinalLabel final_label_of(FmAnswer answer, const FmPrediction *prediction)
+FmFinalLabel fm_final_label(FmAnswer answer, const FmPrediction *prediction)
 {
     if (answer.label >= 0)
         return (FmFinalLabel){FM_ORIGIN_HUMAN, answer.label, 1, answer.who, answer.time};
     if (answer.label == FM_UNUSABLE)
         return (FmFinalLabel){FM_ORIGIN_UNUSABLE, FM_NO_CLASS, 0, answer.who, answer.time};
-    if (prediction && prediction->label >= 0)
-        return (FmFinalLabel){FM_ORIGIN_PREDICTED, prediction->label, prediction->confidence, NULL,
-                              0};
-    return (FmFinalLabel){.origin = FM_ORIGIN_NONE, .class_id = FM_NO_CLASS};
+    const FmPrediction guess =
+        prediction && prediction->label >= 0 ? *prediction : (FmPrediction){.label = FM_NO_CLASS};
+    if (answer.label == FM_MIXED)
+        return (FmFinalLabel){FM_ORIGIN_MIXED, guess.label, guess.confidence, answer.who,
+                              answer.time};
+    return (FmFinalLabel){.origin = guess.label >= 0 ? FM_ORIGIN_PREDICTED : FM_ORIGIN_NONE,
+                          .class_id = guess.label,
+                          .confidence = guess.confidence};
 }
 
 /* The answer for each hash of pixels that has one; FM_NO_CLASS where what was said of its copies
@@ -30,7 +34,7 @@ static GHashTable *answers_by_pixels(const FmSession *session)
     size_t count;
     const FmObservation *answers = fm_labels_observations(session->labels, &count);
     for (const FmObservation *answer = answers; count-- > 0; answer++) {
-        if (!fm_label_is_final(answer->label))
+        if (answer->label < 0 && answer->label != FM_UNUSABLE)
             continue;
         void *hash = (void *)&fm_pool_item(session->pool, answer->item)->hash;
         void *earlier;
@@ -56,7 +60,7 @@ static void label_exact_copies(const FmSession *session, const FmPool *pool, FmF
         if (!finals[item].who &&
             g_hash_table_lookup_extended(labels, &fm_pool_item(pool, item)->hash, NULL, &label) &&
             GPOINTER_TO_INT(label) != FM_NO_CLASS)
-            finals[item] = final_label_of((FmAnswer){.label = FM_NO_CLASS},
+            finals[item] = fm_final_label((FmAnswer){.label = FM_NO_CLASS},
                                           &(FmPrediction){GPOINTER_TO_INT(label), 1});
     }
 }
@@ -68,8 +72,9 @@ FmFinalLabel *fm_final_labels_of_session(FmSession *session, const FmReporter *r
     g_autofree uint32_t *open = g_new(uint32_t, items);
     size_t count = 0;
     for (uint32_t item = 0; item < items; item++) {
-        finals[item] = final_label_of(fm_labels_answer(session->labels, item), NULL);
-        if (session->model && finals[item].origin == FM_ORIGIN_NONE)
+        finals[item] = fm_final_label(fm_labels_answer(session->labels, item), NULL);
+        if (session->model && finals[item].class_id == FM_NO_CLASS &&
+            finals[item].origin != FM_ORIGIN_UNUSABLE)
             open[count++] = item;
     }
 
@@ -83,7 +88,7 @@ FmFinalLabel *fm_final_labels_of_session(FmSession *session, const FmReporter *r
     }
     for (size_t i = 0; i < count; i++)
         finals[open[i]] =
-            final_label_of(fm_labels_answer(session->labels, open[i]), &predictions[i]);
+            fm_final_label(fm_labels_answer(session->labels, open[i]), &predictions[i]);
     if (count > 0)
         label_exact_copies(session, session->pool, finals);
     return finals;
@@ -136,7 +141,7 @@ FmFinalLabel *fm_final_labels_of_pool(FmSession *session, const FmPool *pool,
     }
     FmFinalLabel *finals = g_new(FmFinalLabel, vectors.rows);
     for (size_t item = 0; item < vectors.rows; item++)
-        finals[item] = final_label_of(matches[item] == FM_NO_ITEM
+        finals[item] = fm_final_label(matches[item] == FM_NO_ITEM
                                           ? (FmAnswer){.label = FM_NO_CLASS}
                                           : fm_labels_answer(session->labels, matches[item]),
                                       &predictions[item]);

@@ -8,15 +8,20 @@ typedef enum {
     FM_ORIGIN_HUMAN,
     FM_ORIGIN_PREDICTED,
     FM_ORIGIN_UNUSABLE,
+    FM_ORIGIN_MIXED, /* a person said so; the class and the confidence are the model's */
+    FM_ORIGINS,
 } FmOrigin;
 
 typedef struct {
     FmOrigin origin;
-    int32_t class_id; /* FM_NO_CLASS with FM_ORIGIN_NONE and FM_ORIGIN_UNUSABLE */
+    int32_t class_id; /* or FM_NO_CLASS */
     float confidence; /* 1 for a person's label */
     const char *who;  /* NULL unless a person answered; lives as long as the session */
     int64_t time;     /* of that answer, in milliseconds since 1970 */
 } FmFinalLabel;
+
+/* What an answer and a prediction, which may be NULL, come to. */
+FmFinalLabel fm_final_label(FmAnswer answer, const FmPrediction *prediction);
 
 /* One final label per item of the session's pool, for the caller to free. A person's answer wins.
  * An exact copy of a labeled item is predicted as its class, and one of an unusable item has none.

@@ -22,19 +22,19 @@ typedef struct {
 } FmClass;
 
 typedef struct {
-    int32_t label;   /* a class id, FM_SKIPPED, FM_UNUSABLE or FM_NO_CLASS */
+    int32_t label;   /* a class id, FM_SKIPPED, FM_UNUSABLE, FM_MIXED or FM_NO_CLASS */
     const char *who; /* NULL with FM_NO_CLASS */
     int64_t time;    /* milliseconds since 1970 */
 } FmAnswer;
 
 typedef struct {
-    size_t labeled, skipped, unusable;
+    size_t labeled, skipped, unusable, mixed;
 } FmTotals;
 
-/* Whether a label is a class or unusable, and so not to be asked for again. */
+/* Whether a label is a class, unusable or mixed, and so not to be asked for again. */
 static inline bool fm_label_is_final(int32_t label)
 {
-    return label >= 0 || label == FM_UNUSABLE;
+    return label >= 0 || label == FM_UNUSABLE || label == FM_MIXED;
 }
 
 typedef struct FmLabelState FmLabelState;

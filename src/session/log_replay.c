@@ -52,6 +52,8 @@ FmAnswer fm_labels_answer_in(const FmLabelState *labels, size_t number)
         label = fm_class_table_heir(labels->table, event->class_id);
     else if (event && event->kind == FM_EVENT_UNUSABLE)
         label = FM_UNUSABLE;
+    else if (event && event->kind == FM_EVENT_MIXED)
+        label = FM_MIXED;
     else if (event && event->kind == FM_EVENT_SKIP)
         label = FM_SKIPPED;
     return label == FM_NO_CLASS ? (FmAnswer){.label = label}
@@ -109,6 +111,7 @@ static void count_answers_from(FmLabelState *labels, uint32_t first)
         labels->totals.labeled += observation.label >= 0;
         labels->totals.skipped += observation.label == FM_SKIPPED;
         labels->totals.unusable += observation.label == FM_UNUSABLE;
+        labels->totals.mixed += observation.label == FM_MIXED;
         if (observation.label >= 0)
             fm_class_table_class(labels->table, observation.label)->labeled++;
     }

@@ -34,7 +34,7 @@ static void update_sample(FmSession *session)
     size_t changed = 0;
     for (size_t i = 0; i < sample->count; i++) {
         const int32_t answer = fm_labels_answer(labels, sample->items[i]).label;
-        const int32_t label = fm_label_is_final(answer) ? answer : predictions[i].label;
+        const int32_t label = answer >= 0 || answer == FM_UNUSABLE ? answer : predictions[i].label;
         changed += label != sample->labels[i];
         sample->labels[i] = label;
     }

@@ -57,7 +57,7 @@ GArray *fm_review_list(FmSession *session, FmReviewOrder order)
     for (size_t i = count; i-- > 0;) {
         const int32_t label = observations[i].label;
         if ((label == FM_SKIPPED) != (order == FM_REVIEW_SKIPPED) ||
-            (label == FM_UNUSABLE && order == FM_REVIEW_DOUBTFUL))
+            (label < 0 && order == FM_REVIEW_DOUBTFUL))
             continue;
         if (order == FM_REVIEW_BY_CLASS)
             ranks[i] = (float)fm_labels_class_index(session->labels, label);

@@ -4,8 +4,8 @@
 #include "session/session.h"
 
 typedef enum {
-    FM_REVIEW_RECENT,    /* labeled and unusable items, newest first */
-    FM_REVIEW_BY_CLASS,  /* the same by class, unusable last */
+    FM_REVIEW_RECENT,    /* labeled, unusable and mixed items, newest first */
+    FM_REVIEW_BY_CLASS,  /* the same by class, those without one last */
     FM_REVIEW_DOUBTFUL,  /* labeled items, those that the others support least first */
     FM_REVIEW_SKIPPED,   /* newest first */
     FM_REVIEW_CONFLICTS, /* items on which a second opinion differs */

@@ -7,8 +7,9 @@
 static bool add_row(FmTransaction *step, const FmImportRow *row, FmImportCounts *counts,
                     GError **error)
 {
-    const int32_t label =
-        row->class_name ? fm_transaction_class(step, row->class_name, error) : FM_UNUSABLE;
+    const int32_t label = row->class_name ? fm_transaction_class(step, row->class_name, error)
+                          : row->mixed    ? FM_MIXED
+                                          : FM_UNUSABLE;
     if (label == FM_NO_CLASS)
         return false;
     const int32_t before = fm_labels_answer(step->session->labels, row->item).label;

@@ -5,9 +5,10 @@
 
 typedef struct {
     uint32_t item;
-    const char *class_name; /* NULL for unusable */
-    const char *who;        /* NULL for the session's annotator */
-    int64_t time;           /* milliseconds since 1970; 0 for now */
+    const char *class_name; /* NULL for unusable or mixed */
+    bool mixed;
+    const char *who; /* NULL for the session's annotator */
+    int64_t time;    /* milliseconds since 1970; 0 for now */
 
     /* Not logged: these tell what an export wrote from what a person did. */
     int32_t class_id;  /* or -1 */

@@ -49,6 +49,7 @@ FmEvent *fm_transaction_add_answer(FmTransaction *step, FmObservation answer, Fm
     FmEvent *event = fm_transaction_add(step, answer.label >= 0             ? FM_EVENT_LABEL
                                               : answer.label == FM_SKIPPED  ? FM_EVENT_SKIP
                                               : answer.label == FM_UNUSABLE ? FM_EVENT_UNUSABLE
+                                              : answer.label == FM_MIXED    ? FM_EVENT_MIXED
                                                                             : FM_EVENT_CLEAR);
     event->item = answer.item;
     event->class_id = MAX(answer.label, FM_NO_CLASS);

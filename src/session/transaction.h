@@ -20,7 +20,7 @@ bool fm_transaction_begin(FmTransaction *step, FmSession *session, GError **erro
 /* A new event by the annotator, to fill in before the next is added. */
 FmEvent *fm_transaction_add(FmTransaction *step, FmEventKind kind);
 
-/* The event that gives an item a label: a class id, FM_SKIPPED, FM_UNUSABLE or FM_NO_CLASS. */
+/* The event that gives an item a label: a class id, or one of the others in learn/model.h. */
 FmEvent *fm_transaction_add_answer(FmTransaction *step, FmObservation answer, FmReason reason);
 
 /* The id of the class with this name, which the step creates if need be; FM_NO_CLASS on error. */

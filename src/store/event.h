@@ -11,7 +11,8 @@
 typedef enum {
     FM_EVENT_LABEL,        /* item is of class_id */
     FM_EVENT_SKIP,         /* item: not now */
-    FM_EVENT_UNUSABLE,     /* item is mixed, cloud or blur */
+    FM_EVENT_UNUSABLE,     /* item is cloud or blur */
+    FM_EVENT_MIXED,        /* item holds several classes */
     FM_EVENT_CLEAR,        /* item has no answer any more */
     FM_EVENT_STRIKE,       /* item is not of class_id */
     FM_EVENT_RESET,        /* item has no answer and no strike-outs: an exchange restates them */

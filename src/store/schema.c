@@ -34,7 +34,7 @@
     "  answers AS (\n"                                                                        \
     "    SELECT item, class, who, time, row_number() OVER (\n"                                \
     "      PARTITION BY item ORDER BY iif(reason = 'second', -id, id) DESC) AS place\n"       \
-    "    FROM standing WHERE kind IN ('label', 'unusable', 'clear', 'reset'))\n"              \
+    "    FROM standing WHERE kind IN ('label', 'unusable', 'mixed', 'clear', 'reset'))\n"     \
     "  SELECT item, heir AS class_id, name AS class, who, time\n"                             \
     "  FROM answers JOIN heirs USING (class) WHERE place = 1;\n"
 

@@ -57,9 +57,9 @@ void cli_status_as_json(const CliStatus *status, GString *out)
     const FmTotals totals = fm_labels_totals(status->labels);
     g_string_append_printf(out,
                            "{\"items\": %zu, \"sources\": %zu, \"labeled\": %zu, \"skipped\": %zu, "
-                           "\"unusable\": %zu, \"conflicts\": %zu, \"features\": ",
+                           "\"unusable\": %zu, \"mixed\": %zu, \"conflicts\": %zu, \"features\": ",
                            fm_pool_size(pool), fm_pool_source_count(pool), totals.labeled,
-                           totals.skipped, totals.unusable, status->conflicts);
+                           totals.skipped, totals.unusable, totals.mixed, status->conflicts);
     fm_text_append_json(out, fm_session_extractor(status->session));
     g_string_append_printf(out, ", \"learner\": \"%s\", \"selector\": \"%s\", \"classes\": [",
                            method->learner, method->selector);

@@ -24,6 +24,8 @@ static void append_totals(const CliStatus *status, GString *out)
         g_string_append_printf(out, ", %s skipped", fm_text_count(totals.skipped).text);
     if (totals.unusable)
         g_string_append_printf(out, ", %s unusable", fm_text_count(totals.unusable).text);
+    if (totals.mixed)
+        g_string_append_printf(out, ", %s mixed", fm_text_count(totals.mixed).text);
 
     const size_t sources = fm_pool_source_count(pool);
     g_autofree char *features = fm_text_printable(fm_session_extractor(status->session));

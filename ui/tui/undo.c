@@ -8,6 +8,7 @@ static char *describe(const TuiApp *app, FmUndoPreview step)
         [FM_EVENT_LABEL] = "a label",
         [FM_EVENT_SKIP] = "skip",
         [FM_EVENT_UNUSABLE] = "unusable",
+        [FM_EVENT_MIXED] = "mixed",
         [FM_EVENT_CLEAR] = "the removal of a label",
         [FM_EVENT_STRIKE] = "a strike-out",
         [FM_EVENT_ASK] = "the request for a second opinion",

@@ -193,6 +193,7 @@ static GArray *list_statements(const Merge *merge)
         const FmStatement statement = {
             node, fm_item_index_find(merge->item_index, node->record.pixels, node->record.copy),
             kind == FM_EVENT_UNUSABLE ? FM_UNUSABLE
+            : kind == FM_EVENT_MIXED  ? FM_MIXED
             : kind == FM_EVENT_CLEAR  ? FM_NO_CLASS
                                       : class_id(merge, merge->lineage->classes[i])};
         if (statement.item != FM_NO_ITEM)

@@ -9,7 +9,7 @@
 typedef struct {
     const FmNode *node;
     uint32_t item;
-    int32_t label; /* a class id, FM_UNUSABLE, or FM_NO_CLASS if it clears or its class is gone */
+    int32_t label; /* as in FmAnswer; FM_NO_CLASS if it clears or its class is gone */
 } FmStatement;
 
 /* From all the reached answers and strike-outs on one item, in the history's order, appends to

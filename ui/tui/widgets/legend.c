@@ -18,7 +18,10 @@ const char *tui_label_name(const FmLabelState *labels, int32_t label)
     const FmClass *class = fm_labels_class(labels, label);
     if (class)
         return class->name;
-    return label == FM_UNUSABLE ? "unusable" : label == FM_SKIPPED ? "skipped" : "no label";
+    return label == FM_UNUSABLE  ? "unusable"
+           : label == FM_MIXED   ? "mixed"
+           : label == FM_SKIPPED ? "skipped"
+                                 : "no label";
 }
 
 void tui_put_chip(TuiPen *pen, const FmClass *class)
