@@ -134,3 +134,19 @@ FmCountText fm_text_count(size_t count)
     }
     return result;
 }
+
+bool fm_text_matches(const char *text, const char *pattern)
+{
+    static GMutex lock;
+    static GHashTable *compiled;
+    g_mutex_lock(&lock);
+    if (!compiled)
+        compiled = g_hash_table_new(NULL, NULL);
+    GRegex *regex = g_hash_table_lookup(compiled, pattern);
+    if (!regex) {
+        regex = g_regex_new(pattern, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+        g_hash_table_insert(compiled, (void *)pattern, regex);
+    }
+    g_mutex_unlock(&lock);
+    return g_regex_match(regex, text, 0, NULL);
+}

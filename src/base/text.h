@@ -38,3 +38,7 @@ static inline const char *fm_text_plural(size_t count)
 {
     return count == 1 ? "" : "s";
 }
+
+/* Whether a regular expression matches, in any letter case. `pattern` is a constant: it is compiled
+ * once, and known by its address. */
+bool fm_text_matches(const char *text, const char *pattern);

@@ -118,6 +118,7 @@ static FmRaster *stack_layers(GPtrArray *layers)
     FmRaster *raster = &stack->raster;
     *raster = (FmRaster){
         .bands = layers->len, .sample = finest->sample, .read = read_stack, .close = close_stack};
+    raster->descriptions = g_new0(FmBand, layers->len);
     g_autoptr(GStrvBuilder) companions = g_strv_builder_new();
     for (size_t i = 0; i < layers->len; i++) {
         FmRaster *layer = layers->pdata[i];
@@ -125,6 +126,8 @@ static FmRaster *stack_layers(GPtrArray *layers)
             finest = layer;
         if (layer->sample != raster->sample)
             raster->sample = FM_SAMPLE_F32;
+        if (layer->descriptions)
+            raster->descriptions[i] = *layer->descriptions;
         raster->memory += layer->memory;
         raster->in_lines |= layer->in_lines;
         for (char **path = layer->companions; path && *path; path++)

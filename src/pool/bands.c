@@ -1,21 +1,81 @@
-/* Which of a source's bands are its colours, and which are shown. */
 #include "pool/bands.h"
 
-#include "base/limits.h"
 #include "base/text.h"
 #include "pool/scan/band_name.h"
 
 enum {
-    DECIMAL = 10
+    DECIMAL = 10,
+    MAX_LISTED = 16,
 };
 
-static bool parse_position(const char *word, size_t bands, uint32_t *band)
+FmBandList fm_band_list_copy(const FmBandList *list)
 {
-    guint64 position;
-    if (!g_ascii_string_to_unsigned(word, DECIMAL, 1, bands, &position, NULL))
-        return false;
-    *band = (uint32_t)position - 1;
+    FmBandList copy = *list;
+    copy.bands = g_memdup2(list->bands, list->count * sizeof *list->bands);
+    return copy;
+}
+
+bool fm_colours_are_sound(const uint32_t *colours, size_t bands)
+{
+    for (size_t i = 0; i < FM_COLOURS; i++)
+        if (colours[i] >= bands ||
+            (bands >= FM_COLOURS && colours[i] == colours[(i + 1) % FM_COLOURS]))
+            return false;
     return true;
+}
+
+uint32_t fm_calibration_find(const FmCalibration *calibration, size_t count, size_t band)
+{
+    if (band < count && calibration[band].band == band)
+        return (uint32_t)band;
+    for (uint32_t i = 0; i < count; i++)
+        if (calibration[i].band == band)
+            return i;
+    return 0;
+}
+
+uint32_t fm_band_list_find(const FmBandList *list, const char *word)
+{
+    for (uint32_t i = 0; *word && i < list->count; i++)
+        if (g_ascii_strcasecmp(word, list->bands[i].name) == 0 ||
+            g_ascii_strcasecmp(word, list->bands[i].label) == 0)
+            return i;
+    return FM_NO_BAND;
+}
+
+static bool are_same(const FmBand *a, const FmBand *b)
+{
+    return *a->name && *b->name ? g_str_equal(a->name, b->name)
+                                : *a->label && g_str_equal(a->label, b->label);
+}
+
+static bool may_be_same(const FmBand *a, const FmBand *b)
+{
+    return !(*a->name && *b->name) && !(fm_band_is_numbered(a) && fm_band_is_numbered(b));
+}
+
+/* By name or label; failing that by position, if the lists are as long and no name speaks against
+ * it. Grey matches every colour, unless it is a band with a name. */
+uint32_t fm_bands_match(const FmBandList *wanted, const FmBandList *own, FmCalibration *calibration)
+{
+    const bool mixed = fm_bands_grey_and_colour(wanted->count, own->count) &&
+                       !*(own->count == 1 ? own : wanted)->bands->name;
+    for (size_t i = 0; i < own->count; i++)
+        calibration[i] = (FmCalibration){.band = mixed ? 0 : FM_NO_BAND, .scale = 1};
+    for (uint32_t band = 0; !mixed && band < wanted->count; band++) {
+        size_t i = 0;
+        while (i < own->count && (calibration[i].band != FM_NO_BAND ||
+                                  !are_same(&wanted->bands[band], &own->bands[i])))
+            i++;
+        if (i == own->count && own->count == wanted->count &&
+            calibration[band].band == FM_NO_BAND &&
+            may_be_same(&wanted->bands[band], &own->bands[band]))
+            i = band;
+        if (i == own->count)
+            return band;
+        calibration[i].band = band;
+    }
+    return FM_NO_BAND;
 }
 
 /* One word stands for all three colours. NULL unless there are one or three. */
@@ -33,96 +93,75 @@ static char **split_shown(const char *shown)
 
 bool fm_bands_check(const char *shown, GError **error)
 {
-    if (!shown)
-        return true;
-    g_auto(GStrv) words = split_shown(shown);
-    bool sound = words != NULL;
-    for (size_t i = 0; sound && i < FM_COLOURS; i++)
-        sound = parse_position(words[i], FM_MAX_BANDS, &(uint32_t){0}) ||
-                fm_band_name_find(words[i], &(FmBandName){0});
-    return sound || fm_fail(error, FM_ERROR_USAGE,
-                            "--bands takes one band or three, counted from 1, such as 4,3,2; not "
-                            "`%s`",
-                            shown);
+    g_auto(GStrv) words = shown ? split_shown(shown) : NULL;
+    return !shown || words ||
+           fm_fail(error, FM_ERROR_USAGE,
+                   "--bands takes one band or three, such as nir,red,green or 4,3,2; not `%s`",
+                   shown);
 }
 
-static FmBandName name_of_band(const FmSource *source, size_t band)
+/* With `by_label`, "4" means the band B4 rather than the fourth. */
+static uint32_t find_typed(const FmBandList *list, const char *word, bool by_label)
 {
-    FmBandName name = {0};
-    fm_band_name_find(source->files[band].path, &name);
-    return name;
+    guint64 position;
+    const bool number = g_ascii_isdigit(*word);
+    /* A pool of grey images may get colour ones. */
+    if (!by_label &&
+        g_ascii_string_to_unsigned(word, DECIMAL, 1, list->count == 1 ? FM_COLOURS : list->count,
+                                   &position, NULL))
+        return (uint32_t)position - 1;
+    g_autofree char *text = g_strconcat(number ? "B" : "", word, NULL);
+    FmBandName name;
+    if (fm_band_list_find(list, text) != FM_NO_BAND || !fm_band_name_find(text, &name))
+        return fm_band_list_find(list, text);
+    return fm_band_list_find(list, *name.band.name ? name.band.name : name.band.label);
 }
 
-/* Finds three bands by the names of their files, where "4" means "B4". All or nothing. */
-static bool find_by_name(const FmSource *source, const FmReadSettings *settings,
-                         const char *const *words, uint32_t *bands)
+bool fm_bands_choose_shown(const FmBandList *wanted, const FmBandList *own,
+                           const FmCalibration *calibration, const char *typed, const char *path,
+                           uint32_t *shown, GError **error)
 {
-    uint32_t found[FM_COLOURS];
-    if (!words || settings->band_files == 1)
-        return false;
-    for (size_t i = 0; i < FM_COLOURS; i++) {
-        g_autofree char *word = g_strconcat(g_ascii_isdigit(*words[i]) ? "B" : "", words[i], NULL);
-        FmBandName wanted;
-        if (!fm_band_name_find(word, &wanted))
-            return false;
-        for (found[i] = 0; name_of_band(source, found[i]).order != wanted.order;)
-            if (++found[i] == settings->band_files)
-                return false;
-    }
-    memcpy(bands, found, sizeof found);
-    return true;
-}
-
-static bool find_true_colours(const FmSource *source, const FmReadSettings *settings,
-                              uint32_t *bands)
-{
-    return settings->band_files > 1 &&
-           find_by_name(source, settings, fm_band_name_colours(source->files[0].path), bands);
-}
-
-bool fm_bands_choose(const FmSource *source, const FmRaster *raster, const char *shown,
-                     const char *path, FmReadSettings *settings, GError **error)
-{
-    for (uint32_t i = 0; i < FM_COLOURS; i++)
-        settings->colours[i] = raster->has_colours          ? raster->colours[i]
-                               : source->bands < FM_COLOURS ? 0
-                                                            : i;
-    find_true_colours(source, settings, settings->colours);
-    memcpy(settings->shown, settings->colours, sizeof settings->shown);
-    if (!shown)
-        return true;
-
-    g_auto(GStrv) words = split_shown(shown);
-    if (find_by_name(source, settings, (const char *const *)words, settings->shown))
-        return true;
-    /* A grey image may lie among colour ones, and is the same in every colour. */
-    const size_t bands = source->bands == 1 ? FM_COLOURS : source->bands;
-    for (size_t i = 0; i < FM_COLOURS; i++) {
-        if (!parse_position(words[i], bands, &settings->shown[i]))
-            return fm_fail(error, FM_ERROR_INPUT,
-                           "%s: it has %u band%s, and no band %s; change --bands", path,
-                           source->bands, fm_text_plural(source->bands), words[i]);
-        settings->shown[i] = MIN(settings->shown[i], source->bands - 1);
+    g_auto(GStrv) words = typed ? split_shown(typed) : NULL;
+    bool by_label = wanted->from_files;
+    for (size_t i = 0; words && i < FM_COLOURS; i++)
+        by_label &= find_typed(wanted, words[i], true) != FM_NO_BAND;
+    const bool radar_pair = wanted->count == 2 && fm_band_is_radar(wanted->bands);
+    for (uint32_t i = 0; i < FM_COLOURS; i++) {
+        const uint32_t band = words        ? find_typed(wanted, words[i], by_label)
+                              : radar_pair ? i % 2
+                                           : wanted->colours[i];
+        if (words && band == FM_NO_BAND) {
+            g_autofree char *bands = fm_bands_describe(wanted);
+            return fm_fail(error, FM_ERROR_INPUT, "%s: it has %s, and no band %s; change --bands",
+                           path, bands, words[i]);
+        }
+        shown[i] = !fm_calibration_is_colour_as_grey(calibration, own->count)
+                       ? fm_calibration_find(calibration, own->count, band)
+                   : words ? band
+                           : own->colours[i];
     }
     return true;
 }
 
-char *fm_bands_describe(const FmSource *source, const FmReadSettings *settings)
+void fm_bands_append_name(const FmBandList *list, size_t band, GString *text)
 {
-    const char *path = source->files[0].path;
-    const FmBandName first = name_of_band(source, 0);
+    const FmBand *it = &list->bands[band];
+    if (*it->name || *it->label)
+        g_string_append(text, *it->name ? it->name : it->label);
+    else
+        g_string_append_printf(text, "%zu", band + 1);
+}
+
+char *fm_bands_describe(const FmBandList *list)
+{
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "%.*s*%s: one scene of %u bands (", (int)first.start, path,
-                    path + first.end, source->bands);
-    for (size_t band = 0; band < settings->band_files; band++)
-        g_string_append_printf(text, "%s%s", band ? " " : "", name_of_band(source, band).label);
-    g_string_append_printf(text, "), %u x %u pixels, shown as", source->width, source->height);
-    for (size_t i = 0; i < FM_COLOURS; i++)
-        g_string_append_printf(text, " %s", name_of_band(source, settings->shown[i]).label);
-
-    uint32_t colours[FM_COLOURS];
-    if (find_true_colours(source, settings, colours) &&
-        memcmp(colours, settings->shown, sizeof colours) == 0)
-        g_string_append(text, " (true colour)");
+    g_string_printf(text, "%u band%s", list->count, fm_text_plural(list->count));
+    bool named = false;
+    for (size_t i = 0; i < list->count; i++)
+        named |= *list->bands[i].name || *list->bands[i].label;
+    for (size_t i = 0; named && list->count <= MAX_LISTED && i < list->count; i++) {
+        fm_bands_append_name(list, i, g_string_append(text, i ? " " : " ("));
+        g_string_append(text, i + 1 == list->count ? ")" : "");
+    }
     return g_string_free(text, false);
 }

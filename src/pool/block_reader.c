@@ -65,7 +65,7 @@ static bool read_cell(const Plan *plan, size_t index, size_t worker, GError **er
         return false;
     if (reader->preview)
         g_array_index(reader->preview, FmPiece, index) = fm_piece_make(
-            &image, fm_rect_within(cell->bounds, window), cell->bounds, reader->settings->shown);
+            &image, fm_rect_within(cell->bounds, window), cell->bounds, reader->settings);
     for (size_t i = cell->begin; i < cell->end; i++) {
         const FmItem *item = item_at(reader, i);
         if (!in_cell(cell, item))

@@ -2,6 +2,7 @@
 #include "base/arena.h"
 #include "base/parallel.h"
 #include "image/image.h"
+#include "pool/bands.h"
 #include "pool/block_reader.h"
 #include "pool/contrast_stretch.h"
 
@@ -33,20 +34,37 @@ FM_VECTORIZED static void split_colour_bytes(const FmImage *image, FmRect rect, 
         }
 }
 
-static void split_planes(const FmImage *image, FmRect rect, const FmReadSettings *settings,
-                         float *planes)
+size_t fm_pool_plane_band(const FmPool *pool, size_t plane)
+{
+    return fm_plane_band(pool->bands.colours, pool->bands.count, plane);
+}
+
+/* The source's own band that a plane is made of. */
+static size_t own_band(const FmPool *pool, size_t source, size_t plane)
+{
+    const FmCalibration *calibration = fm_pool_calibration(pool, source);
+    const size_t own = fm_pool_source(pool, source)->bands;
+    return fm_calibration_is_colour_as_grey(calibration, own)
+               ? plane
+               : fm_calibration_find(calibration, own, fm_pool_plane_band(pool, plane));
+}
+
+static void split_planes(const FmPool *pool, size_t source, const FmImage *image, FmRect rect,
+                         size_t count, float *planes)
 {
     const size_t area = (size_t)rect.width * rect.height;
-    if (image->sample == FM_SAMPLE_U8 && image->bands == FM_COLOURS && settings->colours[0] == 0 &&
-        settings->colours[1] == 1) {
+    const bool bytes = image->sample == FM_SAMPLE_U8;
+    const bool plain = bytes && image->bands == FM_COLOURS && count == FM_COLOURS &&
+                       own_band(pool, source, 0) == 0 && own_band(pool, source, 1) == 1;
+    if (plain)
         split_colour_bytes(image, rect, planes, planes + area, planes + 2 * area);
-        return;
-    }
-    for (size_t plane = 0; plane < image->bands; plane++) {
-        const size_t band = fm_plane_band(settings, image->bands, plane);
-        for (size_t y = 0; y < rect.height; y++)
+    for (size_t plane = 0; plane < count; plane++) {
+        const size_t band = own_band(pool, source, plane);
+        for (size_t y = 0; !plain && y < rect.height; y++)
             fm_image_floats(image, ((rect.y + y) * image->width + rect.x) * image->bands + band,
                             image->bands, rect.width, planes + plane * area + y * rect.width);
+        if (!bytes || !fm_stretch_is_none(pool, source, band))
+            fm_stretch_band(pool, source, band, planes + plane * area, area);
     }
 }
 
@@ -75,26 +93,18 @@ static void stream_item(void *data, size_t index, const FmImage *image, FmRect r
     const Stream *stream = data;
     const FmPool *pool = stream->pool;
     const size_t source = fm_pool_item(pool, stream->ids[index])->source;
-    const FmReadSettings *settings = fm_pool_read_settings(pool, source);
+    const size_t own = fm_pool_source_bands(pool, source), bands = pool->bands.count;
     const size_t area = (size_t)rect.width * rect.height;
 
     FmArena *arena = stream->arenas->pdata[worker];
     fm_arena_reset(arena);
-    float *planes = fm_arena_take(arena, area * MAX(image->bands, pool->bands));
-    split_planes(image, rect, settings, planes);
-
-    for (size_t plane = 0; plane < image->bands; plane++) {
-        const FmRange range =
-            fm_stretch_range(pool, source, fm_plane_band(settings, image->bands, plane));
-        if (image->sample != FM_SAMPLE_U8 || !fm_stretch_is_none(range))
-            fm_stretch_apply(range, planes + plane * area, area);
-    }
-    match_bands(image->bands, pool->bands, area, planes);
+    float *planes = fm_arena_take(arena, area * MAX(own, bands));
+    split_planes(pool, source, image, rect, own, planes);
+    match_bands(own, bands, area, planes);
     if (fm_image_count_valid(image, rect) < area)
-        for (size_t plane = 0; plane < pool->bands; plane++)
+        for (size_t plane = 0; plane < bands; plane++)
             mark_nodata(image, rect, planes + plane * area);
-    stream->visit(stream->data, index, &(FmPatch){rect.width, rect.height, pool->bands, planes},
-                  worker);
+    stream->visit(stream->data, index, &(FmPatch){rect.width, rect.height, bands, planes}, worker);
 }
 
 bool fm_pool_stream(const FmPool *pool, const uint32_t *ids, size_t count, FmPatchVisitor *visit,

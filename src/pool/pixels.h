@@ -13,7 +13,12 @@ typedef void FmPatchVisitor(void *data, size_t index, const FmPatch *patch, size
 bool fm_pool_stream(const FmPool *pool, const uint32_t *ids, size_t count, FmPatchVisitor *visit,
                     void *data, const FmReporter *reporter, const char *stage, GError **error);
 
+/* The pool's band that a plane of those patches holds. */
+size_t fm_pool_plane_band(const FmPool *pool, size_t plane);
+
+/* The type and the bands that fm_reader_image gives. */
 FmSample fm_pool_source_sample(const FmPool *pool, size_t source);
+size_t fm_pool_source_bands(const FmPool *pool, size_t source);
 
 /* Reads single items and windows for one thread at a time, and keeps the sources that it used last
  * open or decoded, up to about `cache_bytes`. A source whose content has changed is an error. */
@@ -23,9 +28,15 @@ FmReader *fm_reader_new(const FmPool *pool, size_t cache_bytes);
 void fm_reader_free(FmReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmReader, fm_reader_free)
 
+/* An item's stored values, in the pool's bands and their order. Where grey and colour are mixed,
+ * each keeps its own bands. */
 bool fm_reader_image(FmReader *reader, size_t id, FmImage *image, GError **error);
 
-/* The same for any window inside the image that item `id` is part of. */
+/* The physical values of a window inside the image that item `id` is part of: floats, in the pool's
+ * bands. That is reflectance where a source declares it, and decibels for radar. */
+bool fm_reader_physical(FmReader *reader, size_t id, FmRect window, FmImage *image, GError **error);
+
+/* The stored values of such a window, in all the source's own bands. */
 bool fm_reader_window(FmReader *reader, size_t id, FmRect window, FmImage *image, GError **error);
 
 /* A window of the image that item `id` is part of, as it is shown, at `width` by `height` pixels.

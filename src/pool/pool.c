@@ -1,4 +1,4 @@
-#include "pool/pool_private.h"
+#include "pool/bands.h"
 
 void fm_source_clear(FmSource *source)
 {
@@ -23,6 +23,7 @@ FmPool *fm_pool_new(const char *base)
     pool->sources = g_array_new(false, false, sizeof(FmSource));
     pool->read_settings = g_array_new(false, false, sizeof(FmReadSettings));
     pool->items = g_array_new(false, false, sizeof(FmItem));
+    pool->calibrations = g_array_new(false, false, sizeof(FmCalibration));
     pool->lost = g_array_new(false, false, sizeof(uint32_t));
     g_array_set_clear_func(pool->sources, (GDestroyNotify)fm_source_clear);
     g_array_set_clear_func(pool->read_settings, (GDestroyNotify)fm_read_settings_clear);
@@ -32,13 +33,17 @@ FmPool *fm_pool_new(const char *base)
 FmPool *fm_pool_new_like(const FmPool *model, const char *base)
 {
     FmPool *pool = fm_pool_new(base);
-    pool->bands = model->bands;
+    const size_t bands = model->bands.count;
+    pool->bands = fm_band_list_copy(&model->bands);
     pool->patch = model->patch;
     pool->stride = model->stride;
     pool->stacked = model->stacked;
     pool->shown = g_strdup(model->shown);
     pool->nodata = g_strdup(model->nodata);
-    pool->stretch = g_memdup2(model->stretch, sizeof(FmRange) * FM_SAMPLE_TYPES * model->bands);
+    pool->stretch = g_memdup2(model->stretch, sizeof(FmRange) * bands);
+    pool->units = g_memdup2(model->units, sizeof(FmUnits) * FM_UNIT_KINDS * bands);
+    if (model->lacks_names)
+        fm_bands_name_format_1(pool, model);
     return pool;
 }
 
@@ -54,7 +59,10 @@ void fm_pool_free(FmPool *pool)
     g_free(pool->base);
     g_free(pool->shown);
     g_free(pool->nodata);
+    g_free(pool->bands.bands);
     g_free(pool->stretch);
+    g_free(pool->units);
+    g_array_unref(pool->calibrations);
     g_free(pool);
 }
 
@@ -90,7 +98,39 @@ const char *fm_pool_base(const FmPool *pool)
 
 size_t fm_pool_bands(const FmPool *pool)
 {
-    return pool->bands;
+    return pool->bands.count;
+}
+
+const FmBand *fm_pool_band(const FmPool *pool, size_t band)
+{
+    return &pool->bands.bands[band];
+}
+
+uint32_t fm_pool_find_band(const FmPool *pool, const char *name)
+{
+    return fm_band_list_find(&pool->bands, name);
+}
+
+FmRange fm_pool_band_range(const FmPool *pool, size_t band)
+{
+    return pool->stretch[band];
+}
+
+size_t fm_pool_source_bands(const FmPool *pool, size_t source)
+{
+    const size_t own = fm_pool_source(pool, source)->bands;
+    return own == 1 || fm_calibration_is_colour_as_grey(fm_pool_calibration(pool, source), own)
+               ? own
+               : pool->bands.count;
+}
+
+uint32_t fm_pool_keep_calibration(FmPool *pool, const FmCalibration *calibration, size_t count)
+{
+    GArray *kept = pool->calibrations;
+    if (kept->len < count || memcmp(kept->data + (kept->len - count) * sizeof *calibration,
+                                    calibration, count * sizeof *calibration) != 0)
+        g_array_append_vals(kept, calibration, (guint)count);
+    return kept->len - (uint32_t)count;
 }
 
 static size_t first_item_from(const FmPool *pool, size_t source)

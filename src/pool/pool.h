@@ -5,6 +5,7 @@
 #include "base/reporter.h"
 #include "geo/geotransform.h"
 #include "linalg/matrix.h"
+#include "raster/band.h"
 
 /* An image, a scene, or an array of images. All that it points to is owned, from g_malloc. */
 typedef struct {
@@ -62,6 +63,20 @@ const char *fm_pool_base(const FmPool *pool);
 
 /* The bands of every patch that fm_pool_stream gives: 3 when grey and colour are mixed. */
 size_t fm_pool_bands(const FmPool *pool);
+
+#define FM_NO_BAND UINT32_MAX
+
+/* The pool's bands are in the order of its first source. Those of format 1 have no names. */
+const FmBand *fm_pool_band(const FmPool *pool, size_t band);
+
+/* The band with this common name ("nir") or label ("B8"), or FM_NO_BAND. */
+uint32_t fm_pool_find_band(const FmPool *pool, const char *name);
+
+/* The physical values that become 0 and 255. */
+typedef struct {
+    float low, high;
+} FmRange;
+FmRange fm_pool_band_range(const FmPool *pool, size_t band);
 
 /* The ids of a source's items are [*first, *end). */
 void fm_pool_source_items(const FmPool *pool, size_t source, size_t *first, size_t *end);

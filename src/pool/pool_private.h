@@ -10,12 +10,39 @@ enum {
     FM_SAMPLE_TYPES = FM_SAMPLE_F32 + 1
 };
 
+/* The bands of a source or of a pool. */
+typedef struct {
+    FmBand *bands; /* owned */
+    uint32_t count;
+    uint32_t colours[FM_COLOURS]; /* those that are red, green and blue, or are shown as them */
+    bool from_files;              /* whether they came as one file per band */
+} FmBandList;
+
+/* How one of a source's bands becomes one of the pool's. */
+typedef struct {
+    uint32_t band; /* the pool's, or FM_NO_BAND */
+    float scale, offset;
+    float decibels; /* per decade of the scaled value; 0 if that is the physical value itself */
+} FmCalibration;
+
+/* Sources that declare no scale are told apart by their FmSample. */
+typedef enum {
+    FM_UNITS_BYTES = FM_SAMPLE_U8,
+    FM_UNITS_DECLARED = FM_SAMPLE_TYPES,
+    FM_UNIT_KINDS,
+} FmUnitKind;
+
+typedef struct {
+    float scale, offset;
+} FmUnits;
+
 /* How a source is read; one per FmSource. */
 typedef struct {
     FmSample sample;
-    uint32_t band_files;          /* its first files hold the bands; the rest are companions */
-    uint32_t colours[FM_COLOURS]; /* the bands that become the first planes */
-    uint32_t shown[FM_COLOURS];
+    uint32_t band_files;        /* its first files hold the bands; the rest are companions */
+    uint32_t calibration;       /* the first of its bands' in the pool's `calibrations` */
+    uint32_t shown[FM_COLOURS]; /* of its own bands */
+    bool radar;                 /* during its scan: whether its preview needs a logarithmic scale */
     FmNodata nodata;
     FmBorder border;
     GArray *preview;  /* of FmPiece, or NULL */
@@ -26,19 +53,19 @@ typedef struct {
     atomic_size_t lost;     /* how many of its items are lost */
 } FmReadSettings;
 
-/* The values that become 0 and 255. Both are 0 until they are fitted. */
-typedef struct {
-    float low, high;
-} FmRange;
-
 struct FmPool {
     char *base;
     GArray *sources, *read_settings, *items;
-    uint32_t bands; /* 0 until the first scan */
+    FmBandList bands; /* none until the first scan */
+    bool lacks_names; /* it is of format 1, and has not been scanned since */
+    FmRange *stretch; /* per band */
+    /* FM_UNIT_KINDS x bands: from the values of each kind of source to the pool's. Zeros for a kind
+     * that it has not met. */
+    FmUnits *units;
+    GArray *calibrations; /* of FmCalibration; sources that are alike share theirs */
     uint32_t patch, stride;
     bool stacked;         /* whether the first source was an array of images */
     char *shown, *nodata; /* as typed, or NULL */
-    FmRange *stretch; /* FM_SAMPLE_TYPES x bands: one range per plane, for each type of sample */
 
     size_t verified;        /* the number of items when the pool was verified */
     atomic_bool *is_lost;   /* a flag per verified item */
@@ -52,6 +79,16 @@ static inline const FmReadSettings *fm_pool_read_settings(const FmPool *pool, si
 {
     return &g_array_index(pool->read_settings, FmReadSettings, source);
 }
+
+/* One for each of a source's own bands. */
+static inline const FmCalibration *fm_pool_calibration(const FmPool *pool, size_t source)
+{
+    return &g_array_index(pool->calibrations, FmCalibration,
+                          fm_pool_read_settings(pool, source)->calibration);
+}
+
+/* Stores a source's calibration, and returns where it starts. */
+uint32_t fm_pool_keep_calibration(FmPool *pool, const FmCalibration *calibration, size_t count);
 
 static inline FmRect fm_source_item_rect(const FmSource *source, const FmItem *item)
 {

@@ -3,22 +3,21 @@
  *     pool.settings   uint32: bands, patch, stride
  *     pool.shown      --bands as typed, or empty
  *     pool.nodata     --nodata as typed, or empty
- *     pool.stretch    float: low and high, for each type of sample and each plane
  *     pool.details    uint32: the FIELDS below, for each source
  *     pool.fill       double: the value given as nodata, for each source
  *     pool.borders    uint32: y, begin and end of each run of blank border, source by source
- */
+ *
+ * Those of the bands are in band_serialize.c. */
 #include "base/limits.h"
 #include "pool/bands.h"
 #include "pool/view/preview.h"
 
-#include <float.h>
 #include <math.h>
 
 enum {
     SAMPLE,
     BAND_FILES,
-    COLOURS,
+    COLOURS, /* in format 1 only */
     SHOWN = COLOURS + FM_COLOURS,
     NODATA_RULE = SHOWN + FM_COLOURS,
     RUNS,
@@ -32,15 +31,14 @@ static void save_text(FmNamedArrays *arrays, const char *name, const char *text)
 
 void fm_pool_save(const FmPool *pool, FmNamedArrays *arrays)
 {
-    const uint32_t shape[] = {pool->bands, pool->patch, pool->stride};
+    const uint32_t shape[] = {pool->bands.count, pool->patch, pool->stride};
     fm_arrays_copy(arrays, "pool.settings", shape, sizeof shape);
     save_text(arrays, "pool.shown", pool->shown);
     save_text(arrays, "pool.nodata", pool->nodata);
-    fm_arrays_copy(arrays, "pool.stretch", pool->stretch,
-                   sizeof(FmRange) * FM_SAMPLE_TYPES * pool->bands);
+    fm_bands_save(pool, arrays);
 
     const size_t count = fm_pool_source_count(pool);
-    uint32_t *table = g_new(uint32_t, count * FIELDS);
+    uint32_t *table = g_new0(uint32_t, count * FIELDS);
     double *nodata = g_new(double, count);
     GArray *runs = g_array_new(false, false, sizeof(FmPixelRun));
     for (size_t i = 0; i < count; i++) {
@@ -48,7 +46,6 @@ void fm_pool_save(const FmPool *pool, FmNamedArrays *arrays)
         uint32_t *fields = table + i * FIELDS;
         fields[SAMPLE] = settings->sample;
         fields[BAND_FILES] = settings->band_files;
-        memcpy(fields + COLOURS, settings->colours, sizeof settings->colours);
         memcpy(fields + SHOWN, settings->shown, sizeof settings->shown);
         fields[NODATA_RULE] = settings->nodata.rule;
         fields[RUNS] = (uint32_t)settings->border.count;
@@ -77,19 +74,14 @@ static bool load_settings(FmPool *pool, FmNamedArrays *arrays, GError **error)
         !load_text(arrays, "pool.shown", &pool->shown, error) ||
         !load_text(arrays, "pool.nodata", &pool->nodata, error))
         return false;
-    pool->bands = shape[0];
+    pool->bands.count = shape[0];
     pool->patch = shape[1];
     pool->stride = shape[2];
-    if (pool->bands == 0 || pool->bands > FM_MAX_BANDS || !pool->patch != !pool->stride)
-        return fm_arrays_damaged(error, "pool.settings");
-
-    const size_t ranges = (size_t)FM_SAMPLE_TYPES * pool->bands;
-    pool->stretch = fm_arrays_take(arrays, "pool.stretch", ranges, sizeof(FmRange), error);
-    return pool->stretch && (fm_floats_within((const float *)pool->stretch, 2 * ranges, FLT_MAX) ||
-                             fm_arrays_damaged(error, "pool.stretch"));
+    return (shape[0] > 0 && shape[0] <= FM_MAX_BANDS && !pool->patch == !pool->stride) ||
+           fm_arrays_damaged(error, "pool.settings");
 }
 
-static bool is_sound_source(const FmSource *source, uint32_t pool_bands)
+static bool is_sound_source(const FmSource *source)
 {
     for (size_t i = 0; i < source->file_count; i++)
         if (!source->files[i].path)
@@ -100,18 +92,16 @@ static bool is_sound_source(const FmSource *source, uint32_t pool_bands)
     const uint32_t shorter = MIN(source->width, source->height);
     const FmRect item = fm_source_item_rect(source, &(FmItem){0});
     return source->file_count > 0 && shorter > 0 && shorter >= source->patch &&
-           MAX(source->width, source->height) <= FM_MAX_SIDE &&
-           fm_bands_compatible(source->bands, pool_bands) && !source->patch == !source->stride &&
+           MAX(source->width, source->height) <= FM_MAX_SIDE && source->bands > 0 &&
+           source->bands <= FM_MAX_BANDS && !source->patch == !source->stride &&
            !(source->patch && source->rows) &&
            (size_t)item.width * item.height * source->bands <= FM_MAX_ITEM_VALUES;
 }
 
 static bool are_sound_settings(const uint32_t *fields, const FmSource *source)
 {
-    const uint32_t *colours = fields + COLOURS;
     for (size_t i = 0; i < FM_COLOURS; i++)
-        if (colours[i] >= source->bands || fields[SHOWN + i] >= source->bands ||
-            (source->bands >= FM_COLOURS && colours[i] == colours[(i + 1) % FM_COLOURS]))
+        if (fields[SHOWN + i] >= source->bands)
             return false;
     return fields[SAMPLE] < FM_SAMPLE_TYPES && fields[NODATA_RULE] <= FM_NODATA_NONE &&
            fields[BAND_FILES] > 0 && fields[BAND_FILES] <= MIN(source->file_count, source->bands);
@@ -133,7 +123,7 @@ static bool load_read_settings(FmPool *pool, FmNamedArrays *arrays, GError **err
 
     for (size_t i = 0, used = 0; i < count; i++) {
         const uint32_t *fields = table + i * FIELDS;
-        if (!is_sound_source(fm_pool_source(pool, i), pool->bands))
+        if (!is_sound_source(fm_pool_source(pool, i)))
             return fm_arrays_damaged(error, "sources");
         if (!are_sound_settings(fields, fm_pool_source(pool, i)) || fields[RUNS] > run_count - used)
             return fm_arrays_damaged(error, "pool.details");
@@ -143,12 +133,12 @@ static bool load_read_settings(FmPool *pool, FmNamedArrays *arrays, GError **err
             .nodata = {(FmNodataRule)fields[NODATA_RULE], nodata[i]},
             .border = {g_memdup2(runs + used, fields[RUNS] * sizeof(FmPixelRun)), fields[RUNS]},
         };
-        memcpy(settings.colours, fields + COLOURS, sizeof settings.colours);
         memcpy(settings.shown, fields + SHOWN, sizeof settings.shown);
         g_array_append_val(pool->read_settings, settings);
         used += fields[RUNS];
     }
-    return true;
+    return count > 0 ? fm_bands_load(pool, arrays, table + COLOURS, FIELDS, error)
+                     : fm_arrays_damaged(error, "sources");
 }
 
 /* Every source has items, and they lie inside it, in reading order. */

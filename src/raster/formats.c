@@ -91,8 +91,17 @@ FmRaster *fm_raster_open(const FmOpening *opening, GError **error)
         return NULL;
     }
     const Format *format = choose_format(opening->path, head);
-    if (format == fallback || g_bytes_get_size(head) < FM_HEAD_SIZE)
-        return format->open(opening, head, error);
-    g_autoptr(GBytes) bytes = fm_file_bytes(opening->path, error);
-    return bytes ? format->open(opening, bytes, error) : NULL;
+    const bool enough = format == fallback || g_bytes_get_size(head) < FM_HEAD_SIZE;
+    g_autoptr(GBytes) bytes = enough ? g_bytes_ref(head) : fm_file_bytes(opening->path, error);
+    FmRaster *raster = bytes ? format->open(opening, bytes, error) : NULL;
+    if (raster && (format->open == fm_png_open || format->open == fm_jpeg_open)) {
+        raster->has_colours = raster->bands == FM_COLOURS;
+        memcpy(raster->colours, (uint32_t[]){0, 1, 2}, sizeof raster->colours);
+    }
+    return raster;
+}
+
+GBytes *fm_raster_file_bytes(const char *path, GError **error)
+{
+    return fm_file_bytes(path, error);
 }

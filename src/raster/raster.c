@@ -6,6 +6,7 @@ void fm_raster_free(FmRaster *raster)
         return;
     raster->close(raster);
     fm_geo_free(raster->geo);
+    g_free(raster->descriptions);
     g_free(raster->palette);
     g_strfreev(raster->companions);
     g_free(raster);

@@ -3,6 +3,7 @@
 
 #include "geo/geotransform.h"
 #include "image/nodata.h"
+#include "raster/band.h"
 
 enum {
     FM_PALETTE_SIZE = 256,
@@ -16,6 +17,7 @@ struct FmRaster {
     FmSample sample;
     bool has_colours;
     uint32_t colours[FM_COLOURS]; /* the red, green and blue bands */
+    FmBand *descriptions;         /* what the file says of each band, or NULL */
     bool has_nodata;
     double nodata;
     FmGeo *geo;
@@ -68,6 +70,9 @@ bool fm_raster_read(FmRaster *raster, uint32_t row, FmRect window, FmImage *imag
 /* Finds the pixels that are zero in every band and joined, through such pixels or other nodata, to
  * the edge. The raster is read by window, with all cores if `parallel`. */
 bool fm_border_find(FmRaster *raster, bool parallel, FmBorder *border, GError **error);
+
+/* The content of a file that comes with a raster. */
+GBytes *fm_raster_file_bytes(const char *path, GError **error);
 
 /* Takes the image's pixels. */
 FmRaster *fm_raster_from_image(FmImage *image);

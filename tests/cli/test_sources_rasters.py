@@ -75,7 +75,8 @@ def test_all_bands_are_features_and_three_are_shown():
 def test_sources_with_other_bands_are_refused():
     write_raster("a.tif", noise(16, 32, 5))
     write_raster("b.tif", noise(16, 32, 3))
-    assert "b.tif: it has 3 bands, but a.tif has 5" in refusal("new", "s.fm", ".", "--patch", 16)
+    said = refusal("new", "s.fm", "a.tif", "b.tif", "--patch", 16)
+    assert "b.tif: it has 3 bands, but a.tif has 5" in said
 
 
 @pytest.mark.parametrize("dtype, unit", [("u2", 1), ("f4", 1e-5)])
@@ -168,12 +169,12 @@ def test_a_landsat_download_is_one_scene_in_true_colour():
     write_raster(f"in/{LANDSAT_8}_QA_PIXEL.TIF", noise(32, 48, dtype="u2"))
     Image.fromarray(noise(30, 30, 3)).save(f"in/{LANDSAT_8}_thumb_small.jpeg")
     said = new("in", "--patch", 16)
-    assert "one scene of 5 bands (B1 B2 B3 B4 B10), 48 x 32 pixels, shown as B4 B3 B2 (true colour)" in said
+    assert "1 scene of 5 bands (coastal blue green red lwir1)" in said and "shown in true colour" in said
     assert "2 files beside a scene's bands left out" in said
     pictures = np.array(shown()).reshape(-1, 3)
     for colour, band in enumerate((4, 3, 2)):
         assert np.corrcoef(pictures[:, colour], cut(bands[band], 16).ravel())[0, 1] > 0.999
-    assert "shown as B10 B4 B3\n" in new("in", "--patch", 16, "--bands", "10,4,3")
+    assert "shown as lwir1,red,green\n" in new("in", "--patch", 16, "--bands", "10,4,3")
 
 
 def test_sentinel_bands_are_laid_on_the_finest_grid():
@@ -185,7 +186,7 @@ def test_sentinel_bands_are_laid_on_the_finest_grid():
         layers.append(pixels.repeat(metres // 10, 0).repeat(metres // 10, 1))
     write_raster("in/R20m/T31TCJ_20200102T105441_B02_20m.tif", noise(24, 24, dtype="u2"), transform=grid(20))
     write_raster("in/R20m/T31TCJ_20200102T105441_SCL_20m.tif", noise(24, 24), transform=grid(20))
-    assert "(B2 B3 B4 B8A B9), 48 x 48 pixels, shown as B4 B3 B2" in new("in", "--patch", 16, "--stride", 11)
+    assert "(blue green red nir08 nir09), shown in true colour" in new("in", "--patch", 16, "--stride", 11)
     assert np.array_equal(values(), cut(np.dstack(layers), 16, corners()))
     assert "nothing new" in fieldmark("add", "s.fm", "in").stderr
 
@@ -193,7 +194,7 @@ def test_sentinel_bands_are_laid_on_the_finest_grid():
 def test_files_of_other_ground_are_not_bands_of_one_scene():
     write_raster("plot_b1.tif", noise(16, 32))
     write_raster("plot_b2.tif", noise(16, 32, seed=1), transform=grid(30))
-    assert "one scene" not in new(".", "--patch", 16)
+    assert "2 scenes of 1 band" in new(".", "--patch", 16)
     assert len(names()) == 4
 
 

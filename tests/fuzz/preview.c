@@ -16,8 +16,10 @@ typedef struct {
 static FmPool *make_pool(void)
 {
     FmPool *pool = fm_pool_new("/");
-    pool->bands = FM_COLOURS;
-    pool->stretch = g_new0(FmRange, (size_t)FM_SAMPLE_TYPES * FM_COLOURS);
+    pool->bands.count = FM_COLOURS;
+    pool->stretch = g_new0(FmRange, FM_COLOURS);
+    for (uint32_t band = 0; band < FM_COLOURS; band++)
+        g_array_append_val(pool->calibrations, ((FmCalibration){.band = band, .scale = 1}));
     g_array_append_val(pool->sources,
                        ((FmSource){.width = SIDE, .height = SIDE, .bands = FM_COLOURS}));
     g_array_append_val(pool->read_settings, (FmReadSettings){0});

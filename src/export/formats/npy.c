@@ -101,7 +101,7 @@ static FmImage shape_of(const FmPool *pool, uint32_t id)
     return (FmImage){
         .width = rect.width,
         .height = rect.height,
-        .bands = fm_pool_source(pool, source)->bands,
+        .bands = fm_pool_source_bands(pool, source),
         .sample = fm_pool_source_sample(pool, source),
     };
 }

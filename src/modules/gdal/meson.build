@@ -1,4 +1,5 @@
 module_files = files(
+  'band_descriptions.c',
   'geopackage_writer.c',
   'geotiff_writer.c',
   'module.c',

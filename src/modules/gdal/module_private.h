@@ -25,6 +25,10 @@ void fm_gdal_set_error(GError **error, const char *path, const char *what);
 /* The reference system in `wkt`, with x east and y north; NULL if it is empty or makes no sense. */
 OGRSpatialReferenceH fm_gdal_reference(const char *wkt);
 
+/* Describes the bands with these `numbers`. */
+void fm_gdal_describe_bands(GDALDatasetH dataset, const int *numbers, size_t count,
+                            FmBand *descriptions);
+
 /* A dataset that is being written, on one thread. */
 typedef struct {
     const char *path;

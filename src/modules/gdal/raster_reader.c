@@ -169,6 +169,8 @@ static void find_palette(Reader *reader, GDALRasterBandH band, bool classes)
     }
     if (!classes) {
         raster->bands = FM_COLOURS;
+        raster->has_colours = true;
+        memcpy(raster->colours, (uint32_t[]){0, 1, 2}, sizeof raster->colours);
         raster->has_nodata = false;
     }
 }
@@ -254,6 +256,9 @@ FmRaster *fm_gdal_open_raster(const FmOpening *opening, GError **error)
     reader->masked = (GDALGetMaskFlags(first) & GMF_PER_DATASET) != 0;
     find_bands(reader, dataset);
     find_palette(reader, first, opening->need == FM_NEED_CLASSES);
+    raster->descriptions = g_new0(FmBand, raster->bands);
+    if (!sized && !reader->table)
+        fm_gdal_describe_bands(dataset, reader->bands, raster->bands, raster->descriptions);
     reader->path = g_strdup(opening->path);
     reader->idle = g_async_queue_new_full(close_dataset);
     g_async_queue_push(reader->idle, dataset);

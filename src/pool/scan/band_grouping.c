@@ -121,13 +121,24 @@ static void group_families(void *data, size_t begin, size_t end, G_GNUC_UNUSED s
     fm_shared_progress_advance(&grouping->progress, end - begin);
 }
 
+static char *product_name(const char *path)
+{
+    static const char pattern[] = "^(L[COTEM][0-9]{14}[A-Z]{3}[0-9]{2}"           /* a scene id */
+                                  "|L[COTEM]0[0-9]_[A-Z0-9]{4}_[0-9]{6}_[0-9]{8}" /* a product id */
+                                  "|T[0-9]{2}[A-Z]{3}_[0-9]{8}T[0-9]{6})";        /* a granule */
+    g_autofree char *name = g_path_get_basename(path);
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(regex, name, 0, &match) ? g_match_info_fetch(match, 0) : NULL;
+}
+
 /* Quality masks and thumbnails come with a satellite's bands, under the same product name. */
 static void set_extras_aside(GArray *probes)
 {
     g_autoptr(GHashTable) products = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t i = 0; i < probes->len; i++) {
         const FmSource *source = &fm_probe_at(probes, i)->source;
-        char *product = source->file_count > 1 ? fm_band_name_product(source->files[0].path) : NULL;
+        char *product = source->file_count > 1 ? product_name(source->files[0].path) : NULL;
         if (product)
             g_hash_table_add(products, product);
     }
@@ -135,7 +146,7 @@ static void set_extras_aside(GArray *probes)
         FmProbe *probe = fm_probe_at(probes, i);
         if (probe->outcome != FM_PROBE_PENDING || probe->source.file_count > 1)
             continue;
-        g_autofree char *product = fm_band_name_product(probe->source.files[0].path);
+        g_autofree char *product = product_name(probe->source.files[0].path);
         if (product && g_hash_table_contains(products, product))
             probe->outcome = FM_PROBE_EXTRA;
     }

@@ -6,20 +6,34 @@ enum {
     FIRST_WORD_ORDER = 10000,
 };
 
-static const char *const words[] = {
-    "coastal", "blue",  "green", "red",  "rededge", "rededge1", "rededge2", "rededge3",
-    "nir",     "nir08", "nir09", "swir", "swir1",   "swir16",   "swir2",    "swir22",
-};
-
-/* Patterns are tried in order on the whole path. */
+/* Mostly the common names of STAC's electro-optical extension, in the order of a scene's bands. */
 static const struct {
-    const char *pattern;
-    const char *colours[FM_COLOURS];
-} sensors[] = {
-    {"(^|[/_])L[COT]0?[89][0-9_][^/]*$", {"B4", "B3", "B2"}},  /* Landsat 8 and 9 */
-    {"(^|[/_])L[TE]?0?[457][0-9_][^/]*$", {"B3", "B2", "B1"}}, /* Landsat 4, 5 and 7 */
-    {"(^|[/_.])(S2[A-D]?[_.]|T[0-9]{2}[A-Z]{3}[_.]|HLS\\.|sentinel)|B0[234][^/]*$",
-     {"B4", "B3", "B2"}}, /* Sentinel-2, and its harmonised product with Landsat */
+    const char *spellings[3]; /* the first is the name */
+    float wavelength;
+} common[] = {
+    {{"coastal", "coastalblue", "coastalaerosol"}, 443},
+    {{"blue"}, 480},
+    {{"green1", "greeni"}, 531},
+    {{"green"}, 560},
+    {{"yellow"}, 610},
+    {{"red"}, 660},
+    {{"rededge"}, 715},
+    {{"rededge1"}, 705},
+    {{"rededge2"}, 740},
+    {{"rededge3"}, 783},
+    {{"nir", "nearinfrared", "nir1"}, 845},
+    {{"nir08", "nirnarrow"}, 865},
+    {{"nir09", "nir2"}, 945},
+    {{"cirrus"}, 1375},
+    {{"swir"}, 1600},
+    {{"swir1", "swir16"}, 1610},
+    {{"swir2", "swir22"}, 2200},
+    {{"lwir1", "lwir11", "lwir"}, 10900},
+    {{"lwir2", "lwir12"}, 12000},
+    {{"vv"}, 0},
+    {{"vh"}, 0},
+    {{"hh"}, 0},
+    {{"hv"}, 0},
 };
 
 /* Reads B4, b04, B8A or band4 from a word in lower case. */
@@ -34,19 +48,25 @@ static bool parse_number(const char *word, FmBandName *name)
         return false;
     const unsigned number = (unsigned)g_ascii_strtoull(digits, NULL, DECIMAL);
     name->order = 2 * number + narrow;
-    g_snprintf(name->label, sizeof name->label, "B%u%s", number, narrow ? "A" : "");
+    g_snprintf(name->band.label, sizeof name->band.label, "B%u%s", number, narrow ? "A" : "");
     return true;
 }
 
-static bool parse_word(const char *start, size_t length, FmBandName *name)
+/* Only letters and digits count, so "Red edge" and "red_edge" are "rededge". */
+static bool parse_words(const char *start, const char *end, FmBandName *name)
 {
-    g_autofree char *word = g_ascii_strdown(start, (gssize)length);
-    for (unsigned i = 0; i < G_N_ELEMENTS(words); i++)
-        if (strcmp(word, words[i]) == 0) {
-            name->order = FIRST_WORD_ORDER + i;
-            g_strlcpy(name->label, word, sizeof name->label);
-            return true;
-        }
+    char word[sizeof name->band.label] = "";
+    for (size_t length = 0; start < end && length + 1 < sizeof word; start++)
+        if (g_ascii_isalnum(*start))
+            word[length++] = g_ascii_tolower(*start);
+    *name = (FmBandName){0};
+    for (unsigned i = 0; i < G_N_ELEMENTS(common); i++)
+        for (size_t j = 0; j < G_N_ELEMENTS(common[i].spellings); j++)
+            if (g_strcmp0(word, common[i].spellings[j]) == 0) {
+                name->order = FIRST_WORD_ORDER + i;
+                g_strlcpy(name->band.name, common[i].spellings[0], sizeof name->band.name);
+                return true;
+            }
     return parse_number(word, name);
 }
 
@@ -61,44 +81,39 @@ static size_t suffix_length(const char *text, FmBandName *name)
     return digits && text[digits + 1] == 'm' ? digits + 2 : 0;
 }
 
-bool fm_band_name_find(const char *path, FmBandName *name)
+static const char *word_start(const char *first, const char *end)
 {
-    const char *slash = strrchr(path, '/'), *first = slash ? slash + 1 : path;
+    while (end > first && g_ascii_isalnum(end[-1]))
+        end--;
+    return end;
+}
+
+bool fm_band_name_find(const char *text, FmBandName *name)
+{
+    const char *slash = strrchr(text, '/'), *first = slash ? slash + 1 : text;
     for (const char *end = first + strlen(first); end > first; end--) {
-        const char *start = end;
-        while (start > first && g_ascii_isalnum(start[-1]))
-            start--;
-        if (start < end && parse_word(start, (size_t)(end - start), name)) {
-            name->start = (size_t)(start - path);
-            name->end = (size_t)(end - path) + suffix_length(end, name);
+        const char *word = word_start(first, end);
+        const char *pair = word > first ? word_start(first, word - 1) : word;
+        const char *start = word == end                                       ? NULL
+                            : pair + 2 < word && parse_words(pair, end, name) ? pair
+                            : parse_words(word, end, name)                    ? word
+                                                                              : NULL;
+        if (start) {
+            name->start = (size_t)(start - text);
+            name->end = (size_t)(end - text) + suffix_length(end, name);
             return true;
         }
-        if (start == first)
+        if (word == first)
             break;
-        end = start;
+        end = word;
     }
     return false;
 }
 
-char *fm_band_name_product(const char *path)
+float fm_band_name_wavelength(const char *name)
 {
-    static const char pattern[] = "^(L[COTEM][0-9]{14}[A-Z]{3}[0-9]{2}"           /* a scene id */
-                                  "|L[COTEM]0[0-9]_[A-Z0-9]{4}_[0-9]{6}_[0-9]{8}" /* a product id */
-                                  "|T[0-9]{2}[A-Z]{3}_[0-9]{8}T[0-9]{6})";        /* a granule */
-    g_autofree char *name = g_path_get_basename(path);
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    return g_regex_match(regex, name, 0, &match) ? g_match_info_fetch(match, 0) : NULL;
-}
-
-const char *const *fm_band_name_colours(const char *path)
-{
-    static const char *const by_word[FM_COLOURS] = {"red", "green", "blue"};
-    FmBandName name;
-    if (fm_band_name_find(path, &name) && name.order >= FIRST_WORD_ORDER)
-        return by_word;
-    for (size_t i = 0; i < G_N_ELEMENTS(sensors); i++)
-        if (g_regex_match_simple(sensors[i].pattern, path, G_REGEX_CASELESS | G_REGEX_RAW, 0))
-            return sensors[i].colours;
-    return NULL;
+    for (size_t i = 0; i < G_N_ELEMENTS(common); i++)
+        if (g_str_equal(name, common[i].spellings[0]))
+            return common[i].wavelength;
+    return 0;
 }

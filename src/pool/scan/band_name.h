@@ -1,19 +1,28 @@
-/* The band in a file's name: LC08_..._B4.TIF, T31TCJ_..._B8A_20m.jp2, scene_band2.tif, red.tif. */
+/* The band in a file's name or a description: LC08_..._B4.TIF, ..._B8A_20m.jp2, red.tif, Sigma0_VV.
+ */
 #pragma once
 
 #include "raster/raster.h"
 
 typedef struct {
-    size_t start, end; /* where it stands in the path, with a resolution that follows it */
+    size_t start, end; /* where it stands in the text, with a resolution that follows it */
     unsigned order;    /* rises with the band's number, or its wavelength */
-    char label[sizeof "rededge3"]; /* "B4", "B8A", "red" */
+    FmBand band;       /* with a common name, or else a number as its label: "B4", "B8A" */
 } FmBandName;
 
-/* Finds the last band in the name of the file at `path`. */
-bool fm_band_name_find(const char *path, FmBandName *name);
+/* Finds the last band in `text`, after any folders. */
+bool fm_band_name_find(const char *text, FmBandName *name);
 
-/* The name of the Landsat or Sentinel-2 product that a file's name starts with, or NULL. */
-char *fm_band_name_product(const char *path);
+/* The usual wavelength of a common name, in nanometres; or 0. */
+float fm_band_name_wavelength(const char *name);
 
-/* The labels of the red, green and blue bands of the sensor that a path names, or NULL. */
-const char *const *fm_band_name_colours(const char *path);
+/* Whether a band is named for a radar's polarisation. */
+static inline bool fm_band_is_radar(const FmBand *band)
+{
+    return strlen(band->name) == 2 && strspn(band->name, "hv") == 2;
+}
+
+static inline bool fm_band_is_numbered(const FmBand *band)
+{
+    return band->label[0] == 'B' && g_ascii_isdigit(band->label[1]);
+}

@@ -1,10 +1,14 @@
 #include "pool/scan/probe.h"
 
 #include "base/file.h"
+#include "base/random.h"
 #include "image/image.h"
 #include "pool/bands.h"
 #include "pool/patch_grid.h"
+#include "pool/scan/sensors.h"
 #include "pool/view/preview.h"
+
+#include <math.h>
 
 /* While a source is probed, an item's `source` says what becomes of it. */
 enum {
@@ -15,6 +19,8 @@ enum {
 enum {
     SMALL_PIXELS = 1 << 20, /* up to this, an image is read at once; past it, it gets a preview */
     SMALL_BANDS = 16,
+    SAMPLE_VALUES = 1 << 18, /* for the stretch, over all sources and bands */
+    MIN_SAMPLE_PIXELS = 16,
     SMALL_FILE = 1 << 15, /* it is decoded about as soon as its header is read */
 };
 
@@ -24,6 +30,9 @@ void fm_probe_clear(FmProbe *probe)
     fm_read_settings_clear(&probe->settings);
     g_clear_error(&probe->error);
     g_clear_pointer(&probe->items, g_free);
+    g_clear_pointer(&probe->bands.bands, g_free);
+    g_clear_pointer(&probe->calibration, g_free);
+    g_clear_pointer(&probe->sample, g_free);
 }
 
 static bool hash_files(FmSource *source, const FmPool *pool, GError **error)
@@ -62,6 +71,34 @@ static bool add_companions(FmSource *source, const FmRaster *raster, const FmPoo
     return true;
 }
 
+/* 8-bit pictures are shown as they are, and need no sample. */
+static void begin_sample(FmProbe *probe, const FmProbeRules *rules)
+{
+    const size_t bands = probe->source.bands;
+    if (probe->settings.sample == FM_SAMPLE_U8 && fm_is_picture(bands, FM_SAMPLE_U8) &&
+        !probe->source.rows && !probe->bands.from_files && probe->bands.bands->scale == 0)
+        return;
+    probe->sample_size = MAX(SAMPLE_VALUES / bands / CLAMP(rules->sources, 1, FM_SAMPLED_SOURCES),
+                             MIN_SAMPLE_PIXELS);
+    probe->sample = g_new(float, probe->sample_size *bands);
+    for (size_t i = 0; i < probe->sample_size * bands; i++)
+        probe->sample[i] = NAN;
+}
+
+/* Fills an item's share of the sample. */
+static void sample_item(FmProbe *probe, size_t index, const FmImage *image, FmRect rect)
+{
+    FmRandom random = {probe->items[index].hash};
+    const size_t end = (index + 1) * probe->sample_size / probe->item_count;
+    for (size_t i = index * probe->sample_size / probe->item_count; i < end; i++) {
+        const size_t y = rect.y + fm_random_below(&random, rect.height);
+        const size_t pixel = y * image->width + rect.x + fm_random_below(&random, rect.width);
+        if (!image->valid || image->valid[pixel])
+            fm_image_floats(image, pixel * image->bands, 1, image->bands,
+                            probe->sample + i * image->bands);
+    }
+}
+
 /* A patch is empty when most of it is nodata, and an image when all of it is. The rows of an array
  * all stay, since a row's number is its id. */
 static void probe_item(void *data, size_t index, const FmImage *image, FmRect rect,
@@ -72,10 +109,12 @@ static void probe_item(void *data, size_t index, const FmImage *image, FmRect re
     const size_t needed = probe->source.patch  ? ((size_t)rect.width * rect.height + 1) / 2
                           : probe->source.rows ? 0
                                                : 1;
-    if (valid < needed)
+    if (valid < needed) {
         probe->items[index].source = EMPTY;
-    else
-        probe->items[index].hash = fm_pixels_hash(image, rect);
+        return;
+    }
+    probe->items[index].hash = fm_pixels_hash(image, rect);
+    sample_item(probe, index, image, rect);
 }
 
 static bool is_small(const FmRaster *raster)
@@ -170,8 +209,9 @@ static FmProbeOutcome cut(FmProbe *probe, const FmProbeRules *rules, const char 
     const FmSource *source = &probe->source;
     FmReadSettings *settings = &probe->settings;
     GError **error = &probe->error;
-    if (!fm_bands_choose(source, settings->raster, rules->shown, path, settings, error))
-        return FM_PROBE_REFUSED;
+    probe->bands = fm_sensors_describe(rules->pool, source, settings, settings->raster);
+    probe->calibration = g_new(FmCalibration, source->bands);
+    fm_probe_match_bands(probe, rules, NULL, NULL); /* for the preview; a mismatch is told later */
 
     const size_t laid = fm_grid_count(source);
     probe->items = fm_grid_lay(source);
@@ -183,6 +223,7 @@ static FmProbeOutcome cut(FmProbe *probe, const FmProbeRules *rules, const char 
     if (probe->item_count == 0)
         return FM_PROBE_TAKEN;
 
+    begin_sample(probe, rules);
     const bool has_border = source->geo && rules->nodata.rule != FM_NODATA_NONE;
     const bool read =
         read_at_once(&settings->raster, error) &&

@@ -5,6 +5,10 @@
 #include "pool/pixel_matching.h"
 #include "pool/scan/area_of_interest.h"
 
+enum {
+    FM_SAMPLED_SOURCES = 4096 /* at most so many decide the stretch */
+};
+
 typedef enum {
     FM_PROBE_PENDING,
     FM_PROBE_TAKEN,
@@ -27,6 +31,10 @@ typedef struct {
     FmItem *items;
     size_t item_count;
     size_t empty, outside; /* items left out: as nodata, and by the mask */
+    FmBandList bands;
+    FmCalibration *calibration; /* per band */
+    float *sample;              /* the stored values of some pixels; NaN where they were nodata */
+    size_t sample_size;         /* in pixels */
 } FmProbe;
 
 typedef struct {
@@ -35,6 +43,7 @@ typedef struct {
     const char *shown;
     FmNodata nodata;
     FmArrayHint hint;
+    size_t sources;             /* about how many there will be */
     FmAreaOfInterest *area;     /* or NULL */
     GHashTable *known;          /* the fm_source_content of each of the pool's sources */
     const FmSourceIndex *index; /* the same sources, by their pixels */
@@ -58,7 +67,17 @@ static inline FmProbe *fm_probe_at(GArray *probes, size_t index)
     return &g_array_index(probes, FmProbe, index);
 }
 
+static inline bool fm_probe_brings_items(const FmProbe *probe)
+{
+    return probe->outcome == FM_PROBE_TAKEN && probe->item_count > 0;
+}
+
 void fm_probe_clear(FmProbe *probe);
+
+/* Matches the source's bands to the pool's, if it has any yet, and chooses those that are shown.
+ * `model` is what messages call the pool. */
+bool fm_probe_match_bands(FmProbe *probe, const FmProbeRules *rules, const char *model,
+                          GError **error);
 
 /* The other steps of a scan, each on an array of FmProbe. */
 
@@ -68,6 +87,17 @@ void fm_mask_filter_apply(GArray *probes);
 
 /* Joins rasters with one footprint whose names differ by band. */
 void fm_bands_group(const FmPool *pool, GArray *probes, const FmReporter *reporter);
+
+/* Gives a new pool its bands, and matches and calibrates those of each source that brings items. */
+bool fm_probes_settle_bands(FmPool *pool, GArray *probes, const FmProbeRules *rules,
+                            GError **error);
+
+/* The last part of that. `model` gave a new pool its bands, or is NULL. */
+void fm_probes_calibrate(FmPool *pool, GArray *probes, const FmProbe *model,
+                         const FmReporter *reporter);
+
+/* Says what the sources from `first` on were understood to be. */
+void fm_scan_summary(const FmPool *pool, size_t first, const FmReporter *reporter);
 
 /* Fails, saying what to do, if the probes gave too little to work with. `path` is the first that
  * the user named. */

@@ -67,7 +67,7 @@ static GHashTable *known_contents(const FmPool *pool)
 /* A few arrays make a pool only if each holds many images. Later ones are read like the first. */
 static FmArrayHint choose_hint(const FmPool *pool, uint32_t patch, size_t files)
 {
-    const bool stacked = pool->bands ? pool->stacked : files < FEW_FILES;
+    const bool stacked = pool->bands.count ? pool->stacked : files < FEW_FILES;
     return patch ? FM_ARRAY_SCENE : stacked ? FM_ARRAY_RATHER_IMAGES : FM_ARRAY_RATHER_IMAGE;
 }
 
@@ -88,35 +88,6 @@ static void skip_companions(GArray *probes)
     }
 }
 
-static bool brings_items(const FmProbe *probe)
-{
-    return probe->outcome == FM_PROBE_TAKEN && probe->item_count > 0;
-}
-
-/* Sources must have as many bands as each other, but grey and colour may be mixed. */
-static bool check_band_counts(const FmPool *pool, GArray *probes, uint32_t *bands, GError **error)
-{
-    const char *model = "the session";
-    *bands = pool->bands;
-    for (size_t i = 0; i < probes->len; i++) {
-        const FmSource *source = &fm_probe_at(probes, i)->source;
-        if (!brings_items(fm_probe_at(probes, i)))
-            continue;
-        if (*bands && !fm_bands_compatible(source->bands, *bands)) {
-            g_autofree char *path = fm_pool_file_path(pool, &source->files[0]);
-            return fm_fail(error, FM_ERROR_INPUT,
-                           "%s: it has %u band%s, but %s has %u; make a session for each kind of "
-                           "imagery",
-                           path, source->bands, fm_text_plural(source->bands), model, *bands);
-        }
-        if (!pool->bands && source->bands > *bands) {
-            *bands = source->bands;
-            model = source->files[0].path;
-        }
-    }
-    return true;
-}
-
 static void take_sources(FmPool *pool, GArray *probes)
 {
     size_t preview_bytes = 0;
@@ -124,7 +95,7 @@ static void take_sources(FmPool *pool, GArray *probes)
         preview_bytes += fm_preview_bytes(fm_pool_read_settings(pool, i)->preview);
     for (size_t i = 0; i < probes->len; i++) {
         FmProbe *probe = fm_probe_at(probes, i);
-        if (!brings_items(probe))
+        if (!fm_probe_brings_items(probe))
             continue;
         preview_bytes += fm_preview_bytes(probe->settings.preview);
         if (preview_bytes > PREVIEW_BYTES)
@@ -132,6 +103,8 @@ static void take_sources(FmPool *pool, GArray *probes)
         for (size_t j = 0; j < probe->item_count; j++)
             probe->items[j].source = pool->sources->len;
         g_array_append_vals(pool->items, probe->items, (guint)probe->item_count);
+        probe->settings.calibration =
+            fm_pool_keep_calibration(pool, probe->calibration, probe->source.bands);
         g_array_append_val(pool->sources, probe->source);
         g_array_append_val(pool->read_settings, probe->settings);
         probe->source = (FmSource){0};
@@ -162,22 +135,27 @@ bool fm_pool_scan(FmPool *pool, const char *const *paths, const FmScanOptions *o
     fm_mask_filter_apply(probes);
     fm_bands_group(pool, probes, reporter);
     rules.hint = choose_hint(pool, rules.patch, probes->len);
+    for (size_t i = 0; i < probes->len; i++)
+        rules.sources += fm_probe_at(probes, i)->outcome == FM_PROBE_PENDING;
+    if (pool->lacks_names)
+        fm_bands_name_format_1(pool, pool);
     if (!fm_probe_all(probes, &rules, error))
         return false;
     skip_companions(probes);
 
-    uint32_t bands;
-    if (!check_band_counts(pool, probes, &bands, error) ||
-        !fm_scan_report(probes, &rules, paths[0], error))
+    const bool is_first = pool->bands.count == 0;
+    const size_t before = fm_pool_source_count(pool);
+    if (!fm_scan_report(probes, &rules, paths[0], error) ||
+        !fm_probes_settle_bands(pool, probes, &rules, error))
         return false;
     take_sources(pool, probes);
-    if (!pool->bands) {
+    if (is_first) {
         pool->stacked = fm_pool_source(pool, 0)->rows > 0;
-        pool->bands = bands;
         pool->patch = rules.patch;
         pool->stride = rules.stride;
         pool->shown = g_strdup(options->bands);
         pool->nodata = g_strdup(options->nodata);
     }
-    return fm_stretch_fit(pool, reporter, error);
+    fm_scan_summary(pool, before, reporter);
+    return true;
 }

@@ -1,13 +1,13 @@
 /* Telling the user what a scan found, and what it left out. */
 #include "base/text.h"
 #include "pool/bands.h"
+#include "pool/scan/band_name.h"
 #include "pool/scan/probe.h"
 
 enum {
     LARGE_SIDE = 512, /* an image beyond this is more likely a scene than a patch */
     SCENE_RATIO = 4,  /* and it surely is one beside items so many times smaller */
     FEW_ITEMS = 10,
-    MAX_SCENES_LISTED = 20,
     MAX_BROKEN_LISTED = 100,
 };
 
@@ -46,22 +46,13 @@ static Counts count_up(GArray *probes, const FmProbeRules *rules)
     return counts;
 }
 
-static void list_sources(GArray *probes, const FmReporter *reporter)
+static void list_broken(GArray *probes, const FmReporter *reporter)
 {
-    size_t broken = 0, scenes = 0;
-    for (size_t i = 0; i < probes->len; i++) {
+    for (size_t i = 0, broken = 0; i < probes->len; i++) {
         const FmProbe *probe = fm_probe_at(probes, i);
         if (probe->outcome == FM_PROBE_BROKEN && broken++ < MAX_BROKEN_LISTED)
             fm_reporter_note(reporter, "left out %s", probe->error->message);
-        if (probe->outcome == FM_PROBE_TAKEN && probe->settings.band_files > 1 &&
-            scenes++ < MAX_SCENES_LISTED) {
-            g_autofree char *grouping = fm_bands_describe(&probe->source, &probe->settings);
-            fm_reporter_note(reporter, "%s", grouping);
-        }
     }
-    if (scenes > MAX_SCENES_LISTED)
-        fm_reporter_note(reporter, "%s scenes in all have one file per band",
-                         fm_text_count(scenes).text);
 }
 
 static void note_count(const FmReporter *reporter, size_t count, const char *one, const char *many)
@@ -155,7 +146,7 @@ static bool lacks_patch(const Counts *counts, const FmPool *pool)
 {
     if (!counts->large)
         return false;
-    if (!pool->bands)
+    if (!pool->bands.count)
         return counts->items < FEW_ITEMS;
     const FmSource *source = &counts->first_large->source;
     const uint32_t usual = longest_side(pool);
@@ -167,7 +158,7 @@ bool fm_scan_report(GArray *probes, const FmProbeRules *rules, const char *path,
     const Counts counts = count_up(probes, rules);
     if (counts.items == 0 && counts.known == 0) {
         if (counts.broken > 1 || counts.empty || counts.small || counts.outside)
-            list_sources(probes, rules->reporter);
+            list_broken(probes, rules->reporter);
         return explain_nothing(&counts, rules, path, error);
     }
     if (lacks_patch(&counts, rules->pool)) {
@@ -178,7 +169,50 @@ bool fm_scan_report(GArray *probes, const FmProbeRules *rules, const char *path,
                        "--patch 64",
                        name, source->width, source->height);
     }
-    list_sources(probes, rules->reporter);
+    list_broken(probes, rules->reporter);
     note_counts(&counts, rules);
-    return rules->pool->bands || check_enough(&counts, rules, path, error);
+    return rules->pool->bands.count || check_enough(&counts, rules, path, error);
+}
+
+static void append_shown(const FmPool *pool, size_t source, GString *text)
+{
+    const FmBandList *list = &pool->bands;
+    const uint32_t *shown = fm_pool_read_settings(pool, source)->shown;
+    const FmCalibration *calibration = fm_pool_calibration(pool, source);
+    bool true_colour = true, named = true;
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (size_t i = 0; i < FM_COLOURS; i++) {
+        const uint32_t band = calibration[shown[i]].band;
+        fm_bands_append_name(list, band, g_string_append(names, i ? "," : ""));
+        true_colour &= band == list->colours[i];
+        named &= g_str_equal(list->bands[band].name, ((const char *[]){"red", "green", "blue"})[i]);
+    }
+    if (named)
+        g_string_append(text, ", shown in true colour");
+    else if (list->count > 1 && fm_pool_source(pool, source)->bands > 1)
+        g_string_append_printf(text, ", shown as %s%s", names->str,
+                               true_colour && !pool->shown ? " (--bands chooses others)" : "");
+}
+
+void fm_scan_summary(const FmPool *pool, size_t first, const FmReporter *reporter)
+{
+    const size_t count = fm_pool_source_count(pool) - first;
+    if (count == 0)
+        return;
+    const FmSource *source = fm_pool_source(pool, first);
+    const FmCalibration *calibration = fm_pool_calibration(pool, first);
+    g_autofree char *bands = fm_bands_describe(&pool->bands);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "%s %s%s of %s", fm_text_count(count).text,
+                    source->rows    ? "array"
+                    : source->patch ? "scene"
+                                    : "image",
+                    fm_text_plural(count), bands);
+    if (fm_band_is_radar(pool->bands.bands) && fm_pool_source_sample(pool, first) != FM_SAMPLE_U8)
+        g_string_append(text, " in decibels");
+    else if (calibration->scale != 1 || calibration->offset != 0)
+        g_string_append_printf(text, ", the first with scale %g and offset %g", calibration->scale,
+                               calibration->offset);
+    append_shown(pool, first, text);
+    fm_reporter_note(reporter, "%s", text->str);
 }

@@ -5,6 +5,7 @@
 #include "raster/jpeg.h"
 
 #include <float.h>
+#include <math.h>
 
 static void clear_piece(void *piece)
 {
@@ -94,7 +95,19 @@ static GBytes *encode(const FmImage *small, const FmRange *ranges)
     return fm_jpeg_encode(colours, small->width, halves * small->height);
 }
 
-FmPiece fm_piece_make(const FmImage *image, FmRect rect, FmRect bounds, const uint32_t *shown)
+/* A radar's power spans more than 8 bits can hold on a linear scale. */
+static FmRange take_logarithms(const FmImage *small, size_t colour, FmRange range)
+{
+    const float least = MAX(range.low, range.high * FLT_EPSILON);
+    float *values = (float *)small->data + colour;
+    for (size_t i = 0; i < small->width * small->height; i++)
+        values[i * FM_COLOURS] = logf(MAX(values[i * FM_COLOURS], least));
+    return (FmRange){logf(range.high) + FLT_EPSILON * FM_PREVIEW_SCALE * FM_PREVIEW_SCALE,
+                     logf(least)};
+}
+
+FmPiece fm_piece_make(const FmImage *image, FmRect rect, FmRect bounds,
+                      const FmReadSettings *settings)
 {
     const uint32_t scale = FM_PREVIEW_SCALE;
     FmPiece piece = {.place = {bounds.x / scale, bounds.y / scale, (rect.width + scale - 1) / scale,
@@ -105,10 +118,14 @@ FmPiece fm_piece_make(const FmImage *image, FmRect rect, FmRect bounds, const ui
     for (uint32_t top = 0; top < rect.height; top += scale)
         reduce_strip(image,
                      (FmRect){rect.x, rect.y + top, rect.width, MIN(scale, rect.height - top)},
-                     shown, &small, top / scale);
-    for (size_t colour = 0; colour < FM_COLOURS; colour++)
-        piece.ranges[colour] =
-            image->sample == FM_SAMPLE_U8 ? (FmRange){0, UINT8_MAX} : range_of(&small, colour);
+                     settings->shown, &small, top / scale);
+    for (size_t colour = 0; colour < FM_COLOURS; colour++) {
+        const bool bytes = image->sample == FM_SAMPLE_U8;
+        const FmRange range = bytes ? (FmRange){0, UINT8_MAX} : range_of(&small, colour);
+        const bool logarithmic =
+            settings->radar && !bytes && range.low > -1 && range.high > FLT_EPSILON;
+        piece.ranges[colour] = logarithmic ? take_logarithms(&small, colour, range) : range;
+    }
     piece.jpeg = encode(&small, piece.ranges);
     return piece;
 }
@@ -136,9 +153,11 @@ static bool paste(const FmPiece *piece, FmRect part, FmRect window, FmImage *ima
         const uint8_t *from = fm_image_pixel(&coded, 0, y);
         float *to = (float *)image->data + start * FM_COLOURS;
         for (size_t x = 0; x < part.width; x++) {
-            for (size_t colour = 0; colour < FM_COLOURS; colour++)
-                to[x * FM_COLOURS + colour] = piece->ranges[colour].low +
-                                              steps[colour] * (float)from[x * FM_COLOURS + colour];
+            for (size_t colour = 0; colour < FM_COLOURS; colour++) {
+                const float value = piece->ranges[colour].low +
+                                    steps[colour] * (float)from[x * FM_COLOURS + colour];
+                to[x * FM_COLOURS + colour] = steps[colour] < 0 ? expf(value) : value;
+            }
             image->valid[start + x] = !has_nodata || *fm_image_pixel(&seen, x, y) > INT8_MAX;
         }
     }

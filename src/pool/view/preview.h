@@ -13,7 +13,8 @@ enum {
 /* A part of a preview. It is made before the pool's stretch is known, so it has its own. */
 typedef struct {
     FmRect place;               /* in the preview's pixels */
-    FmRange ranges[FM_COLOURS]; /* the scene's values that 0 and 255 stand for */
+    FmRange ranges[FM_COLOURS]; /* the scene's values that 0 and 255 stand for; if they descend,
+                                   their logarithms */
     GBytes *jpeg;               /* owned; if twice as high, its lower half is dark on nodata */
 } FmPiece;
 
@@ -22,7 +23,8 @@ GArray *fm_preview_new(void);
 
 /* The piece for `rect` of an image. `bounds` is where that lies in the scene; its left and top are
  * multiples of the scale. */
-FmPiece fm_piece_make(const FmImage *image, FmRect rect, FmRect bounds, const uint32_t *shown);
+FmPiece fm_piece_make(const FmImage *image, FmRect rect, FmRect bounds,
+                      const FmReadSettings *settings);
 
 /* Reads a window of the preview into three bands of floats. */
 bool fm_preview_read(const GArray *preview, FmRect window, FmImage *image, GError **error);

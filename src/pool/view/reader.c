@@ -5,6 +5,7 @@
 #include "geo/geotransform.h"
 #include "image/image.h"
 #include "image/resample.h"
+#include "pool/bands.h"
 #include "pool/view/preview.h"
 
 enum {
@@ -55,8 +56,50 @@ static FmRaster *get_raster(FmReader *reader, RasterKey key, GError **error)
 
 bool fm_reader_image(FmReader *reader, size_t id, FmImage *image, GError **error)
 {
-    return fm_source_check_item(reader->pool, id, error) &&
-           fm_reader_window(reader, id, fm_pool_item_rect(reader->pool, id), image, error);
+    const FmPool *pool = reader->pool;
+    if (!fm_source_check_item(pool, id, error) ||
+        !fm_reader_window(reader, id, fm_pool_item_rect(pool, id), image, error))
+        return false;
+    const size_t source = fm_pool_item(pool, id)->source, own = image->bands;
+    const FmCalibration *calibration = fm_pool_calibration(pool, source);
+    bool in_order = true;
+    for (size_t band = 0; band < own; band++)
+        in_order &= calibration[band].band == band;
+    if (in_order || fm_calibration_is_colour_as_grey(calibration, own))
+        return true;
+
+    const size_t pixels = image->width * image->height, size = fm_sample_size(image->sample);
+    g_autofree uint8_t *from = image->data;
+    image->bands = fm_pool_source_bands(pool, source);
+    uint8_t *to = image->data = g_malloc_n(pixels, fm_image_pixel_size(image));
+    for (size_t band = 0; band < image->bands; band++) {
+        const size_t own_band = fm_calibration_find(calibration, own, band);
+        for (size_t i = 0; i < pixels; i++)
+            memcpy(to + (i * image->bands + band) * size, from + (i * own + own_band) * size, size);
+    }
+    return true;
+}
+
+bool fm_reader_physical(FmReader *reader, size_t id, FmRect window, FmImage *image, GError **error)
+{
+    g_auto(FmImage) stored = {0};
+    if (!fm_reader_window(reader, id, window, &stored, error))
+        return false;
+    const FmCalibration *calibration =
+        fm_pool_calibration(reader->pool, fm_pool_item(reader->pool, id)->source);
+    const size_t pixels = stored.width * stored.height, bands = reader->pool->bands.count;
+    float *values = g_malloc_n(pixels * bands, sizeof *values);
+    g_autofree float *plane = g_new(float, pixels);
+    for (size_t band = 0; band < bands; band++) {
+        const size_t own = fm_calibration_find(calibration, stored.bands, band);
+        fm_image_floats(&stored, own, stored.bands, pixels, plane);
+        fm_calibration_apply(calibration[own], plane, pixels);
+        for (size_t i = 0; i < pixels; i++)
+            values[i * bands + band] = plane[i];
+    }
+    *image = (FmImage){stored.width,  stored.height, bands,
+                       FM_SAMPLE_F32, values,        g_steal_pointer(&stored.valid)};
+    return true;
 }
 
 bool fm_reader_window(FmReader *reader, size_t id, FmRect window, FmImage *image, GError **error)
@@ -78,15 +121,16 @@ FM_VECTORIZED static void show_colour_bytes(const uint8_t *restrict rgb, size_t 
     }
 }
 
-static void show_bands(const FmImage *image, const uint32_t *bands, const FmRange *ranges,
-                       uint8_t *restrict rgba)
+static void show_bands(const FmPool *pool, size_t source, const FmImage *image,
+                       const uint32_t *bands, uint8_t *restrict rgba)
 {
     const size_t pixels = image->width * image->height;
     g_autofree float *values = g_new(float, pixels);
     memset(rgba, UINT8_MAX, pixels * FM_RGBA);
     for (size_t colour = 0; colour < FM_COLOURS; colour++) {
         fm_image_floats(image, bands[colour], image->bands, pixels, values);
-        fm_stretch_apply(ranges[colour], values, pixels);
+        fm_stretch_band(pool, source, fm_pool_read_settings(pool, source)->shown[colour], values,
+                        pixels);
         for (size_t i = 0; i < pixels; i++)
             rgba[i * FM_RGBA + colour] = (uint8_t)(int)(values[i] + 0.5F);
     }
@@ -99,17 +143,13 @@ static void show(const FmPool *pool, size_t source, const FmImage *image, const 
 {
     const size_t pixels = image->width * image->height;
     uint8_t *rgba = tile->rgba;
-    FmRange ranges[FM_COLOURS];
     bool plain = image->sample == FM_SAMPLE_U8 && image->bands == FM_COLOURS;
-    for (size_t colour = 0; colour < FM_COLOURS; colour++) {
-        ranges[colour] =
-            fm_stretch_range(pool, source, fm_pool_read_settings(pool, source)->shown[colour]);
-        plain &= bands[colour] == colour && fm_stretch_is_none(ranges[colour]);
-    }
+    for (size_t colour = 0; plain && colour < FM_COLOURS; colour++)
+        plain = bands[colour] == colour && fm_stretch_is_none(pool, source, colour);
     if (plain)
         show_colour_bytes(image->data, pixels, rgba);
     else
-        show_bands(image, bands, ranges, rgba);
+        show_bands(pool, source, image, bands, rgba);
     for (size_t i = 0; image->valid && i < pixels; i++)
         if (!image->valid[i])
             memset(rgba + i * FM_RGBA, 0, FM_RGBA);

@@ -1,0 +1,9 @@
+/* What a source's bands stand for: by its own files first, and by a table of sensors second. */
+#pragma once
+
+#include "pool/pool_private.h"
+
+/* Describes a source whose first `band_files` files are open as `raster`. If that is NULL, only
+ * what their paths tell is known. The caller frees the list's `bands`. */
+FmBandList fm_sensors_describe(const FmPool *pool, const FmSource *source,
+                               const FmReadSettings *settings, const FmRaster *raster);
