@@ -310,6 +310,10 @@ kernels. The processor is shared with other work, and times vary with its load b
 a factor of two or more; *peer* and *speed* are from one run under load. _DATA_
 holds:
 
+*aid/*_CLASS_*/*
+	5,000 aerial pictures in 30 classes, reduced to 150 x 150: the odd-numbered
+	half of AID (Xia et al., 2017).
+
 *eurosat/*_CLASS_*/*
 	13,500 Sentinel-2 patches of 64 x 64 in 10 classes, the odd-numbered half of
 	EuroSAT (Helber, Bischke, Dengel and Borth, 2019).
@@ -329,9 +333,13 @@ holds:
 *mnist/images-idx3-ubyte*, *labels-idx1-ubyte*
 	70,000 digits (LeCun, Cortes and Burges).
 
+*glyphs/kmnist/images.npy*, *labels.npy*
+	10,000 cursive characters (Center for Open Data in the Humanities).
+
 fashion is the 60,000 training images of Fashion-MNIST (Zalando Research), from
-Debian. The constants were chosen on pools that include these, so expect less on
-other imagery; *fieldmark simulate* measures yours.
+Debian. The constants were chosen on pools that include these, though those of
+the look-ahead and the share were chosen without kmnist and fashion. So expect
+less on other imagery; *fieldmark simulate* measures yours.
 
 ## accuracy
 
@@ -341,12 +349,14 @@ default has no random step.
 
 ```
 labels           20          50         100         500       1,000
-eurosat   84.6/73.4   90.2/85.3   92.7/88.7   96.3/93.0   98.2/94.2
-msrc      91.3/85.8   97.0/90.2   99.0/94.4    100/97.7    100/98.3
-usps      99.0/87.0   99.2/95.8   99.4/98.9   99.9/99.0   99.9/99.0
-mnist     98.9/80.6   99.1/98.5   99.2/98.7   99.6/98.9   99.8/99.0
-fashion   73.5/62.5   81.0/75.0   83.2/79.2   86.6/84.2   87.9/85.8
-dubai     99.1/95.4   99.5/96.8   99.8/96.3    100/97.9    100/98.6
+aid       46.7/30.4   63.1/43.9   69.9/58.2   82.1/75.9   87.4/79.9
+eurosat   85.9/72.8   90.7/85.0   92.9/88.5   96.4/92.7   98.1/93.9
+msrc      94.5/85.6   97.9/90.1   99.2/94.7    100/97.9    100/98.2
+usps      99.0/86.9   99.2/95.8   99.4/98.9   99.9/98.9   99.9/99.0
+mnist     99.1/80.5   99.2/98.5   99.2/98.8   99.6/98.9   99.7/99.0
+kmnist    72.1/53.9   95.2/78.4   96.5/88.2   98.8/94.7   99.7/96.0
+fashion   75.3/62.3   79.7/73.7   83.2/78.8   86.9/83.9   88.2/85.4
+dubai     99.1/95.5   99.8/96.9   99.9/96.7    100/98.3    100/99.1
 ```
 
 Percent right of the items given a confidence of 0.9 or more, and in brackets
@@ -354,19 +364,23 @@ their share of the pool:
 
 ```
 labels          20        100       1,000
-eurosat  97.7 (33)  99.0 (64)   99.6 (85)
-msrc     97.1 (31)  99.4 (94)   100 (100)
-usps     99.8 (79)  99.9 (87)  99.9 (100)
-mnist    99.9 (57)  99.9 (86)   99.8 (99)
-fashion  92.7 (27)  95.5 (59)   97.3 (65)
+aid       97.8 (6)  92.0 (50)   97.6 (71)
+eurosat  95.6 (22)  98.4 (73)   99.7 (85)
+msrc     98.7 (20)  99.2 (93)   100 (100)
+usps     99.7 (80)  99.8 (93)  99.9 (100)
+mnist    99.7 (85)  99.9 (91)  99.8 (100)
+kmnist       - (0)  98.9 (88)   99.7 (99)
+fashion  91.9 (28)  95.6 (53)   97.3 (66)
 ```
 
-- At 5,000 labels, eurosat has 99.9 and fashion 92.0.
-- Four of dubai's classes are found by 20 labels, and all five by 200.
-- On eurosat at 100 labels, batches of 10 cost 0.5 points. Importing 200 more of
-  one class costs 0.1, or 0.6 for the worst class.
-- With a tenth of 300 answers wrong, eurosat has 94.4, and the most doubtful
+- At 5,000 labels, eurosat has 99.9 and fashion 92.0, in one run each.
+- Four of dubai's classes are found by 20 labels, and all five by 50.
+- On eurosat at 100 labels, batches of 10 cost nothing. Importing 200 more of
+  one class costs 0.1, or 0.5 for the worst class.
+- With a tenth of 300 answers wrong, eurosat has 94.6, and the most doubtful
   fifth of the labels holds 91% of the wrong ones.
+- Without the look-ahead's gain, aid has 13 points less at 100 labels, 3 at 500
+  and 1 at 1,000. Eurosat has 1.4 less at 100, and is level from 500 on.
 
 The audit's interval is Clopper and Pearson's. In 1,000 simulated audits of 40
 answers it covered the true accuracy 967 times (*test\_audit -m thorough*). Audit
@@ -424,7 +438,7 @@ any mode, and the scene follows within 70 ms, or 175 ms as a tinted sixel
 picture. Pixels cost 1.3 to 2.8 MB a key there, symbols 0.2 MB, and 32 KB at
 80x24.
 
-A *minrisk-paper* query on 2,000 items in 4 classes takes 1.0 ms, 1.6 to 2.1 times
+A *minrisk-paper* query on 2,000 items in 4 classes takes 3 ms, about four times
 as long as a plain sum over Q.
 
 Where fieldmark is slower than it aims to be:
@@ -480,7 +494,7 @@ MU+LLGC         88.5  89.8  92.3  94.0    39.3  41.0  42.0
 RS+LLGC         88.5  90.3  95.0  95.9    39.3  40.9  44.8
 MinRisk+GFHF    69.8  90.2  95.4  97.3    34.4  46.6  50.3
 MCLU+SVM        71.9  73.1  82.8  90.8    40.3  45.2  50.1
-the default                               80.9  90.9  92.6
+the default                               81.1  91.0  92.8
 ```
 
 On digits the paper's result holds. On terrain it does not: MinRisk+LLGC ends no
@@ -502,7 +516,7 @@ cd-lnp                68.7  92.7     75.5         83.3        82.8
 llgc, Gaussian graph  68.2  94.0     77.5         83.5        76.8
 gfhf                  88.3  95.3     86.3         81.2        89.2
 mincut                54.1  94.9     59.2         82.2        88.8
-the default learner   88.1  95.1     87.1         82.8        94.9
+the default learner   88.0  95.1     86.8         83.0        95.1
 ```
 
 This goes against the second paper: our CD-LNP is no better than LNP, and both
@@ -516,20 +530,19 @@ Percent right at 20 and 100 labels:
 
 ```
                     usps 20   100  msrc 20   100  eurosat 20   100
-the default            99.0  99.4     91.3  99.0        83.6  92.3
+the default            99.0  99.4     94.5  99.2        85.9  93.0
 minrisk+gfhf           98.8  99.2     95.0  98.5        84.2  92.4
-margin+llgc            98.4  99.4     93.2  98.6        79.4  91.8
+margin+llgc            98.4  99.4     91.5  98.5        73.2  91.4
 margin+svm             95.7  98.9     86.2  99.0        69.2  90.0
 margin+lnp             92.7  99.3     88.9  98.0        70.5  89.3
 margin+cd-lnp          98.2  99.1     81.6  95.4        68.5  87.5
 minrisk-paper+llgc     95.9  98.9     87.6  90.3        31.2  22.9
-random                 88.0  98.9     87.1  94.6        71.9  88.8
+random                 87.8  98.9     86.6  94.8        72.0  88.8
 ```
 
-*minrisk* with *gfhf* is level or ahead in the first labels on terrain. It
-spreads a label further, which is why the default's alpha is 0.97 and not lower.
-It falls behind on rare classes and with more labels, and each of its queries
-is a pass over a dense matrix.
+*minrisk* with *gfhf* is the nearest rival. At 20 labels it is level on msrc,
+and ahead on kmnist, by 6 points. It falls behind with many classes and with
+more labels, and each of its queries is a pass over a dense matrix.
 
 # SEE ALSO
 
