@@ -62,4 +62,4 @@ struct FmExtractor {
 };
 
 extern const FmExtractor fm_extractor_terrain, fm_extractor_glyph, fm_extractor_color_lbp,
-    fm_extractor_pixels, fm_extractor_embeddings;
+    fm_extractor_pixels, fm_extractor_region, fm_extractor_embeddings;

@@ -8,6 +8,7 @@
 #include "features/extractor.h"
 #include "features/projection.h"
 #include "linalg/vector.h"
+#include "pool/item_geometry.h"
 
 enum {
     ROWS_PER_BLOCK = 256
@@ -17,8 +18,8 @@ static const char PROJECTION[] = "features.projection";
 
 /* Those that --features can name come first. */
 static const FmExtractor *const EXTRACTORS[] = {
-    &fm_extractor_terrain, &fm_extractor_glyph,      &fm_extractor_color_lbp,
-    &fm_extractor_pixels,  &fm_extractor_embeddings,
+    &fm_extractor_terrain, &fm_extractor_glyph,  &fm_extractor_color_lbp,
+    &fm_extractor_pixels,  &fm_extractor_region, &fm_extractor_embeddings,
 };
 
 static const FmExtractor *find_extractor(const char *name)
@@ -31,7 +32,7 @@ static const FmExtractor *find_extractor(const char *name)
 
 const char *fm_features_name(size_t index)
 {
-    return index < G_N_ELEMENTS(EXTRACTORS) && EXTRACTORS[index]->descriptor
+    return index < G_N_ELEMENTS(EXTRACTORS) && EXTRACTORS[index] != &fm_extractor_embeddings
                ? EXTRACTORS[index]->name
                : NULL;
 }
@@ -125,7 +126,8 @@ FmFeatures *fm_features_fit(const FmPool *pool, const FmFeatureOptions *options,
     /* Where none is named, fitting the default may put another in its place. */
     features->extractor = options->embeddings  ? &fm_extractor_embeddings
                           : options->extractor ? find_extractor(options->extractor)
-                                               : &fm_extractor_terrain;
+                          : fm_pool_region_size(pool) && !options->paper ? &fm_extractor_region
+                                                                         : &fm_extractor_terrain;
     FmDescribed known = {0};
     const FmBatch batch = {.pool = pool, .embeddings = options->embeddings, .reporter = reporter};
     const bool fitted =

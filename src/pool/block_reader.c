@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "image/image.h"
+#include "pool/scene_regions.h"
 #include "pool/view/preview.h"
 
 enum {
@@ -32,6 +33,16 @@ static const FmItem *item_at(const FmBlockReader *reader, size_t index)
     return &reader->items[reader->ids ? reader->ids[index] : index];
 }
 
+static FmRect rect_at(const FmBlockReader *reader, size_t index)
+{
+    const FmSceneRegions *regions = reader->source->regions;
+    if (!regions || !reader->boxes)
+        return fm_source_item_rect(reader->source, item_at(reader, index));
+    return fm_scene_regions_shape(regions,
+                                  reader->ids ? reader->ids[index] : regions->first + index)
+        ->box;
+}
+
 static bool in_cell(const Cell *cell, const FmItem *item)
 {
     return item->x >= cell->bounds.x && item->x - cell->bounds.x < cell->bounds.width;
@@ -43,8 +54,7 @@ static size_t bound_cell(const FmBlockReader *reader, const Cell *cell, FmRect *
     size_t count = 0;
     for (size_t i = cell->begin; i < cell->end; i++)
         if (in_cell(cell, item_at(reader, i))) {
-            *window =
-                fm_rect_around(*window, fm_source_item_rect(reader->source, item_at(reader, i)));
+            *window = fm_rect_around(*window, rect_at(reader, i));
             count++;
         }
     return count;
@@ -70,7 +80,7 @@ static bool read_cell(const Plan *plan, size_t index, size_t worker, GError **er
         const FmItem *item = item_at(reader, i);
         if (!in_cell(cell, item))
             continue;
-        const FmRect rect = fm_source_item_rect(reader->source, item);
+        const FmRect rect = rect_at(reader, i);
         if (singly) {
             fm_image_clear(&image);
             window = rect;
@@ -180,8 +190,8 @@ static void read_spans(void *data, size_t begin, size_t end, size_t worker)
 }
 
 /* Small sources go to a core each. Then the large ones, one at a time, get all cores. */
-void fm_blocks_read_pool(const FmPool *pool, const uint32_t *ids, size_t count,
-                         FmBlockVisitor *visit, void *data, FmSharedProgress *progress)
+static void read_pool(const FmPool *pool, const uint32_t *ids, size_t count, bool boxes,
+                      FmBlockVisitor *visit, void *data, FmSharedProgress *progress)
 {
     g_autoptr(GArray) small = g_array_new(false, false, sizeof(Span));
     g_autoptr(GArray) large = g_array_new(false, false, sizeof(Span));
@@ -200,6 +210,7 @@ void fm_blocks_read_pool(const FmPool *pool, const uint32_t *ids, size_t count,
         pool,
         {.items = fm_pool_item(pool, 0),
          .ids = ids,
+         .boxes = boxes,
          .visit = visit,
          .data = data,
          .progress = progress},
@@ -209,4 +220,16 @@ void fm_blocks_read_pool(const FmPool *pool, const uint32_t *ids, size_t count,
     job.spans = large;
     job.common.parallel = true;
     read_spans(&job, 0, large->len, 0);
+}
+
+void fm_blocks_read_pool(const FmPool *pool, const uint32_t *ids, size_t count,
+                         FmBlockVisitor *visit, void *data, FmSharedProgress *progress)
+{
+    read_pool(pool, ids, count, false, visit, data, progress);
+}
+
+void fm_blocks_read_boxes(const FmPool *pool, const uint32_t *ids, size_t count,
+                          FmBlockVisitor *visit, void *data, FmSharedProgress *progress)
+{
+    read_pool(pool, ids, count, true, visit, data, progress);
 }

@@ -17,6 +17,7 @@ typedef struct {
     const FmItem *items;
     const uint32_t *ids;
     size_t begin, end;
+    bool boxes; /* visit the bounding box of a region, not the patch around it */
     FmBlockVisitor *visit;
     void *data;
     FmSharedProgress *progress;
@@ -31,3 +32,7 @@ void fm_blocks_read_source(const FmBlockReader *reader);
 /* Visits items of any sources, whose `ids` ascend, with all cores. */
 void fm_blocks_read_pool(const FmPool *pool, const uint32_t *ids, size_t count,
                          FmBlockVisitor *visit, void *data, FmSharedProgress *progress);
+
+/* The same with the bounding box of each region. */
+void fm_blocks_read_boxes(const FmPool *pool, const uint32_t *ids, size_t count,
+                          FmBlockVisitor *visit, void *data, FmSharedProgress *progress);

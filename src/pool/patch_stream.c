@@ -88,23 +88,31 @@ static void match_bands(size_t bands, size_t wanted, size_t area, float *planes)
                 UINT8_MAX);
 }
 
-static void stream_item(void *data, size_t index, const FmImage *image, FmRect rect, size_t worker)
+void fm_patch_fill(const FmPool *pool, size_t source, const FmImage *image, FmRect rect,
+                   float *planes)
 {
-    const Stream *stream = data;
-    const FmPool *pool = stream->pool;
-    const size_t source = fm_pool_item(pool, stream->ids[index])->source;
     const size_t own = fm_pool_source_bands(pool, source), bands = pool->bands.count;
     const size_t area = (size_t)rect.width * rect.height;
 
-    FmArena *arena = stream->arenas->pdata[worker];
-    fm_arena_reset(arena);
-    float *planes = fm_arena_take(arena, area * MAX(own, bands));
     split_planes(pool, source, image, rect, own, planes);
     match_bands(own, bands, area, planes);
     if (fm_image_count_valid(image, rect) < area)
         for (size_t plane = 0; plane < bands; plane++)
             mark_nodata(image, rect, planes + plane * area);
-    stream->visit(stream->data, index, &(FmPatch){rect.width, rect.height, bands, planes}, worker);
+}
+
+static void stream_item(void *data, size_t index, const FmImage *image, FmRect rect, size_t worker)
+{
+    const Stream *stream = data;
+    const FmPool *pool = stream->pool;
+    const size_t source = fm_pool_item(pool, stream->ids[index])->source;
+    const size_t bands = MAX(fm_pool_source_bands(pool, source), fm_pool_bands(pool));
+    FmArena *arena = stream->arenas->pdata[worker];
+    fm_arena_reset(arena);
+    float *planes = fm_arena_take(arena, bands * rect.width * rect.height);
+    fm_patch_fill(pool, source, image, rect, planes);
+    stream->visit(stream->data, index,
+                  &(FmPatch){rect.width, rect.height, fm_pool_bands(pool), planes}, worker);
 }
 
 bool fm_pool_stream(const FmPool *pool, const uint32_t *ids, size_t count, FmPatchVisitor *visit,

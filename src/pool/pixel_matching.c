@@ -1,7 +1,9 @@
 #include "pool/pixel_matching.h"
 
+#include "base/random.h"
 #include "image/image.h"
 #include "pool/block_reader.h"
+#include "pool/item_geometry.h"
 
 #include <xxhash.h>
 
@@ -13,6 +15,7 @@ struct FmSourceIndex {
 };
 
 typedef struct {
+    const FmSource *source;
     const FmItem *items;
     bool *same;
     atomic_size_t count;
@@ -34,11 +37,18 @@ uint64_t fm_pixels_hash(const FmImage *image, FmRect rect)
     return XXH3_64bits(parts, sizeof parts);
 }
 
+uint64_t fm_item_hash(const FmSource *source, const FmItem *item, const FmImage *image, FmRect rect)
+{
+    const uint64_t hash = fm_pixels_hash(image, rect);
+    return source->regions ? fm_random_hash(hash, (uint64_t)item->y << 32 | item->x) : hash;
+}
+
 static void compare_item(void *data, size_t index, const FmImage *image, FmRect rect,
                          G_GNUC_UNUSED size_t worker)
 {
     Comparison *comparison = data;
-    if (fm_pixels_hash(image, rect) != comparison->items[index].hash)
+    const FmItem *item = &comparison->items[index];
+    if (fm_item_hash(comparison->source, item, image, rect) != item->hash)
         return;
     comparison->count++;
     if (comparison->same)
@@ -51,7 +61,8 @@ size_t fm_pixels_match_items(const FmPool *pool, size_t source, FmRaster *raster
         return 0;
     size_t first, end;
     fm_pool_source_items(pool, source, &first, &end);
-    Comparison comparison = {.items = fm_pool_item(pool, first)};
+    Comparison comparison = {.source = fm_pool_source(pool, source),
+                             .items = fm_pool_item(pool, first)};
     comparison.same = same;
     FmSharedProgress progress = {0};
     fm_blocks_read_source(&(FmBlockReader){.raster = raster,
@@ -59,6 +70,7 @@ size_t fm_pixels_match_items(const FmPool *pool, size_t source, FmRaster *raster
                                            .settings = fm_pool_read_settings(pool, source),
                                            .items = comparison.items,
                                            .end = end - first,
+                                           .boxes = true,
                                            .visit = compare_item,
                                            .data = &comparison,
                                            .progress = &progress,
@@ -88,9 +100,10 @@ static bool read_alike(const FmPool *pool, size_t a, size_t b)
     const FmItem *x = fm_pool_item(pool, a), *y = fm_pool_item(pool, b);
     const FmReadSettings *p = fm_pool_read_settings(pool, x->source),
                          *q = fm_pool_read_settings(pool, y->source);
+    const FmRect one = fm_pool_item_box(pool, a), other = fm_pool_item_box(pool, b);
     return x->x == y->x && x->y == y->y && p->border.count + q->border.count == 0 &&
-           fm_pool_source(pool, x->source)->patch == fm_pool_source(pool, y->source)->patch &&
-           p->nodata.rule == q->nodata.rule && p->nodata.value == q->nodata.value;
+           memcmp(&one, &other, sizeof one) == 0 && p->nodata.rule == q->nodata.rule &&
+           p->nodata.value == q->nodata.value;
 }
 
 FmSourceIndex *fm_source_index_new(const FmPool *pool, bool only_lost)
@@ -143,13 +156,14 @@ size_t fm_source_index_find(const FmSourceIndex *index, FmRaster *raster, const 
     for (size_t i = 0; probes && i < probes->len; i++) {
         const size_t id = g_array_index(probes, size_t, i);
         const FmItem *item = fm_pool_item(pool, id);
-        const FmRect rect = fm_pool_item_rect(pool, id);
+        const FmRect rect = fm_pool_item_box(pool, id);
         g_auto(FmImage) image = {0};
         if (!fm_source_read(raster, fm_pool_read_settings(pool, item->source), item->row, rect,
                             &image, NULL))
             continue;
         const GArray *sources = g_hash_table_lookup(
-            index->sources, GSIZE_TO_POINTER(fm_pixels_hash(&image, fm_rect_within(rect, rect))));
+            index->sources, GSIZE_TO_POINTER(fm_item_hash(fm_pool_source(pool, item->source), item,
+                                                          &image, fm_rect_within(rect, rect))));
         for (size_t j = 0; sources && j < sources->len; j++)
             if (is_source(index, g_array_index(sources, size_t, j), raster, geo))
                 return g_array_index(sources, size_t, j);

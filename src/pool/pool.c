@@ -1,4 +1,5 @@
 #include "pool/bands.h"
+#include "pool/scene_regions.h"
 
 void fm_source_clear(FmSource *source)
 {
@@ -6,6 +7,7 @@ void fm_source_clear(FmSource *source)
         g_free(source->files[i].path);
     g_free(source->files);
     fm_geo_free(source->geo);
+    fm_scene_regions_free(source->regions);
     *source = (FmSource){0};
 }
 
@@ -37,6 +39,7 @@ FmPool *fm_pool_new_like(const FmPool *model, const char *base)
     pool->bands = fm_band_list_copy(&model->bands);
     pool->patch = model->patch;
     pool->stride = model->stride;
+    pool->plan = fm_region_plan_copy(&model->plan);
     pool->stacked = model->stacked;
     pool->shown = g_strdup(model->shown);
     pool->nodata = g_strdup(model->nodata);
@@ -55,6 +58,7 @@ void fm_pool_free(FmPool *pool)
     g_array_unref(pool->read_settings);
     g_array_unref(pool->items);
     g_array_unref(pool->lost);
+    fm_region_plan_clear(&pool->plan);
     g_free(pool->is_lost);
     g_free(pool->base);
     g_free(pool->shown);

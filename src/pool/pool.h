@@ -7,14 +7,18 @@
 #include "linalg/matrix.h"
 #include "raster/band.h"
 
+typedef struct FmSceneRegions FmSceneRegions;
+
 /* An image, a scene, or an array of images. All that it points to is owned, from g_malloc. */
 typedef struct {
     FmFile *files; /* more than one for a scene that has one file per band; the first names it */
     uint32_t file_count;
     uint32_t width, height, bands; /* upright */
     uint32_t rows;                 /* the images in an array; 0 for any other source */
-    uint32_t patch, stride;        /* 0 if the image is one item */
-    FmGeo *geo;                    /* NULL if it is not georeferenced */
+    uint32_t patch,
+        stride; /* 0 if the image is one item; for regions, the patch around one, and N */
+    FmSceneRegions *regions; /* NULL unless its items are regions: see item_geometry.h */
+    FmGeo *geo;              /* NULL if it is not georeferenced */
 } FmSource;
 
 /* The items of a source are consecutive, in reading order. */
@@ -22,14 +26,15 @@ typedef struct {
     uint64_t hash; /* of its pixels: the same for duplicates, and in every session */
     uint32_t source;
     uint32_t row;  /* in an array */
-    uint32_t x, y; /* a patch's top left corner */
+    uint32_t x, y; /* a patch's top left corner, or a pixel inside a region */
 } FmItem;
 
 /* How new sources are read and cut. Zero or NULL leaves a choice to the pool: on a later scan, that
  * is the patch, stride, bands and nodata that the first one used. */
 typedef struct {
     uint32_t patch, stride;
-    const char *bands; /* those shown: "4,3,2" */
+    const char *regions; /* as typed: "auto", "none" or N; only the first scan looks at it */
+    const char *bands;   /* those shown: "4,3,2" */
     const char
         *nodata; /* the nodata value, as typed; "none" if only what a file declares is nodata */
     const char *mask; /* an image, a folder of images or a vector file that marks the area */
@@ -81,7 +86,7 @@ FmRange fm_pool_band_range(const FmPool *pool, size_t band);
 /* The ids of a source's items are [*first, *end). */
 void fm_pool_source_items(const FmPool *pool, size_t source, size_t *first, size_t *end);
 
-/* Where an item lies in its source's image. */
+/* Where an item lies in its source's image. For a region, the patch of ground around it. */
 FmRect fm_pool_item_rect(const FmPool *pool, size_t id);
 
 /* NULL if the item's source is not georeferenced. */
@@ -90,7 +95,8 @@ static inline const FmGeo *fm_geo_of_item(const FmPool *pool, size_t id)
     return fm_pool_source(pool, fm_pool_item(pool, id)->source)->geo;
 }
 
-/* Appends the item's name: its path, and "#x,y" for a patch or "#row" for a row of an array. */
+/* Appends the item's name: its path, and "#x,y" for a patch or a region, or "#row" for a row of an
+ * array. */
 void fm_pool_append_name(const FmPool *pool, size_t id, GString *out);
 
 /* The absolute path of one of the pool's files. The caller frees it. */

@@ -3,6 +3,7 @@
 
 #include "pool/pixels.h"
 #include "raster/raster.h"
+#include "regions/plan.h"
 
 #include <stdatomic.h>
 
@@ -64,6 +65,7 @@ struct FmPool {
     FmUnits *units;
     GArray *calibrations; /* of FmCalibration; sources that are alike share theirs */
     uint32_t patch, stride;
+    FmRegionPlan plan;    /* all zeros unless its items are regions */
     bool stacked;         /* whether the first source was an array of images */
     char *shown, *nodata; /* as typed, or NULL */
 
@@ -92,6 +94,10 @@ uint32_t fm_pool_keep_calibration(FmPool *pool, const FmCalibration *calibration
 
 static inline FmRect fm_source_item_rect(const FmSource *source, const FmItem *item)
 {
+    const uint32_t side = source->patch, half = side / 2;
+    if (source->regions)
+        return (FmRect){MIN(MAX(item->x, half) - half, source->width - side),
+                        MIN(MAX(item->y, half) - half, source->height - side), side, side};
     return source->patch ? (FmRect){item->x, item->y, source->patch, source->patch}
                          : (FmRect){0, 0, source->width, source->height};
 }
@@ -121,6 +127,11 @@ bool fm_source_read(FmRaster *raster, const FmReadSettings *settings, uint32_t r
 
 /* The same without opening the source, if it is a JPEG file that allows it. */
 bool fm_source_decode_part(const FmPool *pool, size_t index, FmRect window, FmImage *image);
+
+/* Writes `rect` of a source's image as the planes of an FmPatch. There must be room for
+ * fm_pool_source_bands planes, if those are more than the pool's. */
+void fm_patch_fill(const FmPool *pool, size_t source, const FmImage *image, FmRect rect,
+                   float *planes);
 
 /* One number for the content of all of a source's files; that of its file if it has just one. */
 uint64_t fm_source_content(const FmSource *source);

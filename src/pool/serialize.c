@@ -10,6 +10,7 @@
  * Those of the bands are in band_serialize.c. */
 #include "base/limits.h"
 #include "pool/bands.h"
+#include "pool/scene_regions.h"
 #include "pool/view/preview.h"
 
 #include <math.h>
@@ -56,6 +57,7 @@ void fm_pool_save(const FmPool *pool, FmNamedArrays *arrays)
     fm_arrays_give(arrays, "pool.fill", nodata, count * sizeof *nodata);
     const size_t run_bytes = runs->len * sizeof(FmPixelRun);
     fm_arrays_give(arrays, "pool.borders", g_array_free(runs, false), run_bytes);
+    fm_regions_save(pool, arrays);
     fm_previews_save(pool, arrays);
 }
 
@@ -142,7 +144,7 @@ static bool load_read_settings(FmPool *pool, FmNamedArrays *arrays, GError **err
 }
 
 /* Every source has items, and they lie inside it, in reading order. */
-static bool are_sound_items(const FmPool *pool)
+static bool are_sound_items(const FmPool *pool, bool regions)
 {
     size_t sources = 0;
     for (size_t id = 0; id < fm_pool_size(pool); id++) {
@@ -152,7 +154,7 @@ static bool are_sound_items(const FmPool *pool)
         else if ((size_t)item->source + 1 != sources || fm_item_compare_places(item - 1, item) >= 0)
             return false;
         const FmSource *source = fm_pool_source(pool, item->source);
-        const FmRect rect = fm_source_item_rect(source, item);
+        const FmRect rect = regions ? (FmRect){0, 0, 1, 1} : fm_source_item_rect(source, item);
         if (item->row >= MAX(source->rows, 1) || item->x > source->width - rect.width ||
             item->y > source->height - rect.height)
             return false;
@@ -173,7 +175,9 @@ FmPool *fm_pool_load(const char *base, GArray *sources, GArray *items, FmNamedAr
     const bool loaded = load_settings(pool, arrays, error) &&
                         load_read_settings(pool, arrays, error) &&
                         fm_previews_load(pool, arrays, error) &&
-                        (are_sound_items(pool) || fm_arrays_damaged(error, "items"));
+                        (are_sound_items(pool, fm_arrays_has(arrays, FM_OUTLINES_ARRAY)) ||
+                         fm_arrays_damaged(error, "items")) &&
+                        fm_regions_load(pool, arrays, error);
     pool->stacked = loaded && sources->len > 0 && fm_pool_source(pool, 0)->rows > 0;
     return loaded ? g_steal_pointer(&pool) : NULL;
 }

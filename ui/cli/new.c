@@ -25,6 +25,7 @@ const CliCommand cli_new = {
     .details = "The sources stay where they are. An existing file is never overwritten.\n\n"
                "Examples:\n"
                "  fieldmark new crops.fm patches/\n"
+               "  fieldmark new map.fm scenes/ --regions auto --classes water,forest,town\n"
                "  fieldmark new hills.fm scenes/ --patch 64 --classes sky,rock,grass\n"
                "  fieldmark new digits.fm images.npy\n",
     .run = run,

@@ -37,8 +37,7 @@ void cli_add_imagery_options(CliParser *parser, FmScanOptions *scan)
                      .u32 = &scan->patch, .least = 2, .most = LARGEST_PATCH},
                     {"stride", "N", "Start a patch every N pixels (default: side by side)",
                      .u32 = &scan->stride, .least = 1, .most = LARGEST_PATCH},
-                    {"mask", "PATH",
-                     "Keep the patches inside the area that an image or vector file marks",
+                    {"mask", "PATH", "Keep to the area that an image or vector file marks",
                      .text = &scan->mask},
                     {"embeddings", "X.npy", "Use vectors from your own network as the features",
                      .text = &scan->embeddings});
@@ -74,6 +73,10 @@ void cli_add_setup_options(CliParser *parser, FmSetup *setup)
     cli_add_imagery_options(parser, &setup->scan);
     CLI_ADD_OPTIONS(
         parser,
+        {"regions", "auto|N",
+         "Cut scenes into regions about N pixels across that follow the imagery (default for a few "
+         "large images; none keeps each whole)",
+         .text = &setup->scan.regions},
         {"bands", "R,G,B", "The bands to show, from 1 (features use them all)",
          .text = &setup->scan.bands},
         {"nodata", "VALUE", "The pixel value that stands for no data", .text = &setup->scan.nodata},

@@ -69,25 +69,34 @@ static FmRaster *open_mask(const char *mask_path, const FmSource *source, const 
                 : NULL;
 }
 
-/* Lossy compression leaves a little noise in the black of a JPEG. */
-static float noise_level(const char *path)
+bool fm_area_open_mask(const FmAreaOfInterest *area, const FmSource *source, const char *path,
+                       FmAreaMask *mask, GError **error)
 {
-    return fm_path_ends_in(path, ".jpg .jpeg") ? INT8_MAX : 0;
+    const char *mask_path =
+        area->folder ? fm_mask_folder_find(area->folder, path, error) : area->path;
+    mask->raster = mask_path ? open_mask(mask_path, source, path, error) : NULL;
+    /* Lossy compression leaves a little noise in the black of a JPEG. */
+    mask->noise = mask_path && fm_path_ends_in(mask_path, ".jpg .jpeg") ? INT8_MAX : 0;
+    return mask->raster != NULL;
 }
 
-/* For each column, `heights` is the number of marked pixels straight up from the line last seen. */
-static void raise_heights(const FmImage *strip, size_t y, float noise, float *line,
-                          uint32_t *heights)
+bool fm_area_mask_window(const FmAreaMask *mask, FmRect window, bool *inside, GError **error)
 {
-    const size_t count = strip->width * strip->bands;
-    fm_image_floats(strip, y * count, 1, count, line);
-    for (size_t x = 0; x < strip->width; x++) {
-        bool marked = false;
-        for (size_t band = 0; band < strip->bands; band++)
-            marked |= line[x * strip->bands + band] > noise;
-        marked &= !strip->valid || strip->valid[y * strip->width + x];
-        heights[x] = marked ? heights[x] + 1 : 0;
+    g_auto(FmImage) image = {0};
+    if (!fm_raster_read(mask->raster, 0, window, &image, error))
+        return false;
+    const size_t count = image.width * image.bands;
+    g_autofree float *line = g_new(float, count);
+    for (size_t y = 0, at = 0; y < image.height; y++) {
+        fm_image_floats(&image, y * count, 1, count, line);
+        for (size_t x = 0; x < image.width; x++, at++) {
+            bool marked = false;
+            for (size_t band = 0; band < image.bands; band++)
+                marked |= line[x * image.bands + band] > mask->noise;
+            inside[at] &= marked && (!image.valid || image.valid[at]);
+        }
     }
+    return true;
 }
 
 static bool is_inside(const uint32_t *heights, FmRect rect)
@@ -99,20 +108,22 @@ static bool is_inside(const uint32_t *heights, FmRect rect)
 }
 
 /* Goes down the mask once, and judges each item on reaching its last line. */
-static bool filter(FmRaster *mask, float noise, const FmSource *source, FmItem *items,
-                   size_t *count, GError **error)
+static bool filter(const FmAreaMask *mask, const FmSource *source, FmItem *items, size_t *count,
+                   GError **error)
 {
-    g_autofree uint32_t *heights = g_new0(uint32_t, mask->width);
-    g_autofree float *line = g_new(float, (size_t)mask->width * mask->bands);
-    const uint32_t lines = MAX(STRIP_PIXELS / mask->width, 1);
+    const uint32_t width = source->width, lines = CLAMP(STRIP_PIXELS / width, 1, source->height);
+    /* For each column, the number of marked pixels straight up from the line last seen. */
+    g_autofree uint32_t *heights = g_new0(uint32_t, width);
+    g_autofree bool *inside = g_new(bool, (size_t)width *lines);
     size_t next = 0, kept = 0;
-    for (uint32_t top = 0; top < mask->height; top += lines) {
-        g_auto(FmImage) strip = {0};
-        const FmRect window = {0, top, mask->width, MIN(lines, mask->height - top)};
-        if (!fm_raster_read(mask, 0, window, &strip, error))
+    for (uint32_t top = 0; top < source->height; top += lines) {
+        const FmRect strip = {0, top, width, MIN(lines, source->height - top)};
+        memset(inside, true, (size_t)width * lines);
+        if (!fm_area_mask_window(mask, strip, inside, error))
             return false;
         for (size_t y = 0; y < strip.height; y++) {
-            raise_heights(&strip, y, noise, line, heights);
+            for (size_t x = 0; x < width; x++)
+                heights[x] = inside[y * width + x] ? heights[x] + 1 : 0;
             for (; next < *count; next++) {
                 const FmRect rect = fm_source_item_rect(source, &items[next]);
                 if (rect.y + rect.height != top + y + 1)
@@ -134,8 +145,9 @@ bool fm_area_filter(const FmAreaOfInterest *area, const FmSource *source, const 
                        "%s: a mask marks part of a scene, not of an array of images; leave out "
                        "--mask",
                        path);
-    const char *mask_path =
-        area->folder ? fm_mask_folder_find(area->folder, path, error) : area->path;
-    g_autoptr(FmRaster) mask = mask_path ? open_mask(mask_path, source, path, error) : NULL;
-    return mask && filter(mask, noise_level(mask_path), source, items, count, error);
+    FmAreaMask mask;
+    const bool ok = fm_area_open_mask(area, source, path, &mask, error) &&
+                    filter(&mask, source, items, count, error);
+    fm_raster_free(mask.raster);
+    return ok;
 }

@@ -106,9 +106,10 @@ static void probe_item(void *data, size_t index, const FmImage *image, FmRect re
 {
     FmProbe *probe = data;
     const size_t valid = fm_image_count_valid(image, rect);
-    const size_t needed = probe->source.patch  ? ((size_t)rect.width * rect.height + 1) / 2
-                          : probe->source.rows ? 0
-                                               : 1;
+    const size_t needed = probe->for_regions    ? 1
+                          : probe->source.patch ? ((size_t)rect.width * rect.height + 1) / 2
+                          : probe->source.rows  ? 0
+                                                : 1;
     if (valid < needed) {
         probe->items[index].source = EMPTY;
         return;
@@ -170,6 +171,8 @@ static void take_shape(FmSource *source, const FmRaster *raster, const FmProbeRu
     source->rows = raster->rows;
     source->patch = raster->rows ? 0 : rules->patch;
     source->stride = raster->rows ? 0 : rules->stride;
+    if (rules->regions)
+        source->patch = source->stride = MIN(source->patch, MIN(source->width, source->height));
 }
 
 static bool holds_a_patch(const FmSource *source)
@@ -213,10 +216,16 @@ static FmProbeOutcome cut(FmProbe *probe, const FmProbeRules *rules, const char 
     probe->calibration = g_new(FmCalibration, source->bands);
     fm_probe_match_bands(probe, rules, NULL, NULL); /* for the preview; a mismatch is told later */
 
+    if (rules->regions && source->rows) {
+        fm_fail(error, FM_ERROR_INPUT,
+                "%s: this is an array of images, and only scenes can be cut into regions", path);
+        return FM_PROBE_REFUSED;
+    }
+    probe->for_regions = rules->regions;
     const size_t laid = fm_grid_count(source);
     probe->items = fm_grid_lay(source);
     probe->item_count = laid;
-    if (rules->area &&
+    if (rules->area && !rules->regions &&
         !fm_area_filter(rules->area, source, path, probe->items, &probe->item_count, error))
         return FM_PROBE_REFUSED;
     probe->outside = laid - probe->item_count;

@@ -9,6 +9,10 @@ enum {
     FM_SAMPLED_SOURCES = 4096 /* at most so many decide the stretch */
 };
 
+enum {
+    FM_LARGE_SIDE = 512 /* an image beyond this is more likely a scene than a patch */
+};
+
 typedef enum {
     FM_PROBE_PENDING,
     FM_PROBE_TAKEN,
@@ -26,6 +30,7 @@ typedef struct {
     FmSource source;
     FmReadSettings settings;
     bool named;
+    bool for_regions; /* then a patch with any data is kept */
     FmProbeOutcome outcome;
     GError *error;
     FmItem *items;
@@ -40,6 +45,8 @@ typedef struct {
 typedef struct {
     const FmPool *pool;
     uint32_t patch, stride;
+    bool regions;         /* the patches are to be replaced by regions (region_cutting.h) */
+    uint32_t region_size; /* or FM_REGION_SIZE_AUTO */
     const char *shown;
     FmNodata nodata;
     FmArrayHint hint;

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "pool/bands.h"
 #include "pool/scan/folder_walk.h"
-#include "pool/scan/probe.h"
+#include "pool/scan/region_cutting.h"
 #include "pool/view/preview.h"
 
 enum {
@@ -139,7 +139,7 @@ bool fm_pool_scan(FmPool *pool, const char *const *paths, const FmScanOptions *o
         rules.sources += fm_probe_at(probes, i)->outcome == FM_PROBE_PENDING;
     if (pool->lacks_names)
         fm_bands_name_format_1(pool, pool);
-    if (!fm_probe_all(probes, &rules, error))
+    if (!fm_regions_resolve(probes, options, &rules, error) || !fm_probe_all(probes, &rules, error))
         return false;
     skip_companions(probes);
 
@@ -156,6 +156,8 @@ bool fm_pool_scan(FmPool *pool, const char *const *paths, const FmScanOptions *o
         pool->shown = g_strdup(options->bands);
         pool->nodata = g_strdup(options->nodata);
     }
+    if (rules.regions && !fm_regions_replace_patches(pool, before, &rules, paths[0], error))
+        return false;
     fm_scan_summary(pool, before, reporter);
     return true;
 }

@@ -5,8 +5,7 @@
 #include "pool/scan/probe.h"
 
 enum {
-    LARGE_SIDE = 512, /* an image beyond this is more likely a scene than a patch */
-    SCENE_RATIO = 4,  /* and it surely is one beside items so many times smaller */
+    SCENE_RATIO = 4, /* a large image is surely a scene beside items so many times smaller */
     FEW_ITEMS = 10,
     MAX_BROKEN_LISTED = 100,
 };
@@ -20,11 +19,11 @@ static void count_taken(Counts *counts, const FmProbe *probe, const FmProbeRules
 {
     const FmSource *source = &probe->source;
     counts->items += probe->item_count;
-    counts->empty += probe->empty;
+    counts->empty += rules->regions ? probe->item_count == 0 : probe->empty;
     counts->outside += probe->outside;
     counts->uncut += rules->patch && source->rows;
     if (!source->patch && !source->rows && probe->item_count > 0 &&
-        MAX(source->width, source->height) > LARGE_SIDE && counts->large++ == 0)
+        MAX(source->width, source->height) > FM_LARGE_SIDE && counts->large++ == 0)
         counts->first_large = probe;
 }
 
@@ -70,7 +69,7 @@ static void note_counts(const Counts *counts, const FmProbeRules *rules)
     note_count(reporter, counts->masks, "mask of an image left out", "masks of images left out");
     note_count(reporter, counts->small, "image smaller than a patch left out",
                "images smaller than a patch left out");
-    if (rules->patch)
+    if (rules->patch && !rules->regions)
         note_count(reporter, counts->empty, "empty patch left out (mostly nodata)",
                    "empty patches left out (mostly nodata)");
     else
@@ -82,10 +81,10 @@ static void note_counts(const Counts *counts, const FmProbeRules *rules)
                "files are in the session already");
     note_count(reporter, counts->uncut, "array of images is not cut: each row is an item",
                "arrays of images are not cut: each row is an item");
-    note_count(reporter, counts->large,
-               "large image is a single item; to label its parts, use --patch, such as --patch 64",
-               "large images are one item each; to label their parts, use --patch, such as "
-               "--patch 64");
+    note_count(
+        reporter, counts->large,
+        "large image is a single item; to label its parts, use --regions auto, or --patch",
+        "large images are one item each; to label their parts, use --regions auto, or --patch");
 }
 
 static bool explain_nothing(const Counts *counts, const FmProbeRules *rules, const char *path,
@@ -144,10 +143,8 @@ static uint32_t longest_side(const FmPool *pool)
 /* Once a scene is in a session as one item, it cannot be added again in patches. */
 static bool lacks_patch(const Counts *counts, const FmPool *pool)
 {
-    if (!counts->large)
+    if (!counts->large || !pool->bands.count)
         return false;
-    if (!pool->bands.count)
-        return counts->items < FEW_ITEMS;
     const FmSource *source = &counts->first_large->source;
     const uint32_t usual = longest_side(pool);
     return usual > 0 && MAX(source->width, source->height) / SCENE_RATIO > usual;
@@ -171,7 +168,7 @@ bool fm_scan_report(GArray *probes, const FmProbeRules *rules, const char *path,
     }
     list_broken(probes, rules->reporter);
     note_counts(&counts, rules);
-    return rules->pool->bands.count || check_enough(&counts, rules, path, error);
+    return rules->pool->bands.count || rules->regions || check_enough(&counts, rules, path, error);
 }
 
 static void append_shown(const FmPool *pool, size_t source, GString *text)
@@ -214,5 +211,7 @@ void fm_scan_summary(const FmPool *pool, size_t first, const FmReporter *reporte
         g_string_append_printf(text, ", the first with scale %g and offset %g", calibration->scale,
                                calibration->offset);
     append_shown(pool, first, text);
+    if (source->regions)
+        g_string_append_printf(text, "; regions are about %u pixels across", pool->plan.size);
     fm_reporter_note(reporter, "%s", text->str);
 }

@@ -1,0 +1,122 @@
+#include "pool/item_geometry.h"
+
+#include "pool/patch_grid.h"
+#include "pool/scene_imagery.h"
+#include "pool/scene_regions.h"
+#include "pool/spatial_index.h"
+#include "regions/cut.h"
+
+static const FmSceneRegions *regions_of(const FmPool *pool, size_t id)
+{
+    return fm_pool_source(pool, fm_pool_item(pool, id)->source)->regions;
+}
+
+uint32_t fm_pool_region_size(const FmPool *pool)
+{
+    const FmRegionPlan *plan = fm_pool_region_plan(pool);
+    return plan ? plan->size : 0;
+}
+
+FmRect fm_pool_item_box(const FmPool *pool, size_t id)
+{
+    const FmSceneRegions *regions = regions_of(pool, id);
+    return regions ? fm_scene_regions_shape(regions, id)->box : fm_pool_item_rect(pool, id);
+}
+
+size_t fm_pool_item_area(const FmPool *pool, size_t id)
+{
+    const FmSceneRegions *regions = regions_of(pool, id);
+    const FmRect box = fm_pool_item_box(pool, id);
+    return regions ? fm_scene_regions_shape(regions, id)->area : (size_t)box.width * box.height;
+}
+
+FmRect fm_pool_item_pixel(const FmPool *pool, size_t id)
+{
+    if (regions_of(pool, id))
+        return (FmRect){fm_pool_item(pool, id)->x, fm_pool_item(pool, id)->y, 1, 1};
+    const FmRect box = fm_pool_item_box(pool, id);
+    return (FmRect){box.x + box.width / 2, box.y + box.height / 2, 1, 1};
+}
+
+static void sample_patches(const FmPatchGrid *grid, FmRect window, size_t width, size_t height,
+                           uint32_t *ids)
+{
+    for (size_t row = 0; row < height; row++) {
+        const uint32_t y = fm_sample_position(window.y, window.height, height, row);
+        uint32_t id = FM_NO_ITEM;
+        FmRect patch = {0};
+        int last = -1;
+        for (size_t column = 0; column < width; column++) {
+            const uint32_t x = fm_sample_position(window.x, window.width, width, column);
+            const FmGridCell cell = fm_grid_cell_at(grid, (int)x, (int)y);
+            if (cell.column != last) {
+                last = cell.column;
+                id = fm_grid_item(grid, cell);
+                patch = id == FM_NO_ITEM ? (FmRect){0} : fm_pool_item_rect(grid->pool, id);
+            }
+            *ids++ = x - patch.x < patch.width && y - patch.y < patch.height ? id : FM_NO_ITEM;
+        }
+    }
+}
+
+void fm_pool_item_raster(const FmPool *pool, size_t source, FmRect window, size_t width,
+                         size_t height, uint32_t *ids)
+{
+    const FmSceneRegions *regions = fm_pool_source(pool, source)->regions;
+    if (regions) {
+        fm_outlines_sample(regions->outlines, window, width, height, ids);
+        for (size_t i = 0; i < width * height; i++)
+            ids[i] = ids[i] == FM_NO_REGION ? FM_NO_ITEM : regions->items[ids[i]];
+        return;
+    }
+    size_t first, end;
+    fm_pool_source_items(pool, source, &first, &end);
+    const FmPatchGrid grid = fm_grid_of(pool, (uint32_t)first);
+    if (grid.source->patch)
+        sample_patches(&grid, window, width, height, ids);
+    for (size_t i = 0; !grid.source->patch && i < width * height; i++)
+        ids[i] = (uint32_t)first;
+}
+
+uint32_t fm_pool_item_at(const FmPool *pool, size_t source, uint32_t x, uint32_t y)
+{
+    uint32_t id;
+    fm_pool_item_raster(pool, source, (FmRect){x, y, 1, 1}, 1, 1, &id);
+    return id;
+}
+
+static int compare_ids(const void *left, const void *right)
+{
+    const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    return (a > b) - (a < b);
+}
+
+void fm_pool_items_in(const FmPool *pool, size_t source, FmRect window, GArray *ids)
+{
+    g_array_set_size(ids, 0);
+    if (window.width == 0 || window.height == 0)
+        return;
+    if (!fm_pool_source(pool, source)->regions) {
+        fm_spatial_index_items_in(pool, source, fm_box_of_centres(window), ids);
+        return;
+    }
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autofree uint32_t *row = g_new(uint32_t, window.width);
+    for (FmRect line = {window.x, window.y, window.width, 1}; line.y < window.y + window.height;
+         line.y++) {
+        fm_pool_item_raster(pool, source, line, line.width, 1, row);
+        for (size_t x = 0; x < line.width; x++)
+            if (row[x] != FM_NO_ITEM && (x == 0 || row[x] != row[x - 1]) &&
+                g_hash_table_add(seen, GUINT_TO_POINTER(row[x])))
+                g_array_append_val(ids, row[x]);
+    }
+    g_array_sort(ids, compare_ids);
+}
+
+bool fm_pool_split(const FmPool *pool, size_t source, FmRect window, const bool *inside,
+                   size_t wanted, uint32_t *parts, size_t *count, GError **error)
+{
+    g_autoptr(FmSceneImagery) scenes = fm_scene_imagery_new(pool, 0, NULL);
+    return fm_region_split(fm_scene_imagery(scenes), fm_pool_region_plan(pool),
+                           (FmWindow){source, window}, inside, wanted, parts, count, error);
+}
