@@ -129,6 +129,15 @@ come with them are left out.
 
 ## Options
 
+*--regions* *auto*|_N_|*none*
+	Cut each scene into regions: connected pieces about _N_ pixels across (2 to
+	128) whose outlines follow the imagery. They are larger on plain ground and
+	smaller amid detail, and cover every pixel with data once. A region is named
+	_scene_#_x_,_y_ by a pixel inside it. *auto* chooses _N_ from the amount of
+	imagery and its bands. It is the default for a lone image, for under 10
+	images if one is over 512 pixels long, and for under 100 if most are. *none*
+	keeps each image as one item.
+
 *--patch* _N_, *--stride* _N_
 	Cut each image into squares of _N_ pixels, one every *--stride* pixels (by
 	default, side by side). The last row and column are flush with the edge.

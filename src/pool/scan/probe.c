@@ -199,6 +199,10 @@ size_t fm_probe_count_items(FmProbe *probe, const FmProbeRules *rules)
     take_shape(&probe->source, raster, rules);
     if (!holds_a_patch(&probe->source))
         return 0;
+    const size_t size = rules->region_size ? rules->region_size : FM_MAX_REGION_SIZE;
+    if (rules->regions)
+        return (size_t)raster->width * raster->height /
+               MIN(size * size, FM_MAX_REGION_MEGAPIXELS * 1000000UL / FM_MAX_ITEMS);
     g_autofree char *path = fm_pool_file_path(rules->pool, file);
     if (!fm_grid_check(&probe->source, path, &probe->error))
         probe->outcome = FM_PROBE_REFUSED;

@@ -10,7 +10,8 @@ enum {
 };
 
 enum {
-    FM_LARGE_SIDE = 512 /* an image beyond this is more likely a scene than a patch */
+    FM_LARGE_SIDE = 512,             /* an image beyond this is more likely a scene than a patch */
+    FM_MAX_REGION_MEGAPIXELS = 5000, /* cut into regions by one scan */
 };
 
 typedef enum {

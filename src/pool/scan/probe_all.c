@@ -74,6 +74,12 @@ static bool check_refusals(Scan *scan, GError **error)
             g_propagate_error(error, g_steal_pointer(&fm_probe_at(scan->probes, i)->error));
             return false;
         }
+    if (scan->items > FM_MAX_ITEMS && scan->rules->regions)
+        return fm_fail(error, FM_ERROR_LIMIT,
+                       "these scenes are past the limit of %s regions or %s megapixels; use fewer, "
+                       "a larger --regions, or --patch",
+                       fm_text_count(FM_MAX_ITEMS).text,
+                       fm_text_count(FM_MAX_REGION_MEGAPIXELS).text);
     return scan->items <= FM_MAX_ITEMS ||
            fm_fail(error, FM_ERROR_LIMIT,
                    "these sources are past the limit of %s items; use fewer, or a larger --patch "

@@ -56,7 +56,7 @@ bool fm_regions_resolve(GArray *probes, const FmScanOptions *options, FmProbeRul
         return fm_fail(error, FM_ERROR_USAGE,
                        "--regions takes auto, none, or a number of pixels from %d to %d, not '%s'",
                        FM_MIN_REGION_SIZE, FM_MAX_REGION_SIZE, typed);
-    rules->region_size = (uint32_t)size;
+    rules->region_size = typed ? (uint32_t)size : rules->pool->plan.size;
     rules->regions = fm_pool_bands(rules->pool) ? fm_pool_region_plan(rules->pool) != NULL
                      : typed                    ? !none
                                                 : !rules->patch && are_scenes(probes, rules);
