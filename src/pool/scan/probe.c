@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/random.h"
+#include "base/text.h"
 #include "image/image.h"
 #include "pool/bands.h"
 #include "pool/patch_grid.h"
@@ -188,6 +189,23 @@ static FmRaster *open_source(const FmProbe *probe, const FmProbeRules *rules, Fm
                                 error);
 }
 
+/* Large regions are counted as smaller ones, so that the limit on items also limits the pixels. */
+static size_t count_regions(FmProbe *probe, const FmProbeRules *rules, const char *path)
+{
+    const size_t size = rules->region_size ? rules->region_size : FM_MAX_REGION_SIZE;
+    const size_t area = MIN(size * size, FM_MAX_REGION_MEGAPIXELS * 1000000UL / FM_MAX_ITEMS);
+    const size_t count = (size_t)probe->source.width * probe->source.height / area;
+    if (count > FM_MAX_ITEMS) {
+        probe->outcome = FM_PROBE_REFUSED;
+        fm_fail(&probe->error, FM_ERROR_LIMIT,
+                "%s: it is past the limit of %s regions or %s megapixels; use a part of it, a "
+                "larger --regions, or --patch",
+                path, fm_text_count(FM_MAX_ITEMS).text,
+                fm_text_count(FM_MAX_REGION_MEGAPIXELS).text);
+    }
+    return count;
+}
+
 size_t fm_probe_count_items(FmProbe *probe, const FmProbeRules *rules)
 {
     const FmFile *file = &probe->source.files[0];
@@ -199,11 +217,9 @@ size_t fm_probe_count_items(FmProbe *probe, const FmProbeRules *rules)
     take_shape(&probe->source, raster, rules);
     if (!holds_a_patch(&probe->source))
         return 0;
-    const size_t size = rules->region_size ? rules->region_size : FM_MAX_REGION_SIZE;
-    if (rules->regions)
-        return (size_t)raster->width * raster->height /
-               MIN(size * size, FM_MAX_REGION_MEGAPIXELS * 1000000UL / FM_MAX_ITEMS);
     g_autofree char *path = fm_pool_file_path(rules->pool, file);
+    if (rules->regions)
+        return count_regions(probe, rules, path);
     if (!fm_grid_check(&probe->source, path, &probe->error))
         probe->outcome = FM_PROBE_REFUSED;
     return fm_grid_count(&probe->source);
