@@ -61,7 +61,9 @@ The table *events* has these columns. Times are milliseconds since 1970, UTC.
 
 *reason*
 	Why the item was put before someone: *query*, *review*, *audit*, *second*
-	(a second opinion) or *import*.
+	(a second opinion), *import* or *stroke*. The model does not learn from a
+	label whose reason is *stroke*; the few of a stroke that it does learn from
+	have the reason *review*.
 
 *predicted*, *confidence*
 	What the model held just before the answer. NULL for an import.
@@ -83,6 +85,8 @@ The table *events* has these columns. Times are milliseconds since 1970, UTC.
 :  _item_ has no answer any more
 |  strike
 :  _item_ is not of _class_
+|  part
+:  the pixels _name_ of _item_ are of _class_
 |  reset
 :  _item_ has no answer and no strike-outs
 |  ask
@@ -109,6 +113,12 @@ reset that is not a second opinion; if there is none, its first second opinion. 
 class whose creation was undone still exists while a standing event refers to it.
 A strike-out follows its class through merges, and ends at a later label of
 that class for the item.
+
+A split region is a mixed answer followed by one part event per part, which
+are in force as long as that answer is. A part's pixels are a run-length encoded
+mask of the region's bounding box, row by row: the lengths of the runs, in turn
+outside and inside the part, as in *2 5 3 4*. A part follows its class through
+merges. If its class is removed, its pixels are predicted again.
 
 # EXCHANGES
 

@@ -79,6 +79,20 @@ bool fm_session_answer_new_class(FmSession *session, uint32_t item, const char *
     return fm_transaction_commit(&step, error);
 }
 
+bool fm_session_answer_parts(FmSession *session, uint32_t item, const FmPart *parts,
+                             FmReason reason, GError **error)
+{
+    g_auto(FmTransaction) step = {0};
+    if (!fm_transaction_begin(&step, session, error))
+        return false;
+    for (const FmPart *part = parts; part->pixels; part++)
+        if (!fm_transaction_check_class(&step, part->class_id, error))
+            return false;
+    add_answers(&step, &(FmObservation){item, FM_MIXED}, 1, reason);
+    fm_transaction_add_parts(&step, parts);
+    return fm_transaction_commit(&step, error);
+}
+
 bool fm_session_ask_opinion(FmSession *session, uint32_t item, GError **error)
 {
     g_auto(FmTransaction) step = {0};

@@ -57,6 +57,7 @@ static void keep_imported_opinions(FmTransaction *step, const int32_t *removed, 
                                                                                 : FM_REASON_SECOND);
         event->who = answer.who;
         event->time = answer.time;
+        fm_transaction_add_parts(step, answer.parts);
     }
 }
 

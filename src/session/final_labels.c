@@ -13,14 +13,19 @@ enum {
 FmFinalLabel fm_final_label(FmAnswer answer, const FmPrediction *prediction)
 {
     if (answer.label >= 0)
-        return (FmFinalLabel){FM_ORIGIN_HUMAN, answer.label, 1, answer.who, answer.time};
+        return (FmFinalLabel){FM_ORIGIN_HUMAN, answer.label, 1, answer.who, answer.time, NULL};
     if (answer.label == FM_UNUSABLE)
-        return (FmFinalLabel){FM_ORIGIN_UNUSABLE, FM_NO_CLASS, 0, answer.who, answer.time};
+        return (FmFinalLabel){FM_ORIGIN_UNUSABLE, FM_NO_CLASS, 0, answer.who, answer.time, NULL};
+    FmPrediction most = {.label = FM_NO_CLASS};
+    if (answer.parts)
+        most.label = fm_parts_majority(answer.parts, &most.confidence);
+    if (most.label != FM_NO_CLASS)
+        prediction = &most;
     const FmPrediction guess =
         prediction && prediction->label >= 0 ? *prediction : (FmPrediction){.label = FM_NO_CLASS};
     if (answer.label == FM_MIXED)
-        return (FmFinalLabel){FM_ORIGIN_MIXED, guess.label, guess.confidence, answer.who,
-                              answer.time};
+        return (FmFinalLabel){FM_ORIGIN_MIXED, guess.label, guess.confidence,
+                              answer.who,      answer.time, answer.parts};
     return (FmFinalLabel){.origin = guess.label >= 0 ? FM_ORIGIN_PREDICTED : FM_ORIGIN_NONE,
                           .class_id = guess.label,
                           .confidence = guess.confidence};

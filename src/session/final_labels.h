@@ -8,16 +8,17 @@ typedef enum {
     FM_ORIGIN_HUMAN,
     FM_ORIGIN_PREDICTED,
     FM_ORIGIN_UNUSABLE,
-    FM_ORIGIN_MIXED, /* a person said so; the class and the confidence are the model's */
+    FM_ORIGIN_MIXED, /* the class is the model's or, if it was split, that of most of it */
     FM_ORIGINS,
 } FmOrigin;
 
 typedef struct {
     FmOrigin origin;
-    int32_t class_id; /* or FM_NO_CLASS */
-    float confidence; /* 1 for a person's label */
-    const char *who;  /* NULL unless a person answered; lives as long as the session */
-    int64_t time;     /* of that answer, in milliseconds since 1970 */
+    int32_t class_id;    /* or FM_NO_CLASS */
+    float confidence;    /* 1 for a person's label */
+    const char *who;     /* NULL unless a person answered; lives as long as the session */
+    int64_t time;        /* of that answer, in milliseconds since 1970 */
+    const FmPart *parts; /* as in FmAnswer; they last until the session changes */
 } FmFinalLabel;
 
 /* What an answer and a prediction, which may be NULL, come to. */

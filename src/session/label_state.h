@@ -7,6 +7,7 @@
 
 #include "base/reporter.h"
 #include "learn/model.h"
+#include "session/parts.h"
 #include "store/event.h"
 
 enum {
@@ -22,9 +23,10 @@ typedef struct {
 } FmClass;
 
 typedef struct {
-    int32_t label;   /* a class id, FM_SKIPPED, FM_UNUSABLE, FM_MIXED or FM_NO_CLASS */
-    const char *who; /* NULL with FM_NO_CLASS */
-    int64_t time;    /* milliseconds since 1970 */
+    int32_t label;       /* a class id, FM_SKIPPED, FM_UNUSABLE, FM_MIXED or FM_NO_CLASS */
+    const char *who;     /* NULL with FM_NO_CLASS */
+    int64_t time;        /* milliseconds since 1970 */
+    const FmPart *parts; /* if it is mixed, and was split; else NULL */
 } FmAnswer;
 
 typedef struct {

@@ -12,6 +12,8 @@ FmLabelState *fm_labels_new(size_t item_count)
         .item_count = item_count,
         .items = g_new0(FmItemState, item_count),
         .observations = g_array_new(false, false, sizeof(FmObservation)),
+        .evidence = g_array_new(false, false, sizeof(FmObservation)),
+        .parts = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
         .opinions = g_array_new(false, false, sizeof(FmOpinion)),
         .asks = g_array_new(false, false, sizeof(uint32_t)),
         .strikes = g_array_new(false, false, sizeof(FmObservation)),
@@ -28,6 +30,8 @@ void fm_labels_free(FmLabelState *labels)
     fm_class_table_free(labels->table);
     g_free(labels->items);
     g_array_unref(labels->observations);
+    g_array_unref(labels->evidence);
+    g_hash_table_unref(labels->parts);
     g_array_unref(labels->opinions);
     g_array_unref(labels->asks);
     g_array_unref(labels->strikes);
@@ -56,8 +60,11 @@ FmAnswer fm_labels_answer_in(const FmLabelState *labels, size_t number)
         label = FM_MIXED;
     else if (event && event->kind == FM_EVENT_SKIP)
         label = FM_SKIPPED;
-    return label == FM_NO_CLASS ? (FmAnswer){.label = label}
-                                : (FmAnswer){label, event->who, event->time};
+    if (label == FM_NO_CLASS)
+        return (FmAnswer){.label = label};
+    const GArray *parts =
+        label == FM_MIXED ? g_hash_table_lookup(labels->parts, GSIZE_TO_POINTER(number)) : NULL;
+    return (FmAnswer){label, event->who, event->time, parts ? (const FmPart *)parts->data : NULL};
 }
 
 uint32_t fm_labels_in_force(const FmLabelState *labels, size_t item)
@@ -73,6 +80,8 @@ static void apply_to_item(FmLabelState *labels, uint32_t number)
 {
     const FmEvent *event = fm_labels_event(labels, number);
     FmItemState *state = &labels->items[event->item];
+    if (event->kind == FM_EVENT_PART)
+        return;
     if (event->kind == FM_EVENT_ASK) {
         state->ask = number;
         g_array_append_val(labels->asks, number);
@@ -100,6 +109,7 @@ static void count_answers_from(FmLabelState *labels, uint32_t first)
 {
     if (first == 1) {
         g_array_set_size(labels->observations, 0);
+        g_array_set_size(labels->evidence, 0);
         labels->totals = (FmTotals){0};
     }
     for (uint32_t number = first; number <= labels->events->len; number++) {
@@ -108,12 +118,34 @@ static void count_answers_from(FmLabelState *labels, uint32_t first)
             continue;
         const FmObservation observation = {item, fm_labels_answer_in(labels, number).label};
         g_array_append_val(labels->observations, observation);
+        const bool filled = fm_labels_event(labels, number)->reason == FM_REASON_STROKE;
+        const FmObservation evidence = {item, filled ? FM_MIXED : observation.label};
+        g_array_append_val(labels->evidence, evidence);
         labels->totals.labeled += observation.label >= 0;
         labels->totals.skipped += observation.label == FM_SKIPPED;
         labels->totals.unusable += observation.label == FM_UNUSABLE;
         labels->totals.mixed += observation.label == FM_MIXED;
         if (observation.label >= 0)
             fm_class_table_class(labels->table, observation.label)->labeled++;
+    }
+}
+
+/* Gives the mixed answers from event `first` on the parts that follow them. */
+static void list_parts_from(FmLabelState *labels, uint32_t first)
+{
+    for (uint32_t number = first, mixed = 0; number <= labels->events->len; number++) {
+        const FmEvent *event = fm_labels_event(labels, number);
+        if (event->kind != FM_EVENT_PART || !mixed ||
+            fm_labels_event(labels, mixed)->item != event->item) {
+            mixed = event->kind == FM_EVENT_MIXED ? number : 0;
+            continue;
+        }
+        if (number == mixed + 1)
+            g_hash_table_insert(labels->parts, GUINT_TO_POINTER(mixed),
+                                g_array_new(true, false, sizeof(FmPart)));
+        const FmPart part = {event->name, fm_class_table_heir(labels->table, event->class_id)};
+        GArray *parts = g_hash_table_lookup(labels->parts, GUINT_TO_POINTER(mixed));
+        g_array_append_val(parts, part);
     }
 }
 
@@ -134,7 +166,7 @@ static void list_strikes(FmLabelState *labels)
     for (size_t number = labels->events->len; number > 0; number--) {
         const FmEvent *event = fm_labels_event(labels, number);
         if (!is_on_item(labels, number) || !labels->items[event->item].strike ||
-            !fm_labels_stands(labels, number) ||
+            event->kind == FM_EVENT_PART || !fm_labels_stands(labels, number) ||
             g_hash_table_contains(reset, GUINT_TO_POINTER(event->item)))
             continue;
         if (event->kind == FM_EVENT_RESET)
@@ -171,6 +203,7 @@ static void replay_from(FmLabelState *labels, uint32_t first)
             apply_to_item(labels, number);
     }
     fm_class_table_rebuild(labels->table);
+    list_parts_from(labels, first);
     count_answers_from(labels, first);
     if (first == 1)
         list_strikes(labels);
@@ -204,6 +237,8 @@ static bool is_valid_event(const FmLabelState *labels, const FmEvent *event)
         return known_class;
     case FM_EVENT_CLASS_ADD:
         return event->class_id == classes && event->name && event->target <= 9;
+    case FM_EVENT_PART:
+        return (known_class || event->class_id == FM_NO_CLASS) && event->name;
     case FM_EVENT_CLASS_RENAME:
         return known_class && event->name;
     case FM_EVENT_CLASS_MERGE:
@@ -225,7 +260,7 @@ static bool only_adds(const FmLabelState *labels, const FmEvent *event)
     if (event->item >= labels->item_count || fm_labels_in_force(labels, event->item) ||
         event->kind == FM_EVENT_STRIKE || labels->items[event->item].strike)
         return false;
-    return event->kind != FM_EVENT_LABEL || fm_class_table_class(labels->table, event->class_id);
+    return event->class_id < 0 || fm_class_table_class(labels->table, event->class_id);
 }
 
 /* An event may name classes that began among the lost events. Those classes begin again in the

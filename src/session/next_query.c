@@ -165,7 +165,7 @@ bool fm_session_claim_also(FmSession *session, uint32_t item)
 
 uint32_t fm_session_next_after(FmSession *session, FmObservation answer)
 {
-    const GArray *observations = session->labels->observations;
+    const GArray *observations = session->labels->evidence;
     g_autoptr(GArray) supposed =
         g_array_sized_new(false, false, sizeof(FmObservation), observations->len + 1);
     g_array_append_vals(supposed, observations->data, observations->len);

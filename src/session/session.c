@@ -20,9 +20,8 @@ static void rule_out_strikes(FmSession *session)
 FmModel *fm_session_model(FmSession *session)
 {
     if (session->model_revision != fm_session_revision(session)) {
-        size_t count;
-        const FmObservation *observations = fm_labels_observations(session->labels, &count);
-        fm_model_update(session->model, observations, count);
+        const GArray *evidence = session->labels->evidence;
+        fm_model_update(session->model, (const FmObservation *)evidence->data, evidence->len);
         rule_out_strikes(session);
         session->model_revision = fm_session_revision(session);
     }

@@ -99,6 +99,15 @@ bool fm_session_answer_page(FmSession *session, const FmObservation *answers, si
 bool fm_session_answer_new_class(FmSession *session, uint32_t item, const char *name,
                                  FmReason reason, GError **error);
 
+/* Gives distinct items one label, as one step, and counts those that did not have it. The model
+ * learns from only a few of them. Needs FM_OPEN_MODEL. */
+bool fm_session_answer_stroke(FmSession *session, const uint32_t *items, size_t count,
+                              int32_t label, size_t *changed, GError **error);
+
+/* Answers that the item is mixed, and gives each of its parts a class, as one step. */
+bool fm_session_answer_parts(FmSession *session, uint32_t item, const FmPart *parts,
+                             FmReason reason, GError **error);
+
 /* Asks the other annotators for a blind second opinion on an item that has an answer. */
 bool fm_session_ask_opinion(FmSession *session, uint32_t item, GError **error);
 

@@ -57,6 +57,18 @@ FmEvent *fm_transaction_add_answer(FmTransaction *step, FmObservation answer, Fm
     return event;
 }
 
+void fm_transaction_add_parts(FmTransaction *step, const FmPart *parts)
+{
+    FmEvent event = g_array_index(step->events, FmEvent, step->events->len - 1);
+    event.kind = FM_EVENT_PART;
+    event.predicted = FM_NO_CLASS;
+    for (const FmPart *part = parts; part && part->pixels; part++) {
+        event.class_id = part->class_id;
+        event.name = g_intern_string(part->pixels);
+        g_array_append_val(step->events, event);
+    }
+}
+
 static bool recall_class(const FmTransaction *step, const char *name, int32_t *id)
 {
     void *value;

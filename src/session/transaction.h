@@ -23,6 +23,9 @@ FmEvent *fm_transaction_add(FmTransaction *step, FmEventKind kind);
 /* The event that gives an item a label: a class id, or one of the others in learn/model.h. */
 FmEvent *fm_transaction_add_answer(FmTransaction *step, FmObservation answer, FmReason reason);
 
+/* The parts of the answer that was added last; NULL for none. */
+void fm_transaction_add_parts(FmTransaction *step, const FmPart *parts);
+
 /* The id of the class with this name, which the step creates if need be; FM_NO_CLASS on error. */
 int32_t fm_transaction_class(FmTransaction *step, const char *name, GError **error);
 

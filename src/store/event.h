@@ -15,6 +15,7 @@ typedef enum {
     FM_EVENT_MIXED,        /* item holds several classes */
     FM_EVENT_CLEAR,        /* item has no answer any more */
     FM_EVENT_STRIKE,       /* item is not of class_id */
+    FM_EVENT_PART,         /* of the mixed answer before it: the pixels `name` are of class_id */
     FM_EVENT_RESET,        /* item has no answer and no strike-outs: an exchange restates them */
     FM_EVENT_ASK,          /* a second opinion on item is wanted */
     FM_EVENT_UNDO,         /* the group `target` is taken back */
@@ -40,6 +41,7 @@ typedef enum {
     FM_REASON_AUDIT,
     FM_REASON_SECOND, /* a second opinion: it never replaces the label in force */
     FM_REASON_IMPORT,
+    FM_REASON_STROKE, /* it was drawn over with many others; the model does not learn from it */
     FM_REASONS,
 } FmReason;
 

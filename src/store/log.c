@@ -5,6 +5,7 @@
 enum {
     /* Normalising may turn a character into three, each of up to four bytes. */
     MOST_NAME_BYTES = FM_MAX_NAME_LENGTH * 3 * 4,
+    MOST_PART_BYTES = 1 << 22,
     MOST_LOST_EVENTS = 1 << 22, /* a wider gap is a damaged number */
 };
 
@@ -17,11 +18,12 @@ static const char *const kinds[FM_EVENT_KINDS] = {
     [FM_EVENT_IMAGERY] = "imagery",   [FM_EVENT_STRIKE] = "strike",
     [FM_EVENT_RESET] = "reset",       [FM_EVENT_REDO] = "redo",
     [FM_EVENT_EXCHANGE] = "exchange", [FM_EVENT_MIXED] = "mixed",
+    [FM_EVENT_PART] = "part",
 };
 
 static const char *const reasons[FM_REASONS] = {
     [FM_REASON_QUERY] = "query",   [FM_REASON_REVIEW] = "review", [FM_REASON_AUDIT] = "audit",
-    [FM_REASON_SECOND] = "second", [FM_REASON_IMPORT] = "import",
+    [FM_REASON_SECOND] = "second", [FM_REASON_IMPORT] = "import", [FM_REASON_STROKE] = "stroke",
 };
 
 const char *fm_event_kind_name(FmEventKind kind)
@@ -111,12 +113,24 @@ static int64_t read_optional(sqlite3_stmt *row, int column)
 }
 
 /* NULL if it is NULL, not UTF-8 or too long. */
-static const char *read_name(sqlite3_stmt *row, int column)
+static const char *read_text(sqlite3_stmt *row, int column, size_t most_bytes)
 {
     const char *text = fm_sql_text(row, column);
-    return text && strlen(text) <= MOST_NAME_BYTES && g_utf8_validate(text, -1, NULL)
+    return text && strlen(text) <= most_bytes && g_utf8_validate(text, -1, NULL)
                ? g_intern_string(text)
                : NULL;
+}
+
+static const char *read_name(sqlite3_stmt *row, int column)
+{
+    return read_text(row, column, MOST_NAME_BYTES);
+}
+
+/* The column `name`, which for a part holds its pixels. */
+static const char *read_name_or_pixels(sqlite3_stmt *row, int column, int kind_column)
+{
+    const bool is_part = g_strcmp0(fm_sql_text(row, kind_column), kinds[FM_EVENT_PART]) == 0;
+    return read_text(row, column, is_part ? MOST_PART_BYTES : MOST_NAME_BYTES);
 }
 
 typedef struct {
@@ -136,7 +150,7 @@ static bool read_event(sqlite3_stmt *row, void *data)
         .target = read_optional(row, TARGET),
         .who = read_name(row, WHO),
         .by = read_name(row, BY),
-        .name = read_name(row, NAME),
+        .name = read_name_or_pixels(row, NAME, KIND),
         .item = (uint32_t)item,
         .class_id = (int32_t)class_id,
         .predicted = (int32_t)predicted,
@@ -205,7 +219,7 @@ static bool read_record(sqlite3_stmt *row, void *records)
         .reason = (FmReason)read_word(row, 9, reasons, FM_REASONS),
         .who = read_name(row, 10),
         .class_name = read_name(row, 11),
-        .name = read_name(row, 12),
+        .name = read_name_or_pixels(row, 12, 8),
     };
     g_array_append_val(records, record);
     return record.id > 0 && record.depth <= UINT32_MAX && record.kind < FM_EVENT_LOST &&

@@ -119,3 +119,15 @@ static inline int32_t fixture_label(const FmSession *session, size_t item)
 {
     return fm_labels_answer(fm_session_label_state(session), item).label;
 }
+
+/* The classes of an item's parts, as in "(top)(low)". The caller frees it. */
+static inline char *fixture_parts(const FmSession *session, size_t item)
+{
+    const FmLabelState *labels = fm_session_label_state(session);
+    GString *text = g_string_new(NULL);
+    for (const FmPart *part = fm_labels_answer(labels, item).parts; part && part->pixels; part++) {
+        const FmClass *class = fm_labels_class(labels, part->class_id);
+        g_string_append_printf(text, "(%s)", class ? class->name : "");
+    }
+    return g_string_free(text, false);
+}

@@ -209,6 +209,44 @@ static void test_failing_steps(Fixture *fixture, G_GNUC_UNUSED const void *data)
     sqlite3_vfs_unregister(&fault.vfs);
 }
 
+/* Splits item 0, or draws a stroke over it and two more, whichever was not done last. */
+static bool correct(FmSession *session)
+{
+    const bool split = fixture_label(session, 0) == FM_MIXED;
+    return split ? fm_session_answer_stroke(session, (uint32_t[]){0, 1, 2}, 3,
+                                            fixture_label(session, 1) == 0, &(size_t){0}, NULL)
+                 : fm_session_answer_parts(session, 0, (FmPart[]){{"0 9", 0}, {"9 55", 2}, {0}},
+                                           FM_REASON_REVIEW, NULL);
+}
+
+/* Each correction is three events, and is there whole or not at all. */
+static void check_corrections(const Fixture *fixture, size_t least, size_t most)
+{
+    check_integrity(fixture->path);
+    g_autoptr(FmSession) session = fixture_open(fixture, "a");
+    const size_t revision = fm_session_revision(session);
+    g_assert_true(revision == least || revision == most);
+    g_autofree char *parts = fixture_parts(session, 0);
+    g_assert_cmpstr(parts, ==, (revision - 1 - FIXTURE_CLASSES) % 2 ? "(top)(low)" : "");
+    g_assert_cmpint(fixture_label(session, 1), ==, fixture_label(session, 2));
+}
+
+static void test_failing_corrections(Fixture *fixture, G_GNUC_UNUSED const void *data)
+{
+    install_faulty_vfs();
+    g_autoptr(FmSession) session = fixture_open(fixture, "a");
+    for (int n = 1, done = 0; done < 2; n++) {
+        const size_t before = fm_session_revision(session);
+        arm(n, n % FAULT_MODES);
+        const bool saved = correct(session);
+        g_assert_true(saved != disarm());
+        check_corrections(fixture, before + (saved ? 3 : 0), before + (saved ? 3 : 0));
+        done += saved;
+        n = saved ? 0 : n;
+    }
+    sqlite3_vfs_unregister(&fault.vfs);
+}
+
 static void test_failing_new(Fixture *fixture, G_GNUC_UNUSED const void *data)
 {
     install_faulty_vfs();
@@ -339,6 +377,21 @@ static void test_kills_in_redo(Fixture *fixture, G_GNUC_UNUSED const void *data)
     }
 }
 
+static void correct_next(FmSession *session)
+{
+    g_assert_true(correct(session));
+}
+
+static void test_kills_in_corrections(Fixture *fixture, G_GNUC_UNUSED const void *data)
+{
+    FmRandom random = {9};
+    for (size_t i = 0; i < (g_test_thorough() ? 500U : 20U); i++) {
+        const size_t saved =
+            kill_at_work(fixture, correct_next, SIGKILL, fm_random_below(&random, 8000));
+        check_corrections(fixture, saved, saved + 3);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -346,6 +399,8 @@ int main(int argc, char **argv)
     fixture_add("/survival/failing-answer", test_failing_answer);
     fixture_add("/survival/failing-steps", test_failing_steps);
     fixture_add("/survival/kills-in-redo", test_kills_in_redo);
+    fixture_add("/survival/failing-corrections", test_failing_corrections);
+    fixture_add("/survival/kills-in-corrections", test_kills_in_corrections);
     fixture_add("/survival/failing-new", test_failing_new);
     fixture_add("/survival/failing-add", test_failing_add);
     fixture_add("/survival/kills", test_kills);

@@ -2,8 +2,10 @@
  * file's SQL views say the same. */
 #include "base/parallel.h"
 #include "session/class_edits.h"
+#include "session/final_labels.h"
 #include "session_fixture.h"
 
+#include <math.h>
 #include <sqlite3.h>
 
 enum {
@@ -33,7 +35,7 @@ static void act(FmSession *session, FmRandom *random)
     FmEvent undone;
     size_t events;
 
-    const size_t action = fm_random_below(random, 26);
+    const size_t action = fm_random_below(random, 30);
     if (action < 5 && query.item != FM_NO_ITEM)
         fixture_answer(session, query.item, label, query.reason);
     else if (action < 8)
@@ -53,7 +55,13 @@ static void act(FmSession *session, FmRandom *random)
     else if (action < 18)
         fm_session_answer_page(session, NULL, 0, &(FmObservation){item, class_id}, 1,
                                FM_REASON_QUERY, NULL);
-    else if (action < 21)
+    else if (action < 20)
+        fm_session_answer_stroke(session, (const uint32_t[]){item, item + 1, item + 2}, 3,
+                                 label == FM_SKIPPED ? FM_NO_CLASS : label, &events, NULL);
+    else if (action < 22)
+        fm_session_answer_parts(session, item, (FmPart[]){{"0 9", class_id}, {"9 55", other}, {0}},
+                                action % 2 ? FM_REASON_QUERY : FM_REASON_REVIEW, NULL);
+    else if (action < 25)
         fm_session_redo(session, &undone, &events, NULL);
     else
         fm_session_undo(session, &undone, &events, NULL);
@@ -112,6 +120,11 @@ static void check_same_state(FmSession *live, FmSession *resumed)
                                     fm_labels_strikes(ledgers[1], &counts[1])};
     g_assert_cmpuint(counts[0], ==, counts[1]);
     g_assert_true(!counts[0] || !memcmp(lists[0], lists[1], counts[0] * sizeof **lists));
+
+    for (size_t item = 0; item < BUSY_ITEMS; item++) {
+        g_autofree char *a = fixture_parts(live, item), *b = fixture_parts(resumed, item);
+        g_assert_cmpstr(a, ==, b);
+    }
 
     FmPrediction predictions[2][FIXTURE_ITEMS];
     uint32_t asked[2][3] = {0};
@@ -200,12 +213,82 @@ static void test_redo(Fixture *fixture, G_GNUC_UNUSED const void *data)
     g_assert_cmpuint(fm_session_preview(session, FM_EVENT_REDO).events, ==, 0);
 }
 
+static void assert_parts(const FmSession *session, const char *expected)
+{
+    g_autofree char *parts = fixture_parts(session, 7);
+    g_assert_cmpstr(parts, ==, expected);
+}
+
+static void test_parts(Fixture *fixture, G_GNUC_UNUSED const void *data)
+{
+    g_autoptr(FmSession) session = fixture_open(fixture, "a");
+    const FmPart parts[] = {{"0 16", 0}, {"16 48", 1}, {0}};
+    g_assert_true(fm_session_answer_parts(session, 7, parts, FM_REASON_QUERY, NULL));
+    assert_parts(session, "(top)(middle)");
+    const FmFinalLabel final =
+        fm_final_label(fm_labels_answer(fm_session_label_state(session), 7), NULL);
+    g_assert_true(final.origin == FM_ORIGIN_MIXED && final.class_id == 1);
+    g_assert_cmpfloat(final.confidence, ==, 0.75);
+
+    g_assert_true(fm_classes_merge(session, &(int32_t){0}, 1, 2, NULL));
+    g_assert_true(fm_classes_remove(session, &(int32_t){1}, 1, NULL));
+    fixture_answer(session, 7, 2, FM_REASON_REVIEW);
+    const char *const undone[] = {"", "(low)()", "(low)(middle)", "(top)(middle)"};
+    for (size_t i = 0; i < G_N_ELEMENTS(undone); i++) {
+        assert_parts(session, undone[i]);
+        fixture_undo(session);
+    }
+    g_assert_cmpint(fixture_label(session, 7), ==, FM_NO_CLASS);
+    g_assert_true(fm_session_redo(session, &(FmEvent){0}, &(size_t){0}, NULL));
+    assert_parts(session, "(top)(middle)");
+}
+
+static void test_pixels_of_a_part(void)
+{
+    const bool mask[] = {true, true, false, true, false, false};
+    bool decoded[G_N_ELEMENTS(mask)];
+    g_assert_cmpstr(fm_part_encode(mask, sizeof mask), ==, "0 2 1 1 2");
+    g_assert_cmpuint(fm_part_decode("0 2 1 1 2", decoded, sizeof decoded), ==, 3);
+    g_assert_cmpmem(mask, sizeof mask, decoded, sizeof decoded);
+    g_assert_cmpuint(fm_part_decode("2 99999999999999999999999 1 1", decoded, sizeof mask), ==, 4);
+    g_assert_cmpuint(fm_part_decode("1 1 -3 2", decoded, sizeof decoded), ==, 1);
+}
+
+/* A stroke labels all of its items, but the model hears of only a few. */
+static void test_stroke(Fixture *fixture, G_GNUC_UNUSED const void *data)
+{
+    g_autoptr(FmSession) session = fixture_open(fixture, "a");
+    uint32_t items[FIXTURE_ITEMS / 2];
+    for (uint32_t i = 0; i < G_N_ELEMENTS(items); i++)
+        items[i] = i;
+    fixture_answer(session, 0, 0, FM_REASON_QUERY);
+    size_t changed, taught = 0;
+    g_assert_true(fm_session_answer_stroke(session, items, G_N_ELEMENTS(items), 0, &changed, NULL));
+    g_assert_cmpuint(changed, ==, G_N_ELEMENTS(items) - 1);
+
+    float margins[G_N_ELEMENTS(items)];
+    fixture_answer(session, 29, 2, FM_REASON_REVIEW);
+    fm_model_support(fm_session_model(session), margins);
+    for (size_t i = 0; i + 1 < G_N_ELEMENTS(items); i++) {
+        g_assert_cmpint(fixture_label(session, i), ==, 0);
+        taught += !isinf(margins[i]);
+    }
+    g_assert_true(taught >= 2 && taught <= 5);
+    g_assert_cmpuint(fixture_next(session).item, >=, G_N_ELEMENTS(items));
+    fixture_undo(session);
+    g_assert_cmpuint(fixture_undo(session), ==, changed);
+    g_assert_cmpuint(fm_labels_totals(fm_session_label_state(session)).labeled, ==, 1);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     fm_parallel_init();
     fixture_add("/replay/strikes", test_strikes);
     fixture_add("/replay/redo", test_redo);
+    fixture_add("/replay/parts", test_parts);
+    fixture_add("/replay/stroke", test_stroke);
+    g_test_add_func("/replay/pixels-of-a-part", test_pixels_of_a_part);
     for (unsigned seed = 0; seed < (g_test_thorough() ? 50 * SEEDS : SEEDS); seed++) {
         g_autofree char *name = g_strdup_printf("/replay/seed-%03u", seed);
         g_test_add(name, Fixture, GUINT_TO_POINTER(seed), fixture_set_up, test_any_sequence,

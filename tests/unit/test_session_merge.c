@@ -58,7 +58,7 @@ static int compare_texts(const void *a, const void *b)
 
 static const char *name_of(const FmLabelState *labels, int32_t label)
 {
-    return label >= 0 ? fm_labels_class(labels, label)->name : "unusable";
+    return label >= 0 ? fm_labels_class(labels, label)->name : "mixed";
 }
 
 /* In words and sorted: "sky" is a class, "3=sky" a label, "3?sky" an opinion, "3!sky" a strike-out.
@@ -71,8 +71,10 @@ static char *describe(const Person *person, bool with_strikes)
         g_ptr_array_add(words, g_strdup(fm_labels_class_at(labels, i)->name));
     for (size_t item = 0; item < BUSY_ITEMS; item++) {
         const int32_t label = fm_labels_answer(labels, item).label;
+        g_autofree char *parts = fixture_parts(person->session, item);
         if (fm_label_is_final(label))
-            g_ptr_array_add(words, g_strdup_printf("%zu=%s", item, name_of(labels, label)));
+            g_ptr_array_add(words,
+                            g_strdup_printf("%zu=%s%s", item, name_of(labels, label), parts));
         g_autoptr(GArray) opinions = fm_labels_opinions(labels, item);
         for (size_t i = 0; i < opinions->len; i++)
             g_ptr_array_add(
@@ -102,9 +104,9 @@ static int32_t id_of(const Person *person, const char *name)
     return class ? class->id : FM_NO_CLASS;
 }
 
-/* "3=sky" labels, "3?sky" gives an opinion, "3!sky" strikes out, "3-" clears, "3^" undoes all steps
- * on the item; "a>b" renames, "a+b" merges, "a-" removes; "u" undoes, "r" redoes and "i" imports
- * `other`. False if it is refused. */
+/* "3=sky" labels, "3?sky" gives an opinion, "3!sky" strikes out, "3-" clears, "3|sky" splits into
+ * sky and top, "3^" undoes all steps on the item; "a>b" renames, "a+b" merges, "a-" removes; "u"
+ * undoes, "r" redoes and "i" imports `other`. False if it is refused. */
 static bool act(const Person *person, const Person *other, const char *action)
 {
     FmSession *session = person->session;
@@ -117,12 +119,17 @@ static bool act(const Person *person, const Person *other, const char *action)
     if (action[1] == '^')
         return fm_session_undo_item(session, (uint32_t)g_ascii_digit_value(action[0]), 0,
                                     &(size_t){0}, NULL);
-    const char *sign = strpbrk(action, "=?!>+-");
+    const char *sign = strpbrk(action, "=?!>+-|");
     const int32_t right = id_of(person, sign + 1);
     if (g_ascii_isdigit(action[0])) {
         const FmObservation answer = {(uint32_t)g_ascii_digit_value(action[0]), right};
         if (*sign == '!')
             return fm_session_answer_page(session, NULL, 0, &answer, 1, FM_REASON_REVIEW, NULL);
+        if (*sign == '|')
+            return fm_session_answer_parts(
+                session, answer.item,
+                (FmPart[]){{"0 9", right}, {"9 55", id_of(person, "top")}, {0}}, FM_REASON_REVIEW,
+                NULL);
         if (*sign == '-')
             return fm_session_answer(session, &answer, 1, FM_REASON_REVIEW, NULL);
         return fm_session_answer_new_class(session, answer.item, sign + 1,
@@ -176,6 +183,13 @@ static const Story stories[] = {
     {"removed-in-conflict", true, "ana 0=top bob 0=low ana i top-", "0=low low middle"},
     {"respelled", true, "ana top>Top bob 0=top", "0=Top Top low middle"},
     {"hidden-strike-undone", true, "ana 0!top bob 0=top i ana u bob i 0-", "low middle top"},
+    {"split", false, "ana 0|low", "0=mixed(low)(top) low middle top"},
+    {"split-again", true, "ana 0|low bob i 0|middle", "0=mixed(middle)(top) low middle top"},
+    {"split-undone", true, "ana 0=low 0|low bob i ana u", "0=low low middle top"},
+    {"split-and-merged", true, "ana 0|low bob low+middle top>up", "0=mixed(middle)(up) middle up"},
+    {"split-and-removed", true, "ana 0|low bob i low-", "0=mixed()(top) middle top"},
+    {"split-in-conflict", true, "ana 0=middle bob 0|low ana i middle-",
+     "0=mixed(low)(top) low top"},
     {"strike-yields", true, "ana 0!top 0!low bob i 0=top 0-", "0!low low middle top"},
 };
 
@@ -221,13 +235,28 @@ static void test_restated_opinion(Fixture *fixture, G_GNUC_UNUSED const void *da
     }
 }
 
+static void test_stroke(Fixture *fixture, G_GNUC_UNUSED const void *data)
+{
+    g_autoptr(FmSession) ana = fixture_open(fixture, "ana");
+    g_auto(Person) bob = join(fixture, "bob", true);
+    g_assert_true(fm_session_answer_stroke(ana, (uint32_t[]){0, 1, 2}, 3, 0, &(size_t){0}, NULL));
+    import(&bob, &(Person){ana, fixture->path});
+    assert_holds(&bob, "0=top 1=top 2=top low middle top");
+    const FmLabelState *labels = fm_session_label_state(bob.session);
+    size_t filled = 0;
+    for (size_t item = 0; item < 3; item++)
+        filled +=
+            fm_labels_event(labels, fm_labels_in_force(labels, item))->reason == FM_REASON_STROKE;
+    g_assert_cmpuint(filled, ==, 2);
+}
+
 /* Returns whether it tried a merge. */
 static bool act_at_random(const Person *person, const Person *other, FmRandom *random)
 {
     static const char *const names[] = {"top", "middle", "low", "x", "y", "X"};
-    static const char *const forms[] = {"N=C", "N=C", "N=C", "N=C", "N?C", "N!C", "N!C",
-                                        "N-",  "C>C", "C>C", "C+C", "C-",  "u",   "u",
-                                        "u",   "r",   "N^",  "i",   "i",   "i"};
+    static const char *const forms[] = {"N=C", "N=C", "N=C", "N=C", "N?C", "N!C", "N!C", "N-",
+                                        "C>C", "C>C", "C+C", "C-",  "u",   "u",   "u",   "r",
+                                        "N^",  "N|C", "N|C", "i",   "i",   "i"};
     g_autoptr(GString) action = g_string_new(NULL);
     for (const char *c = forms[fm_random_below(random, G_N_ELEMENTS(forms))]; *c; c++) {
         if (*c == 'C')
@@ -278,6 +307,7 @@ int main(int argc, char **argv)
         g_autofree char *name = g_strconcat("/exchange/", stories[i].name, NULL);
         g_test_add(name, Fixture, &stories[i], fixture_set_up, test_story, fixture_tear_down);
     }
+    fixture_add("/exchange/stroke", test_stroke);
     fixture_add("/exchange/restated-opinion", test_restated_opinion);
     for (unsigned seed = 0; seed < (g_test_thorough() ? 50 * SEEDS : SEEDS); seed++) {
         g_autofree char *name = g_strdup_printf("/exchange/seed-%03u", seed);

@@ -11,6 +11,7 @@
 #include "session/transaction.h"
 
 #include <fcntl.h>
+#include <inttypes.h>
 #include <unistd.h>
 
 typedef struct {
@@ -110,6 +111,16 @@ static void log_statement(const Merge *merge, const FmStatement *statement, FmRe
     event->kind = statement->node->record.kind;
     event->who = statement->node->record.who;
     event->time = statement->node->record.time;
+    if (reason == FM_REASON_IMPORT && statement->node->record.reason == FM_REASON_STROKE)
+        event->reason = FM_REASON_STROKE;
+    fm_transaction_add_parts(merge->step, statement->parts);
+}
+
+static bool are_same_parts(const FmPart *a, const FmPart *b)
+{
+    for (; a && b && a->pixels && a->pixels == b->pixels && a->class_id == b->class_id; a++)
+        b++;
+    return !(a && a->pixels) && !(b && b->pixels);
 }
 
 /* Whether the statement is among `held`, which are FmAnswer. */
@@ -118,7 +129,8 @@ static bool is_held(const GArray *held, const FmStatement *statement, size_t fir
     for (size_t i = first; i < MIN(end, held->len); i++) {
         const FmAnswer *answer = &g_array_index(held, FmAnswer, i);
         if (answer->label == statement->label && answer->who == statement->node->record.who &&
-            answer->time == statement->node->record.time)
+            answer->time == statement->node->record.time &&
+            are_same_parts(answer->parts, statement->parts))
             return true;
     }
     return false;
@@ -181,8 +193,37 @@ static int compare_items(const void *a, const void *b)
     return (int)((const FmStatement *)a)->item - (int)((const FmStatement *)b)->item;
 }
 
+/* What the copies of one answer have in common. */
+static char *answer_key(const FmLogRecord *record)
+{
+    return g_strdup_printf("%" PRIu64 " %" PRIu32 " %" PRId64 " %s", record->pixels, record->copy,
+                           record->time, record->who);
+}
+
+/* From an answer's key to its parts, as a GArray of FmPart. */
+static GHashTable *list_parts(const Merge *merge)
+{
+    GHashTable *lists =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
+    for (size_t i = 0; i < merge->history->count; i++) {
+        const FmNode *node = &merge->history->nodes[i];
+        if (!node->stands || node->record.kind != FM_EVENT_PART || !node->record.name)
+            continue;
+        g_autofree char *key = answer_key(&node->record);
+        GArray *parts = g_hash_table_lookup(lists, key);
+        if (!parts)
+            g_hash_table_insert(lists, g_strdup(key),
+                                parts = g_array_new(true, false, sizeof(FmPart)));
+        const FmPart part = {node->record.name, class_id(merge, merge->lineage->classes[i])};
+        if (parts->len > 0 && g_array_index(parts, FmPart, 0).pixels == part.pixels)
+            g_array_set_size(parts, 0); /* the answer was logged again */
+        g_array_append_val(parts, part);
+    }
+    return lists;
+}
+
 /* The answers and strike-outs on items that we have, by item and then in the history's order. */
-static GArray *list_statements(const Merge *merge)
+static GArray *list_statements(const Merge *merge, GHashTable *part_lists)
 {
     GArray *statements = g_array_new(false, false, sizeof(FmStatement));
     for (size_t i = 0; i < merge->history->count; i++) {
@@ -190,12 +231,15 @@ static GArray *list_statements(const Merge *merge)
         const FmEventKind kind = node->record.kind;
         if (!node->reached || kind > FM_EVENT_STRIKE || kind == FM_EVENT_SKIP)
             continue;
+        g_autofree char *key = kind == FM_EVENT_MIXED ? answer_key(&node->record) : NULL;
+        const GArray *parts = key ? g_hash_table_lookup(part_lists, key) : NULL;
         const FmStatement statement = {
             node, fm_item_index_find(merge->item_index, node->record.pixels, node->record.copy),
             kind == FM_EVENT_UNUSABLE ? FM_UNUSABLE
             : kind == FM_EVENT_MIXED  ? FM_MIXED
             : kind == FM_EVENT_CLEAR  ? FM_NO_CLASS
-                                      : class_id(merge, merge->lineage->classes[i])};
+                                      : class_id(merge, merge->lineage->classes[i]),
+            parts ? (const FmPart *)parts->data : NULL};
         if (statement.item != FM_NO_ITEM)
             g_array_append_val(statements, statement);
     }
@@ -205,7 +249,8 @@ static GArray *list_statements(const Merge *merge)
 
 static void update_items(const Merge *merge)
 {
-    g_autoptr(GArray) statements = list_statements(merge);
+    g_autoptr(GHashTable) part_lists = list_parts(merge);
+    g_autoptr(GArray) statements = list_statements(merge, part_lists);
     g_autoptr(GArray) answers = g_array_new(false, false, sizeof(FmStatement));
     g_autoptr(GArray) strikes = g_array_new(false, false, sizeof(FmStatement));
     const FmStatement *all = (const FmStatement *)statements->data;

@@ -9,7 +9,8 @@
 typedef struct {
     const FmNode *node;
     uint32_t item;
-    int32_t label; /* as in FmAnswer; FM_NO_CLASS if it clears or its class is gone */
+    int32_t label;       /* as in FmAnswer; FM_NO_CLASS if it clears or its class is gone */
+    const FmPart *parts; /* of a mixed answer, or NULL */
 } FmStatement;
 
 /* From all the reached answers and strike-outs on one item, in the history's order, appends to

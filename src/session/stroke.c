@@ -1,0 +1,43 @@
+/* A stroke gives many items one label. They lie side by side and are much alike, so as evidence
+ * they would outvote every other answer. The model learns from one medoid per cluster of them; the
+ * rest are logged with FM_REASON_STROKE, which keeps them from it. */
+#include "linalg/kmeans.h"
+#include "linalg/neighbours.h"
+#include "session/transaction.h"
+
+enum {
+    MOST_MEDOIDS = 4,
+    ITEMS_PER_MEDOID = 8, /* at least */
+};
+
+static void teach_medoids(const FmSession *session, const GArray *items, FmEvent *events)
+{
+    FmRandom random = {session->method.seed};
+    g_auto(FmMatrix) points =
+        fm_matrix_gather(session->vectors, (const uint32_t *)items->data, items->len);
+    size_t k = CLAMP(items->len / ITEMS_PER_MEDOID, 1, MOST_MEDOIDS);
+    g_auto(FmMatrix) centres = fm_kmeans(&points, k, &random);
+    g_auto(FmSparseRows) nearest = fm_neighbours_find(&centres, &points, 1);
+    for (size_t i = 0; i < centres.rows; i++)
+        events[nearest.index[i]].reason = FM_REASON_REVIEW;
+}
+
+bool fm_session_answer_stroke(FmSession *session, const uint32_t *items, size_t count,
+                              int32_t label, size_t *changed, GError **error)
+{
+    g_auto(FmTransaction) step = {0};
+    if (!fm_transaction_begin(&step, session, error) ||
+        (label >= 0 && !fm_transaction_check_class(&step, label, error)))
+        return false;
+    g_autoptr(GArray) answered = g_array_new(false, false, sizeof(uint32_t));
+    for (size_t i = 0; i < count; i++) {
+        if (fm_labels_answer(session->labels, items[i]).label == label)
+            continue;
+        g_array_append_val(answered, items[i]);
+        fm_transaction_add_answer(&step, (FmObservation){items[i], label}, FM_REASON_STROKE);
+    }
+    *changed = answered->len;
+    if (answered->len > 0 && label >= 0)
+        teach_medoids(session, answered, (FmEvent *)step.events->data);
+    return answered->len == 0 || fm_transaction_commit(&step, error);
+}
