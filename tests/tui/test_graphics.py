@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 from support.pools import TERRAIN
 from tui.screen_helpers import MAP_SCENE, PATCH, SCENE, answer, cells, colour, is_painted, mean_of_file
-from tui.terminal import ACK_REQUEST, CELL, GRAPHICS, ITERM2, KITTY, MAP, ACK, RIGHT, SIXEL, click
+from tui.terminal import ACK_REQUEST, CELL, DOWN, GRAPHICS, ITERM2, KITTY, MAP, ACK, RIGHT, SIXEL, click
 
 
 def decode_sixel(string):
@@ -107,12 +107,25 @@ def test_no_pixels_stay_after_an_overlay_a_resize_or_quitting(label, replies, de
 
 def test_the_mark_has_a_sixel_register_of_its_own(label):
     def yellow_pixels(register):
-        terminal.strings = [(x, y, re.sub(rb"(?<=\$#255;2;)[\d;]+", register, text)) for x, y, text in terminal.strings]
+        terminal.strings = [(x, y, re.sub(defined, rb"\1;" + register, text)) for x, y, text in terminal.strings]
         return (np.abs(pixels(sixel_pictures(terminal), SCENE) - [255, 230, 0]).max(axis=2) < 20).sum()
 
+    defined = rb"(\$#\d+;2);[\d;]+"
     terminal = label("scene.fm", replies=SIXEL)
     terminal.until(lambda: yellow_pixels(b"100;90;0") > 100)
     assert yellow_pixels(b"0;0;100") < yellow_pixels(b"100;90;0") / 2
+
+
+def test_a_mark_at_the_bottom_edge_stays_inside_its_sixel_and_leaves_no_register_undefined(label):
+    terminal = label("scene.fm", size=(112, 35), replies=SIXEL).go(MAP)
+    for _ in range(8):
+        terminal.send(DOWN)
+    terminal.until(lambda: terminal.item.endswith(",256") and b"$#" in terminal.look(0).strings[-1][2])
+    for _, _, string in terminal.strings:
+        height = int(re.search(rb'"1;1;\d+;(\d+)', string)[1])
+        assert 6 * string.count(b"-") < height
+        registers = {int(number) for number in re.findall(rb"#(\d+);2;", string)}
+        assert registers == set(range(len(registers))) and len(registers) <= 256
 
 
 def test_a_late_reply_still_brings_pixels(label):
