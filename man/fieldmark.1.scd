@@ -390,8 +390,16 @@ fieldmark asks the terminal what it can show, which works over SSH too.
 Over SSH, kitty and iTerm2 are sent a quarter of the pixels of a large picture.
 On a slow link, symbols are the lightest.
 
-Inside tmux, pictures are symbols. If tmux would pass them on in 256 colours
-they are dithered, and the screen shows the fix: *tmux -T RGB attach*. They are
+Inside tmux, pictures are real pixels in kitty 0.28 or later and in Ghostty, by
+Unicode placeholders; and in sixel terminals if tmux is 3.4 or later and built
+with sixel. The mode follows the terminal that is attached. tmux keeps only nine
+sixels, so a page with more thumbnails is in symbols until *+* enlarges them,
+and a sixel of over 550 kB is coarsened. Where a version or a setting is in the
+way, the screen names it. A tmux at the near end of SSH cannot be asked: give
+*--graphics*, and for *kitty* set its option *allow-passthrough*.
+
+If tmux would pass symbols on in 256 colours they are dithered, and the screen
+shows the fix: *tmux -T RGB attach*. They are
 also dithered in Apple's Terminal, the Linux console and GNU screen, which is
 known over SSH by a *TERM* that starts with *screen*.
 

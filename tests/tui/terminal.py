@@ -37,7 +37,7 @@ ITERM2 = PLAIN | {b"\033[>0q": b"\033P>|iTerm2 3.5.0\033\\"}
 MUTE = {}
 
 # Strings, and the sequences that pyte does not know or that pictures depend on.
-SPECIAL = re.compile(rb"(\033[P_\]][^\033\a]*(?:\033\\|\a)|\033\[(?:>0q|16t|\?[\d;]*S|c|5n|\?\d+[hl]|2?J))")
+SPECIAL = re.compile(rb"(\033[P_\]][^\033\a]*(?:\033\\|\a)|\033\[(?:>0?q|16t|\?[\d;]*S|c|5n|\?\d+[hl]|2?J))")
 UNFINISHED = re.compile(rb"\033(?:[P_\]][^\033\a]*\033?|\[[\d;?>]*)?\Z")
 
 

@@ -1,14 +1,18 @@
 """The screen inside tmux and GNU screen."""
 
+import base64
 import os
+import re
 import signal
 import subprocess
 import time
 
+import numpy as np
+import pyte
 import pytest
 from support.program import PROGRAM, table
 from tui.screen_helpers import PATCH, colour, labels, mean_of_file, truth
-from tui.terminal import ENTER, VIEWING_TIME, MUTE, SlowTerminal, Terminal, Tmux
+from tui.terminal import ENTER, VIEWING_TIME, MUTE, PLAIN, SlowTerminal, Terminal, Tmux
 
 
 def test_a_truthful_run_from_nothing_survives_kill_9(closing):
@@ -88,6 +92,38 @@ def test_other_panes_get_no_reports_and_passthrough_ends_with_the_program(closin
     with open("pid") as file:
         os.kill(int(file.read()), signal.SIGKILL)
     terminal.until(lambda: not tmux("show-options", "-pv", "-t", "%0", "allow-passthrough"))
+
+
+def inside_tmux(closing, name):
+    command = [*TMUX, "-T", "RGB", "new-session", PROGRAM, "label", "s.fm", ";", "set", "destroy-unattached", "on"]
+    replies = PLAIN | {b"\033[>q": b"\033P>|" + name + b"\033\\"}
+    return closing(Terminal(command, size=(80, 25), replies=replies))
+
+
+def test_kitty_gets_the_pixels_past_tmux_and_placeholders_through_it(closing):
+    def shown():
+        """The mean colour of the latest image whose id the patch's first placeholder has."""
+        cells = terminal.row(PATCH[1])[PATCH[0] : PATCH[2]]
+        if not all(cell.data.startswith("\U0010eeee") for cell in cells):
+            return None
+        commands = b"".join(string for _, _, string in terminal.strings)
+        for image, chunks in re.findall(rb"(?s)U=1,i=(\d+),([^\033]*c=36,r=18,.*?m=0;[^\033]*)", commands)[::-1]:
+            if cells[0].fg == pyte.graphics.FG_BG_256[int(image) & 255]:
+                data = base64.b64decode(b"".join(re.findall(rb"m=\d;([^\033]*)", chunks)))
+                return np.frombuffer(data, np.uint8).reshape(-1, 3).mean(axis=0)
+
+    terminal = inside_tmux(closing, b"kitty(0.35.2)")
+    for count in 1, 2:
+        terminal.until(lambda: terminal.item.endswith(".png") and shown() is not None)
+        terminal.until(lambda: shown() == pytest.approx(mean_of_file(terminal.item), abs=3))
+        give(terminal, count)
+    terminal.until(lambda: b"a=d,d=I" in terminal.output)
+
+
+def test_an_old_kitty_gets_symbols_and_is_told_why(closing):
+    terminal = inside_tmux(closing, b"kitty(0.26.5)")
+    terminal.see("need kitty 0.28")
+    assert colour(terminal, PATCH) == pytest.approx(mean_of_file(terminal.item), abs=8)
 
 
 def test_a_report_that_lost_its_start_is_no_label(label):

@@ -12,6 +12,7 @@
 #include <signal.h>
 
 enum {
+    TMUX_PERIOD = G_TIME_SPAN_SECOND,
     REFRESH_PERIOD = 500 * G_TIME_SPAN_MILLISECOND,
     NEAR_REPLY_TIMEOUT = 40 * G_TIME_SPAN_MILLISECOND,
 };
@@ -24,7 +25,8 @@ typedef struct {
     TuiWatch watch;
     bool dirty;
     bool told_outgrown;
-    int64_t refresh_at;
+    const char *advice; /* the latest that was given */
+    int64_t refresh_at, ask_tmux_at;
 } Loop;
 
 static void redraw_all(Loop *loop)
@@ -151,17 +153,29 @@ static bool update_statistics(TuiApp *app)
     return true;
 }
 
-/* Looks now and then for the other annotators' work, and at the files. Returns whether anything is
- * new. */
+/* Looks now and then for the other annotators' work, at the files and at tmux. Returns whether
+ * anything is new. */
 static bool refresh(Loop *loop)
 {
     TuiApp *app = loop->app;
+    TuiGraphics *graphics = &app->display.graphics;
+    if (g_get_monotonic_time() >= loop->ask_tmux_at) {
+        loop->ask_tmux_at = g_get_monotonic_time() + TMUX_PERIOD;
+        if (tui_graphics_follow_tmux(graphics))
+            redraw_all(loop);
+    }
+    if (graphics->advice != loop->advice &&
+        (!app->message || !g_strcmp0(app->message, loop->advice))) {
+        loop->advice = graphics->advice;
+        tui_app_message(app, TUI_TONE_NOTICE, "%s", loop->advice ? loop->advice : "");
+        return true;
+    }
     if (g_get_monotonic_time() >= loop->refresh_at) {
         loop->refresh_at = g_get_monotonic_time() + REFRESH_PERIOD;
         if (tui_watch(&loop->watch, app))
             return true;
     }
-    return app->revision != fm_session_revision(app->session);
+    return loop->dirty || app->revision != fm_session_revision(app->session);
 }
 
 static void run(Loop *loop)
@@ -193,8 +207,9 @@ static void query_terminal(Loop *loop)
         tui_acks_request(&app->guard.acks);
     redraw_all(loop);
     tui_app_open(app, TUI_VIEW_LABEL);
-    if (app->display.graphics.advice && !app->message)
-        tui_app_message(app, TUI_TONE_NOTICE, "%s", app->display.graphics.advice);
+    loop->advice = app->display.graphics.advice;
+    if (loop->advice && !app->message)
+        tui_app_message(app, TUI_TONE_NOTICE, "%s", loop->advice);
     while (app->guard.acks.pending > 0 && g_get_monotonic_time() < deadline) {
         tui_wake_sleep(deadline);
         take_input(loop);

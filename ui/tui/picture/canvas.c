@@ -22,6 +22,7 @@ typedef struct {
     GBytes *request;
     GBytes *image; /* NULL until it is ready */
     bool failed;
+    uint32_t kitty_id; /* once it has been sent through tmux */
 } Placement;
 
 struct TuiCanvas {
@@ -68,8 +69,20 @@ TuiCanvas *tui_canvas_new(TuiRenderQueue *queue, const FmPool *pool)
     return canvas;
 }
 
+/* Lets the terminal free the images of the shown placements that `next` does not keep. */
+static void delete_replaced(const TuiCanvas *canvas, const GArray *next)
+{
+    for (guint i = 0; i < canvas->shown->len; i++) {
+        const Placement *old = placement_at(canvas->shown, i);
+        const Placement *successor = next ? find_box(next, old->box) : NULL;
+        if (old->kitty_id && !(successor && successor->kitty_id == old->kitty_id))
+            tui_kitty_delete_through_tmux(old->kitty_id);
+    }
+}
+
 void tui_canvas_free(TuiCanvas *canvas)
 {
+    delete_replaced(canvas, NULL);
     g_array_unref(canvas->wanted);
     g_array_unref(canvas->shown);
     g_free(canvas);
@@ -164,8 +177,9 @@ static GArray *compose(const TuiCanvas *canvas, bool scene_follows)
             (!wanted->image && !wanted->failed && old && can_stand_in(canvas, old, wanted)))
             best = old;
         if (best && best->image) {
-            const Placement copy = {best->box, best->role, g_bytes_ref(best->request),
-                                    g_bytes_ref(best->image), false};
+            const Placement copy = {
+                best->box, best->role, g_bytes_ref(best->request), g_bytes_ref(best->image),
+                false,     0};
             g_array_append_val(next, copy);
             tui_paint_reserve(best->box);
         }
@@ -178,6 +192,12 @@ static TuiMode mode_of(const Placement *placement)
     return tui_request_spec(placement->request)->mode;
 }
 
+static bool is_through_tmux(const Placement *placement, TuiMode mode)
+{
+    return mode_of(placement) == mode &&
+           tui_spec_is_through_tmux(tui_request_spec(placement->request));
+}
+
 /* Text does not wipe out pixels in every terminal, and curses wipes nothing under a picture that
  * has only moved. So when pixels go, all is drawn again. */
 static bool needs_fresh_start(const TuiCanvas *canvas, const GArray *next)
@@ -186,7 +206,8 @@ static bool needs_fresh_start(const TuiCanvas *canvas, const GArray *next)
         const Placement *old = placement_at(canvas->shown, i);
         const Placement *successor = find_box(next, old->box);
         if (tui_mode_has_pixels(mode_of(old)) &&
-            (!successor || is_scene(successor) != is_scene(old)))
+            (!successor || is_scene(successor) != is_scene(old) ||
+             mode_of(successor) != mode_of(old)))
             return true;
     }
     return canvas->invalid;
@@ -214,20 +235,40 @@ static void append_changes(GString *out, const Placement *placement, const Place
     }
 }
 
-static void send_pictures(const TuiCanvas *canvas, const GArray *next)
+static void send_picture(Placement *placement, const Placement *old)
 {
-    g_autoptr(GString) out = g_string_new(NULL);
-    for (guint i = 0; i < next->len; i++) {
-        const Placement *placement = placement_at(next, i);
-        const Placement *old = find_box(canvas->shown, placement->box);
-        if (old && old->image == placement->image)
-            continue;
+    g_autoptr(GString) out = g_string_new(SAVE_CURSOR);
+    TuiChunk whole;
+    if (!is_through_tmux(placement, TUI_MODE_KITTY)) {
         if (mode_of(placement) == TUI_MODE_KITTY)
             tui_terminal_set_exit_sequence(TUI_KITTY_DELETE_ALL);
-        g_string_assign(out, SAVE_CURSOR);
         append_changes(out, placement, old);
-        g_string_append(out, RESTORE_CURSOR);
-        tui_terminal_write(out->str, out->len);
+    } else if (tui_encoded_image_next(placement->image, &(size_t){0}, &whole)) {
+        placement->kitty_id =
+            tui_kitty_append_placeholders(out, whole.bytes, whole.size, placement->box);
+    }
+    g_string_append(out, RESTORE_CURSOR);
+    tui_terminal_write(out->str, out->len);
+}
+
+/* tmux redraws only its latest few sixels, so when one changes, those that stay are sent too. */
+static void send_pictures(const TuiCanvas *canvas, const GArray *next, bool scene_follows)
+{
+    bool resend = false;
+    for (guint i = 0; i < next->len && !scene_follows; i++) {
+        const Placement *placement = placement_at(next, i);
+        const Placement *old = find_box(canvas->shown, placement->box);
+        resend |=
+            is_through_tmux(placement, TUI_MODE_SIXEL) && !(old && old->image == placement->image);
+    }
+    for (guint i = 0; i < next->len; i++) {
+        Placement *placement = placement_at(next, i);
+        const Placement *old = find_box(canvas->shown, placement->box);
+        if (old && old->image == placement->image && !resend)
+            placement->kitty_id = old->kitty_id;
+        else
+            send_picture(placement,
+                         !resend && old && mode_of(old) == mode_of(placement) ? old : NULL);
     }
 }
 
@@ -237,12 +278,15 @@ static void send_frame(TuiCanvas *canvas, bool scene_follows)
     const bool redraw_all = needs_fresh_start(canvas, next);
     tui_terminal_send(FRAME_BEGINS);
     if (redraw_all) {
-        if (canvas->shown->len > 0 && mode_of(placement_at(canvas->shown, 0)) == TUI_MODE_KITTY)
+        const Placement *first = canvas->shown->len ? placement_at(canvas->shown, 0) : NULL;
+        if (first && mode_of(first) == TUI_MODE_KITTY && !first->kitty_id)
             tui_terminal_send(TUI_KITTY_DELETE_ALL);
+        delete_replaced(canvas, NULL);
         g_array_set_size(canvas->shown, 0);
     }
     tui_terminal_update(redraw_all);
-    send_pictures(canvas, next);
+    send_pictures(canvas, next, scene_follows);
+    delete_replaced(canvas, next);
     tui_terminal_send(FRAME_ENDS);
     g_array_unref(canvas->shown);
     canvas->shown = next;

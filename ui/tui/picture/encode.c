@@ -6,12 +6,14 @@
 #include <chafa.h>
 
 /* At this effort chafa tries the likeliest few symbols per cell; more looks no better on terrain.
- */
+ * For sixels the effort sets how finely the palette is made, and stays at chafa's default. */
 static const float work_factor = 0.1F;
 
 void tui_encode_init(void)
 {
+#ifdef CHAFA_VERSION_1_10
     chafa_set_n_threads(1); /* pictures are made side by side instead */
+#endif
 }
 
 int tui_encode_margin(TuiMode mode)
@@ -30,7 +32,8 @@ static ChafaCanvas *new_canvas(const TuiBlock *block, ChafaCanvasMode colours)
         chafa_canvas_config_set_pixel_mode(config, CHAFA_PIXEL_MODE_SIXELS);
     else if (block->mode == TUI_MODE_ITERM2)
         chafa_canvas_config_set_pixel_mode(config, CHAFA_PIXEL_MODE_ITERM2);
-    chafa_canvas_config_set_work_factor(config, work_factor);
+    else
+        chafa_canvas_config_set_work_factor(config, work_factor);
     chafa_canvas_config_set_preprocessing_enabled(config, false);
     chafa_canvas_config_set_optimizations(config, CHAFA_OPTIMIZATION_REUSE_ATTRIBUTES);
 
@@ -96,15 +99,12 @@ static ChafaCanvas *dither(ChafaCanvas *canvas, const TuiBlock *block)
     return indexed;
 }
 
-GBytes *tui_encode(const FmPicture *picture, const TuiBlock *block)
+static GString *print(const uint8_t *rgba, const FmPicture *picture, const TuiBlock *block)
 {
-    if (block->mode == TUI_MODE_KITTY)
-        return tui_kitty_encode(picture, block);
-
     ChafaCanvas *canvas = new_canvas(block, CHAFA_CANVAS_MODE_TRUECOLOR);
     const int width = (int)picture->width, height = (int)picture->height;
-    chafa_canvas_draw_all_pixels(canvas, CHAFA_PIXEL_RGBA8_PREMULTIPLIED, picture->rgba, width,
-                                 height, 4 * width);
+    chafa_canvas_draw_all_pixels(canvas, CHAFA_PIXEL_RGBA8_PREMULTIPLIED, rgba, width, height,
+                                 4 * width);
     if (block->mode == TUI_MODE_DITHER)
         canvas = dither(canvas, block);
     outline(canvas, block);
@@ -112,5 +112,31 @@ GBytes *tui_encode(const FmPicture *picture, const TuiBlock *block)
     chafa_canvas_unref(canvas);
     if (block->mode == TUI_MODE_SIXEL)
         tui_sixel_restore_mark(text, picture);
+    return text;
+}
+
+/* The pixels, with one colour in each square of `side` by `side`. */
+static uint8_t *coarsen(const FmPicture *picture, size_t side)
+{
+    uint8_t *rgba = g_malloc(4 * picture->width * picture->height);
+    for (size_t y = 0; y < picture->height; y++)
+        for (size_t x = 0; x < picture->width; x++)
+            memcpy(rgba + 4 * (y * picture->width + x),
+                   picture->rgba + 4 * ((y - y % side) * picture->width + x - x % side), 4);
+    return rgba;
+}
+
+GBytes *tui_encode(const FmPicture *picture, const TuiBlock *block)
+{
+    if (block->mode == TUI_MODE_KITTY)
+        return tui_kitty_encode(picture, block);
+    GString *text = print(picture->rgba, picture, block);
+    for (size_t side = 2;
+         block->most_bytes && text->len > block->most_bytes && side <= picture->width;
+         side += side / 2) {
+        g_autofree uint8_t *rgba = coarsen(picture, side);
+        g_string_free(text, true);
+        text = print(rgba, picture, block);
+    }
     return g_string_free_to_bytes(text);
 }

@@ -7,8 +7,9 @@
 typedef struct {
     TuiMode mode;
     TuiSize cells, cell_pixels;
-    TuiBox shown;   /* of the pixels: all but their margin */
-    TuiBox outline; /* in cells; drawn with box characters, unless it is empty */
+    TuiBox shown;        /* of the pixels: all but their margin */
+    TuiBox outline;      /* in cells; drawn with box characters, unless it is empty */
+    uint32_t most_bytes; /* of a sixel, which is coarsened to fit; or 0 */
 } TuiBlock;
 
 /* Call once, before any thread encodes. */
@@ -24,6 +25,16 @@ GBytes *tui_encode(const FmPicture *picture, const TuiBlock *block);
 #define TUI_KITTY_DELETE_AT_CURSOR "\033_Ga=d,d=C\033\\"
 
 GBytes *tui_kitty_encode(const FmPicture *picture, const TuiBlock *block);
+
+enum {
+    TUI_PLACEHOLDER_ROWS = 96 /* the most that a picture can have */
+};
+
+/* Appends what shows an encoded image in `box` through tmux, and returns the id that it gets. */
+uint32_t tui_kitty_append_placeholders(GString *out, const char *image, size_t size, TuiBox box);
+
+/* Makes the terminal forget that image. */
+void tui_kitty_delete_through_tmux(uint32_t id);
 
 /* Paints the pixels of the mark's colour over the picture's sixels, in a register of their own. */
 void tui_sixel_restore_mark(GString *sixels, const FmPicture *picture);

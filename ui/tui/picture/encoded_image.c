@@ -5,6 +5,10 @@
 
 #include <xxhash.h>
 
+enum {
+    TMUX_STRING_BYTES = 550000 /* xterm discards a sixel of over 600,000, and tmux one of 1 MiB */
+};
+
 /* Of a scene, in cells. Six rows are a whole number of sixels, whatever the font. */
 static const TuiSize block_size = {24, 6};
 
@@ -130,9 +134,11 @@ GBytes *tui_encoded_image_new(const FmPicture *picture, const TuiPictureSpec *sp
                               FmLruCache *cache, const atomic_bool *cancelled)
 {
     g_autoptr(GString) image = g_string_new(NULL);
-    if (!tui_spec_is_scene(spec)) {
+    if (!tui_spec_is_scene(spec) || tui_spec_is_through_tmux(spec)) {
         const TuiBlock whole = {spec->mode, spec->cells, tui_spec_cell_pixels(spec),
-                                .shown = {0, 0, (int)picture->width, (int)picture->height}};
+                                .shown = {0, 0, (int)picture->width, (int)picture->height},
+                                .most_bytes =
+                                    tui_spec_is_through_tmux(spec) ? TMUX_STRING_BYTES : 0};
         g_autoptr(GBytes) lines = tui_encode(picture, &whole);
         append_lines(image, (TuiBox){0, 0, spec->cells.width, spec->cells.height}, lines);
     } else if (!append_blocks(image, picture, spec, cache, cancelled)) {

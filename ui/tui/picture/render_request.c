@@ -36,6 +36,12 @@ bool tui_spec_is_scene(const TuiPictureSpec *spec)
     return spec->mark.width > 0;
 }
 
+bool tui_spec_is_through_tmux(const TuiPictureSpec *spec)
+{
+    return spec->effects & TUI_PICTURE_IN_TMUX &&
+           (spec->mode == TUI_MODE_KITTY || spec->mode == TUI_MODE_SIXEL);
+}
+
 static bool is_drawn_on(const TuiPictureSpec *spec)
 {
     return tui_spec_is_scene(spec) || spec->effects & TUI_PICTURE_STRUCK;
@@ -59,8 +65,10 @@ TuiSize tui_spec_cell_pixels(const TuiPictureSpec *spec)
 TuiSize tui_spec_resolution(const TuiPictureSpec *spec)
 {
     const TuiSize cell_pixels = tui_spec_cell_pixels(spec);
-    const TuiSize full = {spec->cells.width * cell_pixels.width,
-                          spec->cells.height * cell_pixels.height};
+    TuiSize full = {spec->cells.width * cell_pixels.width, spec->cells.height * cell_pixels.height};
+    if (tui_spec_is_through_tmux(spec)) /* placeholders keep an image's proportions */
+        full.width =
+            MAX(spec->cells.width * spec->cell.width * cell_pixels.height / spec->cell.height, 1);
     if (is_drawn_on(spec) || spec->mode == TUI_MODE_KITTY)
         return full;
     return (TuiSize){MIN(full.width, (int)spec->window.width),

@@ -11,6 +11,7 @@ enum {
     TUI_PICTURE_CONTRAST = 1 << 0,
     TUI_PICTURE_STRUCK = 1 << 1,        /* dimmed and crossed out */
     TUI_PICTURE_LOW_BANDWIDTH = 1 << 2, /* in fewer pixels, where the terminal can enlarge them */
+    TUI_PICTURE_IN_TMUX = 1 << 3,       /* pixels must then come as one image per picture */
 };
 
 /* Square tiles of colour over a scene. The outer ones reach to the edge of the picture. */
@@ -39,6 +40,9 @@ const uint32_t *tui_request_colours(GBytes *request);
 
 /* Whether it shows an item marked in its surroundings. */
 bool tui_spec_is_scene(const TuiPictureSpec *spec);
+
+/* Whether it is shown in pixels that tmux knows of: as a sixel, or by Unicode placeholders. */
+bool tui_spec_is_through_tmux(const TuiPictureSpec *spec);
 
 /* The pixels that the encoder makes of each cell. */
 TuiSize tui_spec_cell_pixels(const TuiPictureSpec *spec);

@@ -1,7 +1,5 @@
 #include "tui/term/graphics_detection.h"
 
-#include "tui/term/tmux.h"
-
 #define ASK_KITTY "\033_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\033\\"
 #define ASK_NAME "\033[>0q"
 #define ASK_CELL_SIZE "\033[16t"
@@ -33,22 +31,89 @@ static bool variable_starts_with(const char *variable, const char *prefix)
     return value && g_str_has_prefix(value, prefix);
 }
 
-static void judge_colours(TuiGraphics *graphics)
+static bool is_dithered(void)
 {
-    if (g_getenv("TMUX")) {
-        if (tui_tmux_loses_colour())
-            graphics->advice = "tmux has 256 colours here; for true colour: tmux -T RGB attach";
-    } else if (g_getenv("STY") || variable_starts_with("TERM", "screen") ||
-               variable_starts_with("TERM", "linux") ||
-               variable_starts_with("TERM_PROGRAM", "Apple_Terminal")) {
-        graphics->advice = "pictures are dithered for this terminal; ^G tries true colour";
-    }
-    graphics->mode = graphics->advice ? TUI_MODE_DITHER : TUI_MODE_SYMBOLS;
+    return g_getenv("STY") || variable_starts_with("TERM", "screen") ||
+           variable_starts_with("TERM", "linux") ||
+           variable_starts_with("TERM_PROGRAM", "Apple_Terminal");
+}
+
+static void choose_best(TuiGraphics *graphics)
+{
+    if (graphics->chosen)
+        return;
+    graphics->mode = graphics->text_mode;
+    for (TuiMode mode = TUI_MODE_SYMBOLS; mode-- > 0;)
+        if (graphics->offered[mode])
+            graphics->mode = mode;
+}
+
+/* Of the terminals that speak kitty's protocol, these have its Unicode placeholders. */
+static bool has_placeholders(const char *terminal)
+{
+    return g_str_has_prefix(terminal, "ghostty") ||
+           (g_str_has_prefix(terminal, "kitty(") && strverscmp(terminal, "kitty(0.28") >= 0);
+}
+
+static const char *tmux_advice(const TuiGraphics *graphics)
+{
+    const char *terminal = graphics->client.terminal;
+    const bool sixel = strstr(graphics->client.features, "sixel");
+    const bool known_for_sixel =
+        g_regex_match_simple("^(foot|iTerm2|WezTerm|mintty|Konsole)", terminal, 0, 0);
+    if (graphics->offered[TUI_MODE_KITTY] || graphics->offered[TUI_MODE_SIXEL])
+        return NULL;
+    if (known_for_sixel && !sixel && graphics->tmux_has_sixel)
+        return "for real pixels: tmux set -as terminal-features '*:sixel', and attach again";
+    if (graphics->text_mode == TUI_MODE_DITHER)
+        return "tmux has 256 colours here; for true colour: tmux -T RGB attach";
+    if (g_str_has_prefix(terminal, "kitty("))
+        return "real pixels inside tmux need kitty 0.28 or later";
+    if ((sixel || known_for_sixel) && !graphics->tmux_has_sixel)
+        return "real pixels need tmux 3.4 or later, built with --enable-sixel";
+    return NULL;
+}
+
+static void judge_tmux_client(TuiGraphics *graphics)
+{
+    const char *features = graphics->client.features;
+    /* tmux takes 24-bit colour in any case, but may pass it on as the nearest of 256. */
+    graphics->text_mode =
+        *features && !strstr(features, "RGB") ? TUI_MODE_DITHER : TUI_MODE_SYMBOLS;
+    graphics->offered[TUI_MODE_KITTY] = has_placeholders(graphics->client.terminal);
+    graphics->offered[TUI_MODE_SIXEL] =
+        graphics->tmux_has_sixel && strstr(features, "sixel") && !graphics->few_sixel_colours;
+    graphics->advice = graphics->chosen ? NULL : tmux_advice(graphics);
+    graphics->offered[graphics->mode] |= graphics->chosen;
+}
+
+bool tui_graphics_follow_tmux(TuiGraphics *graphics)
+{
+    if (!g_getenv("TMUX"))
+        return false;
+    const TuiTmuxClient client = tui_tmux_client();
+    const bool was_changing = graphics->client_changed;
+    graphics->client_changed = memcmp(&client, &graphics->client, sizeof client) != 0;
+    if (!graphics->client_changed) /* tmux 3.3 drops the images that come while it is redrawing */
+        return was_changing && graphics->mode == TUI_MODE_KITTY;
+    const TuiMode was = graphics->mode;
+    graphics->client = client;
+    judge_tmux_client(graphics);
+    choose_best(graphics);
+    if (graphics->offered[TUI_MODE_KITTY])
+        tui_tmux_allow_all_passthrough();
+    if (strstr(client.features, "sixel") && tui_tmux_can_relay() && tui_tmux_prepare_passthrough())
+        tui_tmux_pass_through(ASK_SIXEL_LIMITS);
+    /* tmux draws text and sixels again by itself, but does not keep kitty's images. */
+    return graphics->mode != was || graphics->mode == TUI_MODE_KITTY;
 }
 
 bool tui_graphics_init(TuiGraphics *graphics, const char *name, GError **error)
 {
     *graphics = (TuiGraphics){
+        .mode = TUI_MODE_SYMBOLS,
+        .text_mode = TUI_MODE_SYMBOLS,
+        .in_tmux = g_getenv("TMUX") || variable_starts_with("TERM", "tmux"),
         .offered = {[TUI_MODE_SYMBOLS] = true, [TUI_MODE_DITHER] = true},
         .remote = g_getenv("SSH_CONNECTION") != NULL,
         .cell = {8, 16},
@@ -69,11 +134,21 @@ bool tui_graphics_init(TuiGraphics *graphics, const char *name, GError **error)
 
 const char *tui_graphics_queries(TuiGraphics *graphics)
 {
-    if (!graphics->chosen)
-        judge_colours(graphics);
     /* A multiplexer answers for itself, and takes kitty's question for a window title. */
-    if (g_getenv("TMUX") || variable_starts_with("TERM", "tmux") ||
-        variable_starts_with("TERM", "screen") || graphics->advice)
+    if (g_getenv("TMUX")) {
+        tui_graphics_follow_tmux(graphics);
+        return ASK_ATTRIBUTES;
+    }
+    if (graphics->in_tmux) { /* at the near end of SSH, where it cannot be asked or set */
+        if (graphics->mode == TUI_MODE_KITTY)
+            graphics->advice = "if no pictures show: tmux set -g allow-passthrough on";
+        return "";
+    }
+    if (is_dithered() && !graphics->chosen) {
+        graphics->advice = "pictures are dithered for this terminal; ^G tries true colour";
+        graphics->mode = graphics->text_mode = TUI_MODE_DITHER;
+    }
+    if (graphics->advice || variable_starts_with("TERM", "screen"))
         return "";
     return ASK_KITTY ASK_NAME ASK_CELL_SIZE ASK_SIXEL_LIMITS ASK_ATTRIBUTES;
 }
@@ -91,9 +166,11 @@ static void hear_control(TuiGraphics *graphics, const char *text)
     } else if (g_str_has_prefix(text, "?2;0;") && g_str_has_suffix(text, "S")) {
         graphics->sixel_limit = (TuiSize){numbers[2], numbers[3]};
     } else if (*text == '?' && g_str_has_suffix(text, "c")) {
-        for (size_t i = 1; i < count; i++)
-            if (numbers[i] == SIXEL_ATTRIBUTE && !graphics->few_sixel_colours)
-                graphics->offered[TUI_MODE_SIXEL] = true;
+        for (size_t i = 1; i < count; i++) {
+            const bool sixel = numbers[i] == SIXEL_ATTRIBUTE;
+            graphics->tmux_has_sixel |= sixel && graphics->in_tmux;
+            graphics->offered[TUI_MODE_SIXEL] |= sixel && !graphics->few_sixel_colours;
+        }
     }
 }
 
@@ -113,10 +190,9 @@ bool tui_graphics_receive(TuiGraphics *graphics, const TuiInput *reply)
     else
         hear_string(graphics, reply->text);
 
-    for (TuiMode mode = 0; !graphics->chosen && mode < MIN(graphics->mode, TUI_MODE_SYMBOLS);
-         mode++)
-        if (graphics->offered[mode])
-            graphics->mode = mode;
+    if (graphics->in_tmux)
+        judge_tmux_client(graphics);
+    choose_best(graphics);
     return graphics->mode != was.mode || graphics->cell.width != was.cell.width ||
            graphics->cell.height != was.cell.height;
 }

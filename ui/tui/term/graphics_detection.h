@@ -1,9 +1,11 @@
 /* What the terminal can show, found by asking it: its name and the environment do not survive SSH.
- * Pictures start as symbols, and turn to pixels if the replies allow it, however late they come. */
+ * Pictures start as symbols, and turn to pixels if the replies allow it, however late they come.
+ * Inside tmux it is tmux that is asked, and again now and then: another terminal may attach. */
 #pragma once
 
 #include "tui/term/input_parser.h"
 #include "tui/term/terminal.h"
+#include "tui/term/tmux.h"
 
 /* Best first. */
 typedef enum {
@@ -17,6 +19,7 @@ typedef enum {
 
 typedef struct {
     TuiMode mode;
+    TuiMode text_mode;       /* the better of the two that have no pixels */
     bool chosen;             /* by the annotator, so replies leave the mode alone */
     bool offered[TUI_MODES]; /* by the terminal */
     bool remote;             /* at the far end of SSH */
@@ -24,6 +27,8 @@ typedef struct {
     TuiSize cell;        /* in pixels */
     TuiSize sixel_limit; /* in pixels; 0 if there is none */
     const char *advice;  /* how to get better pictures, or NULL */
+    bool in_tmux, tmux_has_sixel, client_changed;
+    TuiTmuxClient client;
 } TuiGraphics;
 
 const char *tui_mode_name(TuiMode mode);
@@ -37,6 +42,9 @@ const char *tui_graphics_queries(TuiGraphics *graphics);
 
 /* Takes in a reply, and returns whether pictures must be drawn again. */
 bool tui_graphics_receive(TuiGraphics *graphics, const TuiInput *reply);
+
+/* Asks tmux about its terminal, and returns whether pictures must be drawn again. */
+bool tui_graphics_follow_tmux(TuiGraphics *graphics);
 
 /* Changes to the next mode that is on offer. */
 void tui_graphics_cycle(TuiGraphics *graphics);

@@ -56,6 +56,8 @@ bool tui_terminal_open(GError **error)
         return fm_fail(error, FM_ERROR_IO, "curses knows neither TERM nor %s; install ncurses-base",
                        common_terminal);
     idcok(stdscr, false);
+    if (g_getenv("TMUX")) /* when part of a line is erased, it drops every sixel on that line */
+        clr_eol = clr_bol = clr_eos = erase_chars = NULL;
     leaveok(stdscr, true);
     start_color();
     use_default_colors();

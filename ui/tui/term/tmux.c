@@ -1,6 +1,6 @@
 #include "tui/term/tmux.h"
 
-#include <glib.h>
+#include <stdio.h>
 #include <unistd.h>
 
 static const GSpawnFlags spawn_flags =
@@ -18,10 +18,37 @@ static char *run(const char *command, const char *arguments)
     return output ? g_strstrip(output) : g_strdup("");
 }
 
-bool tui_tmux_loses_colour(void)
+TuiTmuxClient tui_tmux_client(void)
 {
-    g_autofree char *features = run("display-message", "-p #{client_termfeatures}");
-    return *features && !strstr(features, "RGB");
+    g_autofree char *line = run(
+        "display-message", "-p #{client_termtype}|#{client_termfeatures}|#{client_pid},"
+                           "#{client_discarded},#{window_active_clients},#{window_visible_layout}");
+    g_auto(GStrv) fields = g_strsplit(line, "|", 3);
+    TuiTmuxClient client = {0};
+    if (g_strv_length(fields) == 3) {
+        g_strlcpy(client.terminal, fields[0], sizeof client.terminal);
+        g_strlcpy(client.features, fields[1], sizeof client.features);
+        g_strlcpy(client.state, fields[2], sizeof client.state);
+    }
+    return client;
+}
+
+void tui_tmux_append_wrapped(GString *out, const char *sequence, size_t size)
+{
+    g_string_append(out, "\033Ptmux;");
+    for (size_t i = 0; i < size; i++) {
+        if (sequence[i] == '\033')
+            g_string_append_c(out, '\033');
+        g_string_append_c(out, sequence[i]);
+    }
+    g_string_append(out, "\033\\");
+}
+
+void tui_tmux_pass_through(const char *sequence)
+{
+    g_autoptr(GString) out = g_string_new(NULL);
+    tui_tmux_append_wrapped(out, sequence, strlen(sequence));
+    dprintf(STDOUT_FILENO, "%s", out->str);
 }
 
 bool tui_tmux_can_relay(void)
@@ -36,12 +63,21 @@ bool tui_tmux_can_relay(void)
 /* The shell waits on a pipe that is left open, so it acts however this program ends. */
 static void allow_passthrough(void)
 {
+    static bool watched;
     g_auto(GStrv) argv = g_strsplit(
         "sh -c read line; tmux set-option -pu -t \"$TMUX_PANE\" allow-passthrough", " ", 3);
     int pipe_end;
-    if (g_spawn_async_with_pipes(NULL, argv, NULL, spawn_flags | G_SPAWN_DO_NOT_REAP_CHILD, NULL,
-                                 NULL, NULL, &pipe_end, NULL, NULL, NULL))
+    watched = watched ||
+              g_spawn_async_with_pipes(NULL, argv, NULL, spawn_flags | G_SPAWN_DO_NOT_REAP_CHILD,
+                                       NULL, NULL, NULL, &pipe_end, NULL, NULL, NULL);
+    if (watched)
         g_free(run("set-option", "-p allow-passthrough on"));
+}
+
+void tui_tmux_allow_all_passthrough(void)
+{
+    allow_passthrough();
+    g_free(run("set-option", "-p allow-passthrough all"));
 }
 
 bool tui_tmux_prepare_passthrough(void)

@@ -6,6 +6,7 @@ enum {
     /* With its frame. Curses would write across a picture narrower than this allows. */
     LOWEST_TILE = 6,
     USUAL_TILE = 10,
+    TMUX_SIXELS = 9,
 };
 
 TuiThumbnailGrid tui_thumbnails_in(const TuiDisplay *display, TuiBox box, int height,
@@ -44,6 +45,17 @@ void tui_thumbnails_zoom(const TuiDisplay *display, TuiAction action, int *zoom)
     }
 }
 
+/* In symbols if tmux could not keep so many sixels, with a patch and a scene beside a gallery. */
+static TuiPictureSpec thumbnail_spec(const TuiDisplay *display, TuiThumbnailGrid grid,
+                                     uint32_t item, TuiRole role)
+{
+    TuiPictureSpec spec = tui_patch_spec(display, item, tui_box_inside(grid.first));
+    const size_t pictures = tui_thumbnails_capacity(grid) + (role == TUI_ROLE_CONTEXT ? 2 : 0);
+    if (display->graphics.in_tmux && spec.mode == TUI_MODE_SIXEL && pictures > TMUX_SIXELS)
+        spec.mode = display->graphics.text_mode;
+    return spec;
+}
+
 TuiPen tui_draw_thumbnail(const TuiDisplay *display, TuiThumbnailGrid grid, size_t index,
                           TuiThumbnail tile)
 {
@@ -52,7 +64,7 @@ TuiPen tui_draw_thumbnail(const TuiDisplay *display, TuiThumbnailGrid grid, size
     frame.y += (int)index / grid.columns * frame.height;
     tui_paint_frame(frame, tile.chosen ? TUI_NOTICE : TUI_FAINT, tile.chosen);
 
-    TuiPictureSpec spec = tui_patch_spec(display, tile.item, tui_box_inside(frame));
+    TuiPictureSpec spec = thumbnail_spec(display, grid, tile.item, tile.role);
     if (tile.struck)
         spec.effects |= TUI_PICTURE_STRUCK;
     tui_place_picture(display, tui_box_inside(frame), &spec, tile.role);
@@ -61,7 +73,7 @@ TuiPen tui_draw_thumbnail(const TuiDisplay *display, TuiThumbnailGrid grid, size
 
 void tui_prefetch_thumbnail(const TuiDisplay *display, TuiThumbnailGrid grid, uint32_t item)
 {
-    const TuiPictureSpec spec = tui_patch_spec(display, item, tui_box_inside(grid.first));
+    const TuiPictureSpec spec = thumbnail_spec(display, grid, item, TUI_ROLE_CONTEXT);
     tui_prefetch_picture(display, &spec);
 }
 

@@ -1,6 +1,7 @@
 #include "tui/widgets/viewport.h"
 
 #include "pool/patch_grid.h"
+#include "tui/picture/encode.h"
 
 #include <math.h>
 
@@ -54,6 +55,8 @@ static TuiSize usable_cells(const TuiDisplay *display, TuiBox box)
         box.width = MIN(box.width, limit.width / cell.width);
         box.height = MIN(box.height, limit.height / cell.height);
     }
+    if (display->graphics.mode == TUI_MODE_KITTY && display->graphics.in_tmux)
+        box.height = MIN(box.height, TUI_PLACEHOLDER_ROWS);
     return (TuiSize){MAX(box.width, 1), MAX(box.height, 1)};
 }
 
@@ -72,7 +75,8 @@ static TuiPictureSpec fit(const TuiDisplay *display, uint32_t item, FmRect windo
         .cell = cell,
         .mode = display->graphics.mode,
         .effects = (display->options.contrast ? TUI_PICTURE_CONTRAST : 0U) |
-                   (display->graphics.remote ? TUI_PICTURE_LOW_BANDWIDTH : 0U),
+                   (display->graphics.remote ? TUI_PICTURE_LOW_BANDWIDTH : 0U) |
+                   (display->graphics.in_tmux ? TUI_PICTURE_IN_TMUX : 0U),
     };
 }
 
