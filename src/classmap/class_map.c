@@ -1,203 +1,261 @@
 #include "classmap/class_map.h"
 
 #include "base/limits.h"
+#include "pool/spatial_index.h"
+
+#include <math.h>
 
 enum {
     UNUSABLE = FM_MAX_CLASSES, /* a candidate beside the classes */
-    STRIP_PIXELS = 1 << 20,    /* read at a time */
+    STRIP_PIXELS = 1 << 20,
 };
 
 static const double human_weight = 1e8;       /* above the number of items */
 static const double confidence_weight = 1e-6; /* too little to add up to a vote */
+static const FmMapPixel uncovered = {FM_NO_ITEM, FM_MAP_UNKNOWN, FM_ORIGIN_NONE, 0};
 
+/* One call of fm_class_map_read. */
 typedef struct {
-    uint32_t left, right;
-    size_t candidate;
-    double weight; /* 0 for a strike-out, which cancels the predictions of its class */
-} Vote;
+    const FmClassMap *map;
+    size_t source;
+    size_t first, end; /* its items */
+    FmRect window;
+    size_t width, height;
+    FmMapPixel *pixels;
 
-typedef struct {
-    FmRect rect;
-    size_t class_id;
-} Strike;
-
-struct FmClassMap {
-    FmClassMapInput input;
-    const FmSource *source;
-    size_t some_item;  /* by which the reader knows the scene */
-    size_t first, end; /* the indices of the ids that cover the current row */
-
-    GArray *strikes;     /* of Strike: those in this scene */
-    size_t strike_edges; /* their tops and bottoms, down to the current row */
-
-    GArray *votes; /* of Vote: those on the current row, from left to right */
+    const FmFinalLabel *labels; /* by id, from `first`; NULL until they are fetched */
+    uint8_t *shows;             /* by id, from `first`: set for the items that need a label */
+    GArray *voters;             /* of uint32_t: the patches over one pixel */
     double tally[UNUSABLE + 1];
-    uint16_t *voted; /* the row as they make it */
-    uint16_t *row;   /* the same, but unknown at nodata */
+} Read;
 
-    FmImage strip; /* of the scene, for its nodata */
-    size_t strip_top;
-};
-
-FmClassMap *fm_class_map_new(const FmClassMapInput *input)
+static uint32_t column_at(const Read *read, size_t index)
 {
-    FmClassMap *map = g_new0(FmClassMap, 1);
-    map->input = *input;
-    map->source = fm_pool_source(input->pool, input->source);
-    if (!fm_pool_source_is_whole(input->pool, input->source))
-        map->input.reader = NULL; /* the scene has changed, so its nodata is unknown */
-    size_t end;
-    fm_pool_source_items(input->pool, input->source, &map->some_item, &end);
-    map->strikes = g_array_new(false, false, sizeof(Strike));
-    for (size_t i = 0; i < input->strikes->len; i++) {
-        const FmObservation *struck = &g_array_index(input->strikes, FmObservation, i);
-        const Strike strike = {fm_pool_item_rect(input->pool, struck->item), (size_t)struck->label};
-        if (fm_pool_item(input->pool, struck->item)->source == input->source)
-            g_array_append_val(map->strikes, strike);
+    return read->window.x + fm_map_sample(index, read->width, read->window.width);
+}
+
+static uint32_t row_at(const Read *read, size_t index)
+{
+    return read->window.y + fm_map_sample(index, read->height, read->window.height);
+}
+
+static uint8_t percent(double confidence)
+{
+    return (uint8_t)(CLAMP(confidence, 0, 1) * 100 + 0.5);
+}
+
+static FmMapPixel pixel_of_item(const Read *read, uint32_t item)
+{
+    if (read->shows)
+        read->shows[item - read->first] = true;
+    if (!read->labels)
+        return (FmMapPixel){item, FM_MAP_UNKNOWN, FM_ORIGIN_NONE, 0};
+    const FmFinalLabel *label = &read->labels[item - read->first];
+    return (FmMapPixel){item, label->class_id < 0 ? FM_MAP_UNKNOWN : (uint16_t)label->class_id,
+                        (uint8_t)label->origin, percent(label->confidence)};
+}
+
+/* A class, UNUSABLE, or -1 for an item that does not vote. */
+static int candidate_of(const Read *read, uint32_t item)
+{
+    const FmFinalLabel *label = read->labels ? &read->labels[item - read->first] : NULL;
+    return !label ? -1 : label->origin == FM_ORIGIN_UNUSABLE ? UNUSABLE : label->class_id;
+}
+
+static void cancel_struck_classes(Read *read, uint32_t item)
+{
+    const FmObservation *strikes = read->map->strikes;
+    size_t at = 0;
+    for (size_t high = read->map->strike_count; at < high;) {
+        const size_t middle = at + (high - at) / 2;
+        if (strikes[middle].item < item)
+            at = middle + 1;
+        else
+            high = middle;
     }
-    map->votes = g_array_new(false, false, sizeof(Vote));
-    map->voted = g_new(uint16_t, map->source->width);
-    map->row = g_new(uint16_t, map->source->width);
-    memset(map->voted, 0xff, map->source->width * sizeof *map->voted);
-    return map;
+    for (; at < read->map->strike_count && strikes[at].item == item; at++)
+        if (read->tally[strikes[at].label] < human_weight)
+            read->tally[strikes[at].label] = 0;
 }
 
-void fm_class_map_free(FmClassMap *map)
+/* The winning candidate, or -1. A full tie goes to the lowest class id. */
+static int count_votes(Read *read, const uint32_t *voters, size_t count)
 {
-    if (!map)
-        return;
-    g_array_unref(map->strikes);
-    g_array_unref(map->votes);
-    g_free(map->voted);
-    g_free(map->row);
-    fm_image_clear(&map->strip);
-    g_free(map);
-}
-
-static int compare_lefts(const void *a, const void *b)
-{
-    const uint32_t first = ((const Vote *)a)->left;
-    const uint32_t second = ((const Vote *)b)->left;
-    return (first > second) - (first < second);
-}
-
-static void gather_votes(FmClassMap *map, size_t y)
-{
-    g_array_set_size(map->votes, 0);
-    for (size_t i = map->first; i < map->end; i++) {
-        const FmFinalLabel *final = &map->input.finals[map->input.ids[i]];
-        if (final->origin == FM_ORIGIN_NONE)
+    double *tally = read->tally, most = 0;
+    for (size_t i = 0; read->labels && i < count; i++) {
+        const FmFinalLabel *label = &read->labels[voters[i] - read->first];
+        const int candidate = candidate_of(read, voters[i]);
+        if (candidate >= 0)
+            tally[candidate] += candidate == UNUSABLE || label->origin == FM_ORIGIN_HUMAN
+                                    ? human_weight
+                                    : 1 + confidence_weight * label->confidence;
+    }
+    for (size_t i = 0; read->map->strike_count && i < count; i++)
+        cancel_struck_classes(read, voters[i]);
+    int winner = -1;
+    for (size_t i = 0; i < count; i++) {
+        const int candidate = candidate_of(read, voters[i]);
+        if (candidate < 0)
             continue;
-        const FmRect rect = fm_pool_item_rect(map->input.pool, map->input.ids[i]);
-        const Vote vote = {
-            .left = rect.x,
-            .right = rect.x + rect.width,
-            .candidate = final->class_id == FM_NO_CLASS ? UNUSABLE : (size_t) final->class_id,
-            .weight = final->origin == FM_ORIGIN_PREDICTED
-                          ? 1 + confidence_weight * final->confidence
-                          : human_weight,
-        };
-        g_array_append_val(map->votes, vote);
+        if (tally[candidate] > most || (tally[candidate] == most && candidate < winner)) {
+            winner = candidate;
+            most = tally[candidate];
+        }
+        tally[candidate] = 0;
     }
-    for (size_t i = 0; i < map->strikes->len; i++) {
-        const Strike *strike = &g_array_index(map->strikes, Strike, i);
-        const Vote vote = {strike->rect.x, strike->rect.x + strike->rect.width, strike->class_id,
-                           0};
-        if (strike->rect.y <= y && y < strike->rect.y + strike->rect.height)
-            g_array_append_val(map->votes, vote);
-    }
-    g_array_sort(map->votes, compare_lefts);
+    return winner;
 }
 
-/* A full tie goes to the lowest class id. */
-static uint16_t majority(double *tally, const Vote *votes, size_t first, size_t end)
+/* A predicted pixel's confidence is the mean of its voters', where one that lost counts as 0. */
+static FmMapPixel pixel_of_patches(Read *read, uint32_t x, uint32_t y)
 {
-    size_t best = UNUSABLE;
-    for (size_t i = first; i < end; i++)
-        tally[votes[i].candidate] += votes[i].weight;
-    for (size_t i = first; i < end; i++)
-        if (votes[i].weight == 0 && tally[votes[i].candidate] < human_weight)
-            tally[votes[i].candidate] = -1;
-    for (size_t i = first; i < end; i++) {
-        const size_t candidate = votes[i].candidate;
-        if (tally[candidate] > tally[best] || (tally[candidate] == tally[best] && candidate < best))
-            best = candidate;
+    const FmPool *pool = read->map->pool;
+    fm_spatial_index_items_in(pool, read->source, (FmBox){x, x, y, y}, read->voters);
+    const uint32_t *voters = (const uint32_t *)read->voters->data;
+    const size_t count = read->voters->len;
+    if (count < 2)
+        return count ? pixel_of_item(read, voters[0]) : uncovered;
+
+    const int winner = count_votes(read, voters, count);
+    const double half = fm_pool_source(pool, read->source)->patch / 2.0 - 0.5;
+    FmMapPixel best = uncovered;
+    double nearest = INFINITY, support = 0, votes = 0;
+    for (size_t i = 0; i < count; i++) {
+        const FmMapPixel pixel = pixel_of_item(read, voters[i]);
+        votes += pixel.class_id != FM_MAP_UNKNOWN;
+        if (winner >= 0 && candidate_of(read, voters[i]) != winner)
+            continue;
+        support += pixel.confidence;
+        const FmItem *item = fm_pool_item(pool, voters[i]);
+        const double distance = fabs(item->x + half - x) + fabs(item->y + half - y) -
+                                (pixel.origin == FM_ORIGIN_HUMAN ? human_weight : 0);
+        if (distance < nearest) {
+            nearest = distance;
+            best = pixel;
+        }
     }
-    for (size_t i = first; i < end; i++)
-        tally[votes[i].candidate] = 0;
-    return best == UNUSABLE ? FM_MAP_UNKNOWN : (uint16_t)best;
+    if (winner < 0)
+        return (FmMapPixel){best.item, FM_MAP_UNKNOWN, FM_ORIGIN_NONE, 0};
+    if (winner != UNUSABLE && best.origin != FM_ORIGIN_HUMAN)
+        best.confidence = percent(support / votes / 100);
+    return best;
 }
 
-/* All patches of a scene are equally wide, so those over a pixel are consecutive, and change only
- * where one begins or ends. */
-static void vote_on_row(FmClassMap *map, size_t y)
+/* How many of a side's patches begin at `position` or before. */
+static int64_t count_begun(const FmSource *scene, uint32_t side, int64_t position)
 {
-    gather_votes(map, y);
-    const Vote *votes = (const Vote *)map->votes->data;
-    const size_t count = map->votes->len;
-    for (size_t x = 0, first = 0, end = 0; x < map->source->width;) {
-        while (end < count && votes[end].left <= x)
-            end++;
-        while (first < end && votes[first].right <= x)
-            first++;
-        size_t stop = map->source->width;
-        if (end < count)
-            stop = MIN(stop, votes[end].left);
-        if (first < end)
-            stop = MIN(stop, votes[first].right);
-        const uint16_t winner = majority(map->tally, votes, first, end);
-        while (x < stop)
-            map->voted[x++] = winner;
+    const int64_t last = side - scene->patch;
+    return position < 0 ? 0 : MIN(position, last) / scene->stride + 1 + (position >= last);
+}
+
+/* A number that changes along a side wherever a patch begins or ends. */
+static int64_t cell_of(const Read *read, uint32_t side, int64_t position)
+{
+    const FmSource *scene = fm_pool_source(read->map->pool, read->source);
+    if (!scene->patch)
+        return 0;
+    return count_begun(scene, side, position) + count_begun(scene, side, position - scene->patch);
+}
+
+/* Takes one vote per cell, and copies it to the cell's other pixels. */
+static void paint_patches(Read *read)
+{
+    const FmSource *scene = fm_pool_source(read->map->pool, read->source);
+    g_autofree int64_t *cells = g_new(int64_t, read->width);
+    for (size_t i = 0; i < read->width; i++)
+        cells[i] = cell_of(read, scene->width, column_at(read, i));
+    int64_t above = -1;
+    for (size_t j = 0; j < read->height; j++) {
+        FmMapPixel *row = read->pixels + j * read->width;
+        const uint32_t y = row_at(read, j);
+        const int64_t cell = cell_of(read, scene->height, y);
+        if (cell == above)
+            memcpy(row, row - read->width, read->width * sizeof *row);
+        for (size_t i = 0; cell != above && i < read->width; i++)
+            row[i] = i > 0 && cells[i] == cells[i - 1]
+                         ? row[i - 1]
+                         : pixel_of_patches(read, column_at(read, i), y);
+        above = cell;
     }
 }
 
-/* Whether the patches over row `y` are others than those over the last. */
-static bool move_to_row(FmClassMap *map, size_t y)
+static FmRect strip_from(FmRect window, uint32_t y)
 {
-    const size_t before = map->first + map->end + map->strike_edges;
-    map->strike_edges = 0;
-    for (size_t i = 0; i < map->strikes->len; i++) {
-        const FmRect struck = g_array_index(map->strikes, Strike, i).rect;
-        map->strike_edges += (size_t)(struck.y <= y) + (struck.y + struck.height <= y);
-    }
-    while (map->end < map->input.count &&
-           fm_pool_item(map->input.pool, map->input.ids[map->end])->y <= y)
-        map->end++;
-    for (; map->first < map->end; map->first++) {
-        const FmRect rect = fm_pool_item_rect(map->input.pool, map->input.ids[map->first]);
-        if (rect.y + rect.height > y)
-            break;
-    }
-    return map->first + map->end + map->strike_edges != before;
+    const uint32_t height = MAX(STRIP_PIXELS / window.width, 1);
+    return (FmRect){window.x, y, window.width, MIN(height, window.y + window.height - y)};
 }
 
-static bool read_strip(FmClassMap *map, size_t y, GError **error)
+static bool clear_nodata(const Read *read, GError **error)
 {
-    const uint32_t width = map->source->width;
-    const uint32_t height = MIN(MAX(STRIP_PIXELS / width, 1), map->source->height - (uint32_t)y);
-    const FmRect window = {0, (uint32_t)y, width, height};
-    map->strip_top = y;
-    fm_image_clear(&map->strip);
-    fm_reporter_progress(map->input.reporter, "writing", y, map->source->height);
-    return fm_reader_window(map->input.reader, map->some_item, window, &map->strip, error);
+    /* The nodata of a scene that has changed is unknown. */
+    if (!read->map->reader || !fm_pool_source_is_whole(read->map->pool, read->source))
+        return true;
+    for (size_t j = 0; j < read->height;) {
+        const FmRect strip = strip_from(read->window, row_at(read, j));
+        g_auto(FmImage) image = {0};
+        if (!fm_reader_window(read->map->reader, read->first, strip, &image, error))
+            return false;
+        for (; j < read->height && row_at(read, j) < strip.y + strip.height; j++) {
+            const size_t start = (size_t)(row_at(read, j) - strip.y) * strip.width;
+            const bool is_full_size = read->width == strip.width;
+            for (size_t i = 0; image.valid && i < read->width; i++)
+                if (!image.valid[start + (is_full_size ? i : column_at(read, i) - strip.x)])
+                    read->pixels[j * read->width + i] = uncovered;
+        }
+    }
+    return true;
 }
 
-const uint16_t *fm_class_map_row(FmClassMap *map, size_t y, GError **error)
+/* Asks the map's source for the labels of the items that show. The caller frees them. */
+static FmFinalLabel *fetch_labels(Read *read)
 {
-    if (move_to_row(map, y))
-        vote_on_row(map, y);
-    if (map->votes->len == 0 || !map->input.reader)
-        return map->voted;
-    if (y >= map->strip_top + map->strip.height && !read_strip(map, y, error))
-        return NULL;
-    if (!map->strip.valid)
-        return map->voted;
+    const size_t count = read->end - read->first;
+    g_autofree uint8_t *shows = read->shows = g_new0(uint8_t, count);
+    paint_patches(read);
+    read->shows = NULL;
+    g_autoptr(GArray) list = g_array_new(false, false, sizeof(uint32_t));
+    for (uint32_t item = (uint32_t)read->first; item < read->end; item++)
+        if (shows[item - read->first])
+            g_array_append_val(list, item);
+    const uint32_t *items = (const uint32_t *)list->data;
+    g_autofree FmFinalLabel *fetched = g_new(FmFinalLabel, list->len);
+    if (list->len > 0)
+        read->map->label(read->map->data, items, list->len, fetched);
+    FmFinalLabel *labels = g_new(FmFinalLabel, count);
+    for (size_t i = 0; i < list->len; i++)
+        labels[items[i] - read->first] = fetched[i];
+    return labels;
+}
 
-    const size_t width = map->source->width;
-    const uint8_t *valid = map->strip.valid + (y - map->strip_top) * width;
-    const uint16_t *voted = map->voted;
-    uint16_t *row = map->row;
-    for (size_t x = 0; x < width; x++)
-        row[x] = voted[x] | (valid[x] ? 0 : FM_MAP_UNKNOWN);
-    return row;
+bool fm_class_map_read(const FmClassMap *map, size_t source, FmRect window, size_t width,
+                       size_t height, FmMapPixel *pixels, GError **error)
+{
+    g_autoptr(GArray) voters = g_array_new(false, false, sizeof(uint32_t));
+    Read read = {map, source, .window = window, width, height, pixels, .voters = voters};
+    fm_pool_source_items(map->pool, source, &read.first, &read.end);
+    g_autofree FmFinalLabel *fetched = map->label ? fetch_labels(&read) : NULL;
+    read.labels = map->finals ? map->finals + read.first : fetched;
+    paint_patches(&read);
+    return read.first == read.end || clear_nodata(&read, error);
+}
+
+const FmMapPixel *fm_map_rows_get(FmMapRows *rows, size_t y, GError **error)
+{
+    if (y < rows->window.y || y >= rows->window.y + rows->window.height) {
+        const FmSource *scene = fm_pool_source(rows->map.pool, rows->source);
+        const FmRect strip = strip_from((FmRect){0, 0, scene->width, scene->height}, (uint32_t)y);
+        fm_reporter_progress(rows->reporter, "writing", y, scene->height);
+        rows->window.height = 0;
+        rows->pixels = g_renew(FmMapPixel, rows->pixels, (size_t)strip.width * strip.height);
+        if (!fm_class_map_read(&rows->map, rows->source, strip, strip.width, strip.height,
+                               rows->pixels, error))
+            return NULL;
+        rows->window = strip;
+    }
+    return rows->pixels + (y - rows->window.y) * rows->window.width;
+}
+
+void fm_map_rows_clear(FmMapRows *rows)
+{
+    g_clear_pointer(&rows->pixels, g_free);
 }

@@ -1,3 +1,4 @@
 src_files += files(
   'class_map.c',
+  'ground_area.c',
 )

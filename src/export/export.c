@@ -115,7 +115,8 @@ static bool write_whole(FmExportJob job, const FmExportFormat *format, const FmE
         return fm_fail(error, cause->code, "%s", message->str);
     }
     /* Something may have come in the way meanwhile. */
-    if (!check(options, input, error))
+    if (!check(options, input, error) ||
+        (!job.into_folder && !fm_overwrite_publish_side_files(&file, error)))
         return false;
     if (job.into_folder && !options->force)
         rmdir(target); /* if it is there and still empty */

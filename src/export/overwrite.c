@@ -3,11 +3,13 @@
 #include "base/file.h"
 #include "base/output_stream.h"
 #include "pool/scan/folder_walk.h"
+#include "raster/raster.h"
 #include "session/row_import.h"
 
 #include <errno.h>
 #include <fts.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FTS, fts_close)
 
@@ -161,6 +163,41 @@ static bool has_no_sidecar(const char *path, GError **error)
                            path, sidecar);
     }
     return true;
+}
+
+static bool is_free_for_side_file(const char *path, GError **error)
+{
+    if (!g_file_test(path, G_FILE_TEST_EXISTS) ||
+        (fm_path_ends_in(path, ".aux.xml") && g_file_test(path, G_FILE_TEST_IS_REGULAR)))
+        return true;
+    g_autoptr(FmRaster) raster = fm_raster_open(&(FmOpening){.path = path}, NULL);
+    return (raster && raster->is_class_map) ||
+           fm_fail(error, FM_ERROR_INPUT,
+                   "%s: the export needs this name too, and no export wrote that file; move it, or "
+                   "choose another name",
+                   path);
+}
+
+bool fm_overwrite_publish_side_files(const FmAtomicFile *file, GError **error)
+{
+    g_autoptr(GPtrArray) names = list_tree(file->folder, error);
+    g_autofree char *parent = g_path_get_dirname(file->target);
+    /* All are checked, then the statistics that a GIS left for them go, then all are moved. */
+    for (int pass = 0; names && pass < 3; pass++)
+        for (size_t i = 0; i < names->len; i++) {
+            g_autofree char *path = g_build_filename(file->folder, names->pdata[i], NULL);
+            g_autofree char *target = g_build_filename(parent, names->pdata[i], NULL);
+            g_autofree char *statistics = g_strconcat(target, ".aux.xml", NULL);
+            if (g_str_equal(path, file->path))
+                continue;
+            if (pass == 1)
+                unlink(statistics);
+            else if (pass == 0 ? !is_free_for_side_file(target, error)
+                               : !fm_atomic_file_publish(&(FmAtomicFile){path, target, NULL, -1},
+                                                         true, error))
+                return false;
+        }
+    return names != NULL;
 }
 
 bool fm_overwrite_check(const char *path, bool with_folder, bool force, const FmExportInput *input,

@@ -60,12 +60,31 @@ GArray *fm_scenes_list(const FmExportJob *job, bool georeferenced_only)
     return scenes;
 }
 
-FmClassMap *fm_scene_class_map(const FmExportJob *job, const FmScene *scene, FmReader *reader)
+static void label_if_written(void *data, const uint32_t *items, size_t count, FmFinalLabel *labels)
 {
-    /* Progress is counted in rows for one scene, and in scenes for several. */
-    const FmReporter *reporter = scene->count == job->count ? job->reporter : NULL;
-    return fm_class_map_new(&(FmClassMapInput){job->pool, job->finals, job->strikes, scene->source,
-                                               scene->ids, scene->count, reader, reporter});
+    const FmExportJob *job = data;
+    size_t at = count_ids_below(job, items[0]);
+    for (size_t i = 0; i < count; i++) {
+        while (at < job->count && job->ids[at] < items[i])
+            at++;
+        const bool written = at < job->count && job->ids[at] == items[i];
+        labels[i] = written ? job->finals[items[i]] : (FmFinalLabel){.class_id = FM_NO_CLASS};
+    }
+}
+
+FmMapRows fm_scene_class_map(const FmExportJob *job, const FmScene *scene, FmReader *reader)
+{
+    size_t first, end;
+    fm_pool_source_items(job->pool, scene->source, &first, &end);
+    const bool has_all = scene->count == end - first;
+    return (FmMapRows){
+        .map = {job->pool, has_all ? job->finals : NULL, has_all ? NULL : label_if_written,
+                (void *)job, (const FmObservation *)job->strikes->data, job->strikes->len,
+                scene->count ? reader : NULL},
+        .source = scene->source,
+        /* Progress is counted in rows for one scene, and in scenes for several. */
+        .reporter = scene->count == job->count ? job->reporter : NULL,
+    };
 }
 
 char *fm_scene_path(const FmExportJob *job, const FmScene *scene, const char *folder,

@@ -16,7 +16,8 @@ typedef struct {
 /* A new GArray of FmScene: those that have one of the job's items or, without --split, all. */
 GArray *fm_scenes_list(const FmExportJob *job, bool georeferenced_only);
 
-FmClassMap *fm_scene_class_map(const FmExportJob *job, const FmScene *scene, FmReader *reader);
+/* The map of the job's items alone. */
+FmMapRows fm_scene_class_map(const FmExportJob *job, const FmScene *scene, FmReader *reader);
 
 /* The job's folder, `folder`, the stem and `extension`. Makes the folders on the way. */
 char *fm_scene_path(const FmExportJob *job, const FmScene *scene, const char *folder,

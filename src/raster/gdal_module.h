@@ -22,7 +22,11 @@ typedef struct {
     bool (*reproject)(const char *path, const char *from, const char *to, FmPoint *points,
                       size_t count, GError **error);
 
-    bool (*write_geotiff)(const char *path, const FmClassRaster *raster, GError **error);
+    FmGeodesy (*geodesy)(const char *crs);
+
+    /* Each file may get a side file, with .aux.xml after its name. */
+    bool (*write_geotiff)(const char *path, const char *confidence_path,
+                          const FmClassRaster *raster, GError **error);
     bool (*write_geopackage)(const char *path, const FmPolygonTable *table, GError **error);
 } FmGdal;
 

@@ -23,15 +23,23 @@ typedef struct {
     size_t line;        /* the first feature that is a line, from 1; or 0 */
 } FmLayer;
 
-/* A raster of class ids. */
+/* What it takes to measure areas in a coordinate system. */
+typedef struct {
+    double metres;       /* in its unit of length; NaN if it has none */
+    char *geographic;    /* its longitude and latitude as WKT, for the caller to free; or NULL */
+    double radians;      /* in their unit */
+    double major, minor; /* the ellipsoid's half axes, in metres */
+} FmGeodesy;
+
+/* A raster of class ids, and one of their confidences. */
 typedef struct {
     size_t width, height;
     const FmGeo *geo;
     size_t class_count;       /* the highest id plus one */
     const char *const *names; /* by id; NULL for one that is gone */
     const uint32_t *colours;  /* by id */
-    /* Called for each row in turn. UINT16_MAX is unknown. NULL on error. */
-    const uint16_t *(*row)(void *data, size_t y, GError **error);
+    /* Fills each row in turn. Confidence is in percent; a type's largest value is unknown. */
+    bool (*row)(void *data, size_t y, uint16_t *classes, uint8_t *confidences, GError **error);
     void *data;
 } FmClassRaster;
 

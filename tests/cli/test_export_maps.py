@@ -102,10 +102,43 @@ def test_a_class_map_has_the_scenes_grid_colours_and_nodata():
     assert raster.GetGeoTransform() == ROTATED and raster.GetSpatialRef().GetAuthorityCode(None) == "32631"
     assert band.GetNoDataValue() == 255 and band.GetMetadata()["CLASS_1"] == "rock"
     assert band.GetColorTable().GetColorEntry(2) == mask.GetRasterBand(1).GetColorTable().GetColorEntry(2)
-    assert sorted(os.listdir()) == ["classes.tif", "masks", "s.fm", "scene.tif"]
+    files = sorted(os.listdir())
+    assert files == ["classes.confidence.tif", "classes.tif", "classes.tif.aux.xml", "masks", "s.fm", "scene.tif"]
     assert "source" in refusal("export", "s.fm", "-o", "scene.tif", "--force")
     Path("classes.tif.ovr").touch()
     assert "classes.tif.ovr" in refusal("export", "s.fm", "-o", "classes.tif", "--force")
+
+
+def test_a_class_map_has_a_legend_and_its_confidence_beside_it():
+    start(NORTH_UP, fill_columns=5)
+    label_bands("s.fm", step=7)
+    fieldmark("export", "s.fm", "-o", "classes.tif")
+    raster, confidence = gdal.Open("classes.tif"), gdal.Open("classes.confidence.tif")
+    band, percent = raster.GetRasterBand(1), confidence.ReadAsArray()
+    legend = band.GetDefaultRAT()
+    assert band.GetCategoryNames() == [legend.GetValueAsString(row, 1) for row in range(3)] == ["sky", "rock", "grass"]
+    assert tuple(legend.GetValueAsInt(2, c) for c in (2, 3, 4)) == band.GetColorTable().GetColorEntry(2)[:3]
+    assert (percent[:, :5] == 255).all() and confidence.GetGeoTransform() == NORTH_UP
+    for row in table("export", "s.fm"):
+        assert abs(percent[int(row["y"]), int(row["x"]) + 9] - 100 * float(row["confidence"])) <= 0.51
+
+    os.remove("classes.tif")
+    fieldmark("export", "s.fm", "-o", "classes.tif")
+    new_session("again.fm", ".", "--patch", 32)
+    assert len(table("export", "again.fm")) == 48
+    shutil.copy("scene.tif", "mine.confidence.tif")
+    assert "mine.confidence.tif" in refusal("export", "s.fm", "-o", "mine.tif", "--force")
+    assert [path.name for path in Path().glob("mine*")] == ["mine.confidence.tif"]
+
+
+def test_a_class_map_keeps_a_system_that_geotiff_keys_cannot_hold():
+    write_geotiff("plain.tif")
+    gdal.Translate("scene.tif", "plain.tif", outputSRS="+proj=igh +datum=WGS84")
+    new_session("s.fm", "scene.tif", "--patch", 32)
+    label_bands("s.fm")
+    fieldmark("export", "s.fm", "-o", "map.tif")
+    for path in ("map.tif", "map.confidence.tif"):
+        assert "+proj=igh" in gdal.Open(path).GetSpatialRef().ExportToProj4()
 
 
 def test_class_ids_past_254_need_sixteen_bits():
@@ -123,7 +156,7 @@ def test_scenes_in_two_systems():
     label_bands("s.fm")
     assert "name a folder" in refusal("export", "s.fm", "-o", "classes.tif")
     fieldmark("export", "s.fm", "--format", "geotiff", "-o", "out")
-    assert files_in("out/maps") == ["in/east.tif", "in/west.tif"]
+    assert files_in("out/confidence") == files_in("out/maps")[::2] == ["in/east.tif", "in/west.tif"]
     fieldmark("export", "s.fm", "-o", "out.gpkg")
     dataset = ogr.Open("out.gpkg")
     feature = list(dataset.GetLayer())[48]

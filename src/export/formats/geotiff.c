@@ -1,4 +1,4 @@
-/* GeoTIFF: a class map on the grid of each georeferenced scene. */
+/* GeoTIFF: a class map and a map of its confidence, on the grid of each georeferenced scene. */
 #include "base/limits.h"
 #include "export/format_table.h"
 #include "export/scene_files.h"
@@ -12,9 +12,23 @@ typedef struct {
     uint32_t colours[FM_MAX_CLASSES];
 } Maps;
 
-static const uint16_t *map_row(void *map, size_t y, GError **error)
+static bool fill_row(void *data, size_t y, uint16_t *classes, uint8_t *confidences, GError **error)
 {
-    return fm_class_map_row(map, y, error);
+    FmMapRows *map = data;
+    const FmMapPixel *pixels = fm_map_rows_get(map, y, error);
+    for (size_t x = 0, width = pixels ? map->window.width : 0; x < width; x++) {
+        classes[x] = pixels[x].class_id;
+        confidences[x] = pixels[x].class_id == FM_MAP_UNKNOWN ? UINT8_MAX : pixels[x].confidence;
+    }
+    return pixels != NULL;
+}
+
+/* map.tif has map.confidence.tif beside it. */
+static char *confidence_beside(const char *path)
+{
+    const char *dot = strrchr(strrchr(path, '/'), '.');
+    dot = dot ? dot : strchr(path, 0);
+    return g_strdup_printf("%.*s.confidence%s", (int)(dot - path), path, dot);
 }
 
 static bool write_scene(void *data, size_t index, G_GNUC_UNUSED size_t end, FmReader *reader,
@@ -25,8 +39,12 @@ static bool write_scene(void *data, size_t index, G_GNUC_UNUSED size_t end, FmRe
     const FmScene *scene = &g_array_index(maps->scenes, FmScene, index);
     g_autofree char *path =
         job->into_folder ? fm_scene_path(job, scene, "maps", ".tif", error) : g_strdup(job->path);
+    g_autofree char *confidence_path = !path ? NULL
+                                       : job->into_folder
+                                           ? fm_scene_path(job, scene, "confidence", ".tif", error)
+                                           : confidence_beside(path);
     const FmSource *source = fm_pool_source(job->pool, scene->source);
-    g_autoptr(FmClassMap) map = fm_scene_class_map(job, scene, reader);
+    g_auto(FmMapRows) map = fm_scene_class_map(job, scene, reader);
     const FmClassRaster raster = {
         .width = source->width,
         .height = source->height,
@@ -34,10 +52,10 @@ static bool write_scene(void *data, size_t index, G_GNUC_UNUSED size_t end, FmRe
         .class_count = (size_t)fm_job_last_class(job) + 1,
         .names = maps->names,
         .colours = maps->colours,
-        .row = map_row,
-        .data = map,
+        .row = fill_row,
+        .data = &map,
     };
-    return path && maps->gdal->write_geotiff(path, &raster, error);
+    return confidence_path && maps->gdal->write_geotiff(path, confidence_path, &raster, error);
 }
 
 bool fm_geotiff_write(const FmExportJob *job, GError **error)

@@ -18,24 +18,18 @@ typedef struct {
 typedef struct {
     const uint32_t *colours;
     const FmSource *source;
-    FmClassMap *map;
+    FmMapRows *map;
     uint8_t *indices;   /* the current row */
     FmPicture *overlay; /* NULL if there is none */
     size_t tinted;      /* rows of the overlay */
 } Drawing;
-
-/* The scene's pixel under the centre of one of the overlay's. */
-static size_t sample_at(size_t index, size_t overlay_size, size_t scene_size)
-{
-    return (2 * index + 1) * scene_size / (2 * overlay_size);
-}
 
 static void tint_next_row(Drawing *drawing)
 {
     const size_t width = drawing->overlay->width;
     uint8_t *pixel = drawing->overlay->rgba + drawing->tinted++ * width * 4;
     for (size_t x = 0; x < width; x++, pixel += 4) {
-        const uint8_t index = drawing->indices[sample_at(x, width, drawing->source->width)];
+        const uint8_t index = drawing->indices[fm_map_sample(x, width, drawing->source->width)];
         for (unsigned c = 0; index != FM_PNG_UNKNOWN && c < 3; c++) {
             const unsigned tint = drawing->colours[index] >> (16 - 8 * c) & 0xff;
             pixel[c] = (uint8_t)((pixel[c] * (100U - TINT_PERCENT) + tint * TINT_PERCENT) / 100);
@@ -46,14 +40,14 @@ static void tint_next_row(Drawing *drawing)
 static const uint8_t *draw_row(void *data, size_t y, GError **error)
 {
     Drawing *drawing = data;
-    const uint16_t *classes = fm_class_map_row(drawing->map, y, error);
-    if (!classes)
+    const FmMapPixel *pixels = fm_map_rows_get(drawing->map, y, error);
+    if (!pixels)
         return NULL;
     uint8_t *indices = drawing->indices;
     for (size_t x = 0, width = drawing->source->width; x < width; x++)
-        indices[x] = (uint8_t)MIN(classes[x], FM_PNG_UNKNOWN);
+        indices[x] = (uint8_t)MIN(pixels[x].class_id, FM_PNG_UNKNOWN);
     if (drawing->overlay &&
-        sample_at(drawing->tinted, drawing->overlay->height, drawing->source->height) == y)
+        fm_map_sample(drawing->tinted, drawing->overlay->height, drawing->source->height) == y)
         tint_next_row(drawing);
     return indices;
 }
@@ -87,9 +81,9 @@ static bool write_scene(void *data, size_t index, G_GNUC_UNUSED size_t end, FmRe
         return false;
 
     const FmSource *source = fm_pool_source(job->pool, scene->source);
-    g_autoptr(FmClassMap) map = fm_scene_class_map(job, scene, reader);
+    g_auto(FmMapRows) map = fm_scene_class_map(job, scene, reader);
     g_autofree uint8_t *indices = g_new(uint8_t, source->width);
-    Drawing drawing = {masks->colours, source, map, indices, whole ? &overlay : NULL, 0};
+    Drawing drawing = {masks->colours, source, &map, indices, whole ? &overlay : NULL, 0};
     return fm_png_write(mask_path, FM_PNG_INDEXED, source->width, source->height, draw_row,
                         &drawing, error) &&
            (!whole || fm_png_write_picture(overlay_path, FM_PNG_RGB, &overlay, error));

@@ -1,4 +1,5 @@
-/* A class map as a tiled, compressed GeoTIFF, written a row of tiles at a time. */
+/* A class map and its confidence as two tiled, compressed GeoTIFFs, written a row of tiles at a
+ * time. They are two because a TIFF with a colour table has one band. */
 #include "modules/gdal/module_private.h"
 
 enum {
@@ -9,6 +10,31 @@ enum {
 static bool fits_in_bytes(const FmClassRaster *raster)
 {
     return raster->class_count <= UINT8_MAX;
+}
+
+/* A GIS makes its legend from an attribute table, or else from category names. */
+static void add_legend(GDALRasterBandH band, const FmClassRaster *raster)
+{
+    static const char *const columns[] = {"Value", "Class", "Red", "Green", "Blue"};
+    static const GDALRATFieldUsage usages[] = {GFU_MinMax, GFU_Name, GFU_Red, GFU_Green, GFU_Blue};
+    GDALRasterAttributeTableH table = GDALCreateRasterAttributeTable();
+    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
+        GDALRATCreateColumn(table, columns[i], usages[i] == GFU_Name ? GFT_String : GFT_Integer,
+                            usages[i]);
+    g_autofree const char **names = g_new0(const char *, raster->class_count + 1);
+    for (size_t id = 0; id < raster->class_count; id++) {
+        names[id] = raster->names[id] ? raster->names[id] : "";
+        if (!raster->names[id])
+            continue;
+        const int row = GDALRATGetRowCount(table);
+        GDALRATSetValueAsInt(table, row, 0, (int)id);
+        GDALRATSetValueAsString(table, row, 1, names[id]);
+        for (int c = 0; c < 3; c++)
+            GDALRATSetValueAsInt(table, row, 2 + c, raster->colours[id] >> (16 - 8 * c) & 0xff);
+    }
+    GDALSetRasterCategoryNames(band, (char **)names);
+    GDALSetDefaultRAT(band, table);
+    GDALDestroyRasterAttributeTable(table);
 }
 
 static void describe_classes(GDALRasterBandH band, const FmClassRaster *raster)
@@ -24,50 +50,72 @@ static void describe_classes(GDALRasterBandH band, const FmClassRaster *raster)
     }
     GDALSetRasterColorTable(band, table);
     GDALDestroyColorTable(table);
-    GDALSetRasterNoDataValue(band, fits_in_bytes(raster) ? UINT8_MAX : UINT16_MAX);
-    GDALSetDescription(band, FM_CLASS_BAND);
+    add_legend(band, raster);
+}
+
+/* The one band of a new dataset, or NULL. */
+static GDALRasterBandH create(FmGdalOutput *output, const FmClassRaster *raster, GDALDataType type,
+                              const char *description)
+{
+    static const char *const options[] = {"TILED=YES", "COMPRESS=DEFLATE", "ZLEVEL=1",
+                                          "BIGTIFF=IF_SAFER", NULL};
+    output->dataset = GDALCreate(GDALGetDriverByName("GTiff"), output->local, (int)raster->width,
+                                 (int)raster->height, 1, type, (char **)options);
+    if (!output->dataset)
+        return NULL;
+    FmGeo geo = *raster->geo;
+    GDALSetGeoTransform(output->dataset, geo.transform);
+    GDALSetProjection(output->dataset, geo.crs);
+    GDALRasterBandH band = GDALGetRasterBand(output->dataset, 1);
+    GDALSetRasterNoDataValue(band, type == GDT_Byte ? UINT8_MAX : UINT16_MAX);
+    GDALSetDescription(band, description);
+    return band;
+}
+
+static bool write_strip(GDALRasterBandH band, size_t top, size_t height, void *values,
+                        GDALDataType type)
+{
+    const int width = GDALGetRasterBandXSize(band);
+    return GDALRasterIO(band, GF_Write, 0, (int)top, width, (int)height, values, width, (int)height,
+                        type, 0, 0) == CE_None &&
+           GDALFlushRasterCache(band) == CE_None;
 }
 
 /* Sets the error only if the `row` callback fails. */
-static bool write_pixels(GDALRasterBandH band, const FmClassRaster *raster, GError **error)
+static bool write_pixels(GDALRasterBandH class_band, GDALRasterBandH confidence_band,
+                         const FmClassRaster *raster, GError **error)
 {
-    g_autofree uint16_t *strip = g_new(uint16_t, raster->width * TILE);
+    g_autofree uint16_t *classes = g_new(uint16_t, raster->width * TILE);
+    g_autofree uint8_t *confidences = g_new(uint8_t, raster->width * TILE);
     for (size_t top = 0; top < raster->height; top += TILE) {
         const size_t height = MIN(TILE, raster->height - top);
-        for (size_t y = 0; y < height; y++) {
-            const uint16_t *row = raster->row(raster->data, top + y, error);
-            if (!row)
+        for (size_t y = 0; y < height; y++)
+            if (!raster->row(raster->data, top + y, classes + y * raster->width,
+                             confidences + y * raster->width, error))
                 return false;
-            memcpy(strip + y * raster->width, row, raster->width * sizeof *row);
-        }
         /* GDAL clamps what is unknown to the largest byte. */
-        if (GDALRasterIO(band, GF_Write, 0, (int)top, (int)raster->width, (int)height, strip,
-                         (int)raster->width, (int)height, GDT_UInt16, 0, 0) != CE_None ||
-            GDALFlushRasterCache(band) != CE_None)
+        if (!write_strip(class_band, top, height, classes, GDT_UInt16) ||
+            !write_strip(confidence_band, top, height, confidences, GDT_Byte))
             return false;
     }
     return true;
 }
 
-static bool fill_dataset(GDALDatasetH dataset, const FmClassRaster *raster, GError **error)
+bool fm_gdal_write_geotiff(const char *path, const char *confidence_path,
+                           const FmClassRaster *raster, GError **error)
 {
-    FmGeo geo = *raster->geo;
-    GDALSetGeoTransform(dataset, geo.transform);
-    GDALSetProjection(dataset, geo.crs);
-    GDALRasterBandH band = GDALGetRasterBand(dataset, 1);
-    describe_classes(band, raster);
-    return write_pixels(band, raster, error);
-}
+    FmGdalOutput map, confidence;
+    fm_gdal_output_begin(&map, path);
+    GDALRasterBandH class_band =
+        create(&map, raster, fits_in_bytes(raster) ? GDT_Byte : GDT_UInt16, FM_CLASS_BAND);
+    if (!class_band)
+        return fm_gdal_output_finish(&map, false, error);
+    describe_classes(class_band, raster);
 
-bool fm_gdal_write_geotiff(const char *path, const FmClassRaster *raster, GError **error)
-{
-    static const char *const options[] = {"TILED=YES", "COMPRESS=DEFLATE", "ZLEVEL=1",
-                                          "BIGTIFF=IF_SAFER", NULL};
-    FmGdalOutput output;
-    fm_gdal_output_begin(&output, path);
-    output.dataset = GDALCreate(GDALGetDriverByName("GTiff"), output.local, (int)raster->width,
-                                (int)raster->height, 1,
-                                fits_in_bytes(raster) ? GDT_Byte : GDT_UInt16, (char **)options);
-    return fm_gdal_output_finish(
-        &output, output.dataset && fill_dataset(output.dataset, raster, error), error);
+    fm_gdal_output_begin(&confidence, confidence_path);
+    confidence.path = path; /* the name that the user knows */
+    GDALRasterBandH confidence_band = create(&confidence, raster, GDT_Byte, FM_CONFIDENCE_BAND);
+    const bool written = confidence_band && GDALSetRasterScale(confidence_band, 0.01) == CE_None &&
+                         write_pixels(class_band, confidence_band, raster, error);
+    return fm_gdal_output_finish(&map, fm_gdal_output_finish(&confidence, written, error), error);
 }

@@ -13,6 +13,7 @@ static const FmGdal table = {
     .open_area = fm_gdal_open_area,
     .read_layers = fm_gdal_read_layers,
     .reproject = fm_gdal_reproject,
+    .geodesy = fm_gdal_geodesy,
     .write_geotiff = fm_gdal_write_geotiff,
     .write_geopackage = fm_gdal_write_geopackage,
 };

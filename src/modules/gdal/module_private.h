@@ -8,6 +8,7 @@
 
 /* The description of the band of an exported class map, by which import recognises it. */
 #define FM_CLASS_BAND "class"
+#define FM_CONFIDENCE_BAND "confidence of class"
 
 /* Closes every way from GDAL to the network. Call once, after the drivers are registered. */
 void fm_gdal_go_offline(void);
@@ -51,5 +52,7 @@ FmRaster *fm_gdal_open_area(const char *path, const FmGeo *geo, uint32_t width, 
 GArray *fm_gdal_read_layers(const char *path, GError **error);
 bool fm_gdal_reproject(const char *path, const char *from, const char *to, FmPoint *points,
                        size_t count, GError **error);
-bool fm_gdal_write_geotiff(const char *path, const FmClassRaster *raster, GError **error);
+FmGeodesy fm_gdal_geodesy(const char *crs);
+bool fm_gdal_write_geotiff(const char *path, const char *confidence_path,
+                           const FmClassRaster *raster, GError **error);
 bool fm_gdal_write_geopackage(const char *path, const FmPolygonTable *table, GError **error);

@@ -247,8 +247,9 @@ FmRaster *fm_gdal_open_raster(const FmOpening *opening, GError **error)
         .geo = placed ? find_geo(dataset) : NULL,
         .companions = sized ? NULL : list_companions(dataset),
         .in_lines = block_width == GDALGetRasterXSize(dataset),
-        .is_class_map =
-            GDALGetRasterColorTable(first) && g_str_equal(GDALGetDescription(first), FM_CLASS_BAND),
+        .is_class_map = (GDALGetRasterColorTable(first) &&
+                         g_str_equal(GDALGetDescription(first), FM_CLASS_BAND)) ||
+                        g_str_equal(GDALGetDescription(first), FM_CONFIDENCE_BAND),
         .read = read_window,
         .close = close_reader,
     };
