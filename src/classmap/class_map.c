@@ -1,6 +1,7 @@
 #include "classmap/class_map.h"
 
 #include "base/limits.h"
+#include "pool/item_geometry.h"
 #include "pool/spatial_index.h"
 
 #include <math.h>
@@ -179,6 +180,28 @@ static void paint_patches(Read *read)
     }
 }
 
+static void paint_regions(const Read *read)
+{
+    const size_t count = read->width * read->height;
+    g_autofree uint32_t *ids = g_new(uint32_t, count);
+    fm_pool_item_raster(read->map->pool, read->source, read->window, read->width, read->height,
+                        ids);
+    FmMapPixel pixel = uncovered;
+    for (size_t i = 0; i < count; i++) {
+        if (ids[i] != pixel.item)
+            pixel = ids[i] == FM_NO_ITEM ? uncovered : pixel_of_item(read, ids[i]);
+        read->pixels[i] = pixel;
+    }
+}
+
+static void paint(Read *read)
+{
+    if (fm_pool_region_size(read->map->pool))
+        paint_regions(read);
+    else
+        paint_patches(read);
+}
+
 static FmRect strip_from(FmRect window, uint32_t y)
 {
     const uint32_t height = MAX(STRIP_PIXELS / window.width, 1);
@@ -187,8 +210,9 @@ static FmRect strip_from(FmRect window, uint32_t y)
 
 static bool clear_nodata(const Read *read, GError **error)
 {
-    /* The nodata of a scene that has changed is unknown. */
-    if (!read->map->reader || !fm_pool_source_is_whole(read->map->pool, read->source))
+    /* Regions cover none, and that of a scene that has changed is unknown. */
+    if (!read->map->reader || fm_pool_region_size(read->map->pool) ||
+        !fm_pool_source_is_whole(read->map->pool, read->source))
         return true;
     for (size_t j = 0; j < read->height;) {
         const FmRect strip = strip_from(read->window, row_at(read, j));
@@ -211,7 +235,7 @@ static FmFinalLabel *fetch_labels(Read *read)
 {
     const size_t count = read->end - read->first;
     g_autofree uint8_t *shows = read->shows = g_new0(uint8_t, count);
-    paint_patches(read);
+    paint(read);
     read->shows = NULL;
     g_autoptr(GArray) list = g_array_new(false, false, sizeof(uint32_t));
     for (uint32_t item = (uint32_t)read->first; item < read->end; item++)
@@ -235,7 +259,7 @@ bool fm_class_map_read(const FmClassMap *map, size_t source, FmRect window, size
     fm_pool_source_items(map->pool, source, &read.first, &read.end);
     g_autofree FmFinalLabel *fetched = map->label ? fetch_labels(&read) : NULL;
     read.labels = map->finals ? map->finals + read.first : fetched;
-    paint_patches(&read);
+    paint(&read);
     return read.first == read.end || clear_nodata(&read, error);
 }
 
