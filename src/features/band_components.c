@@ -6,6 +6,7 @@
 #include <math.h>
 
 enum {
+    RUN_PIXELS = 4,
     PIXELS_PER_PATCH = 61 /* a prime, so that they do not line up in a column */
 };
 
@@ -14,7 +15,9 @@ static const float CONTRAST_GAIN = 2.4F;
 /* The share of the variance that may lie off the line of one hue. */
 static const float OFF_HUE_SHARE = 0.02F;
 
-/* The pixels of a sample, one per row, less their mean. */
+/* The pixels of a sample, one per row, less their mean. Where there are more bands than components,
+ * each is the mean of a short run. The stretch gives a band of mere noise as much variance as any,
+ * and it would otherwise be as likely to get a component. */
 static FmMatrix spectra_of(const FmPatchSample *sample)
 {
     const size_t bands = sample->patches[0].bands;
@@ -23,8 +26,13 @@ static FmMatrix spectra_of(const FmPatchSample *sample)
         const FmPatch *patch = &sample->patches[row / PIXELS_PER_PATCH];
         const size_t area = patch->width * patch->height;
         const size_t pixel = row % PIXELS_PER_PATCH * area / PIXELS_PER_PATCH;
-        for (size_t band = 0; band < bands; band++)
-            fm_matrix_row(&spectra, row)[band] = patch->planes[band * area + pixel];
+        const size_t run = bands > FM_MAX_COMPONENTS ? MIN(RUN_PIXELS, area - pixel) : 1;
+        for (size_t band = 0; band < bands; band++) {
+            float sum = 0;
+            for (size_t i = 0; i < run; i++)
+                sum += patch->planes[band * area + pixel + i];
+            fm_matrix_row(&spectra, row)[band] = sum / (float)run;
+        }
     }
     g_free(fm_matrix_centre(&spectra));
     return spectra;
