@@ -1,6 +1,7 @@
 /* A pixel's area is measured at the nodes of a coarse grid, and interpolated between them. */
 #include "classmap/ground_area.h"
 
+#include "pool/item_geometry.h"
 #include "raster/gdal_module.h"
 
 #include <math.h>
@@ -101,4 +102,26 @@ double fm_ground_area_of_run(const FmGroundArea *ground, uint32_t x, uint32_t y,
                         v * ((1 - u) * below[i] + u * below[i + 1]));
     }
     return area;
+}
+
+double *fm_ground_area_of_regions(const FmPool *pool)
+{
+    double *areas = g_new0(double, fm_pool_size(pool));
+    for (size_t s = 0; s < fm_pool_source_count(pool); s++) {
+        const FmSource *scene = fm_pool_source(pool, s);
+        g_autoptr(FmGroundArea) ground = fm_ground_area_new(scene);
+        const bool varies = ground && isnan(ground->uniform);
+        size_t id, end;
+        for (fm_pool_source_items(pool, s, &id, &end); !varies && id < end; id++)
+            areas[id] =
+                (double)fm_pool_item_area(pool, id) * fm_ground_area_of_run(ground, 0, 0, 1);
+        g_autofree uint32_t *ids = g_new(uint32_t, scene->width);
+        for (uint32_t y = 0; varies && y < scene->height; y++) {
+            fm_pool_item_raster(pool, s, (FmRect){0, y, scene->width, 1}, scene->width, 1, ids);
+            for (uint32_t x = 0; x < scene->width; x++)
+                if (ids[x] != FM_NO_ITEM)
+                    areas[ids[x]] += fm_ground_area_of_run(ground, x, y, 1);
+        }
+    }
+    return areas;
 }

@@ -15,3 +15,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmGroundArea, g_free)
 /* Of `length` pixels in row `y`, from `x` on. NaN if `ground` is NULL, or they are off the globe.
  */
 double fm_ground_area_of_run(const FmGroundArea *ground, uint32_t x, uint32_t y, uint32_t length);
+
+/* Of each region of a pool, by id, for the caller to free. */
+double *fm_ground_area_of_regions(const FmPool *pool);

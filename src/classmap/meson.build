@@ -1,4 +1,5 @@
 src_files += files(
   'class_map.c',
   'ground_area.c',
+  'polygonize.c',
 )

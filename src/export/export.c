@@ -1,9 +1,11 @@
 #include "export/export.h"
 
 #include "base/atomic_file.h"
+#include "classmap/ground_area.h"
 #include "export/item_filter.h"
 #include "export/overwrite.h"
 #include "export/split.h"
+#include "pool/item_geometry.h"
 #include "session/item_matching.h"
 
 #include <stdlib.h>
@@ -28,6 +30,19 @@ static const FmExportFormat *check(const FmExportOptions *options, const FmExpor
     const FmExportFormat *format = fm_export_format_choose(options, error);
     if (!format)
         return NULL;
+    if (options->polygons &&
+        !g_strv_contains((const char *[]){"items", "areas", NULL}, options->polygons)) {
+        fm_fail(error, FM_ERROR_USAGE, "--polygons takes items or areas, not '%s'",
+                options->polygons);
+        return NULL;
+    }
+    if ((options->polygons && !format->has_polygons) ||
+        (options->images && format->write != fm_mask_write)) {
+        fm_fail(error, FM_ERROR_USAGE,
+                "--polygons is for geojson and gpkg, and --images for mask; the format here is %s",
+                format->name);
+        return NULL;
+    }
     if (!options->output || is_special(options->output)) {
         if (format->layout == FM_LAYOUT_TEXT)
             return format;
@@ -155,12 +170,16 @@ bool fm_export_write(const FmExportInput *input, const FmExportOptions *options,
     if (!ids)
         return false;
     g_autofree uint8_t *splits = NULL;
-    if (wants_split(options) &&
-        !(splits = fm_split_assign(input, options->shares, ids, reporter, error)))
+    const bool images = format->write == fm_mask_write && (options->images || wants_split(options));
+    bool cuts_scenes = false;
+    if (wants_split(options) && !(splits = fm_split_assign(input, options->shares, images, ids,
+                                                           &cuts_scenes, reporter, error)))
         return false;
 
     g_autoptr(GArray) strikes = fm_strikes_on_copies(fm_session_label_state(input->session),
                                                      fm_session_pool(input->session), input->pool);
+    g_autofree double *square_metres =
+        fm_pool_region_size(input->pool) ? fm_ground_area_of_regions(input->pool) : NULL;
     const FmExportJob job = {
         .pool = input->pool,
         .labels = fm_session_label_state(input->session),
@@ -172,6 +191,10 @@ bool fm_export_write(const FmExportInput *input, const FmExportOptions *options,
         .whole = &job,
         .path = options->output ? options->output : "standard output",
         .into_folder = options->output && fm_export_format_makes_folder(format, options->output),
+        .areas = fm_export_format_makes_areas(format, options, input->pool),
+        .images = images,
+        .cuts_scenes = cuts_scenes,
+        .square_metres = square_metres,
         .append_file = format->append_file,
         .reporter = reporter,
     };

@@ -17,6 +17,8 @@ typedef struct {
     const char *output;    /* NULL for `stream` */
     FILE *stream;          /* for the formats that are text */
     bool force;            /* replace a file, or a folder that holds only an earlier export */
+    const char *polygons;  /* "items" or "areas"; NULL for areas where the items are regions */
+    bool images;           /* beside masks, as a split always has them */
     bool only_human;       /* leave out all but people's labels */
     double min_confidence; /* above 0, leave out what is neither a person's nor as sure as this */
     double shares[FM_SPLITS]; /* of the human labels, adding up to 1; or all 0 for no split */

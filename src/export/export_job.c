@@ -6,10 +6,6 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-enum {
-    READER_CACHE_BYTES = 64 << 20
-};
-
 typedef struct {
     const FmPool *pool;
     FmTask *task;
@@ -23,6 +19,25 @@ const char *fm_split_name(FmSplit split)
     return names[split];
 }
 
+size_t fm_job_count_below(const FmExportJob *job, size_t id)
+{
+    size_t low = 0;
+    for (size_t high = job->count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        if (job->ids[middle] < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+bool fm_job_has(const FmExportJob *job, uint32_t id)
+{
+    const size_t at = fm_job_count_below(job, id);
+    return at < job->count && job->ids[at] == id;
+}
+
 int32_t fm_job_last_class(const FmExportJob *job)
 {
     const size_t count = fm_labels_class_count(job->labels);
@@ -33,7 +48,7 @@ static bool run_block(void *data, size_t begin, size_t end, size_t worker, GErro
 {
     const Workers *workers = data;
     if (!workers->readers[worker])
-        workers->readers[worker] = fm_reader_new(workers->pool, READER_CACHE_BYTES);
+        workers->readers[worker] = fm_reader_new(workers->pool, FM_READER_CACHE_BYTES);
     return workers->task(workers->data, begin, end, workers->readers[worker], error);
 }
 

@@ -5,6 +5,10 @@
 #include "export/export.h"
 #include "pool/pixels.h"
 
+enum {
+    FM_READER_CACHE_BYTES = 64 << 20
+};
+
 typedef struct FmExportJob FmExportJob;
 
 /* Appends where an item's own file is, inside its split's folder. */
@@ -22,11 +26,19 @@ struct FmExportJob {
     const char *path;         /* the file to make, or the empty folder to fill */
     FmOutputStream text;      /* open, for a format that is text */
     bool into_folder;
-    FmFileNamer *append_file; /* NULL unless each item gets a file */
+    bool areas;                  /* polygons are the connected areas of classes, not the items */
+    bool images;                 /* beside the masks */
+    bool cuts_scenes;            /* among the splits */
+    const double *square_metres; /* by id, if the items are regions; NaN where it is unknown */
+    FmFileNamer *append_file;    /* NULL unless each item gets a file */
     const FmReporter *reporter;
 };
 
 const char *fm_split_name(FmSplit split);
+
+/* How many of the job's ids are below `id`, and whether that is one of them. */
+size_t fm_job_count_below(const FmExportJob *job, size_t id);
+bool fm_job_has(const FmExportJob *job, uint32_t id);
 
 /* -1 if there are no classes. */
 int32_t fm_job_last_class(const FmExportJob *job);

@@ -1,6 +1,7 @@
 #include "export/format_table.h"
 
 #include "base/file.h"
+#include "pool/item_geometry.h"
 
 static const FmExportFormat formats[] = {
     {"csv", "one row per item", ".csv .txt", FM_LAYOUT_TEXT, FM_HOLDS_ALL, .write = fm_csv_write},
@@ -13,12 +14,14 @@ static const FmExportFormat formats[] = {
      FM_HOLDS_CLASSIFIED, .write = fm_npy_write},
     {"mask", "a folder with an indexed PNG and an overlay per scene", "", FM_LAYOUT_FOLDER,
      FM_HOLDS_SCENES, .write = fm_mask_write, .is_class_map = true},
-    {"geotiff", "one class map per georeferenced scene", ".tif .tiff", FM_LAYOUT_EITHER,
-     FM_HOLDS_GEOREFERENCED, .write = fm_geotiff_write, .is_class_map = true},
-    {"geojson", "one polygon per item, in longitude and latitude", ".geojson", FM_LAYOUT_TEXT,
-     FM_HOLDS_GEOREFERENCED, .write = fm_geojson_write},
-    {"gpkg", "one polygon per item, in a GeoPackage", ".gpkg", FM_LAYOUT_FILE,
-     FM_HOLDS_GEOREFERENCED, .write = fm_gpkg_write},
+    {"geotiff", "a class map, and its confidence, per georeferenced scene", ".tif .tiff",
+     FM_LAYOUT_EITHER, FM_HOLDS_GEOREFERENCED, .write = fm_geotiff_write, .is_class_map = true},
+    {"geojson", "polygons, in longitude and latitude", ".geojson", FM_LAYOUT_TEXT,
+     FM_HOLDS_GEOREFERENCED, .write = fm_geojson_write, .has_polygons = true},
+    {"gpkg", "polygons, in a GeoPackage", ".gpkg", FM_LAYOUT_FILE, FM_HOLDS_GEOREFERENCED,
+     .write = fm_gpkg_write, .has_polygons = true},
+    {"ids", "a folder with an array per scene: the item at each pixel", "", FM_LAYOUT_FOLDER,
+     FM_HOLDS_SCENES, .write = fm_ids_write},
 };
 
 const FmExportFormat *fm_export_format_at(size_t index)
@@ -57,6 +60,13 @@ const FmExportFormat *fm_export_format_choose(const FmExportOptions *options, GE
         fm_fail(error, FM_ERROR_USAGE, "%s: the name tells no format; add --format with one of %s",
                 options->output, names->str);
     return NULL;
+}
+
+bool fm_export_format_makes_areas(const FmExportFormat *format, const FmExportOptions *options,
+                                  const FmPool *pool)
+{
+    return format->has_polygons && (options->polygons ? g_str_equal(options->polygons, "areas")
+                                                      : fm_pool_region_size(pool) > 0);
 }
 
 bool fm_export_format_makes_folder(const FmExportFormat *format, const char *output)

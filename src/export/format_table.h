@@ -28,7 +28,7 @@ typedef struct {
     FmHolds holds;
     FmWriter *write;
     FmFileNamer *append_file; /* or NULL */
-    bool is_class_map;
+    bool is_class_map, has_polygons;
 } FmExportFormat;
 
 /* NULL past the last. The first is the default. */
@@ -37,10 +37,14 @@ const FmExportFormat *fm_export_format_at(size_t index);
 /* The format that the options ask for, or NULL. */
 const FmExportFormat *fm_export_format_choose(const FmExportOptions *options, GError **error);
 
+/* Whether it writes the class map's areas, as is the default for regions. */
+bool fm_export_format_makes_areas(const FmExportFormat *format, const FmExportOptions *options,
+                                  const FmPool *pool);
+
 bool fm_export_format_makes_folder(const FmExportFormat *format, const char *output);
 
 FmWriter fm_csv_write, fm_jsonl_write, fm_folders_write, fm_npy_write, fm_mask_write,
-    fm_geotiff_write, fm_geojson_write, fm_gpkg_write;
+    fm_geotiff_write, fm_geojson_write, fm_gpkg_write, fm_ids_write;
 FmFileNamer fm_folders_append_file;
 
 /* Each class's id, name and colour, and how many of the job's items have it. */

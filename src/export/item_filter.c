@@ -28,8 +28,7 @@ static bool holds(const FmExportFormat *format, const FmExportInput *input, size
     }
 }
 
-static bool passes(const FmExportOptions *options, const FmExportFormat *format,
-                   const FmFinalLabel *final)
+static bool passes(const FmExportOptions *options, bool is_class_map, const FmFinalLabel *final)
 {
     const bool is_filtered = options->only_human || options->min_confidence > 0;
     switch (final->origin) {
@@ -40,7 +39,7 @@ static bool passes(const FmExportOptions *options, const FmExportFormat *format,
         return !options->only_human &&
                fm_confidence_round(final->confidence) >= options->min_confidence;
     case FM_ORIGIN_UNUSABLE: /* in a class map, it keeps its neighbours from painting over it */
-        return !is_filtered || format->is_class_map;
+        return !is_filtered || is_class_map;
     default:
         return !is_filtered;
     }
@@ -52,12 +51,14 @@ GArray *fm_item_filter_make(const FmExportInput *input, const FmExportOptions *o
 {
     const size_t size = fm_pool_size(input->pool);
     g_autoptr(GArray) ids = g_array_sized_new(false, false, sizeof(uint32_t), (unsigned)size);
+    const bool is_class_map =
+        format->is_class_map || fm_export_format_makes_areas(format, options, input->pool);
     size_t held = 0;
     size_t dropped = 0;
     size_t lost = 0;
     for (uint32_t id = 0; id < size; id++) {
         const bool is_held = holds(format, input, id);
-        const bool is_wanted = passes(options, format, &input->finals[id]);
+        const bool is_wanted = passes(options, is_class_map, &input->finals[id]);
         held += is_held;
         dropped += is_wanted && !is_held;
         if (is_held && is_wanted && format->holds == FM_HOLDS_CLASSIFIED &&

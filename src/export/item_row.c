@@ -1,7 +1,7 @@
 #include "export/item_row.h"
 
 #include "base/text.h"
-#include "geo/geotransform.h"
+#include "pool/item_geometry.h"
 
 #include <math.h>
 #include <time.h>
@@ -30,6 +30,9 @@ static const struct {
     [FM_COLUMN_MAP_X] = {"map_x", FM_FIELD_REAL},
     [FM_COLUMN_MAP_Y] = {"map_y", FM_FIELD_REAL},
     [FM_COLUMN_CRS] = {"crs", FM_FIELD_TEXT},
+    [FM_COLUMN_SCENE] = {"scene", FM_FIELD_TEXT},
+    [FM_COLUMN_PIXELS] = {"pixels", FM_FIELD_LARGE_INTEGER},
+    [FM_COLUMN_AREA] = {"area", FM_FIELD_REAL},
     [FM_COLUMN_SPLIT] = {"split", FM_FIELD_TEXT},
 };
 
@@ -49,9 +52,19 @@ FmFieldType fm_export_column_type(FmExportColumn column)
     return columns[column].type;
 }
 
-size_t fm_export_column_count(const FmExportJob *job)
+static const FmColumnSet size_columns = 1U << FM_COLUMN_PIXELS | 1U << FM_COLUMN_AREA;
+
+FmColumnSet fm_item_columns(const FmExportJob *job)
 {
-    return job->splits ? FM_COLUMNS : FM_COLUMN_SPLIT;
+    return ((1U << FM_COLUMN_SCENE) - 1) | (job->square_metres ? size_columns : 0) |
+           (job->splits ? 1U << FM_COLUMN_SPLIT : 0);
+}
+
+FmColumnSet fm_area_columns(const FmExportJob *job)
+{
+    return 1U << FM_COLUMN_CLASS | 1U << FM_COLUMN_ORIGIN | 1U << FM_COLUMN_CONFIDENCE |
+           1U << FM_COLUMN_CLASS_ID | 1U << FM_COLUMN_SCENE | size_columns |
+           (job->splits ? 1U << FM_COLUMN_SPLIT : 0);
 }
 
 static int64_t confidence_units(float confidence)
@@ -120,26 +133,49 @@ static void set_centre(FmItemRow *row, const FmGeo *geo, FmRect rect)
     row->cells[FM_COLUMN_CRS] = row->crs;
 }
 
+static void set_size(FmItemRow *row, size_t pixels, double square_metres)
+{
+    set_integer(row, FM_COLUMN_PIXELS, (int64_t)pixels);
+    if (isfinite(square_metres))
+        set_real(row, FM_COLUMN_AREA, square_metres);
+}
+
 void fm_item_row_fill(FmItemRow *row, const FmExportJob *job, uint32_t id)
 {
     memset(row->cells, 0, sizeof row->cells);
-    row->count = fm_export_column_count(job);
     row->item = row->item ? g_string_truncate(row->item, 0) : g_string_new(NULL);
     fm_pool_append_name(job->pool, id, row->item);
     row->cells[FM_COLUMN_ITEM] = row->item->str;
     set_integer(row, FM_COLUMN_ID, id);
     set_final_label(row, job->labels, &job->finals[id]);
 
-    const FmRect rect = fm_pool_item_rect(job->pool, id);
+    const FmRect rect = fm_pool_item_box(job->pool, id);
     set_integer(row, FM_COLUMN_X, rect.x);
     set_integer(row, FM_COLUMN_Y, rect.y);
     set_integer(row, FM_COLUMN_WIDTH, rect.width);
     set_integer(row, FM_COLUMN_HEIGHT, rect.height);
     const FmGeo *geo = fm_geo_of_item(job->pool, id);
+    const bool is_region = job->square_metres != NULL;
     if (geo)
-        set_centre(row, geo, rect);
+        set_centre(row, geo, is_region ? fm_pool_item_pixel(job->pool, id) : rect);
+    if (is_region)
+        set_size(row, fm_pool_item_area(job->pool, id), job->square_metres[id]);
     if (job->splits)
         row->cells[FM_COLUMN_SPLIT] = fm_split_name(job->splits[id]);
+}
+
+void fm_item_row_fill_area(FmItemRow *row, const FmExportJob *job, const FmSource *scene,
+                           const FmArea *area, int32_t class_id, FmSplit split)
+{
+    memset(row->cells, 0, sizeof row->cells);
+    set_final_label(
+        row, job->labels,
+        &(FmFinalLabel){.origin = area->is_human ? FM_ORIGIN_HUMAN : FM_ORIGIN_PREDICTED,
+                        .class_id = class_id,
+                        .confidence = (float)area->confidence});
+    set_size(row, area->pixels, area->square_metres);
+    row->cells[FM_COLUMN_SCENE] = scene->files[0].path;
+    row->cells[FM_COLUMN_SPLIT] = fm_split_name(split);
 }
 
 void fm_item_row_clear(FmItemRow *row)
@@ -150,10 +186,12 @@ void fm_item_row_clear(FmItemRow *row)
     *row = (FmItemRow){0};
 }
 
-void fm_item_row_append_csv(const FmItemRow *row, GString *out)
+void fm_cells_append_csv(const char *const *cells, FmColumnSet set, GString *out)
 {
-    for (size_t column = 0; column < row->count; column++) {
-        const char *cell = row->cells[column];
+    for (size_t column = 0; column < FM_COLUMNS; column++) {
+        if (!(set >> column & 1))
+            continue;
+        const char *cell = cells[column];
         if (column > 0)
             g_string_append_c(out, ',');
         if (cell && columns[column].type == FM_FIELD_TEXT)
@@ -163,11 +201,13 @@ void fm_item_row_append_csv(const FmItemRow *row, GString *out)
     }
 }
 
-void fm_item_row_append_json(const FmItemRow *row, GString *out)
+void fm_cells_append_json(const char *const *cells, FmColumnSet set, GString *out)
 {
-    for (size_t column = 0; column < row->count; column++) {
-        const char *cell = row->cells[column];
-        g_string_append(out, column ? ",\"" : "{\"");
+    for (size_t column = 0; column < FM_COLUMNS; column++) {
+        if (!(set >> column & 1))
+            continue;
+        const char *cell = cells[column];
+        g_string_append(out, set & ((1U << column) - 1) ? ",\"" : "{\"");
         g_string_append(out, columns[column].name);
         g_string_append(out, "\":");
         if (cell && columns[column].type == FM_FIELD_TEXT)

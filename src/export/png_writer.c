@@ -48,7 +48,9 @@ static void set_palette(png_structp png, png_infop info)
  * A small file would take up no less room for being compressed. */
 static void choose_compression(png_structp png, const Writing *writing)
 {
-    const size_t row_bytes = 1 + writing->width * (writing->kind == FM_PNG_RGB ? 3 : 1);
+    const size_t row_bytes =
+        1 + writing->width *
+                (writing->kind == FM_PNG_RGB || writing->kind == FM_PNG_PACKED_RGB ? 3 : 1);
     const bool is_small = row_bytes * writing->height <= SMALL_BYTES;
     png_set_filter(png, PNG_FILTER_TYPE_BASE, is_small ? PNG_FILTER_NONE : PNG_FILTER_UP);
     png_set_compression_level(png, is_small ? Z_NO_COMPRESSION : Z_BEST_SPEED);
@@ -62,6 +64,7 @@ static bool encode(png_structp png, png_infop info, const Writing *writing)
     static const int colour_types[] = {
         [FM_PNG_GREY] = PNG_COLOR_TYPE_GRAY,
         [FM_PNG_RGB] = PNG_COLOR_TYPE_RGB,
+        [FM_PNG_PACKED_RGB] = PNG_COLOR_TYPE_RGB,
         [FM_PNG_INDEXED] = PNG_COLOR_TYPE_PALETTE,
     };
     png_init_io(png, writing->file.stream);

@@ -6,7 +6,8 @@
 typedef enum {
     FM_PNG_GREY,
     FM_PNG_RGB,
-    FM_PNG_INDEXED, /* an index is a class id, and has that class's colour */
+    FM_PNG_PACKED_RGB, /* from three bytes per pixel */
+    FM_PNG_INDEXED,    /* an index is a class id, and has that class's colour */
 } FmPngKind;
 
 enum {

@@ -11,7 +11,6 @@ enum {
 typedef struct {
     const FmExportJob *job;
     FmRowMaker *make;
-    const void *data;
     size_t first; /* the batch's first row */
     GString *texts[BATCH_BLOCKS];
 } Batch;
@@ -23,13 +22,13 @@ static void make_block(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_
     GString *text = batch->texts[begin / BLOCK_ROWS] = g_string_new(NULL);
     for (size_t index = batch->first + begin; index < batch->first + end; index++) {
         fm_item_row_fill(&row, batch->job, batch->job->ids[index]);
-        batch->make(batch->data, batch->job, index, &row, text);
+        batch->make(batch->job, index, &row, text);
     }
 }
 
-bool fm_rows_write(const FmExportJob *job, FmRowMaker *make, const void *data, GError **error)
+bool fm_rows_write(const FmExportJob *job, FmRowMaker *make, GError **error)
 {
-    Batch batch = {.job = job, .make = make, .data = data};
+    Batch batch = {.job = job, .make = make};
     bool written = true;
     for (; written && batch.first < job->count; batch.first += BATCH_ROWS) {
         const size_t rows = MIN(BATCH_ROWS, job->count - batch.first);

@@ -24,19 +24,6 @@ static void clear_scene(void *scene)
     g_free(((FmScene *)scene)->stem);
 }
 
-static size_t count_ids_below(const FmExportJob *job, size_t id)
-{
-    size_t low = 0;
-    for (size_t high = job->count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (job->ids[middle] < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 GArray *fm_scenes_list(const FmExportJob *job, bool georeferenced_only)
 {
     GArray *scenes = g_array_new(false, false, sizeof(FmScene));
@@ -49,8 +36,8 @@ GArray *fm_scenes_list(const FmExportJob *job, bool georeferenced_only)
         if (source->rows || first == end || (georeferenced_only && !source->geo))
             continue;
         /* Named before it may be passed over, so that it has one name in every split. */
-        const size_t start = count_ids_below(job, first);
-        FmScene scene = {s, job->ids + start, count_ids_below(job, end) - start,
+        const size_t start = fm_job_count_below(job, first);
+        FmScene scene = {s, job->ids + start, fm_job_count_below(job, end) - start,
                          claim_stem(taken, source->files[0].path)};
         if (scene.count > 0 || !job->splits)
             g_array_append_val(scenes, scene);
@@ -63,7 +50,7 @@ GArray *fm_scenes_list(const FmExportJob *job, bool georeferenced_only)
 static void label_if_written(void *data, const uint32_t *items, size_t count, FmFinalLabel *labels)
 {
     const FmExportJob *job = data;
-    size_t at = count_ids_below(job, items[0]);
+    size_t at = fm_job_count_below(job, items[0]);
     for (size_t i = 0; i < count; i++) {
         while (at < job->count && job->ids[at] < items[i])
             at++;

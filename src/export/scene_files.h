@@ -19,6 +19,10 @@ GArray *fm_scenes_list(const FmExportJob *job, bool georeferenced_only);
 /* The map of the job's items alone. */
 FmMapRows fm_scene_class_map(const FmExportJob *job, const FmScene *scene, FmReader *reader);
 
+/* Writes the scene's own values into images/. */
+bool fm_scene_write_image(const FmExportJob *job, const FmScene *scene, FmReader *reader,
+                          GError **error);
+
 /* The job's folder, `folder`, the stem and `extension`. Makes the folders on the way. */
 char *fm_scene_path(const FmExportJob *job, const FmScene *scene, const char *folder,
                     const char *extension, GError **error);

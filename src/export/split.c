@@ -15,6 +15,8 @@
 #include "base/random.h"
 #include "base/text.h"
 #include "export/export_job.h"
+#include "pool/spatial_index.h"
+#include "raster/gdal_module.h"
 
 #include <math.h>
 
@@ -211,7 +213,8 @@ static void keep_only_human_in_evaluation(const FmFinalLabel *finals, const uint
     uint32_t *ids = (uint32_t *)list->data;
     unsigned kept = 0;
     for (size_t i = 0; i < list->len; i++)
-        if (splits[ids[i]] == FM_SPLIT_TRAIN || finals[ids[i]].origin == FM_ORIGIN_HUMAN)
+        if (splits[ids[i]] == FM_SPLIT_TRAIN ||
+            (splits[ids[i]] < FM_SPLITS && finals[ids[i]].origin == FM_ORIGIN_HUMAN))
             ids[kept++] = ids[i];
     g_array_set_size(list, kept);
 }
@@ -227,9 +230,13 @@ static bool fills_every_split(const double *shares, const uint8_t *splits, const
     return true;
 }
 
-uint8_t *fm_split_assign(const FmExportInput *input, const double shares[FM_SPLITS], GArray *ids,
+uint8_t *fm_split_assign(const FmExportInput *input, const double shares[FM_SPLITS],
+                         bool with_images, GArray *ids, bool *cuts_scenes,
                          const FmReporter *reporter, GError **error)
 {
+    g_autoptr(GArray) indexes = fm_spatial_indexes_new(input->pool);
+    if (indexes->len > 1 && !fm_gdal_load(input->session_path, error))
+        return NULL;
     g_autoptr(GArray) labels = g_array_new(false, false, sizeof(Label));
     g_autofree Assignment *state = g_new0(Assignment, 1);
     state->shares = shares;
@@ -242,6 +249,13 @@ uint8_t *fm_split_assign(const FmExportInput *input, const double shares[FM_SPLI
     while (grouping < FM_GROUP_BY_ITEMS && !is_fair(state, grouping))
         assign_groups(state, input->pool, ++grouping, splits);
 
+    *cuts_scenes = grouping > FM_GROUP_BY_SCENES;
+    if (with_images && *cuts_scenes) {
+        g_autoptr(GArray) all = g_array_new(false, false, sizeof(uint32_t));
+        for (uint32_t id = 0; id < fm_pool_size(input->pool); id++)
+            g_array_append_val(all, id);
+        fm_split_remove_leaks(input->pool, splits, all);
+    }
     const size_t offered = ids->len;
     keep_only_human_in_evaluation(input->finals, splits, ids);
     fm_split_remove_leaks(input->pool, splits, ids);

@@ -32,6 +32,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmReader, fm_reader_free)
  * each keeps its own bands. */
 bool fm_reader_image(FmReader *reader, size_t id, FmImage *image, GError **error);
 
+/* The same for a window inside the image that item `id` is part of. */
+bool fm_reader_image_window(FmReader *reader, size_t id, FmRect window, FmImage *image,
+                            GError **error);
+
 /* The physical values of a window inside the image that item `id` is part of: floats, in the pool's
  * bands. That is reflectance where a source declares it, and decibels for radar. */
 bool fm_reader_physical(FmReader *reader, size_t id, FmRect window, FmImage *image, GError **error);

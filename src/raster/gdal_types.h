@@ -45,19 +45,29 @@ typedef struct {
 
 typedef enum {
     FM_FIELD_INTEGER,
+    FM_FIELD_LARGE_INTEGER,
     FM_FIELD_REAL,
     FM_FIELD_TEXT,
 } FmFieldType;
 
-/* Quadrilaterals with fields. */
+/* Closed rings: the outer one, anticlockwise, then the holes. None if it has no place on the map.
+ */
 typedef struct {
-    const char *crs;
+    const char *const *cells; /* its fields as text, NULL where null */
+    const FmPoint *points;
+    const unsigned *ring_ends; /* in `points` */
+    size_t rings;
+} FmPolygon;
+
+typedef bool FmPolygonVisitor(void *data, const FmPolygon *polygon, GError **error);
+
+typedef struct FmPolygonTable {
+    const char *name, *crs;
     size_t field_count;
-    const char *const *names;
+    const char *const *names; /* NULL for a field that is left out */
     const FmFieldType *types;
-    size_t count;
-    const FmPoint *corners; /* FM_CORNERS each; the first is NaN for one that has no place */
-    /* One polygon's fields as text, NULL where null, until the next call. */
-    const char *const *(*fields)(void *data, size_t index);
-    void *data;
+    /* Visits every polygon, and stops if that fails. */
+    bool (*each)(const struct FmPolygonTable *table, FmPolygonVisitor *visit, void *data,
+                 GError **error);
+    const void *data;
 } FmPolygonTable;

@@ -13,6 +13,11 @@ static const char *format_name(size_t index)
     return format ? format->name : NULL;
 }
 
+static const char *polygons_name(size_t index)
+{
+    return index == 0 ? "items" : index == 1 ? "areas" : NULL;
+}
+
 void cli_add_export_options(CliParser *parser, CliExportOptions *output)
 {
     FmExportOptions *options = &output->options;
@@ -27,6 +32,9 @@ void cli_add_export_options(CliParser *parser, CliExportOptions *output)
          .real = &options->min_confidence, .high = 1},
         {"split", "80,10,10", "Percentages for training, validation and test",
          .text = &output->split},
+        {"polygons", "WHAT", "items, or areas of one class (default: areas for regions)",
+         .text = &options->polygons, .choice = polygons_name},
+        {"images", NULL, "Write each scene's own values beside its mask", .flag = &options->images},
         {"force", NULL, "Replace the file, or the folder of an earlier export",
          .flag = &options->force});
 }

@@ -4,10 +4,9 @@
 #include "export/format_table.h"
 #include "export/item_row.h"
 
-static void make_row(G_GNUC_UNUSED const void *data, const FmExportJob *job, size_t index,
-                     FmItemRow *row, GString *out)
+static void make_row(const FmExportJob *job, size_t index, FmItemRow *row, GString *out)
 {
-    fm_item_row_append_csv(row, out);
+    fm_cells_append_csv(row->cells, fm_item_columns(job), out);
     if (job->append_file) {
         g_autoptr(GString) file = g_string_new(row->cells[FM_COLUMN_SPLIT]);
         if (file->len > 0)
@@ -22,11 +21,12 @@ static void make_row(G_GNUC_UNUSED const void *data, const FmExportJob *job, siz
 bool fm_csv_write(const FmExportJob *job, GError **error)
 {
     g_autoptr(GString) header = g_string_new(NULL);
-    for (FmExportColumn column = 0; column < fm_export_column_count(job); column++)
-        g_string_append_printf(header, "%s%s", column ? "," : "", fm_export_column_name(column));
+    for (FmExportColumn column = 0; column < FM_COLUMNS; column++)
+        if (fm_item_columns(job) >> column & 1)
+            g_string_append_printf(header, "%s%s", column ? "," : "",
+                                   fm_export_column_name(column));
     g_string_append(header, job->append_file ? ",file\n" : "\n");
-    return fm_stream_print(job->text, header->str, error) &&
-           fm_rows_write(job, make_row, NULL, error);
+    return fm_stream_print(job->text, header->str, error) && fm_rows_write(job, make_row, error);
 }
 
 bool fm_csv_write_classes(const FmExportJob *job, GError **error)

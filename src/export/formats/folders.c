@@ -63,13 +63,13 @@ static int32_t find_classes(const FmExportJob *job, bool present[FM_MAX_CLASSES]
 }
 
 /* Loaders number the folders that they find, and torchvision refuses an empty one. So a class
- * without items gets none, unless the splits would then be numbered differently. */
+ * without items gets none, unless another split has it. */
 static bool make_class_folders(const FmExportJob *job, GError **error)
 {
     bool anywhere[FM_MAX_CLASSES] = {0};
     bool here[FM_MAX_CLASSES] = {0};
-    find_classes(job->whole, anywhere);
-    const int32_t end = find_classes(job, here);
+    const int32_t end = find_classes(job->whole, anywhere);
+    find_classes(job, here);
     size_t empty = 0;
     g_autoptr(GString) path = g_string_new(NULL);
     for (int32_t id = 0; id < end; id++) {

@@ -1,43 +1,44 @@
-/* GeoJSON (RFC 7946): one polygon per item, in longitude and latitude, with the columns of CSV. */
-#include "export/footprints.h"
+/* GeoJSON (RFC 7946): polygons in longitude and latitude. */
 #include "export/format_table.h"
-#include "export/item_row.h"
+#include "export/polygons.h"
 
-#include <math.h>
+typedef struct {
+    const FmExportJob *job;
+    GString *text;
+    size_t count;
+} Features;
 
-static void append_polygon(const FmPoint *corners, GString *out)
+static void append_rings(const FmPolygon *polygon, GString *out)
 {
-    g_string_append(out, "{\"type\":\"Polygon\",\"coordinates\":[[");
-    for (size_t i = 0; i <= FM_CORNERS; i++) {
+    g_string_append(out, "{\"type\":\"Polygon\",\"coordinates\":[[[");
+    for (size_t i = 0, ring = 0; ring < polygon->rings; i++) {
         FmNumberText text;
-        g_string_append(out, i ? ",[" : "[");
-        g_string_append(out, fm_number_real(&text, corners[i % FM_CORNERS].x));
+        g_string_append(out, fm_number_real(&text, polygon->points[i].x));
         g_string_append_c(out, ',');
-        g_string_append(out, fm_number_real(&text, corners[i % FM_CORNERS].y));
-        g_string_append_c(out, ']');
+        g_string_append(out, fm_number_real(&text, polygon->points[i].y));
+        g_string_append(out, i + 1 < polygon->ring_ends[ring] ? "],["
+                             : ++ring < polygon->rings        ? "]],[["
+                                                              : "]]]}");
     }
-    g_string_append(out, "]]}");
 }
 
-static void make_row(const void *footprints, const FmExportJob *job, size_t index, FmItemRow *row,
-                     GString *out)
+static bool write_feature(void *data, const FmPolygon *polygon, GError **error)
 {
-    const FmPoint *corners = (const FmPoint *)footprints + index * FM_CORNERS;
+    Features *features = data;
+    GString *out = g_string_assign(features->text, features->count++ ? ",\n" : "\n");
     g_string_append(out, "{\"type\":\"Feature\",\"properties\":");
-    fm_item_row_append_json(row, out);
-    g_string_append(out, ",\"geometry\":");
-    if (isnan(corners[0].x))
-        g_string_append(out, "null");
-    else
-        append_polygon(corners, out);
-    g_string_append(out, index + 1 < job->count ? "},\n" : "}\n");
+    fm_cells_append_json(polygon->cells, fm_polygon_columns(features->job), out);
+    g_string_append(out, polygon->rings ? ",\"geometry\":" : ",\"geometry\":null");
+    if (polygon->rings)
+        append_rings(polygon, out);
+    g_string_append_c(out, '}');
+    return fm_stream_write(features->job->text, out->str, out->len, error);
 }
 
 bool fm_geojson_write(const FmExportJob *job, GError **error)
 {
-    g_autofree FmPoint *footprints = fm_footprints_new(job, NULL, error);
-    return footprints &&
-           fm_stream_print(job->text, "{\"type\":\"FeatureCollection\",\"features\":[\n", error) &&
-           fm_rows_write(job, make_row, footprints, error) &&
-           fm_stream_print(job->text, "]}\n", error);
+    g_autoptr(GString) text = g_string_new(NULL);
+    return fm_stream_print(job->text, "{\"type\":\"FeatureCollection\",\"features\":[", error) &&
+           fm_polygons_each(job, NULL, write_feature, &(Features){job, text, 0}, error) &&
+           fm_stream_print(job->text, "\n]}\n", error);
 }

@@ -1,21 +1,8 @@
-/* GeoPackage: one polygon per item, in the first scene's system, with the columns of CSV. */
-#include "export/footprints.h"
+/* GeoPackage: polygons in the first scene's system. */
 #include "export/format_table.h"
-#include "export/item_row.h"
+#include "export/polygons.h"
+#include "pool/item_geometry.h"
 #include "raster/gdal_module.h"
-
-typedef struct {
-    const FmExportJob *job;
-    FmItemRow *row;
-} Cursor;
-
-static const char *const *fields_at(void *data, size_t index)
-{
-    const Cursor *cursor = data;
-    fm_item_row_fill(cursor->row, cursor->job, cursor->job->ids[index]);
-    fm_reporter_progress(cursor->job->reporter, "writing", index + 1, cursor->job->count);
-    return cursor->row->cells;
-}
 
 static const char *first_crs(const FmPool *pool)
 {
@@ -27,31 +14,32 @@ static const char *first_crs(const FmPool *pool)
     return "";
 }
 
+static bool each_polygon(const FmPolygonTable *table, FmPolygonVisitor *visit, void *data,
+                         GError **error)
+{
+    return fm_polygons_each(table->data, table->crs, visit, data, error);
+}
+
 bool fm_gpkg_write(const FmExportJob *job, GError **error)
 {
-    const char *crs = first_crs(job->pool);
-    const FmGdal *gdal = fm_gdal_load(job->path, error);
-    g_autofree FmPoint *footprints = gdal ? fm_footprints_new(job, crs, error) : NULL;
-    if (!footprints)
-        return false;
-
     const char *names[FM_COLUMNS];
     FmFieldType types[FM_COLUMNS];
     for (FmExportColumn column = 0; column < FM_COLUMNS; column++) {
-        names[column] = fm_export_column_name(column);
+        names[column] =
+            fm_polygon_columns(job) >> column & 1 ? fm_export_column_name(column) : NULL;
         types[column] = fm_export_column_type(column);
     }
-    g_auto(FmItemRow) row = {0};
-    Cursor cursor = {job, &row};
     const FmPolygonTable table = {
-        .crs = crs,
-        .field_count = fm_export_column_count(job),
+        .name = job->areas                       ? "areas"
+                : fm_pool_region_size(job->pool) ? "regions"
+                                                 : "patches",
+        .crs = first_crs(job->pool),
+        .field_count = FM_COLUMNS,
         .names = names,
         .types = types,
-        .count = job->count,
-        .corners = footprints,
-        .fields = fields_at,
-        .data = &cursor,
+        .each = each_polygon,
+        .data = job,
     };
-    return gdal->write_geopackage(job->path, &table, error);
+    const FmGdal *gdal = fm_gdal_load(job->path, error);
+    return gdal && gdal->write_geopackage(job->path, &table, error);
 }

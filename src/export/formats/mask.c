@@ -1,5 +1,5 @@
-/* For each scene, an indexed PNG of its size in masks/, and in overlays/ a smaller picture of the
- * scene tinted with it, unless the scene is gone or changed. */
+/* For each scene, an indexed PNG of its size in masks/. Unless the scene is gone or changed, also a
+ * smaller picture tinted with it in overlays/, and if asked its own values in images/. */
 #include "export/format_table.h"
 #include "export/png_writer.h"
 #include "export/scene_files.h"
@@ -86,7 +86,8 @@ static bool write_scene(void *data, size_t index, G_GNUC_UNUSED size_t end, FmRe
     Drawing drawing = {masks->colours, source, &map, indices, whole ? &overlay : NULL, 0};
     return fm_png_write(mask_path, FM_PNG_INDEXED, source->width, source->height, draw_row,
                         &drawing, error) &&
-           (!whole || fm_png_write_picture(overlay_path, FM_PNG_RGB, &overlay, error));
+           (!whole || fm_png_write_picture(overlay_path, FM_PNG_RGB, &overlay, error)) &&
+           (!whole || !job->images || fm_scene_write_image(job, scene, reader, error));
 }
 
 bool fm_mask_write(const FmExportJob *job, GError **error)

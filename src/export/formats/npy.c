@@ -1,20 +1,11 @@
 /* NumPy arrays: images.npy with the sources' own values, and labels.npy and ids.npy beside it. */
 #include "export/format_table.h"
-#include "image/image.h"
+#include "export/npy_writer.h"
 
 #include <unistd.h>
 
 enum {
-    HEADER_BYTES = 128, /* a multiple of 64, as the format asks, with room for any shape here */
-    PREFIX_BYTES = 10,  /* of those: the magic string, the version and the length of the rest */
     BLOCK_BYTES = 1 << 20,
-};
-
-static const char *const sample_names[] = {
-    [FM_SAMPLE_U8] = "|u1",
-    [FM_SAMPLE_U16] = "<u2",
-    [FM_SAMPLE_I16] = "<i2",
-    [FM_SAMPLE_F32] = "<f4",
 };
 
 typedef struct {
@@ -22,16 +13,6 @@ typedef struct {
     FmImage shape; /* the shape and the sample of every image; no data */
     FmOutputStream file;
 } Images;
-
-static bool write_header(FmOutputStream file, const char *type, const char *shape, GError **error)
-{
-    g_autofree char *fields =
-        g_strdup_printf("{'descr': '%s', 'fortran_order': False, 'shape': (%s), }", type, shape);
-    const int length = HEADER_BYTES - PREFIX_BYTES;
-    char header[HEADER_BYTES + 1];
-    snprintf(header, sizeof header, "\x93NUMPY%c%c%c%c%-*s\n", 1, 0, length, 0, length - 1, fields);
-    return fm_stream_write(file, header, HEADER_BYTES, error);
-}
 
 static bool write_column(const FmExportJob *job, const char *name, const int64_t *values,
                          GError **error)
@@ -41,7 +22,7 @@ static bool write_column(const FmExportJob *job, const char *name, const int64_t
     FmOutputStream file;
     if (!fm_stream_open(&file, path, error))
         return false;
-    const bool written = write_header(file, "<i8", shape, error) &&
+    const bool written = fm_npy_write_header(file, "<i8", shape, error) &&
                          fm_stream_write(file, values, job->count * sizeof *values, error);
     return fm_stream_close(file, written, error);
 }
@@ -91,7 +72,8 @@ static bool write_block(void *data, size_t begin, size_t end, FmReader *reader, 
             return false;
         copy_image(&image, &images->shape, block + (i - begin) * size);
     }
-    return write_at(images->file, block, (end - begin) * size, HEADER_BYTES + begin * size, error);
+    return write_at(images->file, block, (end - begin) * size, FM_NPY_HEADER_BYTES + begin * size,
+                    error);
 }
 
 static FmImage shape_of(const FmPool *pool, uint32_t id)
@@ -140,12 +122,8 @@ static bool write_images(const FmExportJob *job, GError **error)
     if (!find_shape(job->whole, &images.shape, error) || !fm_stream_open(&images.file, path, error))
         return false;
 
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "%zu, %zu, %zu", job->count, shape->height, shape->width);
-    if (shape->bands > 1)
-        g_string_append_printf(text, ", %zu", shape->bands);
     const size_t block = MAX(BLOCK_BYTES / image_bytes(shape), 1);
-    const bool written = write_header(images.file, sample_names[shape->sample], text->str, error) &&
+    const bool written = fm_npy_write_image_header(images.file, shape, job->count, error) &&
                          fm_job_run(job, job->count, block, write_block, &images, error);
     return fm_stream_close(images.file, written, error);
 }

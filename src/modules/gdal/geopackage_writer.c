@@ -1,18 +1,26 @@
 /* Polygons as a GeoPackage with one layer, written in one transaction. */
 #include "modules/gdal/module_private.h"
 
-#include <math.h>
 #include <ogr_api.h>
+
+typedef struct {
+    const FmPolygonTable *table;
+    OGRLayerH handle;
+} Layer;
 
 static OGRLayerH create_layer(GDALDatasetH dataset, const FmPolygonTable *table)
 {
-    static const OGRFieldType types[] = {
-        [FM_FIELD_INTEGER] = OFTInteger, [FM_FIELD_REAL] = OFTReal, [FM_FIELD_TEXT] = OFTString};
+    static const OGRFieldType types[] = {[FM_FIELD_INTEGER] = OFTInteger,
+                                         [FM_FIELD_LARGE_INTEGER] = OFTInteger64,
+                                         [FM_FIELD_REAL] = OFTReal,
+                                         [FM_FIELD_TEXT] = OFTString};
     OGRSpatialReferenceH reference = fm_gdal_reference(table->crs);
-    OGRLayerH layer = GDALDatasetCreateLayer(dataset, "patches", reference, wkbPolygon, NULL);
+    OGRLayerH layer = GDALDatasetCreateLayer(dataset, table->name, reference, wkbPolygon, NULL);
     if (reference)
         OSRRelease(reference);
     for (size_t i = 0; layer && i < table->field_count; i++) {
+        if (!table->names[i])
+            continue;
         OGRFieldDefnH field = OGR_Fld_Create(table->names[i], types[table->types[i]]);
         if (OGR_L_CreateField(layer, field, true) != OGRERR_NONE)
             layer = NULL;
@@ -21,41 +29,36 @@ static OGRLayerH create_layer(GDALDatasetH dataset, const FmPolygonTable *table)
     return layer;
 }
 
-static OGRGeometryH make_polygon(const FmPoint *corners)
+static OGRGeometryH make_geometry(const FmPolygon *polygon)
 {
-    if (isnan(corners[0].x))
-        return NULL;
-    OGRGeometryH ring = OGR_G_CreateGeometry(wkbLinearRing);
-    OGR_G_SetPointCount(ring, FM_CORNERS + 1);
-    for (int i = 0; i <= FM_CORNERS; i++)
-        OGR_G_SetPoint_2D(ring, i, corners[i % FM_CORNERS].x, corners[i % FM_CORNERS].y);
-    OGRGeometryH polygon = OGR_G_CreateGeometry(wkbPolygon);
-    OGR_G_AddGeometryDirectly(polygon, ring);
-    return polygon;
+    OGRGeometryH geometry = polygon->rings ? OGR_G_CreateGeometry(wkbPolygon) : NULL;
+    for (size_t i = 0, first = 0; i < polygon->rings; first = polygon->ring_ends[i++]) {
+        OGRGeometryH ring = OGR_G_CreateGeometry(wkbLinearRing);
+        const FmPoint *points = polygon->points + first;
+        OGR_G_SetPoints(ring, (int)(polygon->ring_ends[i] - first), &points->x, sizeof *points,
+                        &points->y, sizeof *points, NULL, 0);
+        OGR_G_AddGeometryDirectly(geometry, ring);
+    }
+    return geometry;
 }
 
-static void fill_feature(OGRFeatureH feature, const FmPolygonTable *table, size_t index)
+/* Leaves the message to fm_gdal_output_finish. */
+static bool write_feature(void *data, const FmPolygon *polygon, G_GNUC_UNUSED GError **error)
 {
-    const char *const *cells = table->fields(table->data, index);
-    for (int i = 0; i < (int)table->field_count; i++) {
-        g_autofree char *text = cells[i] ? g_utf8_make_valid(cells[i], -1) : NULL;
+    const Layer *layer = data;
+    OGRFeatureH feature = OGR_F_Create(OGR_L_GetLayerDefn(layer->handle));
+    int field = 0;
+    for (size_t i = 0; i < layer->table->field_count; i++) {
+        if (!layer->table->names[i])
+            continue;
+        g_autofree char *text = polygon->cells[i] ? g_utf8_make_valid(polygon->cells[i], -1) : NULL;
         if (text)
-            OGR_F_SetFieldString(feature, i, text);
+            OGR_F_SetFieldString(feature, field++, text);
         else
-            OGR_F_SetFieldNull(feature, i);
+            OGR_F_SetFieldNull(feature, field++);
     }
-    OGR_F_SetFID(feature, OGRNullFID);
-    OGR_F_SetGeometryDirectly(feature, make_polygon(table->corners + index * FM_CORNERS));
-}
-
-static bool write_features(OGRLayerH layer, const FmPolygonTable *table)
-{
-    OGRFeatureH feature = OGR_F_Create(OGR_L_GetLayerDefn(layer));
-    bool written = true;
-    for (size_t i = 0; written && i < table->count; i++) {
-        fill_feature(feature, table, i);
-        written = OGR_L_CreateFeature(layer, feature) == OGRERR_NONE;
-    }
+    OGR_F_SetGeometryDirectly(feature, make_geometry(polygon));
+    const bool written = OGR_L_CreateFeature(layer->handle, feature) == OGRERR_NONE;
     OGR_F_Destroy(feature);
     return written;
 }
@@ -68,7 +71,7 @@ bool fm_gdal_write_geopackage(const char *path, const FmPolygonTable *table, GEr
         GDALCreate(GDALGetDriverByName("GPKG"), output.local, 0, 0, 0, GDT_Unknown, NULL);
     OGRLayerH layer = dataset ? create_layer(dataset, table) : NULL;
     const bool written = layer && GDALDatasetStartTransaction(dataset, false) == OGRERR_NONE &&
-                         write_features(layer, table) &&
+                         table->each(table, write_feature, &(Layer){table, layer}, error) &&
                          GDALDatasetCommitTransaction(dataset) == OGRERR_NONE;
     return fm_gdal_output_finish(&output, written, error);
 }

@@ -56,9 +56,15 @@ static FmRaster *get_raster(FmReader *reader, RasterKey key, GError **error)
 
 bool fm_reader_image(FmReader *reader, size_t id, FmImage *image, GError **error)
 {
+    return fm_source_check_item(reader->pool, id, error) &&
+           fm_reader_image_window(reader, id, fm_pool_item_rect(reader->pool, id), image, error);
+}
+
+bool fm_reader_image_window(FmReader *reader, size_t id, FmRect window, FmImage *image,
+                            GError **error)
+{
     const FmPool *pool = reader->pool;
-    if (!fm_source_check_item(pool, id, error) ||
-        !fm_reader_window(reader, id, fm_pool_item_rect(pool, id), image, error))
+    if (!fm_reader_window(reader, id, window, image, error))
         return false;
     const size_t source = fm_pool_item(pool, id)->source, own = image->bands;
     const FmCalibration *calibration = fm_pool_calibration(pool, source);
