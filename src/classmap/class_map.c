@@ -180,17 +180,50 @@ static void paint_patches(Read *read)
     }
 }
 
+/* The class that a split region's parts give each pixel of its box; else FM_MAP_UNKNOWN. */
+static uint16_t *rasterize_parts(const FmPart *parts, FmRect box)
+{
+    const size_t size = (size_t)box.width * box.height;
+    g_autofree bool *mask = g_new(bool, size);
+    uint16_t *classes = memset(g_new(uint16_t, size), 0xff, size * sizeof *classes);
+    for (const FmPart *part = parts; part->pixels; part++) {
+        fm_part_decode(part->pixels, mask, size);
+        for (size_t i = 0; part->class_id >= 0 && i < size; i++)
+            classes[i] = mask[i] ? (uint16_t)part->class_id : classes[i];
+    }
+    return classes;
+}
+
+/* For pixel `index` of the read, which is in a split region. `rasters` caches those by item. */
+static void paint_part(const Read *read, size_t index, GHashTable *rasters)
+{
+    const uint32_t item = read->pixels[index].item;
+    const FmRect box = fm_pool_item_box(read->map->pool, item);
+    uint16_t *classes = g_hash_table_lookup(rasters, GUINT_TO_POINTER(item));
+    if (!classes) {
+        classes = rasterize_parts(read->labels[item - read->first].parts, box);
+        g_hash_table_insert(rasters, GUINT_TO_POINTER(item), classes);
+    }
+    const size_t x = column_at(read, index % read->width) - box.x;
+    const size_t y = row_at(read, index / read->width) - box.y;
+    if (x < box.width && y < box.height && classes[y * box.width + x] != FM_MAP_UNKNOWN)
+        read->pixels[index] = (FmMapPixel){item, classes[y * box.width + x], FM_ORIGIN_HUMAN, 100};
+}
+
 static void paint_regions(const Read *read)
 {
     const size_t count = read->width * read->height;
     g_autofree uint32_t *ids = g_new(uint32_t, count);
     fm_pool_item_raster(read->map->pool, read->source, read->window, read->width, read->height,
                         ids);
+    g_autoptr(GHashTable) rasters = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     FmMapPixel pixel = uncovered;
     for (size_t i = 0; i < count; i++) {
         if (ids[i] != pixel.item)
             pixel = ids[i] == FM_NO_ITEM ? uncovered : pixel_of_item(read, ids[i]);
         read->pixels[i] = pixel;
+        if (pixel.origin == FM_ORIGIN_MIXED && read->labels[pixel.item - read->first].parts)
+            paint_part(read, i, rasters);
     }
 }
 

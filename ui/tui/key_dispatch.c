@@ -1,8 +1,10 @@
 #include "tui/key_dispatch.h"
 
 #include "base/text.h"
-#include "pool/patch_grid.h"
+#include "pool/item_geometry.h"
+#include "session/class_edits.h"
 #include "tui/undo.h"
+#include "tui/views/split.h"
 
 typedef struct {
     TuiKey key;
@@ -38,11 +40,19 @@ static bool may_strike(TuiApp *app, Keystroke key)
     return (app->guard.seen && !tui_canvas_has_failed(app->display.canvas)) || may_answer(app, key);
 }
 
+static void give_label(TuiApp *app, int32_t label)
+{
+    if (app->parts)
+        tui_split_answer(app, label);
+    else
+        app->view->answer(app, (TuiAnswer){.label = label});
+}
+
 static void answer(TuiApp *app, int32_t label, Keystroke key)
 {
     if (may_answer(app, key)) {
         tui_prompt_reset(&app->prompt);
-        app->view->answer(app, (TuiAnswer){label, NULL});
+        give_label(app, label);
     }
 }
 
@@ -50,7 +60,14 @@ static void answer_new_class(TuiApp *app)
 {
     g_autofree char *name = fm_text_clean_name(app->prompt.text->str, "class", NULL);
     tui_prompt_reset(&app->prompt);
-    app->view->answer(app, (TuiAnswer){FM_NO_CLASS, name});
+    if (!app->parts && !app->display.stroke.items) {
+        app->view->answer(app, (TuiAnswer){FM_NO_CLASS, name, NULL});
+        return;
+    }
+    GError *error = NULL;
+    fm_classes_add(app->session, (const char *[]){name, NULL}, &error);
+    if (tui_app_committed(app, error))
+        give_label(app, fm_labels_find_class(app->labels, name)->id);
 }
 
 static void submit(TuiApp *app, Keystroke key)
@@ -75,6 +92,8 @@ static void toggle_option(TuiApp *app, TuiAction action)
         options->similar = !options->similar;
     else if (action == TUI_DO_GUESS)
         options->guess = !options->guess;
+    else if (action == TUI_DO_OUTLINE)
+        options->unmarked = !options->unmarked;
 }
 
 /* The effect of an action that the view has left alone. */
@@ -98,6 +117,12 @@ static TuiEffect default_action(TuiApp *app, const TuiBinding *binding, Keystrok
         break;
     case TUI_DO_UNUSABLE:
         answer(app, FM_UNUSABLE, key);
+        break;
+    case TUI_DO_MIXED:
+        answer(app, FM_MIXED, key);
+        break;
+    case TUI_DO_SPLIT:
+        tui_split(app);
         break;
     case TUI_DO_REMOVE:
         answer(app, FM_NO_CLASS, key);
@@ -142,6 +167,8 @@ static TuiEffect act(TuiApp *app, const TuiBinding *binding, Keystroke key)
     if (binding->action == TUI_DO_ACCEPT && !may_answer(app, key))
         return TUI_EFFECT_NONE;
     if (binding->action == TUI_DO_STRIKE && !may_strike(app, key))
+        return TUI_EFFECT_NONE;
+    if ((key.key == TUI_KEY_ESCAPE || binding->action == TUI_DO_UNDO) && tui_app_drop_draft(app))
         return TUI_EFFECT_NONE;
     if (app->view->act && app->view->act(app, binding->action, key.key))
         return TUI_EFFECT_NONE;
@@ -245,17 +272,25 @@ TuiEffect tui_dispatch(TuiDispatcher *dispatcher, TuiApp *app, TuiKey key, int64
     return effect;
 }
 
-void tui_dispatch_click(TuiApp *app, TuiPoint cell, int64_t time)
+void tui_dispatch_click(TuiApp *app, TuiPoint cell, bool dragged, int64_t time)
 {
     TuiPoint pixel;
     const TuiPictureSpec *spec = tui_canvas_locate(app->display.canvas, cell, &pixel);
     if (!spec || !app->view->pick)
         return;
-    uint32_t item = spec->item;
-    if (tui_spec_is_scene(spec)) {
-        const FmPatchGrid grid = fm_grid_of(app->pool, item);
-        item = fm_grid_item(&grid, fm_grid_cell_at(&grid, pixel.x, pixel.y));
+    const bool on_scene = tui_spec_is_scene(spec);
+    const size_t source = fm_pool_item(app->pool, spec->item)->source;
+    if (on_scene && app->view->point) {
+        tui_app_clear_message(app);
+        if (source == fm_pool_item(app->pool, app->item)->source)
+            app->view->point(app, pixel, dragged);
+        return;
     }
+    if (dragged)
+        return;
+    const uint32_t item =
+        on_scene ? fm_pool_item_at(app->pool, source, (uint32_t)pixel.x, (uint32_t)pixel.y)
+                 : spec->item;
     const Keystroke click = {.time = time, .stroke = TUI_STROKE_PRESS};
     if (item != FM_NO_ITEM && (app->view != &tui_page_view || may_strike(app, click))) {
         tui_app_clear_message(app);

@@ -19,5 +19,5 @@ typedef enum {
 
 TuiEffect tui_dispatch(TuiDispatcher *dispatcher, TuiApp *app, TuiKey key, int64_t time);
 
-/* A click picks an item out, and never answers. */
-void tui_dispatch_click(TuiApp *app, TuiPoint cell, int64_t time);
+/* A click or a drag picks items out, and never answers. */
+void tui_dispatch_click(TuiApp *app, TuiPoint cell, bool dragged, int64_t time);

@@ -87,8 +87,9 @@ static void handle_event(Loop *loop, const TuiInputEvent *event)
         return;
     if (event->input.kind == TUI_INPUT_KEY)
         effect = tui_dispatch(&loop->dispatcher, app, event->input.key, event->time);
-    else if (event->input.kind == TUI_INPUT_CLICK)
-        tui_dispatch_click(app, event->input.cell, event->time);
+    else if (event->input.kind == TUI_INPUT_CLICK || event->input.kind == TUI_INPUT_DRAG)
+        tui_dispatch_click(app, event->input.cell, event->input.kind == TUI_INPUT_DRAG,
+                           event->time);
     else if (event->input.kind == TUI_INPUT_PASTE)
         tui_app_message(app, TUI_TONE_NOTICE, "pasted text is ignored");
     else if (tui_graphics_receive(&app->display.graphics, &event->input))
@@ -132,6 +133,8 @@ static int64_t show_frame(Loop *loop)
         catch_up(loop);
         tui_terminal_track_mouse(app->view->pick != NULL);
         tui_canvas_begin(app->display.canvas);
+        app->live_map.patient = app->live_map.behind;
+        app->live_map.behind = false;
         tui_draw_screen(app);
         loop->dirty = false;
     }
@@ -189,7 +192,7 @@ static void run(Loop *loop)
         const int64_t retry_at = tui_acks_retry(&loop->app->guard.acks, false);
         if (again && again < G_MAXINT64)
             tui_wake_sleep(again);
-        else if (update_statistics(loop->app) || refresh(loop))
+        else if (update_statistics(loop->app) || loop->app->live_map.behind || refresh(loop))
             loop->dirty = true;
         else if (!tui_prefetch_step(&loop->prefetch, loop->app))
             tui_wake_sleep(MIN(loop->refresh_at, retry_at));
@@ -244,6 +247,7 @@ static bool run_app(TuiApp *app, GError **error)
     tui_app_close_view(app);
     tui_app_clear_message(app);
     g_string_free(app->prompt.text, true);
+    tui_live_map_clear(&app->live_map);
     tui_canvas_free(app->display.canvas);
     tui_render_queue_free(app->display.queue);
     tui_wake_stop();

@@ -37,6 +37,7 @@ ui_files += files(
   'views/progress.c',
   'views/review.c',
   'views/seen_guard.c',
+  'views/split.c',
   'views/status_lines.c',
   'widgets/convergence_chart.c',
   'widgets/detail_pane.c',
@@ -46,6 +47,7 @@ ui_files += files(
   'widgets/map_colours.c',
   'widgets/pane_layout.c',
   'widgets/prompt.c',
+  'widgets/stroke.c',
   'widgets/thumbnail_grid.c',
   'widgets/viewport.c',
 )

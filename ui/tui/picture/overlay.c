@@ -7,8 +7,10 @@ enum {
     OPAQUE = 255,
     NODATA_COLOUR = 0x1c1c1c,
     STRIKE_COLOUR = 0xe0483c,
-    NARROWEST_RANGE = 24, /* levels; stretching fewer shows only noise */
-    CLIPPED_SHARE = 200,  /* one value in so many is clipped at each end */
+    SHADE = 90,
+    THIN_LINE_WIDTH = 200, /* pixels; a narrower picture is a thumbnail */
+    NARROWEST_RANGE = 24,  /* levels; stretching fewer shows only noise */
+    CLIPPED_SHARE = 200,   /* one value in so many is clipped at each end */
 };
 
 static void blend(uint8_t *pixel, uint32_t colour, uint32_t alpha)
@@ -61,34 +63,88 @@ static void flatten(FmPicture *picture)
     }
 }
 
-static size_t tile_at(double position, uint32_t pitch, uint32_t count)
+/* A layer, and its sample under each column and each row of a picture. */
+typedef struct {
+    const uint32_t *values;
+    long width, height;
+    long *columns, *rows;
+} Layer;
+
+static long *samples_under(size_t pixels, long samples)
 {
-    return (size_t)CLAMP(position / pitch, 0, count - 1);
+    long *under = g_new(long, pixels);
+    for (size_t i = 0; i < pixels; i++)
+        under[i] = (long)((2 * i + 1) * (size_t)samples / (2 * pixels));
+    return under;
 }
 
-/* The ground turns grey under a tile, so that green grass does not change its class's colour. */
-static void tint(FmPicture *picture, const TuiPictureSpec *spec, const uint32_t *colours)
+static bool is_marked(const Layer *layer, long column, long row)
 {
-    const TuiTintTiles *tiles = &spec->tiles;
-    const double across = spec->window.width / (double)picture->width;
-    const double down = spec->window.height / (double)picture->height;
-    g_autofree size_t *column = g_new(size_t, picture->width);
-    for (size_t x = 0; x < picture->width; x++)
-        column[x] = tile_at(spec->window.x + ((double)x + 0.5) * across - tiles->x, tiles->pitch,
-                            tiles->columns);
+    return layer->values[row * layer->width + column] & TUI_LAYER_MARKED;
+}
 
+/* The ground turns grey under a tint, so that green grass does not change its class's colour. What
+ * is neither tinted nor marked is darkened by `shade`. */
+static void tint(FmPicture *picture, const Layer *layer, uint32_t shade)
+{
     uint8_t *pixel = picture->rgba;
     for (size_t y = 0; y < picture->height; y++) {
-        const size_t row = tile_at(spec->window.y + ((double)y + 0.5) * down - tiles->y,
-                                   tiles->pitch, tiles->rows);
+        const uint32_t *row = layer->values + layer->rows[y] * layer->width;
         for (size_t x = 0; x < picture->width; x++, pixel += 4) {
-            const uint32_t colour = colours[row * tiles->columns + column[x]];
-            if (colour) {
+            const uint32_t colour = row[layer->columns[x]];
+            if (colour > TUI_LAYER_MARKED) {
                 memset(pixel, (3 * pixel[0] + 6 * pixel[1] + pixel[2]) / 10, 3);
                 blend(pixel, colour, colour >> 24);
+            } else if (!colour && shade) {
+                blend(pixel, 0, shade);
             }
         }
     }
+}
+
+/* Paints the unmarked pixels within `reach` of a sample. */
+static void surround(FmPicture *picture, const Layer *layer, TuiPoint sample, long reach,
+                     uint32_t colour)
+{
+    const long width = (long)picture->width, height = (long)picture->height;
+    const long left = (sample.x * width + layer->width / 2) / layer->width;
+    const long right = ((sample.x + 1) * width + layer->width / 2) / layer->width;
+    const long top = (sample.y * height + layer->height / 2) / layer->height;
+    const long bottom = ((sample.y + 1) * height + layer->height / 2) / layer->height;
+    for (long y = MAX(top - reach, 0); y < MIN(bottom + reach, height); y++)
+        for (long x = MAX(left - reach, 0); x < MIN(right + reach, width); x++)
+            if (!is_marked(layer, layer->columns[x], layer->rows[y]))
+                blend(picture->rgba + 4 * (y * width + x), colour, OPAQUE);
+}
+
+/* A line just outside the marked area, which hides none of it. */
+static void trace(FmPicture *picture, const Layer *layer, long thickness, uint32_t colour)
+{
+    for (int y = 0; y < layer->height; y++)
+        for (int x = 0; x < layer->width; x++)
+            if (is_marked(layer, x, y) &&
+                !(is_marked(layer, MAX(x - 1, 0), y) && is_marked(layer, x, MAX(y - 1, 0)) &&
+                  is_marked(layer, MIN(x + 1, layer->width - 1), y) &&
+                  is_marked(layer, x, MIN(y + 1, layer->height - 1))))
+                surround(picture, layer, (TuiPoint){x, y}, thickness, colour);
+}
+
+/* Symbols have two colours per cell, which is too few for a fine line. So there the line is broad,
+ * and the ground around it is shaded. */
+static void draw_layer(FmPicture *picture, GBytes *request)
+{
+    const TuiPictureSpec *spec = tui_request_spec(request);
+    g_autofree uint32_t *values = tui_request_layer(request);
+    g_autofree long *columns = samples_under(picture->width, spec->layer.width);
+    g_autofree long *rows = samples_under(picture->height, spec->layer.height);
+    const Layer layer = {values, spec->layer.width, spec->layer.height, columns, rows};
+    const bool has_pixels = tui_mode_has_pixels(spec->mode), is_scene = tui_spec_is_scene(spec);
+    tint(picture, &layer, has_pixels || is_scene ? 0 : SHADE);
+    const long thickness = has_pixels && picture->width < THIN_LINE_WIDTH ? 1 : 2;
+    if (has_pixels)
+        trace(picture, &layer, thickness + 1, 0);
+    if (has_pixels || !is_scene)
+        trace(picture, &layer, thickness, TUI_MARK_COLOUR);
 }
 
 /* The ring of pixels at `distance` outside the edges. */
@@ -134,10 +190,11 @@ void tui_overlay_apply(FmPicture *picture, GBytes *request)
     const TuiPictureSpec *spec = tui_request_spec(request);
     if (spec->effects & TUI_PICTURE_CONTRAST)
         stretch(picture);
-    if (spec->tiles.columns > 0)
-        tint(picture, spec, tui_request_colours(request));
     flatten(picture);
-    if (tui_spec_is_scene(spec) && tui_mode_has_pixels(spec->mode))
+    if (spec->layer.width > 0)
+        draw_layer(picture, request);
+    if (tui_spec_is_scene(spec) && tui_mode_has_pixels(spec->mode) &&
+        !(spec->effects & TUI_PICTURE_TRACED))
         outline(picture, spec);
     if (spec->effects & TUI_PICTURE_STRUCK)
         strike(picture);

@@ -12,12 +12,21 @@ enum {
 
 static const TuiSize symbol_cell_pixels = {4, 8};
 
-GBytes *tui_request_new(const TuiPictureSpec *spec, const uint32_t *colours)
+typedef struct {
+    uint32_t value, length;
+} Run;
+
+GBytes *tui_request_new(const TuiPictureSpec *spec, const uint32_t *layer)
 {
     GByteArray *request = g_byte_array_new();
     g_byte_array_append(request, (const guint8 *)spec, sizeof *spec);
-    g_byte_array_append(request, (const guint8 *)colours,
-                        spec->tiles.columns * spec->tiles.rows * (guint)sizeof *colours);
+    const uint32_t size = (uint32_t)(spec->layer.width * spec->layer.height);
+    for (uint32_t start = 0, end = 0; start < size; start = end) {
+        while (end < size && layer[end] == layer[start])
+            end++;
+        g_byte_array_append(request, (const guint8 *)&(Run){layer[start], end - start},
+                            sizeof(Run));
+    }
     return g_byte_array_free_to_bytes(request);
 }
 
@@ -26,9 +35,16 @@ const TuiPictureSpec *tui_request_spec(GBytes *request)
     return g_bytes_get_data(request, NULL);
 }
 
-const uint32_t *tui_request_colours(GBytes *request)
+uint32_t *tui_request_layer(GBytes *request)
 {
-    return (const uint32_t *)(tui_request_spec(request) + 1);
+    const TuiPictureSpec *spec = tui_request_spec(request);
+    const size_t size = (size_t)spec->layer.width * (size_t)spec->layer.height;
+    uint32_t *layer = g_new(uint32_t, size);
+    const Run *run = (const Run *)(spec + 1);
+    for (size_t at = 0; at < size; run++)
+        for (const size_t end = at + run->length; at < end; at++)
+            layer[at] = run->value;
+    return layer;
 }
 
 bool tui_spec_is_scene(const TuiPictureSpec *spec)
@@ -44,7 +60,7 @@ bool tui_spec_is_through_tmux(const TuiPictureSpec *spec)
 
 static bool is_drawn_on(const TuiPictureSpec *spec)
 {
-    return tui_spec_is_scene(spec) || spec->effects & TUI_PICTURE_STRUCK;
+    return tui_spec_is_scene(spec) || spec->layer.width > 0 || spec->effects & TUI_PICTURE_STRUCK;
 }
 
 TuiSize tui_spec_cell_pixels(const TuiPictureSpec *spec)

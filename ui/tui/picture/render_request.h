@@ -12,31 +12,33 @@ enum {
     TUI_PICTURE_STRUCK = 1 << 1,        /* dimmed and crossed out */
     TUI_PICTURE_LOW_BANDWIDTH = 1 << 2, /* in fewer pixels, where the terminal can enlarge them */
     TUI_PICTURE_IN_TMUX = 1 << 3,       /* pixels must then come as one image per picture */
+    TUI_PICTURE_TRACED = 1 << 4, /* in pixels, the layer's outline stands for the scene's mark */
 };
 
-/* Square tiles of colour over a scene. The outer ones reach to the edge of the picture. */
-typedef struct {
-    uint32_t columns, rows;
-    int32_t x, y;   /* of the first tile's corner, in the scene's pixels */
-    uint32_t pitch; /* a tile's side */
-} TuiTintTiles;
+/* A layer is a raster that is stretched over a picture. A value is a tint as 0xAARRGGBB, but the
+ * lowest bit of its alpha says whether it is in the area that is to be outlined. */
+enum {
+    TUI_LAYER_MARKED = 1 << 24
+};
 
 /* Every field has four bytes: there is no padding. */
 typedef struct {
     uint32_t item;
     FmRect window; /* of the image that the item is part of */
-    FmRect mark;   /* outlined, unless it is empty */
+    FmRect mark;   /* the item's place in a scene; empty in a close-up */
     TuiSize cells;
     TuiSize cell; /* the terminal's, in pixels */
     TuiMode mode;
     uint32_t effects;
-    TuiTintTiles tiles;
+    TuiSize layer; /* empty if there is none */
 } TuiPictureSpec;
 
-/* A request is a spec followed by the colours of its tiles, row by row, as 0xAARRGGBB. */
-GBytes *tui_request_new(const TuiPictureSpec *spec, const uint32_t *colours);
+/* A request is a spec followed by its row-major layer, run-length encoded. */
+GBytes *tui_request_new(const TuiPictureSpec *spec, const uint32_t *layer);
 const TuiPictureSpec *tui_request_spec(GBytes *request);
-const uint32_t *tui_request_colours(GBytes *request);
+
+/* The caller frees it. */
+uint32_t *tui_request_layer(GBytes *request);
 
 /* Whether it shows an item marked in its surroundings. */
 bool tui_spec_is_scene(const TuiPictureSpec *spec);

@@ -7,6 +7,7 @@ enum {
     BELL = '\a',
     PASTE_BEGINS = 200,
     LEFT_BUTTON = 0,
+    LEFT_DRAG = 32,
     WHEEL_UP = 64,
     WHEEL_DOWN = 65,
     OLD_MOUSE_BYTES = 3,
@@ -134,9 +135,10 @@ static void on_shift(TuiParser *parser, uint8_t byte)
 /* Columns and rows are counted from 1. */
 static void emit_mouse(TuiParser *parser, int button, int column, int row)
 {
-    if (button == LEFT_BUTTON)
+    if (button == LEFT_BUTTON || button == LEFT_DRAG)
         parser->sink(parser->data,
-                     &(TuiInput){.kind = TUI_INPUT_CLICK, .cell = {column - 1, row - 1}});
+                     &(TuiInput){.kind = button == LEFT_DRAG ? TUI_INPUT_DRAG : TUI_INPUT_CLICK,
+                                 .cell = {column - 1, row - 1}});
     else if (button == WHEEL_UP || button == WHEEL_DOWN)
         emit_key(parser, button == WHEEL_UP ? TUI_KEY_UP : TUI_KEY_DOWN);
 }

@@ -38,6 +38,7 @@ enum {
 typedef enum {
     TUI_INPUT_KEY,
     TUI_INPUT_CLICK,   /* of the left button, on `cell` */
+    TUI_INPUT_DRAG,    /* with that button down, onto `cell` */
     TUI_INPUT_PASTE,   /* has begun; its text is dropped */
     TUI_INPUT_CONTROL, /* a reply: `text` is what follows ESC [ */
     TUI_INPUT_STRING,  /* a reply: `text` is what lies between ESC and the terminator */

@@ -12,8 +12,8 @@
 
 #define PASTE_BRACKETS_ON "\033[?2004h"
 #define PASTE_BRACKETS_OFF "\033[?2004l"
-#define MOUSE_ON "\033[?1000h\033[?1006h"
-#define MOUSE_OFF "\033[?1006l\033[?1000l"
+#define MOUSE_ON "\033[?1000h\033[?1002h\033[?1006h"
+#define MOUSE_OFF "\033[?1006l\033[?1002l\033[?1000l"
 #define BREAK_OFF "\033\\\033[?2026l"       /* a picture and a frame that were under way */
 #define RESCUE "\033[m\033[?25h\033[?1049l" /* plain colours, a cursor, the main screen */
 

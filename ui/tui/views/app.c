@@ -14,6 +14,7 @@ void tui_app_close_view(TuiApp *app)
     if (app->view && app->view->close)
         app->view->close(app);
     g_clear_pointer(&app->state, g_free);
+    tui_app_drop_draft(app);
 }
 
 void tui_app_open(TuiApp *app, TuiViewId id)
@@ -44,10 +45,27 @@ void tui_app_show(TuiApp *app, uint32_t item)
     tui_app_select(app, item);
 }
 
+static void drop_split(TuiApp *app)
+{
+    if (app->parts)
+        tui_seen_reset(&app->guard);
+    g_clear_pointer(&app->parts, g_array_unref);
+    app->display.part.pixels = NULL;
+}
+
+bool tui_app_drop_draft(TuiApp *app)
+{
+    const bool had_one = app->parts || app->display.stroke.items;
+    drop_split(app);
+    tui_stroke_clear(&app->display.stroke);
+    return had_one;
+}
+
 void tui_app_select(TuiApp *app, uint32_t item)
 {
+    drop_split(app);
     app->item = item;
-    app->display.options.guess = false;
+    app->display.options.guess = app->display.options.unmarked = false;
     if (app->on_confirm)
         tui_app_clear_message(app);
     tui_prompt_reset(&app->prompt);
@@ -118,20 +136,24 @@ bool tui_app_record(TuiApp *app, TuiAnswer answer, FmReason reason)
     GError *error = NULL;
     if (answer.new_name)
         fm_session_answer_new_class(app->session, app->item, answer.new_name, reason, &error);
+    else if (answer.parts)
+        fm_session_answer_parts(app->session, app->item, answer.parts, reason, &error);
     else
         fm_session_answer(app->session, &(FmObservation){app->item, answer.label}, 1, reason,
                           &error);
     if (!tui_app_committed(app, error))
         return false;
     tui_app_message(app, TUI_TONE_SAVED, "saved: %s",
-                    answer.new_name ? answer.new_name : tui_label_name(app->labels, answer.label));
+                    answer.new_name ? answer.new_name
+                    : answer.parts  ? "its parts"
+                                    : tui_label_name(app->labels, answer.label));
     return true;
 }
 
 bool tui_app_correct(TuiApp *app, TuiAnswer answer)
 {
     g_autoptr(GArray) opinions = fm_labels_opinions(app->labels, app->item);
-    if (answer.new_name || opinions->len > 0 ||
+    if (answer.new_name || answer.parts || opinions->len > 0 ||
         answer.label != fm_labels_answer(app->labels, app->item).label)
         return tui_app_record(app, answer, FM_REASON_REVIEW);
     tui_app_message(app, TUI_TONE_PLAIN, "unchanged: %s",
@@ -158,6 +180,7 @@ void tui_app_ask_opinion(TuiApp *app, uint32_t item)
 TuiDetailPane tui_app_pane(TuiApp *app, TuiDetailPane pane)
 {
     pane.session = app->session;
+    pane.live_map = &app->live_map;
     pane.display = &app->display;
     pane.legend = &app->legend;
     pane.item = app->item;

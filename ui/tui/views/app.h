@@ -13,6 +13,7 @@ typedef struct TuiApp TuiApp;
 typedef struct {
     int32_t label;
     const char *new_name;
+    const FmPart *parts; /* with FM_MIXED, of a region that was split; else NULL */
 } TuiAnswer;
 
 /* A view's callbacks. Those that it does not need are NULL. */
@@ -32,6 +33,8 @@ typedef struct {
     bool (*act)(TuiApp *app, TuiAction action, TuiKey key);
     /* An item was clicked on. */
     void (*pick)(TuiApp *app, uint32_t item);
+    /* Instead, for a pixel of the scene: the mouse was pressed on it, or dragged onto it. */
+    void (*point)(TuiApp *app, TuiPoint pixel, bool dragged);
     /* For app->item, which has been seen. */
     void (*answer)(TuiApp *app, TuiAnswer answer);
     /* Requests the `rank`th likeliest next pictures, and returns whether there may be more. */
@@ -57,6 +60,7 @@ struct TuiApp {
 
     TuiDisplay display;
     TuiLegend legend;
+    TuiLiveMap live_map;
     TuiSeenGuard guard;
 
     const TuiView *view;
@@ -69,6 +73,7 @@ struct TuiApp {
     TuiChanges changes;
 
     uint32_t item;   /* on show, or FM_NO_ITEM */
+    GArray *parts;   /* of FmPart, while that is split; else NULL */
     size_t steps;    /* committed here */
     size_t revision; /* that the view knows of */
 
@@ -91,6 +96,9 @@ void tui_app_show(TuiApp *app, uint32_t item);
 
 /* The same for an item whose picture is already up: its viewing time goes on. */
 void tui_app_select(TuiApp *app, uint32_t item);
+
+/* Gives up a stroke or a split that has no answer yet. Returns whether there was one. */
+bool tui_app_drop_draft(TuiApp *app);
 
 /* Lets the view catch up with the label state. */
 void tui_app_update(TuiApp *app, uint32_t focus);

@@ -169,7 +169,7 @@ static void answer(TuiApp *app, TuiAnswer given)
         fm_classes_add(app->session, (const char *[]){given.new_name, NULL}, &error);
         if (!tui_app_committed(app, error))
             return;
-        given = (TuiAnswer){fm_labels_find_class(app->labels, given.new_name)->id, NULL};
+        given = (TuiAnswer){.label = fm_labels_find_class(app->labels, given.new_name)->id};
     }
     tui_app_correct(app, given);
 }

@@ -1,5 +1,6 @@
 /* Labeling, and the audit: the session chooses the item, and the annotator says what it is. */
 #include "assess/audit.h"
+#include "pool/item_geometry.h"
 #include "tui/views/app.h"
 
 #include <math.h>
@@ -21,6 +22,8 @@ static TuiDetailPane pane_of(const TuiApp *app)
         return (TuiDetailPane){"second opinion, blind", .blind = true};
     if (is_audit(app))
         return (TuiDetailPane){"audit, blind", .blind = true};
+    if (fm_pool_region_size(app->pool))
+        return (TuiDetailPane){"what is outlined, mostly?", .blind = false};
     return (TuiDetailPane){tui_item_has_scene(app->pool, app->item) ? "patch" : "item",
                            .blind = false};
 }

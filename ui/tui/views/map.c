@@ -1,29 +1,53 @@
-/* The live map, with a cursor: the annotator chooses the patch. */
-#include "pool/patch_grid.h"
+/* The live map, with a cursor: the annotator chooses the item, or draws a stroke over many. */
+#include "base/text.h"
+#include "pool/item_geometry.h"
 #include "tui/views/app.h"
 
 enum {
-    LEAPS_ACROSS = 10
+    LEAPS_ACROSS = 10,
+    EDGE_SHARE = 10, /* the map scrolls when the cursor is within a tenth of it from an edge */
+    MOST_IN_STROKE = 20000, /* more could not have been told apart on a screen */
 };
 
 typedef struct {
     TuiViewOptions options_before;
+    TuiPoint cursor; /* a pixel of the item on show, or of where the mouse is */
+    uint32_t centre; /* the item that the window is laid around */
 } Map;
 
-static const TuiDetailPane pane = {"at the cursor", .map = true, .answered = true};
+static TuiDetailPane pane_of(TuiApp *app)
+{
+    const Map *map = app->state;
+    return tui_app_pane(app, (TuiDetailPane){"at the cursor", .map = true, .answered = true,
+                                             .centre = map->centre});
+}
 
-/* A patch in the middle of the nearest scene from `source` on, going round; or FM_NO_ITEM. */
+static TuiPoint middle_of(const FmPool *pool, uint32_t item)
+{
+    const FmRect pixel = fm_pool_item_pixel(pool, item);
+    return (TuiPoint){(int)pixel.x, (int)pixel.y};
+}
+
+/* Whether the point is in the window, at least `margin` pixels from its edges. */
+static bool is_within(FmRect window, TuiPoint point, TuiSize margin)
+{
+    const int x = point.x - (int)window.x, y = point.y - (int)window.y;
+    return x >= margin.width && x < (int)window.width - margin.width && y >= margin.height &&
+           y < (int)window.height - margin.height;
+}
+
+/* An item in the middle of the nearest scene from `source` on, going round; or FM_NO_ITEM. */
 static uint32_t find_scene(const FmPool *pool, size_t source, bool backwards)
 {
     const size_t count = fm_pool_source_count(pool);
     for (size_t step = 0; step < count; step++) {
+        const size_t index = (source + (backwards ? count - step : step)) % count;
         size_t first, end;
-        fm_pool_source_items(pool, (source + (backwards ? count - step : step)) % count, &first,
-                             &end);
+        fm_pool_source_items(pool, index, &first, &end);
         if (first == end || !tui_item_has_scene(pool, (uint32_t)first))
             continue;
-        const FmPatchGrid grid = fm_grid_of(pool, (uint32_t)first);
-        const uint32_t middle = fm_grid_item(&grid, (FmGridCell){grid.columns / 2, grid.rows / 2});
+        const FmSource *scene = fm_pool_source(pool, index);
+        const uint32_t middle = fm_pool_item_at(pool, index, scene->width / 2, scene->height / 2);
         return middle != FM_NO_ITEM ? middle : (uint32_t)((first + end) / 2);
     }
     return FM_NO_ITEM;
@@ -33,8 +57,22 @@ static bool can_open(TuiApp *app)
 {
     const bool found = find_scene(app->pool, 0, false) != FM_NO_ITEM;
     if (!found)
-        tui_app_message(app, TUI_TONE_PLAIN, "a map needs scenes that were cut with --patch");
+        tui_app_message(app, TUI_TONE_PLAIN, "a map needs scenes, cut into regions or patches");
     return found;
+}
+
+/* Puts the cursor on an item, and scrolls to it if it is out of view. */
+static void go_to(TuiApp *app, uint32_t item)
+{
+    Map *map = app->state;
+    const bool same_scene = app->item != FM_NO_ITEM &&
+                            tui_source_of(app->pool, item) == tui_source_of(app->pool, app->item);
+    map->cursor = middle_of(app->pool, item);
+    if (!same_scene || !is_within(tui_pane_scene(pane_of(app)).window, map->cursor, (TuiSize){0})) {
+        map->centre = item;
+        tui_app_drop_draft(app);
+    }
+    tui_app_show(app, item);
 }
 
 static void update(TuiApp *app, uint32_t focus)
@@ -42,15 +80,15 @@ static void update(TuiApp *app, uint32_t focus)
     Map *map = app->state;
     const bool opening = app->item == FM_NO_ITEM;
     if (tui_item_has_scene(app->pool, focus))
-        tui_app_show(app, focus);
+        go_to(app, focus);
     else if (opening)
-        tui_app_show(app, find_scene(app->pool, 0, false));
+        go_to(app, find_scene(app->pool, 0, false));
     if (opening) {
         map->options_before = app->display.options;
         app->display.options =
             (TuiViewOptions){.contrast = app->display.options.contrast,
                              .tint = MAX(app->display.options.tint, TUI_TINT_CLASS)};
-        tui_pane_widen(tui_app_pane(app, pane));
+        tui_pane_widen(pane_of(app));
     }
 }
 
@@ -60,24 +98,64 @@ static void close_map(TuiApp *app)
     app->display.options = map->options_before;
 }
 
-/* To the first patch at least a step away, past empty places; or else as far as there is one. */
+static void extend_stroke(TuiApp *app, TuiSize nib, bool lifted)
+{
+    const Map *map = app->state;
+    const TuiStrokePen pen = {app->pool, fm_pool_item(app->pool, app->item)->source, nib};
+    tui_stroke_extend(&app->display.stroke, pen, map->cursor, lifted);
+    tui_seen_reset(&app->guard);
+}
+
+/* To the first other item at least a step away, past empty places; or else as far as there is one.
+ * While a stroke is drawn the map stands still, so that all of the stroke stays in view. */
 static void move(TuiApp *app, TuiKey arrow, bool far)
 {
-    const FmPatchGrid grid = fm_grid_of(app->pool, app->item);
+    Map *map = app->state;
+    const FmSource *scene = tui_source_of(app->pool, app->item);
+    const size_t source = fm_pool_item(app->pool, app->item)->source;
+    const FmRect window = tui_pane_scene(pane_of(app)).window;
+    const bool drawing = app->display.stroke.items != NULL;
+    const FmRect bounds = drawing ? window : (FmRect){0, 0, scene->width, scene->height};
     const int across = (arrow == TUI_KEY_RIGHT) - (arrow == TUI_KEY_LEFT);
     const int down = (arrow == TUI_KEY_DOWN) - (arrow == TUI_KEY_UP);
-    const int longest = MAX(grid.columns, grid.rows);
-    const int least = far ? MAX(longest / LEAPS_ACROSS, 2) : 1;
-    const FmGridCell from = fm_grid_cell(&grid, app->item);
-    for (int step = 1; step < longest; step++) {
-        const FmGridCell place = {from.column + across * step, from.row + down * step};
-        const uint32_t item = fm_grid_item(&grid, place);
-        if (item == FM_NO_ITEM)
-            continue;
-        tui_app_show(app, item);
-        if (step >= least)
-            return;
+    const int least = far ? (int)MAX(window.width / LEAPS_ACROSS, 2 * scene->stride) : 1;
+    const TuiPoint from = map->cursor;
+    uint32_t found = app->item;
+    for (int step = 1; step <= least || found == app->item; step++) {
+        const TuiPoint point = {from.x + across * step, from.y + down * step};
+        if (!is_within(bounds, point, (TuiSize){0}))
+            break;
+        const uint32_t item =
+            fm_pool_item_at(app->pool, source, (uint32_t)point.x, (uint32_t)point.y);
+        if (item != FM_NO_ITEM && item != found) {
+            found = item;
+            map->cursor = scene->regions ? point : middle_of(app->pool, item);
+        }
     }
+    tui_app_show(app, found);
+    const TuiSize edge = {(int)window.width / EDGE_SHARE, (int)window.height / EDGE_SHARE};
+    if (drawing)
+        extend_stroke(app, (TuiSize){0}, false);
+    else if (!is_within(window, map->cursor, edge))
+        map->centre = found;
+}
+
+/* A drag paints with a cell of the terminal. */
+static void point(TuiApp *app, TuiPoint pixel, bool dragged)
+{
+    Map *map = app->state;
+    const TuiPictureSpec spec = tui_pane_scene(pane_of(app));
+    const TuiSize nib = {(int)spec.window.width / spec.cells.width + 1,
+                         (int)spec.window.height / spec.cells.height + 1};
+    if (dragged && !app->display.stroke.items)
+        extend_stroke(app, nib, true);
+    map->cursor = pixel;
+    const uint32_t item = fm_pool_item_at(app->pool, fm_pool_item(app->pool, app->item)->source,
+                                          (uint32_t)pixel.x, (uint32_t)pixel.y);
+    if (item != FM_NO_ITEM)
+        tui_app_show(app, item);
+    if (app->display.stroke.items)
+        extend_stroke(app, nib, !dragged);
 }
 
 static void change_scene(TuiApp *app, TuiKey key)
@@ -88,29 +166,81 @@ static void change_scene(TuiApp *app, TuiKey key)
     const size_t from = key == TUI_KEY_HOME || key == TUI_KEY_END
                             ? (backwards ? count - 1 : 0)
                             : source + (backwards ? count - 1 : 1);
-    tui_app_show(app, find_scene(app->pool, from, backwards));
+    go_to(app, find_scene(app->pool, from, backwards));
 }
 
 static bool act(TuiApp *app, TuiAction action, TuiKey key)
 {
+    Map *map = app->state;
     key &= ~(TuiKey)TUI_MODIFIED;
-    if (action == TUI_DO_MOVE || action == TUI_DO_LEAP)
+    if (action == TUI_DO_ZOOM_IN || action == TUI_DO_ZOOM_OUT)
+        map->centre = app->item;
+    if (app->display.stroke.items && (action == TUI_DO_ZOOM_IN || action == TUI_DO_ZOOM_OUT))
+        tui_seen_reset(&app->guard); /* what the stroke covers may look different now */
+    if (action == TUI_DO_MOVE || action == TUI_DO_LEAP) {
         move(app, key, action == TUI_DO_LEAP);
-    else if (action == TUI_DO_TURN_PAGE)
+    } else if (action == TUI_DO_TURN_PAGE) {
         change_scene(app, key);
-    else
-        return tui_app_pane_act(app, pane, action);
+    } else if (action == TUI_DO_STROKE) {
+        tui_app_show(app, app->item);
+        extend_stroke(app, (TuiSize){0}, true);
+    } else if (action != TUI_DO_SPLIT || !app->display.stroke.items) {
+        return tui_app_pane_act(app, pane_of(app), action);
+    }
     return true;
+}
+
+static bool is_in_view(TuiApp *app, const GArray *items)
+{
+    const FmRect window = tui_pane_scene(pane_of(app)).window;
+    for (size_t i = 0; i < items->len; i++) {
+        const FmRect box = fm_pool_item_box(app->pool, g_array_index(items, uint32_t, i));
+        if (fm_rect_common(box, window).width == 0 || fm_rect_common(box, window).height == 0)
+            return false;
+    }
+    return true;
+}
+
+static void answer_stroke(TuiApp *app, int32_t label)
+{
+    g_autoptr(GArray) items = tui_stroke_items(&app->display.stroke);
+    if (items->len > MOST_IN_STROKE) {
+        tui_app_message(app, TUI_TONE_NOTICE, "a stroke takes at most %s; zoom in and draw again",
+                        fm_text_count(MOST_IN_STROKE).text);
+        return;
+    }
+    if (!is_in_view(app, items)) {
+        tui_app_message(app, TUI_TONE_NOTICE, "part of the stroke is out of view; - zooms out");
+        return;
+    }
+    /* What cannot be read is shown blank, and so has not been seen. */
+    for (guint i = items->len; i-- > 0;)
+        if (fm_pool_is_lost(app->pool, g_array_index(items, uint32_t, i)))
+            g_array_remove_index(items, i);
+    GError *error = NULL;
+    size_t changed = 0;
+    const bool saved = fm_session_answer_stroke(app->session, (const uint32_t *)items->data,
+                                                items->len, label, &changed, &error);
+    if ((!saved || changed > 0) && !tui_app_committed(app, error))
+        return;
+    tui_app_drop_draft(app);
+    tui_app_message(app, changed ? TUI_TONE_SAVED : TUI_TONE_PLAIN, "%s: %s for %s %s%s",
+                    changed ? "saved" : "unchanged", tui_label_name(app->labels, label),
+                    fm_text_count(items->len).text,
+                    fm_pool_region_size(app->pool) ? "region" : "item", fm_text_plural(items->len));
 }
 
 static void answer(TuiApp *app, TuiAnswer given)
 {
-    tui_app_correct(app, given);
+    if (app->display.stroke.items)
+        answer_stroke(app, given.label);
+    else
+        tui_app_correct(app, given);
 }
 
 static void draw(TuiApp *app, G_GNUC_UNUSED TuiBox body)
 {
-    tui_draw_pane(tui_app_pane(app, pane));
+    tui_draw_pane(pane_of(app));
 }
 
 const TuiView tui_map_view = {
@@ -123,6 +253,7 @@ const TuiView tui_map_view = {
     .close = close_map,
     .draw = draw,
     .act = act,
-    .pick = tui_app_show,
+    .pick = go_to,
+    .point = point,
     .answer = answer,
 };

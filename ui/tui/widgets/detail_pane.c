@@ -1,7 +1,8 @@
 #include "tui/widgets/detail_pane.h"
 
+#include "base/text.h"
+#include "pool/item_geometry.h"
 #include "session/review_lists.h"
-#include "tui/widgets/map_colours.h"
 #include "tui/widgets/pane_layout.h"
 #include "tui/widgets/thumbnail_grid.h"
 
@@ -64,6 +65,9 @@ static void draw_patch(TuiDetailPane pane, TuiBox frame)
         tui_put_guess(&caption, pane.session, pane.item);
     else if (pane.answered)
         tui_put_provenance(&caption, pane.legend->labels, pane.item);
+    else if (fm_pool_region_size(pane.display->pool))
+        tui_putf(&caption, TUI_QUIET, " , %s outline %s",
+                 pane.display->options.unmarked ? "show" : "hide", pane.blind ? "" : "  | split ");
 }
 
 static void put_doubt_scale(TuiPen *pen)
@@ -81,13 +85,35 @@ static TuiTint tint_of(TuiDetailPane pane)
     return pane.blind ? TUI_TINT_NONE : pane.display->options.tint;
 }
 
-static GBytes *scene_request(TuiDetailPane pane, uint32_t item, TuiBox box)
+static TuiPictureSpec scene_spec(TuiDetailPane pane, uint32_t item, int zoom)
 {
-    const TuiPictureSpec spec = tui_scene_spec(pane.display, item, box, pane.display->options.zoom);
-    const TuiTint tint = tint_of(pane);
-    const bool hide_guess = !pane.map && !pane.answered && !pane.display->options.guess;
-    return tint == TUI_TINT_NONE ? tui_request_new(&spec, NULL)
-                                 : tui_tinted_request_new(pane.session, spec, tint, hide_guess);
+    const TuiBox box = tui_box_inside(lay_out(pane, item).side);
+    TuiPictureSpec spec = tui_scene_spec(pane.display, pane.map ? pane.centre : item, box, zoom);
+    spec.item = item;
+    spec.mark = fm_pool_item_box(pane.display->pool, item);
+    return spec;
+}
+
+TuiPictureSpec tui_pane_scene(TuiDetailPane pane)
+{
+    return scene_spec(pane, pane.item, pane.display->options.zoom);
+}
+
+/* NULL for a prefetch that would take too long. */
+static GBytes *scene_request(TuiDetailPane pane, uint32_t item, bool is_prefetch)
+{
+    const TuiPictureSpec spec = scene_spec(pane, item, pane.display->options.zoom);
+    const TuiMapStyle style = {
+        .session = pane.session,
+        .display = pane.display,
+        .tint = tint_of(pane),
+        .outlines_item = fm_pool_region_size(pane.display->pool) > 0,
+        .hides_guess = !pane.map && !pane.answered && !pane.display->options.guess,
+        .is_prefetch = is_prefetch,
+    };
+    return style.tint == TUI_TINT_NONE && !pane.map
+               ? tui_request_new(&spec, NULL)
+               : tui_live_map_request(pane.live_map, spec, style);
 }
 
 static void draw_scene(TuiDetailPane pane, TuiBox frame)
@@ -97,12 +123,16 @@ static void draw_scene(TuiDetailPane pane, TuiBox frame)
     tui_paint_frame(frame, TUI_FAINT, false);
     TuiPen title = tui_frame_title(frame), caption = tui_frame_caption(frame);
     tui_putf(&title, TUI_QUIET, " %s ", titles[tint]);
-    if (tint == TUI_TINT_DOUBT)
+    GHashTable *stroke = pane.display->stroke.items;
+    if (stroke)
+        tui_putf(&caption, TUI_NOTICE, " stroke over %s: give a class, or Esc ",
+                 fm_text_count(g_hash_table_size(stroke)).text);
+    else if (tint == TUI_TINT_DOUBT)
         put_doubt_scale(&caption);
 
-    const TuiBox box = tui_box_inside(frame);
-    g_autoptr(GBytes) request = scene_request(pane, pane.item, box);
-    tui_canvas_place(pane.display->canvas, box, request, TUI_ROLE_CONTEXT);
+    g_autoptr(GBytes) request = scene_request(pane, pane.item, false);
+    tui_canvas_place(pane.display->canvas, tui_box_inside(frame), request,
+                     stroke ? TUI_ROLE_SUBJECT : TUI_ROLE_CONTEXT);
 }
 
 GArray *tui_latest_answers(TuiDetailPane pane, size_t wanted)
@@ -183,8 +213,9 @@ void tui_pane_prefetch(TuiDetailPane pane, uint32_t item)
         tui_prefetch_thumbnail(pane.display, gallery_in(pane, layout.spare), pane.item);
     if (shows_scene(pane, item)) {
         /* The answer will change the tint, but little: most blocks of the picture will be ready. */
-        g_autoptr(GBytes) request = scene_request(pane, item, tui_box_inside(layout.side));
-        tui_render_queue_add(pane.display->queue, request, TUI_PRIORITY_PREFETCH);
+        g_autoptr(GBytes) request = scene_request(pane, item, true);
+        if (request)
+            tui_render_queue_add(pane.display->queue, request, TUI_PRIORITY_PREFETCH);
     } else {
         tui_prefetch_thumbnail(pane.display, gallery_in(pane, layout.side), pane.item);
     }
@@ -192,8 +223,7 @@ void tui_pane_prefetch(TuiDetailPane pane, uint32_t item)
 
 static FmRect window_at(TuiDetailPane pane, int zoom)
 {
-    const TuiBox box = tui_box_inside(lay_out(pane, pane.item).side);
-    return tui_scene_spec(pane.display, pane.item, box, zoom).window;
+    return scene_spec(pane, pane.item, zoom).window;
 }
 
 void tui_pane_widen(TuiDetailPane pane)

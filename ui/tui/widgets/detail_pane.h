@@ -2,15 +2,17 @@
 #pragma once
 
 #include "tui/widgets/legend.h"
-#include "tui/widgets/viewport.h"
+#include "tui/widgets/map_colours.h"
 
 typedef struct {
     const char *title; /* of the patch's frame */
     bool blind;        /* nothing that the model or a colleague thinks may show */
     bool map;          /* the scene comes first, and hides nothing */
     bool answered;     /* show the item's label, who gave it, and the second opinions */
+    uint32_t centre;   /* of a map: the item that its window is laid around */
 
     FmSession *session;
+    TuiLiveMap *live_map;
     TuiDisplay *display;
     const TuiLegend *legend;
     uint32_t item;
@@ -21,6 +23,9 @@ void tui_draw_pane(TuiDetailPane pane);
 
 /* Renders ahead of time the pictures that the pane would need for another item. */
 void tui_pane_prefetch(TuiDetailPane pane, uint32_t item);
+
+/* What the pane shows of the item's scene, before any tint. */
+TuiPictureSpec tui_pane_scene(TuiDetailPane pane);
 
 /* Zooms out a step, if the whole scene then shows. */
 void tui_pane_widen(TuiDetailPane pane);

@@ -12,7 +12,7 @@ static void draw_topic(TuiViewId view, TuiTopic topic, TuiBox *column)
     TuiPen pen = tui_pen(tui_box_take_top(column, 1), 0);
     tui_put(&pen, TUI_STRONG, headings[topic]);
     for (const TuiBinding *binding = tui_bindings; binding->name; binding++) {
-        if (binding->topic != topic || !tui_views_include(binding->views, view))
+        if (binding->topic != topic || !binding->help || !tui_views_include(binding->views, view))
             continue;
         pen = tui_pen(tui_box_take_top(column, 1), 0);
         tui_put_padded(&pen, TUI_ACCENT, binding->name, KEYS_WIDTH);

@@ -26,6 +26,9 @@ typedef enum {
     TUI_DO_REDO,
     TUI_DO_SKIP,
     TUI_DO_UNUSABLE,
+    TUI_DO_MIXED,
+    TUI_DO_SPLIT,
+    TUI_DO_STROKE,
     TUI_DO_REMOVE,
     TUI_DO_STRIKE,
     TUI_DO_ACCEPT,
@@ -38,6 +41,7 @@ typedef enum {
     TUI_DO_ZOOM_IN,
     TUI_DO_ZOOM_OUT,
     TUI_DO_CONTRAST,
+    TUI_DO_OUTLINE,
     TUI_DO_TINT,
     TUI_DO_SIMILAR,
     TUI_DO_GUESS,
@@ -68,8 +72,8 @@ typedef struct {
     unsigned views; /* a bit for each view where it works */
     TuiKey keys[TUI_KEYS_PER_BINDING];
     const char *name; /* of the keys; the bottom line shows what is before two spaces */
-    const char *help;
-    unsigned hinted; /* a bit for each view whose bottom line has the hint */
+    const char *help; /* NULL if it is not listed, or shares the line before it */
+    unsigned hinted;  /* a bit for each view whose bottom line has the hint */
     const char *hint;
 } TuiBinding;
 

@@ -1,12 +1,15 @@
 #include "tui/widgets/map_colours.h"
 
-#include "pool/patch_grid.h"
+#include "classmap/class_map.h"
+#include "tui/picture/overlay.h"
 
 #include <math.h>
 
 enum {
-    /* Each costs a prediction between a key and its picture. */
-    MOST_TILES_IN_PIXELS = 4096,
+    MOST_PREDICTIONS = 4096, /* between a key and its picture */
+    MOST_SAMPLES = 200000,
+    LEAST_TRACED_WIDTH = 12, /* pixels; a smaller item is easier to find in a box */
+    STROKE_ALPHA = 200,
     PREDICTED_ALPHA = 130,
     LABELED_ALPHA = 225,
     SURE_ALPHA = 110,
@@ -35,81 +38,129 @@ uint32_t tui_doubt_colour(double doubt)
         colour, (uint32_t)(SURE_ALPHA + position / (double)last * (LABELED_ALPHA - SURE_ALPHA)));
 }
 
-/* Full from where the prediction is more likely wrong than right. */
-static double doubt_of(FmPrediction prediction)
+static uint32_t colour_of(const FmLabelState *labels, FmMapPixel pixel, TuiTint tint)
 {
-    return prediction.label < 0
-               ? 1
-               : round(2 * (1.0 - prediction.confidence) * DOUBT_STEPS) / DOUBT_STEPS;
-}
-
-static uint32_t colour_of(int32_t answer, FmPrediction prediction, TuiTint tint)
-{
-    if (answer == FM_UNUSABLE)
+    (void)labels;
+    if (tint == TUI_TINT_NONE || pixel.item == FM_NO_ITEM)
+        return 0;
+    if (pixel.origin == FM_ORIGIN_UNUSABLE)
         return with_alpha(UNUSABLE_COLOUR, LABELED_ALPHA);
+    /* Doubt is full from where the prediction is more likely wrong than right. */
     if (tint == TUI_TINT_DOUBT)
-        return tui_doubt_colour(answer >= 0 ? 0 : doubt_of(prediction));
-    if (answer >= 0)
-        return with_alpha(fm_class_colour(answer), LABELED_ALPHA);
-    return prediction.label < 0 ? 0
-                                : with_alpha(fm_class_colour(prediction.label), PREDICTED_ALPHA);
+        return tui_doubt_colour(round((100 - pixel.confidence) * DOUBT_STEPS / 50.0) / DOUBT_STEPS);
+    if (pixel.class_id == FM_MAP_UNKNOWN)
+        return 0;
+    return with_alpha(fm_class_colour(pixel.class_id),
+                      pixel.origin == FM_ORIGIN_HUMAN ? LABELED_ALPHA : PREDICTED_ALPHA);
 }
 
-/* Sets the spec's tiles, and returns the item that represents each. Where there are more patches
- * than the picture can tell apart, a tile covers several. */
-static uint32_t *lay_tiles(const FmPool *pool, TuiPictureSpec *spec)
-{
-    const FmPatchGrid grid = fm_grid_of(pool, spec->item);
-    const FmSource *source = grid.source;
-    const FmRect window = spec->window;
-    const FmGridCell first = fm_grid_cell_at(&grid, (int)window.x, (int)window.y);
-    const FmGridCell last = fm_grid_cell_at(&grid, (int)(window.x + window.width) - 1,
-                                            (int)(window.y + window.height) - 1);
-    const int across = last.column - first.column + 1, down = last.row - first.row + 1;
-    const double most =
-        tui_mode_has_pixels(spec->mode)
-            ? MOST_TILES_IN_PIXELS
-            : fmin(2.0 * spec->cells.width * spec->cells.height, MOST_TILES_IN_PIXELS);
-    const int step = (int)ceil(sqrt((double)across * down / most));
-    const int columns = (across + step - 1) / step, rows = (down + step - 1) / step;
-    spec->tiles = (TuiTintTiles){
-        .columns = (uint32_t)columns,
-        .rows = (uint32_t)rows,
-        .x = first.column * (int)source->stride + fm_grid_margin(&grid),
-        .y = first.row * (int)source->stride + fm_grid_margin(&grid),
-        .pitch = (uint32_t)step * source->stride,
-    };
+typedef struct {
+    TuiLiveMap *live;
+    FmSession *session;
+    size_t most_predictions;
+    bool gave_up;
+} Labeler;
 
-    const FmGridCell own = fm_grid_cell(&grid, spec->item);
-    uint32_t *items = g_new0(uint32_t, (size_t)columns * (size_t)rows);
-    for (int i = 0; i < columns * rows; i++) {
-        const FmGridCell corner = {first.column + i % columns * step,
-                                   first.row + i / columns * step};
-        const FmGridCell middle = {MIN(corner.column + step / 2, grid.columns - 1),
-                                   MIN(corner.row + step / 2, grid.rows - 1)};
-        const bool marked = own.column >= corner.column && own.column < corner.column + step &&
-                            own.row >= corner.row && own.row < corner.row + step;
-        items[i] = marked ? spec->item : fm_grid_item(&grid, middle);
+/* An FmLabelSource. */
+static void label_items(void *data, const uint32_t *items, size_t count, FmFinalLabel *labels)
+{
+    Labeler *labeler = data;
+    const TuiLiveMap *live = labeler->live;
+    const size_t revision = fm_session_revision(labeler->session);
+    g_autofree uint32_t *stale = g_new(uint32_t, count);
+    size_t wanted = 0;
+    for (size_t i = 0; i < count; i++)
+        if (live->revisions[items[i]] != revision)
+            stale[wanted++] = items[i];
+    labeler->gave_up = wanted > labeler->most_predictions;
+    if (wanted > 0 && !labeler->gave_up) {
+        g_autofree FmPrediction *fresh = g_new(FmPrediction, wanted);
+        fm_model_predict(fm_session_model(labeler->session), stale, wanted, FM_EFFORT_LIVE, fresh);
+        for (size_t i = 0; i < wanted; i++) {
+            live->predictions[stale[i]] = fresh[i];
+            live->revisions[stale[i]] = revision;
+        }
     }
-    return items;
+    const FmLabelState *state = fm_session_label_state(labeler->session);
+    for (size_t i = 0; i < count; i++)
+        labels[i] = fm_final_label(fm_labels_answer(state, items[i]), &live->predictions[items[i]]);
 }
 
-GBytes *tui_tinted_request_new(FmSession *session, TuiPictureSpec spec, TuiTint tint,
-                               bool hide_guess)
+static uint32_t layer_value(FmMapPixel pixel, const TuiPictureSpec *spec, TuiMapStyle style)
 {
-    g_autofree uint32_t *items = lay_tiles(fm_session_pool(session), &spec);
-    const size_t count = (size_t)spec.tiles.columns * spec.tiles.rows;
-    g_autofree uint32_t *asked = g_new(uint32_t, count);
-    for (size_t i = 0; i < count; i++)
-        asked[i] = items[i] == FM_NO_ITEM ? spec.item : items[i];
-    g_autofree FmPrediction *predictions = g_new(FmPrediction, count);
-    fm_model_predict(fm_session_model(session), asked, count, FM_EFFORT_LIVE, predictions);
+    GHashTable *stroke = style.display->stroke.items;
+    if (stroke && g_hash_table_contains(stroke, GUINT_TO_POINTER(pixel.item)))
+        return TUI_LAYER_MARKED |
+               (tui_mode_has_pixels(spec->mode) ? 0 : with_alpha(TUI_MARK_COLOUR, STROKE_ALPHA));
+    const bool own = pixel.item == spec->item;
+    const uint32_t colour =
+        own && style.hides_guess
+            ? 0
+            : colour_of(fm_session_label_state(style.session), pixel, style.tint);
+    return (colour & ~(uint32_t)TUI_LAYER_MARKED) |
+           (own && spec->effects & TUI_PICTURE_TRACED ? TUI_LAYER_MARKED : 0);
+}
 
-    g_autofree uint32_t *colours = g_new0(uint32_t, count);
-    for (size_t i = 0; i < count; i++)
-        if (items[i] != FM_NO_ITEM && !(hide_guess && items[i] == spec.item))
-            colours[i] =
-                colour_of(fm_labels_answer(fm_session_label_state(session), items[i]).label,
-                          predictions[i], tint);
-    return tui_request_new(&spec, colours);
+/* As fine as the scene and the picture allow, within MOST_SAMPLES. */
+static TuiSize layer_size(const TuiPictureSpec *spec)
+{
+    const TuiSize picture = tui_spec_resolution(spec);
+    const double width = MIN((int)spec->window.width, picture.width);
+    const double height = MIN((int)spec->window.height, picture.height);
+    const double scale = fmin(sqrt(MOST_SAMPLES / (width * height)), 1);
+    return (TuiSize){(int)ceil(width * scale), (int)ceil(height * scale)};
+}
+
+/* Whether the last picture may stay up a moment longer, in place of the spec's. */
+static bool can_wait(const TuiLiveMap *live, const TuiPictureSpec *spec, TuiMapStyle style)
+{
+    const TuiPictureSpec *last = live->last ? tui_request_spec(live->last) : NULL;
+    return last && !live->patient && !style.display->stroke.items && last->mode == spec->mode &&
+           last->cells.width == spec->cells.width && last->cells.height == spec->cells.height;
+}
+
+GBytes *tui_live_map_request(TuiLiveMap *live, TuiPictureSpec spec, TuiMapStyle style)
+{
+    const FmPool *pool = fm_session_pool(style.session);
+    if (!live->predictions) {
+        live->predictions = g_new0(FmPrediction, fm_pool_size(pool));
+        live->revisions = g_new0(size_t, fm_pool_size(pool));
+    }
+    const size_t pixels_across = (size_t)tui_spec_resolution(&spec).width * spec.mark.width;
+    if (style.outlines_item && pixels_across >= (size_t)LEAST_TRACED_WIDTH * spec.window.width &&
+        !style.display->stroke.items)
+        spec.effects |= TUI_PICTURE_TRACED;
+    spec.layer = layer_size(&spec);
+    const size_t width = (size_t)spec.layer.width, height = (size_t)spec.layer.height;
+
+    const bool hurried = style.is_prefetch || can_wait(live, &spec, style);
+    Labeler labeler = {live, style.session, hurried ? MOST_PREDICTIONS : SIZE_MAX, false};
+    FmClassMap map = {.pool = pool, .label = label_items, .data = &labeler};
+    map.strikes = fm_labels_strikes(fm_session_label_state(style.session), &map.strike_count);
+    g_autofree FmMapPixel *pixels = g_new(FmMapPixel, width * height);
+    fm_class_map_read(&map, fm_pool_item(pool, spec.item)->source, spec.window, width, height,
+                      pixels, NULL);
+    if (!style.is_prefetch)
+        live->behind = labeler.gave_up;
+    if (labeler.gave_up)
+        return style.is_prefetch ? NULL : g_bytes_ref(live->last);
+
+    g_autofree uint32_t *layer = g_new(uint32_t, width * height);
+    for (size_t i = 0; i < width * height; i++)
+        layer[i] = i > 0 && memcmp(&pixels[i], &pixels[i - 1], sizeof *pixels) == 0
+                       ? layer[i - 1]
+                       : layer_value(pixels[i], &spec, style);
+    GBytes *request = tui_request_new(&spec, layer);
+    if (!style.is_prefetch) {
+        g_clear_pointer(&live->last, g_bytes_unref);
+        live->last = g_bytes_ref(request);
+    }
+    return request;
+}
+
+void tui_live_map_clear(TuiLiveMap *live)
+{
+    g_free(live->predictions);
+    g_free(live->revisions);
+    g_clear_pointer(&live->last, g_bytes_unref);
 }

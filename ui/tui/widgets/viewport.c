@@ -1,16 +1,22 @@
 #include "tui/widgets/viewport.h"
 
-#include "pool/patch_grid.h"
+#include "pool/item_geometry.h"
+#include "session/parts.h"
 #include "tui/picture/encode.h"
 
 #include <math.h>
 
 static const double zoom_step = 1.6;
-/* At zoom 0: so many patches across, or in a large picture as many as can be a cell and a half. */
+/* At zoom 0: so many patches across, or in a large picture as many as can be a cell and a half.
+ * Two regions count as a patch. */
 static const double usual_patches_across = 40, cells_per_patch = 1.5;
 static const double fewest_patches_across = 2.5;
+/* A region in a close-up is so many symbols wide, or four times as many pixels, if there is room.
+ */
+static const double region_symbols = 14, least_close_up = 1.5; /* in widths of the region */
 
 enum {
+    LEAST_CLOSE_UP_SIDE = 12,
     LINES_ABOVE = 1,
     LINES_BELOW = 3,
 };
@@ -80,54 +86,108 @@ static TuiPictureSpec fit(const TuiDisplay *display, uint32_t item, FmRect windo
     };
 }
 
-TuiPictureSpec tui_patch_spec(const TuiDisplay *display, uint32_t item, TuiBox box)
-{
-    return fit(display, item, fm_pool_item_rect(display->pool, item), box);
-}
-
-/* A span of about `wanted` pixels around a patch, inside `whole`. It moves in steps of a quarter of
- * itself, so that the scene stands still under a moving cursor. */
-static void centre(uint32_t start, uint32_t length, double wanted, uint32_t whole, uint32_t *origin,
-                   uint32_t *span)
+/* A span of about `wanted` pixels around a patch, inside `whole`. It starts at a multiple of
+ * `step`. */
+static void centre(uint32_t start, uint32_t length, double wanted, double step, uint32_t whole,
+                   uint32_t *origin, uint32_t *span)
 {
     const double size = fmin(fmax(round(wanted), length), whole);
-    const double step = size >= 8.0 * length ? round(size / 4) : 1;
     const double ideal = round((start + (length - size) / 2) / step) * step;
     *origin = (uint32_t)CLAMP(ideal, 0, whole - size);
     *span = (uint32_t)size;
 }
 
+TuiPictureSpec tui_patch_spec(const TuiDisplay *display, uint32_t item, TuiBox box)
+{
+    const FmSource *source = tui_source_of(display->pool, item);
+    FmRect window = fm_pool_item_rect(display->pool, item);
+    if (source->regions) {
+        const FmRect own = fm_pool_item_box(display->pool, item);
+        const double width = MAX(own.width, own.height);
+        const double symbols = tui_mode_has_pixels(display->graphics.mode)
+                                   ? box.width * display->graphics.cell.width / 4.0
+                                   : box.width;
+        const double side = fmax(fmin(width * symbols / region_symbols, source->patch),
+                                 fmax(width * least_close_up, LEAST_CLOSE_UP_SIDE));
+        centre(own.x, own.width, side, 1, source->width, &window.x, &window.width);
+        centre(own.y, own.height, side, 1, source->height, &window.y, &window.height);
+    }
+    return fit(display, item, window, box);
+}
+
+/* A scene moves by a quarter of its window, so that items close together share their picture. */
+static double step_for(double span, uint32_t length)
+{
+    return span >= 8.0 * length ? round(span / 4) : 1;
+}
+
 TuiPictureSpec tui_scene_spec(const TuiDisplay *display, uint32_t item, TuiBox box, int zoom)
 {
     const FmSource *source = tui_source_of(display->pool, item);
-    const FmRect patch = fm_pool_item_rect(display->pool, item);
+    const FmRect own = fm_pool_item_box(display->pool, item);
+    const double patch = source->regions ? 2 * source->stride : source->patch;
     const TuiSize cell = cell_size(display), room = usable_cells(display, box);
     const double width = room.width * cell.width, height = room.height * cell.height;
 
     /* In scene pixels per terminal pixel. */
     const double covering = fmin(source->width / width, source->height / height);
     const double across = fmax(usual_patches_across, room.width / cells_per_patch);
-    const double usual = fmin(covering, across * patch.width / width);
-    const double closest = fmin(usual, fewest_patches_across * patch.width / fmin(width, height));
+    const double usual = fmin(covering, across * patch / width);
+    const double closest = fmin(usual, fewest_patches_across * patch / fmin(width, height));
     const double scale = fmax(usual * pow(zoom_step, -zoom), closest);
 
     FmRect window;
-    centre(patch.x, patch.width, width * scale, source->width, &window.x, &window.width);
-    centre(patch.y, patch.height, height * scale, source->height, &window.y, &window.height);
+    centre(own.x, own.width, width * scale, step_for(width * scale, own.width), source->width,
+           &window.x, &window.width);
+    centre(own.y, own.height, height * scale, step_for(height * scale, own.height), source->height,
+           &window.y, &window.height);
     TuiPictureSpec spec = fit(display, item, window, box);
-    spec.mark = patch;
+    spec.mark = own;
     return spec;
+}
+
+bool *tui_marked_pixels(const TuiDisplay *display, uint32_t item)
+{
+    const FmRect box = fm_pool_item_box(display->pool, item);
+    const size_t size = (size_t)box.width * box.height;
+    bool *mask = g_new(bool, size);
+    if (display->part.pixels && display->part.item == item) {
+        fm_part_decode(display->part.pixels, mask, size);
+        return mask;
+    }
+    g_autofree uint32_t *ids = g_new(uint32_t, size);
+    fm_pool_item_raster(display->pool, fm_pool_item(display->pool, item)->source, box, box.width,
+                        box.height, ids);
+    for (size_t i = 0; i < size; i++)
+        mask[i] = ids[i] == item;
+    return mask;
+}
+
+static GBytes *close_up_request(const TuiDisplay *display, TuiPictureSpec spec, bool unmarked)
+{
+    if (unmarked || !fm_pool_region_size(display->pool))
+        return tui_request_new(&spec, NULL);
+    const FmRect box = fm_pool_item_box(display->pool, spec.item), window = spec.window;
+    const FmRect shown = fm_rect_common(box, window);
+    g_autofree bool *mask = tui_marked_pixels(display, spec.item);
+    g_autofree uint32_t *layer = g_new0(uint32_t, (size_t)window.width * window.height);
+    for (size_t y = shown.y; y < shown.y + shown.height; y++)
+        for (size_t x = shown.x; x < shown.x + shown.width; x++)
+            if (mask[(y - box.y) * box.width + x - box.x])
+                layer[(y - window.y) * window.width + x - window.x] = TUI_LAYER_MARKED;
+    spec.layer = (TuiSize){(int)window.width, (int)window.height};
+    return tui_request_new(&spec, layer);
 }
 
 void tui_place_picture(const TuiDisplay *display, TuiBox box, const TuiPictureSpec *spec,
                        TuiRole role)
 {
-    g_autoptr(GBytes) request = tui_request_new(spec, NULL);
+    g_autoptr(GBytes) request = close_up_request(display, *spec, display->options.unmarked);
     tui_canvas_place(display->canvas, box, request, role);
 }
 
 void tui_prefetch_picture(const TuiDisplay *display, const TuiPictureSpec *spec)
 {
-    g_autoptr(GBytes) request = tui_request_new(spec, NULL);
+    g_autoptr(GBytes) request = close_up_request(display, *spec, false);
     tui_render_queue_add(display->queue, request, TUI_PRIORITY_PREFETCH);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tui/picture/canvas.h"
+#include "tui/widgets/stroke.h"
 
 typedef enum {
     TUI_TINT_NONE,
@@ -12,10 +13,16 @@ typedef enum {
 
 typedef struct {
     bool swapped, contrast, similar;
-    bool guess; /* for this item only */
+    bool guess, unmarked; /* for this item only */
     TuiTint tint;
     int zoom; /* steps in from the usual view of a scene */
 } TuiViewOptions;
+
+/* The part of a region that is outlined in its place. */
+typedef struct {
+    uint32_t item;
+    const char *pixels; /* as in FmPart; NULL if there is none */
+} TuiPart;
 
 /* Where pictures are drawn, and how. */
 typedef struct {
@@ -23,6 +30,8 @@ typedef struct {
     TuiSize size;
     TuiGraphics graphics;
     TuiViewOptions options;
+    TuiPart part;
+    TuiStrokeArea stroke;
     TuiRenderQueue *queue;
     TuiCanvas *canvas;
 } TuiDisplay;
@@ -36,13 +45,16 @@ TuiBox tui_display_body(const TuiDisplay *display);
 /* How many columns make a square with `rows` rows. */
 int tui_square_width(const TuiDisplay *display, int rows);
 
-/* The item alone. */
+/* The item alone; a region with as much of the ground around it as leaves it clear to see. */
 TuiPictureSpec tui_patch_spec(const TuiDisplay *display, uint32_t item, TuiBox box);
 
 /* The item marked in its scene. At zoom 0 the scene fills the box; below that, more of it shows. */
 TuiPictureSpec tui_scene_spec(const TuiDisplay *display, uint32_t item, TuiBox box, int zoom);
 
-/* Places a picture that has no tint, or renders it ahead of time. */
+/* Which pixels of a region's bounding box are outlined. The caller frees the mask. */
+bool *tui_marked_pixels(const TuiDisplay *display, uint32_t item);
+
+/* Places a close-up, with a region's outline, or renders it ahead of time. */
 void tui_place_picture(const TuiDisplay *display, TuiBox box, const TuiPictureSpec *spec,
                        TuiRole role);
 void tui_prefetch_picture(const TuiDisplay *display, const TuiPictureSpec *spec);

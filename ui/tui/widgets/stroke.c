@@ -1,0 +1,109 @@
+#include "tui/widgets/stroke.h"
+
+#include "pool/item_geometry.h"
+
+enum {
+    LEAST_LOOP = 8 /* points of the path */
+};
+
+/* Whether a point is in an area that `count` points of a path define. */
+typedef bool Covers(const TuiPoint *points, size_t count, TuiSize reach, TuiPoint point);
+
+static bool is_near(TuiPoint a, TuiPoint b, TuiSize reach)
+{
+    return abs(a.x - b.x) <= reach.width && abs(a.y - b.y) <= reach.height;
+}
+
+static bool is_under_nib(const TuiPoint *points, size_t count, TuiSize reach, TuiPoint point)
+{
+    while (count > 0 && !is_near(points[count - 1], point, reach))
+        count--;
+    return count > 0;
+}
+
+/* By the even-odd rule. */
+static bool is_in_loop(const TuiPoint *points, size_t count, G_GNUC_UNUSED TuiSize reach,
+                       TuiPoint point)
+{
+    bool inside = false;
+    for (const TuiPoint *a = points + count - 1, *b = points; b < points + count; a = b++)
+        if ((a->y > point.y) != (b->y > point.y))
+            inside ^= point.x < a->x + (double)(b->x - a->x) * (point.y - a->y) / (b->y - a->y);
+    return inside;
+}
+
+/* Takes the items whose middle is covered by the path from its point `from` on. */
+static void take_covered(TuiStrokeArea *stroke, TuiStrokePen pen, size_t from, Covers *covers)
+{
+    const TuiPoint *points = &g_array_index(stroke->path, TuiPoint, from);
+    const size_t count = stroke->path->len - from;
+    const TuiSize reach = {pen.nib.width / 2, pen.nib.height / 2};
+    int top = G_MAXINT, bottom = 0;
+    for (size_t i = 0; i < count; i++) {
+        top = MIN(top, points[i].y - reach.height);
+        bottom = MAX(bottom, points[i].y + reach.height);
+    }
+    size_t first, end;
+    fm_pool_source_items(pen.pool, pen.source, &first, &end);
+    top -= (int)fm_pool_source(pen.pool, pen.source)->patch; /* a patch's y is its top */
+    for (size_t item = first; item < end && (int)fm_pool_item(pen.pool, item)->y <= bottom;
+         item++) {
+        if ((int)fm_pool_item(pen.pool, item)->y < top)
+            continue;
+        const FmRect middle = fm_pool_item_pixel(pen.pool, item);
+        if (covers(points, count, reach, (TuiPoint){(int)middle.x, (int)middle.y}))
+            g_hash_table_add(stroke->items, GSIZE_TO_POINTER(item));
+    }
+}
+
+void tui_stroke_extend(TuiStrokeArea *stroke, TuiStrokePen pen, TuiPoint to, bool lifted)
+{
+    if (!stroke->items)
+        *stroke = (TuiStrokeArea){g_hash_table_new(NULL, NULL),
+                                  g_array_new(false, false, sizeof(TuiPoint))};
+    GArray *path = lifted ? g_array_set_size(stroke->path, 0) : stroke->path;
+    const size_t known = path->len;
+    const TuiPoint from = known ? g_array_index(path, TuiPoint, known - 1) : to;
+    const int stride = (int)fm_pool_source(pen.pool, pen.source)->stride;
+    const TuiSize gap = {MAX(pen.nib.width, stride), MAX(pen.nib.height, stride)};
+    const int length = MAX(MAX(abs(to.x - from.x), abs(to.y - from.y)), 1);
+    size_t loop = SIZE_MAX;
+    for (int i = 1; i <= length; i++) {
+        const TuiPoint point = {from.x + (int)((int64_t)(to.x - from.x) * i / length),
+                                from.y + (int)((int64_t)(to.y - from.y) * i / length)};
+        const uint32_t item =
+            fm_pool_item_at(pen.pool, pen.source, (uint32_t)point.x, (uint32_t)point.y);
+        if (item != FM_NO_ITEM)
+            g_hash_table_add(stroke->items, GUINT_TO_POINTER(item));
+        if (i < length && i % MAX(gap.width / 2, 1) != 0)
+            continue;
+        for (size_t k = 0; k < loop && k + LEAST_LOOP <= path->len; k++)
+            loop = is_near(g_array_index(path, TuiPoint, k), point, gap) ? k : loop;
+        g_array_append_val(path, point);
+    }
+    take_covered(stroke, pen, known, is_under_nib);
+    if (loop != SIZE_MAX)
+        take_covered(stroke, pen, loop, is_in_loop);
+}
+
+static int compare_items(const void *a, const void *b)
+{
+    return (int)*(const uint32_t *)a - (int)*(const uint32_t *)b;
+}
+
+GArray *tui_stroke_items(const TuiStrokeArea *stroke)
+{
+    GArray *items = g_array_new(false, false, sizeof(uint32_t));
+    GHashTableIter iter;
+    g_hash_table_iter_init(&iter, stroke->items);
+    for (void *key; g_hash_table_iter_next(&iter, &key, NULL);)
+        g_array_append_vals(items, &(uint32_t){GPOINTER_TO_UINT(key)}, 1);
+    g_array_sort(items, compare_items);
+    return items;
+}
+
+void tui_stroke_clear(TuiStrokeArea *stroke)
+{
+    g_clear_pointer(&stroke->items, g_hash_table_unref);
+    g_clear_pointer(&stroke->path, g_array_unref);
+}
