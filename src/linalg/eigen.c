@@ -20,10 +20,16 @@ FmEigen fm_eigen_solve(const FmMatrix *a, const FmMatrix *b, size_t count)
     g_autofree float *vectors = g_memdup2(a->data, bytes);
     g_autofree float *metric = b ? g_memdup2(b->data, bytes) : NULL;
     g_autofree float *values = g_new(float, size);
-    const int status =
-        b ? LAPACKE_ssygvd(LAPACK_COL_MAJOR, 1, 'V', 'L', n, vectors, n, metric, n, values)
-          : LAPACKE_ssyevd(LAPACK_COL_MAJOR, 'V', 'L', n, vectors, n, values);
-    if (status != 0) /* the matrices are finite, so this is a lack of memory */
+    /* The sizes that LAPACK documents. Its own answer to a query comes as a float, which rounds
+     * down from about 2,900 rows on, and it then refuses its own figure. */
+    const int floats = 1 + 6 * n + 2 * n * n, integers = 3 + 5 * n;
+    g_autofree float *work = g_new(float, (size_t)floats);
+    g_autofree int *integer_work = g_new(int, (size_t)integers);
+    const int status = b ? LAPACKE_ssygvd_work(LAPACK_COL_MAJOR, 1, 'V', 'L', n, vectors, n, metric,
+                                               n, values, work, floats, integer_work, integers)
+                         : LAPACKE_ssyevd_work(LAPACK_COL_MAJOR, 'V', 'L', n, vectors, n, values,
+                                               work, floats, integer_work, integers);
+    if (status != 0)
         g_error("LAPACK found no eigenvectors (status %d)", status);
 
     const FmEigen axes = {fm_matrix_new(count, size), g_new0(float, count)};
