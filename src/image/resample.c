@@ -123,30 +123,69 @@ void fm_resample(const FmPicture *from, FmSubpixelRect region, FmPicture *to)
     g_free(down.weights);
 }
 
+/* Adds row i of n to `line`, from the m rows of `from`. */
+typedef void Blend(const float *from, size_t width, size_t m, size_t n, size_t i, float *line);
+
+static void blend_box(const float *from, size_t width, size_t m, size_t n, size_t i, float *line)
+{
+    for (size_t j = i * m / n; j * n < (i + 1) * m; j++)
+        fm_add_scaled(line, from + j * width, coverage(i, j, 0, (double)m, n), width);
+}
+
+/* The Catmull-Rom spline. */
+static double cubic(double offset)
+{
+    const double x = MIN(fabs(offset), 2);
+    return x < 1 ? (1.5 * x - 2.5) * x * x + 1 : ((2.5 - 0.5 * x) * x - 4) * x + 2;
+}
+
+static void blend_cubic(const float *from, size_t width, size_t m, size_t n, size_t i, float *line)
+{
+    const double step = (double)m / (double)n, scale = MAX(step, 1);
+    const double centre = ((double)i + 0.5) * step - 0.5;
+    const size_t first = (size_t)MAX(centre - 2 * scale + 1, 0);
+    const size_t end = MIN((size_t)(centre + 2 * scale + 1), m);
+    double total = 0;
+    for (size_t j = first; j < end; j++)
+        total += cubic(((double)j - centre) / scale);
+    for (size_t j = first; j < end; j++)
+        fm_add_scaled(line, from + j * width, (float)(cubic(((double)j - centre) / scale) / total),
+                      width);
+}
+
 /* Resizes the columns of a plane from m to n values, and writes them as the rows of `to`. Doing so
  * twice resizes the plane. */
-static void resize_and_transpose(const float *from, size_t width, size_t m, size_t n, float *line,
-                                 float *to)
+static void resize_and_transpose(Blend *blend, const float *from, size_t width, size_t m, size_t n,
+                                 float *line, float *to)
 {
     for (size_t i = 0; i < n; i++) {
         memset(line, 0, width * sizeof(float));
-        for (size_t j = i * m / n; j * n < (i + 1) * m; j++)
-            fm_add_scaled(line, from + j * width, coverage(i, j, 0, (double)m, n), width);
+        blend(from, width, m, n, i, line);
         for (size_t x = 0; x < width; x++)
             to[x * n + i] = line[x];
     }
 }
 
-void fm_resample_patch(FmArena *arena, const FmPatch *from, const FmPatch *to)
+static void resize_patch(Blend *blend, FmArena *arena, const FmPatch *from, const FmPatch *to)
 {
     float *transposed = fm_arena_take(arena, to->height * from->width);
     float *line = fm_arena_take(arena, MAX(from->width, to->height));
-    for (size_t band = 0; band < from->bands; band++) {
-        resize_and_transpose(from->planes + band * from->width * from->height, from->width,
+    for (size_t band = 0; band < to->bands; band++) {
+        resize_and_transpose(blend, from->planes + band * from->width * from->height, from->width,
                              from->height, to->height, line, transposed);
-        resize_and_transpose(transposed, to->height, from->width, to->width, line,
+        resize_and_transpose(blend, transposed, to->height, from->width, to->width, line,
                              to->planes + band * to->width * to->height);
     }
+}
+
+void fm_resample_patch(FmArena *arena, const FmPatch *from, const FmPatch *to)
+{
+    resize_patch(blend_box, arena, from, to);
+}
+
+void fm_resample_patch_cubic(FmArena *arena, const FmPatch *from, const FmPatch *to)
+{
+    resize_patch(blend_cubic, arena, from, to);
 }
 
 /* The mean of four pixels, two channels at a time. */

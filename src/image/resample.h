@@ -29,3 +29,7 @@ void fm_resample_half(const FmPicture *from, FmPicture *to, size_t x, size_t y);
 
 /* Sets `to` from the whole of `from`, which has as many bands. Scratch comes from the arena. */
 void fm_resample_patch(FmArena *arena, const FmPatch *from, const FmPatch *to);
+
+/* The same by bicubic interpolation, widened where it shrinks, as networks get their pictures in
+ * training. `to` may have fewer bands, which are the first. */
+void fm_resample_patch_cubic(FmArena *arena, const FmPatch *from, const FmPatch *to);
