@@ -162,7 +162,8 @@ FmMatrix fm_projection_discriminant(const FmMatrix *descriptions, const FmMatrix
                                     const FmFeatureGroups *groups)
 {
     g_auto(FmMatrix) sample = copy_of(descriptions);
-    g_auto(FmMatrix) steps = copy_of(differences);
+    g_auto(FmMatrix) steps =
+        differences->rows > 0 ? copy_of(differences) : fm_matrix_new(1, sample.columns);
     g_autofree float *mean = fm_matrix_centre(&sample);
     g_autofree float *scale = fm_feature_groups_scales(groups, &sample, differences);
     scale_columns(&sample, scale);
@@ -171,22 +172,15 @@ FmMatrix fm_projection_discriminant(const FmMatrix *descriptions, const FmMatrix
     return assemble(mean, scale, &axes, &sample);
 }
 
-FmMatrix fm_projection_principal(const FmMatrix *descriptions)
+FmMatrix fm_projection_principal(const FmMatrix *descriptions, const FmFeatureGroups *groups,
+                                 size_t length)
 {
-    /* Numbers of any size are brought within 1 first, so that their squares fit a float. */
     g_auto(FmMatrix) sample = copy_of(descriptions);
-    float largest = FLT_MIN / FLT_EPSILON;
-    for (size_t i = 0; i < sample.rows * sample.columns; i++)
-        largest = MAX(largest, fabsf(sample.data[i]));
-    g_autofree float *scale = g_new(float, sample.columns);
-    for (size_t j = 0; j < sample.columns; j++)
-        scale[j] = 1 / largest;
-    scale_columns(&sample, scale);
-
     g_autofree float *mean = fm_matrix_centre(&sample);
-    for (size_t j = 0; j < sample.columns; j++)
-        mean[j] *= largest;
-    g_auto(FmEigen) axes = fm_eigen_pca(&sample, FM_PROJECTION_MOST - 1);
+    g_autofree float *scale =
+        fm_feature_groups_scales(groups, &sample, &(FmMatrix){.columns = sample.columns});
+    scale_columns(&sample, scale);
+    g_auto(FmEigen) axes = fm_eigen_pca(&sample, length - 1);
     return assemble(mean, scale, &axes.vectors, &sample);
 }
 

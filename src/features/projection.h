@@ -12,11 +12,21 @@ enum {
 /* A projection is the matrix A, with b as one more row. Both kinds are fitted to a sample of
  * descriptions, one per row. */
 
-/* Brings out what tells classes apart. `differences` are those between pairs of variants. */
+/* The items to fit to, for descriptions of this size. The cost is cubic in the smaller of the two.
+ */
+static inline size_t fm_projection_sample_size(size_t description_size)
+{
+    return description_size > 2048 ? 2048 : 4096;
+}
+
+/* Brings out what tells classes apart. `differences` are those between pairs of variants, and may
+ * have no rows. */
 FmMatrix fm_projection_discriminant(const FmMatrix *descriptions, const FmMatrix *differences,
                                     const FmFeatureGroups *groups);
 
-/* Keeps distances as they are, but for the least of the principal components. */
-FmMatrix fm_projection_principal(const FmMatrix *descriptions);
+/* Keeps the distances between weighed descriptions, but for the principal components that a y of
+ * `length` has no room for. */
+FmMatrix fm_projection_principal(const FmMatrix *descriptions, const FmFeatureGroups *groups,
+                                 size_t length);
 
 void fm_projection_apply(const FmMatrix *projection, const float *description, float *vector);

@@ -344,6 +344,16 @@ def test_embeddings_keep_their_distances_and_are_shortened(width, scale):
     assert vectors.shape[1] <= 128 and agreement(vectors, classes) == 1
 
 
+def test_wide_embeddings_get_the_projection():
+    """Their classes are faint beside their noise, so distances as they are would hardly tell them."""
+    classes, rng = np.arange(1200) % 10, np.random.default_rng(0)
+    rows = 0.22 * rng.normal(size=(10, 512))[classes] + rng.normal(size=(1200, 512))
+    np.save("x.npy", rows)
+    _, vectors = fit(noise(1200, 4, 4), "--embeddings", "x.npy")
+    assert agreement(rows / np.linalg.norm(rows, axis=1, keepdims=True), classes) < 0.75
+    assert vectors.shape[1] == 64 and agreement(vectors, classes) > 0.85
+
+
 def test_embeddings_are_only_scaled_if_that_loses_nothing_or_for_the_paper():
     rows = noise(30, 5, dtype=np.float32)
     directions = rows / np.linalg.norm(rows, axis=1, keepdims=True)

@@ -215,6 +215,16 @@ static void test_axes(void)
     }
 }
 
+/* The size of LAPACK's workspace is then past what a float holds exactly. */
+static void test_large_eigenproblem(void)
+{
+    g_auto(FmMatrix) diagonal = fm_matrix_new(3072, 3072);
+    for (size_t i = 0; i < diagonal.rows; i++)
+        fm_matrix_row(&diagonal, i)[i] = (float)i;
+    g_auto(FmEigen) axes = fm_eigen_solve(&diagonal, NULL, 2);
+    assert_near(axes.values[1], 3070, 1e-2);
+}
+
 static FmMatrix project(const FmMatrix *projection, const FmMatrix *rows)
 {
     const FmMatrix vectors = fm_matrix_new(rows->rows, projection->columns);
@@ -241,10 +251,13 @@ static void test_principal_projection(void)
     FmRandom random = {7};
     for (size_t size = 1; size < FM_PROJECTION_MOST; size += 42) {
         g_auto(FmMatrix) rows = random_matrix(200, size, &random);
-        g_auto(FmMatrix) projection = fm_projection_principal(&rows);
+        const FmFeatureGroup all = {1, false};
+        FmFeatureGroups groups = {0};
+        fm_feature_groups_add(&groups, &all, size);
+        g_auto(FmMatrix) projection = fm_projection_principal(&rows, &groups, FM_PROJECTION_MOST);
         g_auto(FmMatrix) vectors = project(&projection, &rows);
         const double scale = distance(&vectors, 0, 1) / distance(&rows, 0, 1);
-        g_assert_cmpfloat(scale, >, 0.5);
+        g_assert_cmpfloat(scale, >, 0.1);
         for (size_t i = 2; i < rows.rows; i++)
             assert_near(distance(&vectors, 0, i), scale * distance(&rows, 0, i), 1e-3);
     }
@@ -287,6 +300,7 @@ int main(int argc, char **argv)
     g_test_add_func("/inpaint/changes-all-nodata-and-only-nodata", test_inpaint_any_nodata);
     g_test_add_func("/matrix/products", test_products);
     g_test_add_func("/eigen/vectors-by-residual", test_axes);
+    g_test_add_func("/eigen/large", test_large_eigenproblem);
     g_test_add_func("/projection/principal-keeps-distances", test_principal_projection);
     g_test_add_func("/projection/discriminant-overlooks-chance", test_discriminant_projection);
     return g_test_run();

@@ -1,7 +1,8 @@
-/* A network has already decided which items are alike, so its distances are kept as well as short
- * vectors of unit length can keep them. Embeddings that are short and all of one length are only
- * scaled. Others become their principal components, which keeps (1, 1) apart from (5, 5), and makes
- * a wide network no slower to label with than a narrow one. The paper's preset only ever scales. */
+/* Wide embeddings are a network's raw layer, in which much varies that is not class. They get the
+ * discriminant projection, as any description does. Short ones have been reduced already, and it
+ * gains nothing on them, so their distances are kept: if all are of one length they are only
+ * scaled, and otherwise they become their principal components, which keeps (1, 1) apart from (5,
+ * 5). The paper's preset only ever scales. */
 #include "base/parallel.h"
 #include "base/random.h"
 #include "features/embeddings/embedding_file.h"
@@ -12,7 +13,6 @@
 #include <math.h>
 
 enum {
-    SAMPLE_SIZE = 2048,
     ROWS_PER_BLOCK = 256,
 };
 
@@ -31,6 +31,31 @@ static bool have_one_length(const FmMatrix *embeddings)
     return most - least <= SAME_LENGTH * least;
 }
 
+static FmMatrix fit_projection(const FmMatrix *embeddings, uint64_t seed)
+{
+    const size_t size = embeddings->columns,
+                 count = MIN(embeddings->rows, fm_projection_sample_size(size));
+    g_autofree uint32_t *ids = fm_random_sample(&(FmRandom){seed}, embeddings->rows, count);
+    g_auto(FmMatrix) sample = fm_matrix_gather(embeddings, ids, count);
+    /* Numbers of any size are brought within 1 first, so that their squares fit a float. */
+    float largest = FLT_MIN / FLT_EPSILON;
+    for (size_t i = 0; i < count * size; i++)
+        largest = MAX(largest, fabsf(sample.data[i]));
+    for (size_t i = 0; i < count * size; i++)
+        sample.data[i] /= largest;
+
+    static const FmFeatureGroup all = {1, false};
+    FmFeatureGroups groups = {0};
+    fm_feature_groups_add(&groups, &all, size);
+    const FmMatrix projection =
+        size > FM_PROJECTION_MOST
+            ? fm_projection_discriminant(&sample, &(FmMatrix){.columns = size}, &groups)
+            : fm_projection_principal(&sample, &groups, FM_PROJECTION_MOST);
+    for (size_t i = 0; i < size * projection.columns; i++)
+        projection.data[i] /= largest;
+    return projection;
+}
+
 static bool fit(FmFeatures *features, const FmPool *pool, const FmFeatureOptions *options,
                 FmDescribed *known, G_GNUC_UNUSED const FmReporter *reporter, GError **error)
 {
@@ -42,13 +67,8 @@ static bool fit(FmFeatures *features, const FmPool *pool, const FmFeatureOptions
         g_array_append_val(known->ids, id);
     features->description_size = embeddings->columns;
     if (!options->paper &&
-        (embeddings->columns > FM_PROJECTION_MOST || !have_one_length(embeddings))) {
-        FmRandom random = {options->seed};
-        g_autofree uint32_t *ids = fm_random_sample(&random, embeddings->rows, SAMPLE_SIZE);
-        g_auto(FmMatrix) sample =
-            fm_matrix_gather(embeddings, ids, MIN(embeddings->rows, SAMPLE_SIZE));
-        features->projection = fm_projection_principal(&sample);
-    }
+        (embeddings->columns > FM_PROJECTION_MOST || !have_one_length(embeddings)))
+        features->projection = fit_projection(embeddings, options->seed);
     return true;
 }
 
