@@ -1,9 +1,14 @@
+import os
+
 import pytest
 
 pytest.register_assert_rewrite("support")
 
 from support.pools import write_patches
 from support.program import new_session
+
+# No test may find the model that its user has installed.
+os.environ["XDG_DATA_HOME"] = "/nonexistent"
 
 
 @pytest.fixture(autouse=True)

@@ -19,7 +19,9 @@ static char *find_module(const char *name, const char *file_name)
         if (g_file_test(path, G_FILE_TEST_EXISTS))
             return g_steal_pointer(&path);
     }
-    return NULL;
+    /* Where data/model puts a module whose library came after the program was built. */
+    g_autofree char *path = g_build_filename(g_get_user_data_dir(), "fieldmark", file_name, NULL);
+    return g_file_test(path, G_FILE_TEST_EXISTS) ? g_steal_pointer(&path) : NULL;
 }
 
 const void *fm_module_load(const char *name, const char **cause)

@@ -15,6 +15,9 @@ struct FmFeatures {
     void *state; /* the extractor's own, or NULL */
     size_t description_size;
     FmMatrix projection; /* empty if a description is only scaled to unit length */
+    /* With a model: the network's own features, and the projection that joins their vectors. */
+    FmFeatures *network;
+    FmMatrix join;
 };
 
 /* Items to describe. The extractor reads them in any order, on any threads, and in groups of the
@@ -35,6 +38,9 @@ typedef struct {
     GArray *ids;           /* of uint32_t, ascending */
     FmMatrix descriptions; /* one per id */
 } FmDescribed;
+
+/* The batch of known->ids that fills known->descriptions. */
+FmBatch fm_batch_to_keep(const FmPool *pool, FmDescribed *known, const FmReporter *reporter);
 
 /* The array "features.sizes" of a session. */
 typedef struct {

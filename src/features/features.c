@@ -1,20 +1,26 @@
 /* The table of extractors, and what is the same for all of them. They store these arrays:
  *
- *   features.sizes       FmStoredSizes
- *   features.projection  unless descriptions are only scaled: see projection.h */
+ *   features.sizes               FmStoredSizes
+ *   features.projection          unless descriptions are only scaled: see projection.h
+ *   features.network.projection  with a model, the same for the network
+ *   features.network.join        and the projection of both vectors: see network/join.h */
 #include "features/features.h"
 
 #include "base/parallel.h"
 #include "features/extractor.h"
+#include "features/network/join.h"
+#include "features/network/network.h"
 #include "features/projection.h"
 #include "linalg/vector.h"
 #include "pool/item_geometry.h"
 
 enum {
-    ROWS_PER_BLOCK = 256
+    ROWS_PER_BLOCK = 256,
+    QUICK_INFERENCE = 500, /* items */
 };
 
-static const char PROJECTION[] = "features.projection";
+static const char PROJECTION[] = "features.projection", JOIN[] = "features.network.join";
+static const char NETWORK_PROJECTION[] = "features.network.projection", WITH_NETWORK[] = "+network";
 
 /* Those that --features can name come first. */
 static const FmExtractor *const EXTRACTORS[] = {
@@ -39,6 +45,9 @@ const char *fm_features_name(size_t index)
 
 bool fm_features_check(const FmFeatureOptions *options, GError **error)
 {
+    if (options->embeddings && options->model)
+        return fm_fail(error, FM_ERROR_USAGE,
+                       "--embeddings takes the place of --model; give one of them");
     if (!options->extractor)
         return true;
     if (options->embeddings)
@@ -116,6 +125,47 @@ static bool extract(const FmFeatures *features, FmBatch batch, size_t first,
     return true;
 }
 
+static void keep_description(void *data, size_t index, const float *description)
+{
+    const FmMatrix *rows = data;
+    memcpy(fm_matrix_row(rows, index), description, rows->columns * sizeof(float));
+}
+
+FmBatch fm_batch_to_keep(const FmPool *pool, FmDescribed *known, const FmReporter *reporter)
+{
+    const uint32_t *ids = (const uint32_t *)(void *)known->ids->data;
+    return (FmBatch){
+        pool, ids, known->ids->len, NULL, reporter, keep_description, &known->descriptions};
+}
+
+static bool fit_and_extract(FmFeatures *features, const FmPool *pool,
+                            const FmFeatureOptions *options, FmMatrix *vectors,
+                            const FmReporter *reporter, GError **error)
+{
+    FmDescribed known = {0};
+    const FmBatch batch = {.pool = pool, .embeddings = options->embeddings, .reporter = reporter};
+    const bool fitted =
+        features->extractor->fit(features, pool, options, &known, reporter, error) &&
+        extract(features, batch, 0, &known, vectors, error);
+    g_clear_pointer(&known.ids, g_array_unref);
+    fm_matrix_clear(&known.descriptions);
+    return fitted;
+}
+
+static bool join_network(FmFeatures *features, const FmPool *pool, uint64_t seed, FmMatrix *vectors,
+                         const FmReporter *reporter, GError **error)
+{
+    const FmFeatureOptions options = {.extractor = features->extractor->name, .seed = seed};
+    g_auto(FmMatrix) seen = {0};
+    if (!fit_and_extract(features->network, pool, &options, &seen, reporter, error)) {
+        fm_matrix_clear(vectors);
+        return false;
+    }
+    features->join = fm_join_fit(pool, vectors, &seen, seed);
+    fm_join_apply(&features->join, vectors, &seen);
+    return true;
+}
+
 FmFeatures *fm_features_fit(const FmPool *pool, const FmFeatureOptions *options, FmMatrix *vectors,
                             const FmReporter *reporter, GError **error)
 {
@@ -128,13 +178,10 @@ FmFeatures *fm_features_fit(const FmPool *pool, const FmFeatureOptions *options,
                           : options->extractor ? find_extractor(options->extractor)
                           : fm_pool_region_size(pool) && !options->paper ? &fm_extractor_region
                                                                          : &fm_extractor_terrain;
-    FmDescribed known = {0};
-    const FmBatch batch = {.pool = pool, .embeddings = options->embeddings, .reporter = reporter};
-    const bool fitted =
-        features->extractor->fit(features, pool, options, &known, reporter, error) &&
-        extract(features, batch, 0, &known, vectors, error);
-    g_clear_pointer(&known.ids, g_array_unref);
-    fm_matrix_clear(&known.descriptions);
+    const bool fitted = fm_network_choose(&features->network, pool, options, reporter, error) &&
+                        fit_and_extract(features, pool, options, vectors, reporter, error) &&
+                        (!features->network ||
+                         join_network(features, pool, options->seed, vectors, reporter, error));
     return fitted ? g_steal_pointer(&features) : NULL;
 }
 
@@ -143,17 +190,51 @@ bool fm_features_apply(const FmFeatures *features, const FmPool *pool, size_t fi
                        GError **error)
 {
     const FmBatch batch = {.pool = pool, .embeddings = embeddings, .reporter = reporter};
-    return extract(features, batch, first, &(FmDescribed){0}, vectors, error);
+    if (!extract(features, batch, first, &(FmDescribed){0}, vectors, error))
+        return false;
+    if (!features->network)
+        return true;
+    g_auto(FmMatrix) seen = {0};
+    if (!extract(features->network, batch, first, &(FmDescribed){0}, &seen, error))
+        return false;
+    fm_join_apply(&features->join, vectors, &seen);
+    return true;
+}
+
+bool fm_features_open_model(FmFeatures *features, const FmPool *pool, const char *path,
+                            GError **error)
+{
+    if (features->network)
+        return fm_network_open(features->network, pool, path, error);
+    return !path || g_str_equal(path, FM_NO_MODEL) ||
+           fm_fail(error, FM_ERROR_USAGE,
+                   "the session was made without a model; leave out --model");
+}
+
+FmFeatureOptions fm_features_options(const FmFeatures *features)
+{
+    return (FmFeatureOptions){.extractor = features->extractor->name,
+                              .model =
+                                  features->network ? fm_network_path(features->network) : NULL};
+}
+
+/* After a quarter more, the model runs at most five times per new item. */
+bool fm_features_worth_refit(const FmFeatures *features, size_t items)
+{
+    return !features->network || items <= QUICK_INFERENCE ||
+           4 * items >= 5 * fm_network_fitted_items(features->network);
 }
 
 const char *fm_features_extractor(const FmFeatures *features)
 {
-    return features->extractor->name;
+    g_autofree char *name =
+        g_strconcat(features->extractor->name, features->network ? WITH_NETWORK : "", NULL);
+    return g_intern_string(name);
 }
 
 bool fm_features_depend_on_pool(const FmFeatures *features)
 {
-    return features->projection.rows > 0;
+    return features->projection.rows > 0 || features->network;
 }
 
 void fm_features_save(const FmFeatures *features, FmNamedArrays *arrays)
@@ -164,6 +245,20 @@ void fm_features_save(const FmFeatures *features, FmNamedArrays *arrays)
     fm_arrays_copy(arrays, FM_STORED_SIZES, &sizes, sizeof sizes);
     if (features->projection.rows > 0)
         fm_arrays_lend_matrix(arrays, PROJECTION, &features->projection);
+    if (features->network) {
+        fm_extractor_network.save(features->network, &sizes, arrays);
+        fm_arrays_lend_matrix(arrays, NETWORK_PROJECTION, &features->network->projection);
+        fm_arrays_lend_matrix(arrays, JOIN, &features->join);
+    }
+}
+
+static bool take_projection(FmNamedArrays *arrays, const char *name, FmMatrix *projection,
+                            GError **error)
+{
+    return fm_arrays_take_matrix(arrays, name, projection, error) &&
+           ((projection->rows > 1 && (projection->columns == FM_PROJECTION_USUAL ||
+                                      projection->columns == FM_PROJECTION_MOST)) ||
+            fm_arrays_damaged(error, name));
 }
 
 /* Also sets the description's size. */
@@ -174,18 +269,32 @@ static bool load_projection(FmFeatures *features, size_t dimensions, FmNamedArra
     features->description_size = dimensions;
     if (!fm_arrays_has(arrays, PROJECTION))
         return true;
-    if (!fm_arrays_take_matrix(arrays, PROJECTION, projection, error))
+    if (!take_projection(arrays, PROJECTION, projection, error))
         return false;
     features->description_size = projection->rows - 1;
-    return (projection->rows > 1 && projection->columns == dimensions &&
-            (dimensions == FM_PROJECTION_USUAL || dimensions == FM_PROJECTION_MOST)) ||
-           fm_arrays_damaged(error, PROJECTION);
+    return projection->columns == dimensions || fm_arrays_damaged(error, PROJECTION);
+}
+
+static bool load_network(FmFeatures *features, FmNamedArrays *arrays, GError **error)
+{
+    FmFeatures *network = features->network = g_new0(FmFeatures, 1);
+    network->extractor = &fm_extractor_network;
+    if (!take_projection(arrays, NETWORK_PROJECTION, &network->projection, error) ||
+        !take_projection(arrays, JOIN, &features->join, error))
+        return false;
+    network->description_size = network->projection.rows - 1;
+    return fm_extractor_network.load(network, (FmStoredSizes){0}, arrays, error) &&
+           (features->join.rows == dimensions_of(features) + dimensions_of(network) + 1 ||
+            fm_arrays_damaged(error, JOIN));
 }
 
 FmFeatures *fm_features_load(const char *extractor, FmNamedArrays *arrays, GError **error)
 {
     g_autoptr(FmFeatures) features = g_new0(FmFeatures, 1);
-    features->extractor = find_extractor(extractor);
+    const bool with_network = g_str_has_suffix(extractor, WITH_NETWORK);
+    g_autofree char *name =
+        g_strndup(extractor, strlen(extractor) - (with_network ? strlen(WITH_NETWORK) : 0));
+    features->extractor = find_extractor(name);
     if (!features->extractor) {
         g_set_error(error, FM_ERROR, FM_ERROR_INPUT,
                     "the session uses features called '%s'; a newer fieldmark may know them",
@@ -197,7 +306,8 @@ FmFeatures *fm_features_load(const char *extractor, FmNamedArrays *arrays, GErro
         fm_arrays_read(arrays, FM_STORED_SIZES, &sizes, sizeof sizes, error) &&
         (sizes.dimensions > 0 || fm_arrays_damaged(error, FM_STORED_SIZES)) &&
         load_projection(features, sizes.dimensions, arrays, error) &&
-        (!features->extractor->load || features->extractor->load(features, sizes, arrays, error));
+        (!features->extractor->load || features->extractor->load(features, sizes, arrays, error)) &&
+        (!with_network || load_network(features, arrays, error));
     return loaded ? g_steal_pointer(&features) : NULL;
 }
 
@@ -208,5 +318,7 @@ void fm_features_free(FmFeatures *features)
     if (features->state)
         features->extractor->free_state(features->state);
     fm_matrix_clear(&features->projection);
+    fm_features_free(features->network);
+    fm_matrix_clear(&features->join);
     g_free(features);
 }

@@ -6,6 +6,9 @@
 /* The extractor that reads the user's own vectors. */
 #define FM_EMBEDDINGS "embeddings"
 
+/* What --model takes in place of a path. */
+#define FM_NO_MODEL "none"
+
 typedef struct FmFeatures FmFeatures;
 
 typedef struct {
@@ -16,6 +19,10 @@ typedef struct {
     bool paper;
     /* A .npy file of the user's own vectors, for FM_EMBEDDINGS; or NULL. */
     const char *embeddings;
+    /* An ONNX file, whose network's vectors are joined to the extractor's; or NULL. */
+    const char *model;
+    /* Without `model`, use the one that data/model installed, if it suits the pool. */
+    bool default_model;
     uint64_t seed;
 } FmFeatureOptions;
 
@@ -30,13 +37,24 @@ bool fm_features_check(const FmFeatureOptions *options, GError **error);
 FmFeatures *fm_features_fit(const FmPool *pool, const FmFeatureOptions *options, FmMatrix *vectors,
                             const FmReporter *reporter, GError **error);
 
+/* Features that were fitted with a model and loaded need it again, to be applied or fitted anew.
+ * Without a `path` it is sought where it was. Other features refuse a path. */
+bool fm_features_open_model(FmFeatures *features, const FmPool *pool, const char *path,
+                            GError **error);
+
+/* The options that name the same extractor and model. They point into the features. */
+FmFeatureOptions fm_features_options(const FmFeatures *features);
+
+/* Whether the pool's growth to `items` is worth what fitting again would cost in inference. */
+bool fm_features_worth_refit(const FmFeatures *features, size_t items);
+
 /* The vectors of the items from `first` on. `embeddings` is needed if, and only if, the features
  * were fitted to embeddings. */
 bool fm_features_apply(const FmFeatures *features, const FmPool *pool, size_t first,
                        const char *embeddings, FmMatrix *vectors, const FmReporter *reporter,
                        GError **error);
 
-/* One of fm_features_name's, or FM_EMBEDDINGS. */
+/* One of fm_features_name's, with "+network" after it if there is a model; or FM_EMBEDDINGS. */
 const char *fm_features_extractor(const FmFeatures *features);
 
 /* Whether another pool would have given other vectors for the same items. */

@@ -163,7 +163,7 @@ float *fm_novelty_weights(const FmFeatures *features, const FmPool *pool,
     if (sample.rows < 2)
         return weights;
     lower_weights(&sample, vectors, false, weights);
-    if (features->projection.rows > 0)
+    if (fm_features_depend_on_pool(features))
         lower_weights(&sample, vectors, true, weights);
     return weights;
 }

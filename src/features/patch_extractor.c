@@ -105,12 +105,6 @@ static bool fit_params(FmFeatures *features, const FmPool *pool, const GArray *i
     return true;
 }
 
-static void keep_description(void *data, size_t index, const float *description)
-{
-    const FmMatrix *rows = data;
-    memcpy(fm_matrix_row(rows, index), description, rows->columns * sizeof(float));
-}
-
 static bool fit(FmFeatures *features, const FmPool *pool, const FmFeatureOptions *options,
                 FmDescribed *known, const FmReporter *reporter, GError **error)
 {
@@ -124,13 +118,7 @@ static bool fit(FmFeatures *features, const FmPool *pool, const FmFeatureOptions
 
     *known = (FmDescribed){g_array_ref(ids), fm_matrix_new(ids->len, groups.size)};
     g_auto(FmMatrix) differences = fm_matrix_new(MIN(ids->len, MOST_AUGMENTED), groups.size);
-    const FmBatch batch = {pool,
-                           &g_array_index(ids, uint32_t, 0),
-                           ids->len,
-                           NULL,
-                           reporter,
-                           keep_description,
-                           &known->descriptions};
+    const FmBatch batch = fm_batch_to_keep(pool, known, reporter);
     if (!run(features, &batch, differences, "fitting features", error))
         return false;
     features->projection = fm_projection_discriminant(&known->descriptions, &differences, &groups);

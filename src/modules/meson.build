@@ -16,3 +16,4 @@ module_options = {
 }
 
 subdir('gdal')
+subdir('onnx')

@@ -39,6 +39,7 @@ typedef struct {
         *nodata; /* the nodata value, as typed; "none" if only what a file declares is nodata */
     const char *mask; /* an image, a folder of images or a vector file that marks the area */
     const char *embeddings, *truth; /* like the mask, these may lie among the sources */
+    const char *model;              /* as typed; for the features, not the pool */
 } FmScanOptions;
 
 typedef struct FmPool FmPool;

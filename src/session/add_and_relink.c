@@ -31,12 +31,12 @@ static bool is_due_for_refit(size_t before, size_t after)
 static bool refit(FmSession *session, const char *embeddings, const FmReporter *reporter,
                   GError **error)
 {
-    const bool embedded = g_str_equal(session->extractor, FM_EMBEDDINGS);
-    const FmFeatureOptions options = {.extractor =
-                                          embedded && embeddings ? NULL : session->extractor,
-                                      .paper = session->method.paper,
-                                      .embeddings = embeddings,
-                                      .seed = session->method.seed};
+    FmFeatureOptions options = fm_features_options(session->features);
+    options.paper = session->method.paper;
+    options.embeddings = embeddings;
+    options.seed = session->method.seed;
+    if (embeddings && g_str_equal(session->extractor, FM_EMBEDDINGS))
+        options.extractor = NULL;
     FmMatrix vectors = {0};
     FmFeatures *features = fm_features_fit(session->pool, &options, &vectors, reporter, error);
     if (!features)
@@ -55,6 +55,7 @@ static bool vectorize_more(FmSession *session, size_t first, const char *embeddi
 {
     g_autoptr(GError) obstacle = NULL;
     if (is_due_for_refit(first, fm_pool_size(session->pool)) &&
+        fm_features_worth_refit(session->features, fm_pool_size(session->pool)) &&
         refit(session, embeddings, reporter, &obstacle))
         return true;
     g_auto(FmMatrix) more = {0};
@@ -87,7 +88,8 @@ bool fm_session_add(const char *path, const char *const *sources, const FmScanOp
 {
     g_autoptr(FmSession) session =
         fm_session_open(path, NULL, FM_OPEN_WRITE | FM_OPEN_MODEL, error);
-    if (!session || !fm_session_verify(session, reporter, error))
+    if (!session || !fm_session_open_network(session, scan->model, error) ||
+        !fm_session_verify(session, reporter, error))
         return false;
     const size_t before = fm_pool_size(session->pool);
     if (!fm_pool_scan(session->pool, sources, scan, reporter, error))

@@ -234,6 +234,11 @@ FmSession *fm_session_open_transient(const FmMethod *method, const FmGraph *grap
     return session->model ? g_steal_pointer(&session) : NULL;
 }
 
+bool fm_session_open_network(FmSession *session, const char *model, GError **error)
+{
+    return fm_features_open_model(session->features, session->pool, model, error);
+}
+
 bool fm_session_vectorize(const FmSession *session, const FmPool *pool, size_t first,
                           const char *embeddings, FmMatrix *vectors, const FmReporter *reporter,
                           GError **error)

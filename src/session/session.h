@@ -20,6 +20,9 @@ typedef enum {
  * showing or naming items, call fm_session_verify. */
 FmSession *fm_session_open(const char *path, const char *who, FmOpenFlags flags, GError **error);
 
+/* Call it before new imagery is given features; see fm_features_open_model. Needs FM_OPEN_MODEL. */
+bool fm_session_open_network(FmSession *session, const char *model, GError **error);
+
 /* Sets aside the items whose pixels are gone or changed (fm_pool_lost), and reports them. They keep
  * their labels and predictions, but are not asked about. Call it once. */
 bool fm_session_verify(FmSession *session, const FmReporter *reporter, GError **error);

@@ -38,3 +38,6 @@ foreach name : unit_tests
   )
   test(name, program, protocol: 'tap', timeout: 300)
 endforeach
+
+# For test_onnx.py.
+executable('run_network', 'run_network.c', dependencies: core)

@@ -27,7 +27,7 @@ static bool run(CliParser *parser, GError **error)
         return false;
 
     g_autoptr(FmSession) session = fm_session_open(operands[0], NULL, FM_OPEN_MODEL, error);
-    if (!session)
+    if (!session || !fm_session_open_network(session, scan.model, error))
         return false;
     if (fm_labels_totals(fm_session_label_state(session)).labeled == 0)
         return fm_fail(error, FM_ERROR_INPUT,

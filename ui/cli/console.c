@@ -9,12 +9,17 @@ enum {
     BAR_WIDTH = 30,
     FIRST_BAR_US = 300000, /* quick work shows no bar */
     NEXT_BAR_US = 100000,
+    FIRST_ESTIMATE_US = 2000000, /* of a stage, before its time left is shown */
 };
 
 static struct {
     GMutex lock;
     int64_t due;
     bool drawn;
+    /* The stage that is under way, and the time and count of its first report. */
+    const char *stage;
+    int64_t began;
+    size_t done_then;
 } bar;
 
 static void erase_bar(void)
@@ -24,17 +29,36 @@ static void erase_bar(void)
     bar.drawn = false;
 }
 
+static void print_time_left(int64_t now, size_t done, size_t total)
+{
+    if (now - bar.began < FIRST_ESTIMATE_US || done <= bar.done_then)
+        return;
+    const double pace = (double)(now - bar.began) / G_USEC_PER_SEC / (double)(done - bar.done_then);
+    const long seconds = 1 + (long)(pace * (double)(total - done));
+    if (seconds < 100)
+        fprintf(stderr, "  %ld s left", seconds);
+    else
+        fprintf(stderr, "  %ld min left", (seconds + 30) / 60);
+}
+
 static void draw_bar(G_GNUC_UNUSED void *data, const char *stage, size_t done, size_t total)
 {
     g_mutex_lock(&bar.lock);
     const int64_t now = g_get_monotonic_time();
+    if (stage != bar.stage) {
+        bar.stage = stage;
+        bar.began = now;
+        bar.done_then = done;
+    }
     if (done >= total) {
+        bar.stage = NULL;
         erase_bar();
     } else if (now >= bar.due) {
         char cells[BAR_WIDTH + 1] = {0};
         for (size_t i = 0; i < BAR_WIDTH; i++)
             cells[i] = i * total < done * BAR_WIDTH ? '#' : '.';
         fprintf(stderr, "\r%-24s [%s] %3zu%%\033[K", stage, cells, 100 * done / total);
+        print_time_left(now, done, total);
         bar.drawn = true;
         bar.due = now + NEXT_BAR_US;
     }

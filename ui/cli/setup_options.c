@@ -40,7 +40,11 @@ void cli_add_imagery_options(CliParser *parser, FmScanOptions *scan)
                     {"mask", "PATH", "Keep to the area that an image or vector file marks",
                      .text = &scan->mask},
                     {"embeddings", "X.npy", "Use vectors from your own network as the features",
-                     .text = &scan->embeddings});
+                     .text = &scan->embeddings},
+                    {"model", "PATH|none",
+                     "See with this ONNX network too (default: the session's, or the one that "
+                     "data/model installed)",
+                     .text = &scan->model});
 }
 
 CliOption cli_sigma_option(FmMethod *method)
@@ -95,6 +99,10 @@ bool cli_setup_resolve(FmSetup *setup, GError **error)
 {
     setup->features.paper = setup->method.paper;
     setup->features.embeddings = setup->scan.embeddings;
+    const char *model = setup->scan.model;
+    setup->features.model = g_strcmp0(model, FM_NO_MODEL) == 0 ? NULL : model;
+    setup->features.default_model =
+        !model && !setup->features.extractor && !setup->scan.embeddings && !setup->method.paper;
     setup->features.seed = setup->method.seed;
     return fm_method_resolve(&setup->method, error) && fm_features_check(&setup->features, error);
 }

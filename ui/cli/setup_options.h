@@ -4,7 +4,7 @@
 #include "cli/parser.h"
 #include "session/create.h"
 
-/* --patch, --stride, --mask and --embeddings: all that add and apply take. */
+/* --patch, --stride, --mask, --embeddings and --model: all that add and apply take. */
 void cli_add_imagery_options(CliParser *parser, FmScanOptions *scan);
 
 /* Those and the rest, for new and simulate. */

@@ -38,6 +38,7 @@ static void say_truth(const FmTruth *truth, bool keep_unknown)
 static bool same_features(const FmFeatureOptions *a, const FmFeatureOptions *b)
 {
     return g_strcmp0(a->extractor, b->extractor) == 0 && a->embeddings == b->embeddings &&
+           a->model == b->model && a->default_model == b->default_model &&
            (a->paper == b->paper || a->extractor || a->embeddings);
 }
 

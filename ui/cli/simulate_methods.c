@@ -42,7 +42,7 @@ static bool apply_word(FmSetup *setup, const char *word, GError **error)
         method->selector = word;
     else if (fm_features_check(&(FmFeatureOptions){.extractor = word}, NULL)) {
         setup->features.extractor = word;
-        setup->scan.embeddings = NULL;
+        setup->scan.embeddings = setup->scan.model = NULL;
     } else
         return fm_fail(error, FM_ERROR_USAGE,
                        "'%s' is no learner, selector or kind of features; see fieldmark simulate "
