@@ -50,6 +50,9 @@ and *fieldmark*(7) explains the methods.
 *--features* *terrain*|*glyph*|*color-lbp*|*pixels*
 	By default they are chosen from the data. See FEATURES.
 
+*--model* _PATH_|*none*
+	See with this ONNX network too, or without the installed one. See NETWORKS.
+
 *--seed* _N_
 	Seeds every random choice. The default is 0.
 
@@ -247,10 +250,57 @@ the items are noisy blanks, or if grey objects, such as cells, lie at any angle.
 Nodata in a patch is inpainted with a mirror image of the ground beside it. A
 cut-out on a transparent canvas is put on a plain background instead.
 
-With *--embeddings*, distances between your vectors are kept and their scale does
-not matter. Vectors of more than 127 numbers are reduced to their leading
-principal components. Those that are all of one length and have at most 128
-numbers, and any under *--preset paper*, are only scaled to unit length.
+The scale of *--embeddings* does not matter. Vectors of more than 128 numbers get
+the projection that the features get (see *fieldmark*(7)). Shorter ones keep
+their distances: if all are of one length they are only scaled to unit length,
+as any are under *--preset paper*.
+
+# NETWORKS
+
+Where classes are things and not textures, a pretrained network tells them apart
+far better. Its vectors are joined to the features', with a weight that falls
+where it sees little, and the features are then called *terrain+network* and so
+on. Regions sample its feature maps.
+
+*data/model*, in fieldmark's source folder, fetches ONNX Runtime and DINOv2-small
+(Apache 2.0) into _$XDG\_DATA\_HOME/fieldmark_, by default
+_~/.local/share/fieldmark_. A fieldmark that is built or installed already finds
+them there. Delete the folder to undo it. *data/model runtime* leaves out the
+model, for one of your own.
+
+*new* and *simulate* then use that model for colour and grey imagery, and say so,
+unless *--features*, *--embeddings* or *--preset* is given. They leave it out
+where it would take more than a few minutes on two cores: above about 40,000
+pictures of up to 98 pixels a side, 8,000 of 224 or more, or 400,000 regions.
+*--model* with its path uses it even then.
+
+A session records the model's SHA-256. Labeling and export need no model. *add*
+and *apply* need the same one, and look for it where it was, then among the
+installed; *--model* says where it is now. *add* fits the features again only
+if the pool has grown by a quarter since they were fitted, or has at most 500
+items, since that runs the model on all.
+
+## A model of your own
+
+It is one ONNX file of up to 1 GiB, without external data or a Loop, that runs in
+4 GiB of tensors. Its time is not limited.
+
+- It has one input, of float32 or uint8: batch x bands x height x width, or with
+  the bands last. Pictures are given one at a time, so export it for a batch of 1,
+  or an open one.
+- If the size is open, pictures get about the pool's mean size, from 98 to 224
+  pixels a side.
+- A model of three bands gets those that are shown, and one of one band their
+  mean. Any other must have as many bands as the imagery, and gets them in the
+  order of the first source.
+- Values are those of the contrast stretch, from 0 to 1 (255 for uint8), and not
+  physical ones. Floats are then standardised by *mean* and *std* in the model's
+  metadata, each one number or one per band. Without them three bands get
+  ImageNet's, and others none.
+- Its float32 outputs are used, up to 8 of up to 8,192 channels: vectors, feature
+  maps and grids of tokens. If fewer than two are maps or grids, four are taken
+  from inside it, at even steps of depth. So a plain classifier will do. For a
+  U-Net, declare the encoder's stages as outputs.
 
 # THE SCREEN
 

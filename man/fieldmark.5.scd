@@ -183,6 +183,9 @@ Hashes are XXH3, 64 bits, as signed integers.
 	anchors, Z, W and Q. Q could be computed again, but is kept so that a session
 	resumes at once. *preview.\** holds JPEGs of each scene of over a million
 	pixels, at an eighth of its size.
+	With a model, *features.network.sha256* is its hash in hexadecimal, and
+	*features.network.path* its path from the session file, unless it is the
+	installed one.
 
 *changes* (step, predictions)
 	How many predictions a step changed, for the chart on the screen.
