@@ -90,12 +90,15 @@ node i:
 P'(t|i) = P(t|i) + Q[i,k] / (1 + s(k)/2) * ([t = j] - P(t|k))
 gain(k) = sum over j of P(j|k) *
           sum over i of w(i) max(0, P'(j|i) - P'(c|i))
+          + (eps / (eps + s(k)))^2 mean(w) tail(k)
 ```
 
 j runs over the three likeliest classes, and over one that stands for all
 others: it has the rest of the probability as an answer, and otherwise a P of 0.
 So work starts from no labels and no class list. Only the 48 largest entries of
-a row of Q take part, and fewer in a small pool. w(i) is the number of open
+a row of Q take part in the sum over i, and fewer in a small pool. The others
+add up to tail(k), which counts where no label reaches yet: it sends the first
+questions to large clusters before small, tight ones. w(i) is the number of open
 items at node i, times its damping.
 
 The gain fades slowly as F fills, and the risk that is left lies in single

@@ -70,8 +70,11 @@ void fm_propagator_complete(FmPropagator *propagator)
     const size_t nodes = propagator->nodes, reach = propagator->reach;
     uint64_t sum = 1; /* not 0, even from a damaged file: the mean is a divisor */
     propagator->strength = g_malloc_n(nodes * reach, sizeof *propagator->strength);
+    propagator->sums = g_new(float, nodes);
     for (size_t k = 0; k < nodes; k++) {
-        sum += sum_codes(propagator->codes + k * nodes, nodes);
+        const uint64_t column = sum_codes(propagator->codes + k * nodes, nodes);
+        propagator->sums[k] = (float)column / FM_PROPAGATOR_UNIT;
+        sum += column;
         for (size_t at = k * reach; at < (k + 1) * reach; at++)
             propagator->strength[at] = fm_propagator_at(propagator, k, propagator->strongest[at]);
     }
@@ -81,6 +84,7 @@ void fm_propagator_complete(FmPropagator *propagator)
 void fm_propagator_clear(FmPropagator *propagator)
 {
     g_free(propagator->codes);
+    g_free(propagator->sums);
     g_free(propagator->strongest);
     g_free(propagator->strength);
     *propagator = (FmPropagator){0};

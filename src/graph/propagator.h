@@ -20,6 +20,7 @@ enum {
 typedef struct {
     size_t nodes;
     uint16_t *codes; /* nodes x nodes, symmetric */
+    float *sums;     /* of each column */
     float mean;      /* of all entries */
 
     size_t reach;        /* min(nodes, FM_PROPAGATOR_REACH) */

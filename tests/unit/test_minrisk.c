@@ -32,8 +32,10 @@ static double probability(const FmPosterior *posterior, size_t j, size_t i)
 static double literal_gain(const FmPropagator *q, const FmPosterior *p, const float *weights,
                            size_t k)
 {
-    double gain = 0;
+    double gain = 0, tail = 0, mean_weight = 0;
     for (size_t i = 0; i < q->nodes; i++) {
+        tail += fm_propagator_at(q, k, i) - entry_in_reach(q, k, i);
+        mean_weight += weights[i] / (double)q->nodes;
         const double influence = entry_in_reach(q, i, k) / (1 + p->total[k] / 2);
         size_t now = 0;
         for (size_t j = 0; j < CLASSES; j++)
@@ -48,7 +50,7 @@ static double literal_gain(const FmPropagator *q, const FmPosterior *p, const fl
             rest -= probability(p, j, k);
         }
     }
-    return gain;
+    return gain + pow(q->mean / (q->mean + p->total[k]), 2) * mean_weight * tail;
 }
 
 /* With three classes, every one is among the likeliest. */

@@ -6,10 +6,15 @@
  * paper's eq. (9) rewards confidence, right or wrong, and so keeps feeding the class that leads.)
  *
  * A term is 0 unless 2 q_ik exceeds row i's margin. Q is symmetric, so each row i is paired with
- * the k of its own strongest entries, until they fall that low. */
+ * the k of its own strongest entries, until they fall that low.
+ *
+ * The weaker entries matter only where no label reaches yet, since there any influence decides a
+ * node. They are taken together, as the tail of the column. Without it a small, tight cluster would
+ * count for more than a large one, and the first answers would go to the wrong places. */
 #include "learn/minrisk/lookahead.h"
 
 #include "base/parallel.h"
+#include "linalg/vector.h"
 
 enum {
     RUN = 64,        /* columns that are ranked together */
@@ -86,13 +91,16 @@ FM_VECTORIZED void fm_lookahead_gains(const FmPropagator *q, const FmPosterior *
                                       const FmTopClasses *top, const float *weights, float *gains)
 {
     g_autofree float *step = g_new(float, q->nodes); /* q_ik / Q[i,k] */
+    const size_t reach = fm_lookahead_reach(q);
+    const float mean_weight = fm_mean(weights, q->nodes);
     float largest = 0;
     for (size_t k = 0; k < q->nodes; k++) {
         step[k] = 1 / (1 + posterior->total[k] / 2);
         largest = MAX(largest, step[k]);
-        gains[k] = 0;
+        const float tail = q->sums[k] - (float)reach * fm_mean(q->strength + k * q->reach, reach);
+        const float unreached = q->mean / (q->mean + posterior->total[k]);
+        gains[k] = unreached * unreached * mean_weight * above_zero(tail);
     }
-    const size_t reach = fm_lookahead_reach(q);
     for (size_t i = 0; i < q->nodes; i++) {
         const float *strength = q->strength + i * q->reach;
         const float least = (top[i].probability[0] - top[i].probability[1]) / 2;

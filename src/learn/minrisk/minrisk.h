@@ -18,10 +18,12 @@
  *
  *     P'(t|i) = P(t|i) + Q[i,k] / (1 + s_k / 2) ([t = j] - P(t|k))
  *     gain(k) = sum_j P(j|k) sum_i w_i max(0, P'(j|i) - P'(c_i|i))
+ *               + (eps / (eps + s_k))^2 mean(w) tail_k
  *
  * j runs over the three likeliest classes at k, and over one that stands for all others: it has the
  * rest of the probability as an answer, and otherwise a P of 0. Only the strongest entries of each
- * row of Q take part. w_i is the number of open items at node i, times its damping.
+ * row of Q take part in the sum over i; tail_k is the sum of the others in row k. w_i is the number
+ * of open items at node i, times its damping.
  *
  * Choice (minrisk.c). Of the pool's N items, the query is the candidate with the largest
  *
