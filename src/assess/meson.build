@@ -4,6 +4,4 @@ src_files += files(
   'trial.c',
   'trial_sample.c',
   'truth.c',
-  'truth_masks.c',
-  'truth_names.c',
 )

@@ -1,81 +1,90 @@
 #include "assess/truth.h"
 
-#include "assess/truth_names.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "import/cut_labels.h"
+#include "import/row_collector.h"
 #include "learn/model.h"
 
-enum {
-    NAMES_LISTED = 20
-};
-
-static int compare_names(const void *a, const void *b)
+/* One folder holds the class folders, as for import. Several may be the class folders themselves,
+ * so there, and where the one has no folders in it, a file's class is the name of the folder that
+ * it lies in. */
+static bool read_folders(FmLabelFile *file, const FmPool *pool, const char *const *sources,
+                         const FmLabelOptions *options, GError **error)
 {
-    return strverscmp(*(const char *const *)a, *(const char *const *)b);
+    if (!sources[1] && g_file_test(sources[0], G_FILE_TEST_IS_DIR) &&
+        fm_label_file_read_folders(pool, sources[0], file, NULL))
+        return true;
+    fm_label_file_clear(file);
+    g_autoptr(FmRowCollector) collector = fm_collector_new(pool, sources[0], "file", options, file);
+    for (size_t source = 0; source < fm_pool_source_count(pool); source++) {
+        g_autofree char *parent = g_path_get_dirname(fm_pool_source(pool, source)->files[0].path);
+        g_autofree char *folder = g_canonicalize_filename(parent, fm_pool_base(pool));
+        g_autofree char *name = g_filename_display_basename(folder);
+        size_t item, end;
+        for (fm_pool_source_items(pool, source, &item, &end); item < end; item++)
+            if (!fm_collector_add_label(collector, (uint32_t)item, name, source + 1, error))
+                return false;
+    }
+    return true;
 }
 
-/* The names in use, borrowed from `by_item`. */
-static GPtrArray *distinct_names(const FmTruthNames *by_item, size_t items)
+static const char *class_of(const FmSite *site)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    GPtrArray *names = g_ptr_array_new();
-    for (size_t i = 0; i < items; i++)
-        if (by_item->of_item[i] && g_hash_table_add(seen, (void *)by_item->of_item[i]))
-            g_ptr_array_add(names, (void *)by_item->of_item[i]);
-    g_ptr_array_sort(names, compare_names);
+    return site->predicted || site->row.mixed || site->is_void ? NULL : site->row.class_name;
+}
+
+/* Each item's class, or NULL. In a class raster, purity takes the place of import's majority. */
+static const char **name_items(const FmLabelFile *file, size_t items, double purity)
+{
+    const char **names = g_new0(const char *, items);
+    for (size_t i = 0; i < file->rows->len; i++)
+        names[g_array_index(file->rows, FmImportRow, i).item] =
+            g_array_index(file->rows, FmImportRow, i).class_name;
+    for (size_t item = 0; file->tallies && item < items; item++) {
+        const FmTally *tally = &file->tallies[item];
+        const FmSite *site =
+            tally->site < 0 ? NULL : fm_reference_site(file->reference, tally->site);
+        const double share = site ? (double)tally->leading / tally->total : 0;
+        if (site && (site->code || purity == 0))
+            names[item] =
+                purity == 0 || (share > FM_LEAST_PURITY && share >= purity) ? class_of(site) : NULL;
+    }
     return names;
 }
 
-/* Letter case and space around the typed name do not count, nor does the # before a colour. */
-static gboolean is_typed_as(const void *name, const void *typed)
-{
-    g_autofree char *valid = g_utf8_make_valid(typed, -1);
-    g_autofree char *wanted = fm_text_fold(g_strstrip(valid));
-    g_autofree char *known = fm_text_fold(name);
-    return g_str_equal(known, wanted) || (wanted[0] == '#' && g_str_equal(known, wanted + 1));
-}
+typedef struct {
+    GHashTable *only, *ignored; /* sets of names; `only` is empty if all are wanted */
+    GHashTable *numbers;        /* a name -> its index in `pixel_names`, from 1 */
+} Classes;
 
-static bool is_listed(const char *name, const char *const *list)
+/* Numbers the wanted classes among `names` that have no number yet, in natural order. Returns each
+ * one's number, or FM_NO_CLASS. */
+static int32_t *number_classes(GPtrArray *numbered, const Classes *classes, const char **names,
+                               size_t count)
 {
-    for (; list && *list; list++)
-        if (is_typed_as(name, *list))
-            return true;
-    return false;
-}
-
-static bool check_listed(GPtrArray *names, const char *const *list, const char *option,
-                         GError **error)
-{
-    while (list && *list && g_ptr_array_find_with_equal_func(names, *list, is_typed_as, NULL))
-        list++;
-    if (!list || !*list)
-        return true;
-    g_autoptr(GString) known = g_string_new(NULL);
-    for (size_t i = 0; i < MIN(names->len, NAMES_LISTED); i++)
-        g_string_append_printf(known, "%s%s", i ? ", " : "", (const char *)names->pdata[i]);
-    return fm_fail(error, FM_ERROR_INPUT, "%s: no item is of class '%s'; there are %s%s", option,
-                   *list, names->len ? known->str : "no classes",
-                   names->len > NAMES_LISTED ? " and more" : "");
-}
-
-static void number_classes(FmTruth *truth, const FmTruthNames *by_item, const GPtrArray *names,
-                           const FmTruthOptions *options)
-{
-    g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL); /* from 1 */
-    truth->names = g_ptr_array_new_with_free_func(g_free);
-    for (size_t i = 0; i < names->len; i++) {
-        char *name = names->pdata[i];
-        if ((!options->only || is_listed(name, options->only)) &&
-            !is_listed(name, options->ignored)) {
-            g_ptr_array_add(truth->names, g_strdup(name));
-            g_hash_table_insert(numbers, name, GUINT_TO_POINTER(truth->names->len));
+    g_autoptr(GPtrArray) fresh = g_ptr_array_new();
+    for (size_t i = 0; i < count; i++) {
+        char *name = (char *)names[i];
+        if (name && !g_hash_table_contains(classes->numbers, name) &&
+            !g_hash_table_contains(classes->ignored, name) &&
+            (!g_hash_table_size(classes->only) || g_hash_table_contains(classes->only, name))) {
+            g_hash_table_insert(classes->numbers, name, NULL);
+            g_ptr_array_add(fresh, name);
         }
     }
-    truth->labels = g_new(int32_t, truth->items);
-    for (size_t i = 0; i < truth->items; i++) {
-        const int number = GPOINTER_TO_INT(g_hash_table_lookup(numbers, by_item->of_item[i]));
-        truth->labels[i] = number ? number - 1 : FM_NO_CLASS;
+    g_ptr_array_sort(fresh, fm_compare_class_names);
+    for (size_t i = 0; i < fresh->len; i++) {
+        g_ptr_array_add(numbered, fresh->pdata[i]);
+        g_hash_table_insert(classes->numbers, fresh->pdata[i], GUINT_TO_POINTER(numbered->len));
     }
+    int32_t *labels = g_new(int32_t, count);
+    for (size_t i = 0; i < count; i++) {
+        const int number =
+            names[i] ? GPOINTER_TO_INT(g_hash_table_lookup(classes->numbers, names[i])) : 0;
+        labels[i] = number ? number - 1 : FM_NO_CLASS;
+    }
+    return labels;
 }
 
 static bool check_class_count(size_t classes, const char *origin, const FmTruthOptions *options,
@@ -85,36 +94,72 @@ static bool check_class_count(size_t classes, const char *origin, const FmTruthO
         return fm_fail(error, FM_ERROR_LIMIT,
                        "%s: has %s classes, and the limit is %s; choose some with --classes",
                        origin, fm_text_count(classes).text, fm_text_count(FM_MAX_CLASSES).text);
-    if (classes >= 2)
+    if (classes >= (options->any_count ? 1 : 2))
         return true;
     const char *advice = options->only || options->ignored ? "leave more classes in"
                          : options->path
                              ? "check that it belongs to these sources"
                              : "put the images in one folder per class, or give --truth";
-    return fm_fail(error, FM_ERROR_INPUT, "%s: gives %s, and a simulation needs two; %s", origin,
-                   classes ? "one class" : "no class", advice);
+    return fm_fail(error, FM_ERROR_INPUT, "%s: gives %s%s; %s", origin,
+                   classes ? "one class" : "no class",
+                   options->any_count ? "" : ", and a simulation needs two", advice);
 }
 
 bool fm_truth_read(FmTruth *truth, const FmPool *pool, const char *const *sources,
                    const FmTruthOptions *options, GError **error)
 {
-    g_auto(FmTruthNames) by_item = {0};
-    if (!fm_truth_names_read(&by_item, pool, sources, options, error))
+    const FmLabelOptions reading = {options->file, .takes_exported_maps = true};
+    FmLabelFile *file = &truth->file;
+    if (options->path ? !fm_label_file_read(pool, options->path, &reading, file, error)
+                      : !read_folders(file, pool, sources, &reading, error))
         return false;
+    g_autoptr(GHashTable) only =
+        fm_label_file_classes_named(file, options->only, "--classes", error);
+    g_autoptr(GHashTable) ignored =
+        only ? fm_label_file_classes_named(file, options->ignored, "--ignore", error) : NULL;
+    if (!ignored)
+        return false;
+    g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
+    const Classes classes = {only, ignored, numbers};
+
     truth->items = fm_pool_size(pool);
-    g_autoptr(GPtrArray) names = distinct_names(&by_item, truth->items);
-    if (!check_listed(names, options->only, "--classes", error) ||
-        !check_listed(names, options->ignored, "--ignore", error))
-        return false;
-    number_classes(truth, &by_item, names, options);
+    g_autofree const char **by_item = name_items(file, truth->items, options->purity);
+    truth->names = g_ptr_array_new();
+    truth->labels = number_classes(truth->names, &classes, by_item, truth->items);
+
+    truth->reference = file->reference;
+    truth->pixels = file->reference ? g_steal_pointer(&file->reference)
+                                    : fm_cut_labels_new(pool, pool, file->rows, &(size_t){0});
+    truth->sites = truth->pixels->sites->len;
+    g_autofree const char **by_site = g_new(const char *, truth->sites);
+    for (size_t i = 0; i < truth->sites; i++)
+        by_site[i] = class_of(fm_reference_site(truth->pixels, (int32_t)i));
+    truth->pixel_names = g_ptr_array_copy(truth->names, NULL, NULL);
+    truth->site_labels = number_classes(truth->pixel_names, &classes, by_site, truth->sites);
     return check_class_count(truth->names->len, options->path ? options->path : sources[0], options,
                              error);
+}
+
+bool fm_truth_pixels(const FmTruth *truth, size_t source, FmRect window, int32_t *classes,
+                     GError **error)
+{
+    if (!fm_reference_read(truth->pixels, source, window, classes, error))
+        return false;
+    /* A mask may have a value outside all items, which was not seen before. */
+    for (size_t i = 0; i < (size_t)window.width * window.height; i++)
+        classes[i] =
+            (size_t)classes[i] < truth->sites ? truth->site_labels[classes[i]] : FM_NO_CLASS;
+    return true;
 }
 
 void fm_truth_clear(FmTruth *truth)
 {
     g_clear_pointer(&truth->labels, g_free);
     g_clear_pointer(&truth->names, g_ptr_array_unref);
+    g_clear_pointer(&truth->pixel_names, g_ptr_array_unref);
+    g_clear_pointer(&truth->site_labels, g_free);
+    g_clear_pointer(&truth->pixels, fm_reference_free);
+    fm_label_file_clear(&truth->file);
 }
 
 size_t *fm_truth_class_sizes(const FmTruth *truth)

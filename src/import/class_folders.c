@@ -1,31 +1,35 @@
 /* Labels from the names of the folders that the pool's files lie in. */
 #include "import/readers.h"
+#include "pool/item_names.h"
 
 #include <stdlib.h>
 
-/* The name of the folder just below `top` on the way to `folder`, or NULL if there is none. Folders
- * are compared by what they are, not by name, so links may lead to either. */
-static char *class_of(const char *folder, const char *top)
+/* Where no other folder is named for a split, and several are not, "train" is a class like "bus".
+ */
+static bool is_split_folder(const char *parent, const char *name)
 {
-    g_autofree char *parent = g_path_get_dirname(folder);
-    if (g_str_equal(parent, folder))
-        return NULL;
-    g_autofree char *real = realpath(parent, NULL);
-    return g_strcmp0(real, top) == 0 ? g_path_get_basename(folder) : class_of(parent, top);
+    g_autoptr(GDir) folder = fm_is_split_name(name) ? g_dir_open(parent, 0, NULL) : NULL;
+    size_t splits = 0, others = 0;
+    for (const char *entry; folder && (entry = g_dir_read_name(folder));) {
+        g_autofree char *path = g_build_filename(parent, entry, NULL);
+        if (g_file_test(path, G_FILE_TEST_IS_DIR))
+            ++*(fm_is_split_name(entry) ? &splits : &others);
+    }
+    return splits > 1 || (splits == 1 && others < 2);
 }
 
-static bool label_source(FmRowCollector *collector, const FmPool *pool, size_t source,
-                         const char *class_name, GError **error)
+/* Sets *is_inside if `folder` is `top` or below it, and returns the class that the folders on the
+ * way down give it, or NULL. Folders are compared by what they are, not by name, so links may lead
+ * to either. */
+static char *class_of(const char *folder, const char *top, bool *is_inside)
 {
-    FmEntry entry = fm_headings_entry(&(FmHeadings){0}, NULL, 0, source + 1);
-    entry.cells[FM_CELL_CLASS] = class_name;
-    entry.cells[FM_CELL_ORIGIN] = "human";
-    size_t first, end;
-    fm_pool_source_items(pool, source, &first, &end);
-    for (uint32_t id = (uint32_t)first; id < end; id++)
-        if (!fm_collector_add_to(collector, &entry, &id, 1, error))
-            return false;
-    return true;
+    g_autofree char *real = realpath(folder, NULL), *parent = g_path_get_dirname(folder);
+    *is_inside = g_strcmp0(real, top) == 0;
+    if (*is_inside || g_str_equal(parent, folder))
+        return NULL;
+    char *outer = class_of(parent, top, is_inside);
+    g_autofree char *name = g_path_get_basename(folder);
+    return outer || !*is_inside || is_split_folder(parent, name) ? outer : g_steal_pointer(&name);
 }
 
 bool fm_read_folders(FmRowCollector *collector, const FmPool *pool, const char *folder,
@@ -40,10 +44,12 @@ bool fm_read_folders(FmRowCollector *collector, const FmPool *pool, const char *
         g_autofree char *path = fm_pool_file_path(pool, fm_pool_source(pool, s)->files);
         g_autofree char *parent = g_path_get_dirname(path);
         if (!g_hash_table_contains(classes, parent))
-            g_hash_table_insert(classes, g_strdup(parent), class_of(parent, top));
+            g_hash_table_insert(classes, g_strdup(parent), class_of(parent, top, &(bool){false}));
         const char *class_name = g_hash_table_lookup(classes, parent);
-        if (class_name && !label_source(collector, pool, s, class_name, error))
-            return false;
+        size_t item, end;
+        for (fm_pool_source_items(pool, s, &item, &end); class_name && item < end; item++)
+            if (!fm_collector_add_label(collector, (uint32_t)item, class_name, s + 1, error))
+                return false;
     }
     return true;
 }

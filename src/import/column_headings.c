@@ -1,72 +1,141 @@
 #include "import/column_headings.h"
 
 #include "base/text.h"
-
-/* Of two headings for one cell, the earlier here wins. */
-static const struct {
-    const char *heading;
-    FmCell cell;
-} known[] = {
-    {"id", FM_CELL_ID},
-    {"item", FM_CELL_ITEM},
-    {"path", FM_CELL_ITEM},
-    {"file", FM_CELL_ITEM},
-    {"filename", FM_CELL_ITEM},
-    {"image", FM_CELL_ITEM},
-    {"class", FM_CELL_CLASS},
-    {"label", FM_CELL_CLASS},
-    {"origin", FM_CELL_ORIGIN},
-    {"annotator", FM_CELL_ANNOTATOR},
-    {"time", FM_CELL_TIME},
-    {"class_id", FM_CELL_CLASS_ID},
-    {"class id", FM_CELL_CLASS_ID},
-    {"confidence", FM_CELL_CONFIDENCE},
-};
+#include "raster/raster.h"
 
 enum {
-    UNKNOWN = G_N_ELEMENTS(known)
+    MOST_HEADINGS = 24, /* that are known for one cell */
+    HEADINGS_LISTED = 40,
 };
 
-static size_t rank_of(const char *heading)
+/* Of two headings for one cell, the earlier here wins. */
+static const char *const known[FM_CELLS][MOST_HEADINGS] = {
+    [FM_CELL_ID] = {"fieldmarkid", "id"},
+    [FM_CELL_ITEM] = {"item", "path", "file", "filename", "image"},
+    [FM_CELL_CLASS] = {"class", "label", "classname", "labelname", "choice", "category",
+                       "categoryname", "mcname", "cname", "landcover", "lulc", "landuse", "labels",
+                       "classes", "target", "classvalue", "classcode"},
+    [FM_CELL_ORIGIN] = {"origin"},
+    [FM_CELL_ANNOTATOR] = {"annotator"},
+    [FM_CELL_TIME] = {"time"},
+    [FM_CELL_CLASS_ID] = {"classid"},
+    [FM_CELL_CONFIDENCE] = {"confidence"},
+    [FM_CELL_NAME] = {"filepath", "imagepath", "imagename", "imagefile", "imagefilename", "imageid",
+                      "imageurl", "imgpath", "imgname", "imgid", "img", "fname", "photo", "picture",
+                      "scene", "tile", "url", "name"},
+    [FM_CELL_COLUMN] = {"column", "col", "pixelx"},
+    [FM_CELL_ROW] = {"row", "pixely"},
+    [FM_CELL_LONGITUDE] = {"longitude", "lon", "long", "lng", "decimallongitude"},
+    [FM_CELL_LATITUDE] = {"latitude", "lat", "decimallatitude"},
+    [FM_CELL_X] = {"x", "easting", "mapx", "pointx", "xcoord"},
+    [FM_CELL_Y] = {"y", "northing", "mapy", "pointy", "ycoord"},
+    [FM_CELL_WIDTH] = {"width"},
+    [FM_CELL_HEIGHT] = {"height"},
+};
+
+/* What R, data frames and databases write for a cell that has no value. */
+static const char *const missing_values[] = {"NA",   "N/A",  "n/a",  "NaN", "nan",
+                                             "NULL", "null", "<NA>", "\\N", NULL};
+
+static char *key_of(const char *heading)
 {
     g_autofree char *clean = *heading ? fm_text_clean_name(heading, "column", NULL) : NULL;
-    for (size_t rank = 0; clean && rank < UNKNOWN; rank++)
-        if (g_ascii_strcasecmp(clean, known[rank].heading) == 0)
-            return rank;
-    return UNKNOWN;
+    char *key = clean ? fm_text_fold(clean) : g_strdup(""), *end = key;
+    for (const char *at = key; *at; at++)
+        if (!strchr(" _-.", *at))
+            *end++ = *at;
+    *end = '\0';
+    return key;
 }
 
-FmHeadings fm_headings_find(const char *const *headings, size_t count)
+/* `places` gives a heading's place from 1, negated if it is repeated. */
+static void find_cell(FmHeadings *columns, GHashTable *places, FmCell cell, const char *key)
 {
-    size_t places[UNKNOWN + 1] = {0};
-    size_t times[UNKNOWN + 1] = {0};
-    for (size_t i = 0; i < count; i++) {
-        const size_t rank = rank_of(headings[i]);
-        places[rank] = i;
-        times[rank]++;
-    }
+    const int place = GPOINTER_TO_INT(g_hash_table_lookup(places, key));
+    if (!place || fm_headings_has(columns, cell))
+        return;
+    columns->index[cell] = (size_t)ABS(place) - 1;
+    columns->name[cell] = key;
+    if (place < 0 && cell < FM_CELL_CONFIDENCE)
+        columns->repeated = key;
+    g_hash_table_remove(places, key);
+}
 
-    FmHeadings columns = {0};
-    for (size_t cell = 0; cell < FM_CELLS; cell++)
-        columns.index[cell] = SIZE_MAX;
-    for (size_t rank = 0; rank < UNKNOWN; rank++) {
-        const FmCell cell = known[rank].cell;
-        /* Without a person beside it, a time may as well be a photograph's. */
-        if (times[rank] == 0 || fm_headings_has(&columns, cell) ||
-            (cell == FM_CELL_TIME && !fm_headings_has(&columns, FM_CELL_ANNOTATOR)))
-            continue;
-        columns.index[cell] = places[rank];
-        if (times[rank] > 1 && cell != FM_CELL_CONFIDENCE)
-            columns.repeated = known[rank].heading;
+FmHeadings fm_headings_find(const char *const *headings, size_t count, const FmFieldChoice *choice)
+{
+    g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (int i = 0; i < (int)count; i++) {
+        char *key = key_of(headings[i]);
+        const int place = g_hash_table_contains(places, key) ? -(i + 1) : i + 1;
+        g_hash_table_insert(places, key, GINT_TO_POINTER(place));
     }
+    FmHeadings columns = {0};
+    const char *const chosen[FM_CELLS] = {
+        [FM_CELL_CLASS] = choice->class_field, [FM_CELL_ITEM] = choice->item_field};
+    for (FmCell cell = 0; cell < FM_CELLS; cell++) {
+        columns.index[cell] = SIZE_MAX;
+        columns.name[cell] = "";
+        g_autofree char *key = chosen[cell] ? key_of(chosen[cell]) : NULL;
+        if (key)
+            find_cell(&columns, places, cell, g_intern_string(key));
+    }
+    for (FmCell cell = 0; cell < FM_CELLS; cell++) {
+        /* Without a person beside it, a time may as well be a photograph's. */
+        const bool is_unwanted =
+            chosen[cell] || (cell == FM_CELL_ID && choice->item_field) ||
+            (cell == FM_CELL_TIME && !fm_headings_has(&columns, FM_CELL_ANNOTATOR)) ||
+            (cell == FM_CELL_CLASS_ID && !g_str_equal(columns.name[FM_CELL_CLASS], "class"));
+        for (const char *const *key = known[cell]; *key && !is_unwanted; key++)
+            find_cell(&columns, places, cell, *key);
+    }
+    if (choice->item_field && !fm_headings_has(&columns, FM_CELL_ITEM))
+        for (FmCell cell = FM_CELL_NAME; cell < FM_CELLS; cell++)
+            columns.index[cell] = SIZE_MAX;
     return columns;
+}
+
+bool fm_headings_locate(const FmHeadings *columns)
+{
+    bool found = fm_headings_has(columns, FM_CELL_ID) || fm_headings_has(columns, FM_CELL_ITEM) ||
+                 fm_headings_has(columns, FM_CELL_NAME);
+    for (FmCell across = FM_CELL_COLUMN; across <= FM_CELL_X; across += 2)
+        found |= fm_headings_has(columns, across) && fm_headings_has(columns, across + 1);
+    return found;
+}
+
+bool fm_headings_refuse(const char *const *headings, size_t count, const FmFieldChoice *choice,
+                        GError **error)
+{
+    const FmHeadings columns = fm_headings_find(headings, count, choice);
+    const bool has_class = fm_headings_has(&columns, FM_CELL_CLASS);
+    const char *chosen = has_class ? choice->item_field : choice->class_field;
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (size_t i = 0; i < MIN(count, HEADINGS_LISTED); i++)
+        g_string_append_printf(list, "%s%.60s", i ? ", " : "", headings[i]);
+    return fm_fail(error, FM_ERROR_INPUT,
+                   "no column is headed %s; with --%s-field, choose among: %s",
+                   chosen      ? chosen
+                   : has_class ? "id or item, or lon and lat"
+                               : "class",
+                   has_class ? "item" : "class", count ? list->str : "(none)");
 }
 
 FmEntry fm_headings_entry(const FmHeadings *columns, const char *const *cells, size_t count,
                           size_t number)
 {
-    FmEntry entry = {.number = number};
-    for (size_t cell = 0; cell < FM_CELLS; cell++)
-        entry.cells[cell] = columns->index[cell] < count ? cells[columns->index[cell]] : "";
+    FmEntry entry = {.columns = columns, .number = number};
+    for (FmCell cell = FM_CELLS; cell-- > 0;) {
+        const char *text = columns->index[cell] < count ? cells[columns->index[cell]] : "";
+        /* A class that an export has numbered is one, whatever it is called. */
+        const bool is_class = cell == FM_CELL_CLASS && *entry.cells[FM_CELL_CLASS_ID];
+        const bool is_missing = !g_ascii_isdigit(*text) && *text && cell != FM_CELL_ITEM &&
+                                !is_class && g_strv_contains(missing_values, text);
+        entry.cells[cell] = is_missing ? "" : text;
+    }
+    /* Under any heading, the name of an image file says more than an id. */
+    for (size_t i = 0; i < count && !*entry.cells[FM_CELL_ITEM]; i++)
+        if (strchr(cells[i], '.') && fm_format_known(cells[i]) &&
+            !fm_format_known(entry.cells[FM_CELL_NAME]))
+            entry.cells[FM_CELL_NAME] = cells[i];
     return entry;
 }

@@ -1,9 +1,7 @@
 /* The cells that a label file may have, and their headings. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "base/error.h"
 
 typedef enum {
     FM_CELL_ID,
@@ -14,32 +12,52 @@ typedef enum {
     FM_CELL_TIME,
     FM_CELL_CLASS_ID,
     FM_CELL_CONFIDENCE,
+    FM_CELL_NAME, /* of a file, if the pool has one of that name; else of a site, say */
+    FM_CELL_COLUMN,
+    FM_CELL_ROW,
+    FM_CELL_LONGITUDE,
+    FM_CELL_LATITUDE,
+    FM_CELL_X, /* in pixels, or on the map */
+    FM_CELL_Y,
+    FM_CELL_WIDTH,
+    FM_CELL_HEIGHT,
     FM_CELLS,
 } FmCell;
 
+/* The user's choice of headings and layers; NULL where there is none. */
+typedef struct {
+    const char *class_field, *item_field;
+    const char *const *layers; /* NULL-terminated */
+} FmFieldChoice;
+
 /* Where a file has each cell. */
 typedef struct {
-    size_t index[FM_CELLS]; /* SIZE_MAX if it has none */
-    const char *repeated;   /* a heading that it has twice, or NULL */
+    size_t index[FM_CELLS];     /* SIZE_MAX if it has none */
+    const char *name[FM_CELLS]; /* its heading, in lower case and without separators; or "" */
+    const char *repeated;       /* a heading that it has twice, or NULL */
 } FmHeadings;
 
-/* Headings are matched in any letter case, and may be the usual others: label, file, path. */
-FmHeadings fm_headings_find(const char *const *headings, size_t count);
+/* Headings are matched whatever their letter case and separators: Class_Name is classname. */
+FmHeadings fm_headings_find(const char *const *headings, size_t count, const FmFieldChoice *choice);
 
 static inline bool fm_headings_has(const FmHeadings *columns, FmCell cell)
 {
     return columns->index[cell] != SIZE_MAX;
 }
 
-static inline bool fm_headings_names_items(const FmHeadings *columns)
-{
-    return fm_headings_has(columns, FM_CELL_ID) || fm_headings_has(columns, FM_CELL_ITEM);
-}
+/* Whether a row can say what it labels: by id, by name or by coordinates. */
+bool fm_headings_locate(const FmHeadings *columns);
+
+/* Fails with "no column is headed class; choose one of A, B with --class-field", or the same for
+ * the item. */
+bool fm_headings_refuse(const char *const *headings, size_t count, const FmFieldChoice *choice,
+                        GError **error);
 
 /* A row or a feature. */
 typedef struct {
-    const char *cells[FM_CELLS]; /* empty where there is none */
-    size_t number;               /* of its line or feature, from 1 */
+    const char *cells[FM_CELLS]; /* empty where there is none, or a mark of a missing value */
+    const FmHeadings *columns;
+    size_t number; /* of its line or feature, from 1 */
 } FmEntry;
 
 /* Borrows the cells, of which there may be fewer than headings. */

@@ -20,8 +20,9 @@ typedef struct {
     size_t row_line;  /* where that row began */
     bool inside_row;
 
-    const char *lacking; /* the column that the first near miss of a header lacks, or NULL */
-    size_t lacking_line;
+    const FmFieldChoice *choice;
+    GError *near_miss; /* what the likeliest header so far lacks */
+    guint near_miss_cells;
 
     unsigned char separator;
     GPtrArray *headings;
@@ -43,24 +44,36 @@ static void append_cell(void *text, size_t size, void *cells)
         g_ptr_array_add(cells, g_strndup(size ? text : "", size));
 }
 
-static bool try_header(Table *table, unsigned char separator)
+GPtrArray *fm_csv_split(const FmLines *lines, unsigned char separator)
 {
+    GPtrArray *cells = g_ptr_array_new_with_free_func(g_free);
     struct csv_parser parser;
     csv_init(&parser, 0);
     csv_set_delim(&parser, separator);
-    g_ptr_array_set_size(table->headings, 0);
-    feed_line(&parser, &table->lines, append_cell, NULL, table->headings);
-    csv_fini(&parser, append_cell, NULL, table->headings);
+    feed_line(&parser, lines, append_cell, NULL, cells);
+    csv_fini(&parser, append_cell, NULL, cells);
     csv_free(&parser);
+    return cells;
+}
 
+static bool try_header(Table *table, unsigned char separator)
+{
+    g_clear_pointer(&table->headings, g_ptr_array_unref);
+    table->headings = fm_csv_split(&table->lines, separator);
     table->separator = separator;
-    table->columns =
-        fm_headings_find((const char *const *)table->headings->pdata, table->headings->len);
+    const char *const *headings = (const char *const *)table->headings->pdata;
+    const guint count = table->headings->len;
+    table->columns = fm_headings_find(headings, count, table->choice);
     const bool has_class = fm_headings_has(&table->columns, FM_CELL_CLASS);
-    const bool has_item = fm_headings_names_items(&table->columns);
-    if (has_class != has_item && !table->lacking) {
-        table->lacking = has_class ? "id or item" : "class";
-        table->lacking_line = table->lines.number;
+    const bool has_item = fm_headings_locate(&table->columns);
+    /* Without any known heading, the first line is a header if it starts with a word. */
+    const bool is_likely = has_class != has_item ||
+                           (table->lines.number == 1 && count > 1 && g_ascii_isalpha(*headings[0]));
+    if (is_likely && !(has_class && has_item) && count > table->near_miss_cells) {
+        g_clear_error(&table->near_miss);
+        fm_headings_refuse(headings, count, table->choice, &table->near_miss);
+        g_prefix_error(&table->near_miss, "%s, line %zu: ", table->name, table->lines.number);
+        table->near_miss_cells = count;
     }
     return has_class && has_item;
 }
@@ -76,13 +89,10 @@ static bool find_header(Table *table, GError **error)
                            table->lines.number, table->columns.repeated);
         return true;
     }
-    if (table->lacking)
-        return fm_fail(error, FM_ERROR_INPUT,
-                       "%s, line %zu: no column is headed %s; rename the one that has it",
-                       table->name, table->lacking_line, table->lacking);
-    return fm_fail(error, FM_ERROR_INPUT, "%s, line 1: %s; start with id,class or item,class",
-                   table->name,
-                   table->lines.number ? "no header names the columns" : "it is empty");
+    if (table->near_miss)
+        return fm_fail(error, FM_ERROR_INPUT, "%s", table->near_miss->message);
+    return fm_wrong_reader(error, "%s, line 1: %s; start with id,class or item,class", table->name,
+                           table->lines.number ? "no header names the columns" : "it is empty");
 }
 
 static size_t filled_cells(const GPtrArray *cells)
@@ -196,16 +206,14 @@ static bool read_rows(Table *table, GError **error)
                    table->name, table->row_line);
 }
 
-bool fm_read_csv(FmRowCollector *collector, const char *name, FmLines lines, GError **error)
+bool fm_read_csv(FmRowCollector *collector, const char *name, FmLines lines,
+                 const FmFieldChoice *choice, GError **error)
 {
     g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GPtrArray) headings = g_ptr_array_new_with_free_func(g_free);
     Table table = {
-        .name = name,
-        .lines = lines,
-        .cells = cells,
-        .headings = headings,
-        .collector = collector,
-    };
-    return find_header(&table, error) && read_rows(&table, error);
+        .name = name, .lines = lines, .cells = cells, .choice = choice, .collector = collector};
+    const bool read = find_header(&table, error) && read_rows(&table, error);
+    g_clear_pointer(&table.headings, g_ptr_array_unref);
+    g_clear_error(&table.near_miss);
+    return read;
 }

@@ -1,27 +1,88 @@
 #include "import/import.h"
 
+#include "base/text.h"
+#include "import/cut_labels.h"
 #include "import/outdated_rows.h"
 
-static bool import_label_file(FmSession *session, const char *path, bool force,
-                              FmImportReport *report, GError **error)
+static bool drop_ignored(FmLabelFile *labels, const char *const *ignored, GError **error)
 {
-    g_auto(FmLabelFile) labels = {0};
-    if (!fm_label_file_read(fm_session_pool(session), path, &labels, error) ||
-        !fm_drop_outdated_rows(&labels, session, force, error))
-        return false;
-    report->rows = labels.counts;
-    return fm_session_import_rows(session, (const FmImportRow *)labels.rows->data, labels.rows->len,
-                                  &report->logged, error);
+    g_autoptr(GHashTable) names = fm_label_file_classes_named(labels, ignored, "--ignore", error);
+    GArray *rows = labels->rows;
+    guint kept = 0;
+    for (size_t i = 0; names && i < rows->len; i++) {
+        const FmImportRow row = g_array_index(rows, FmImportRow, i);
+        if (!row.class_name || !g_hash_table_contains(names, row.class_name))
+            g_array_index(rows, FmImportRow, kept++) = row;
+    }
+    g_array_set_size(rows, kept);
+    return names != NULL;
 }
 
-FmSession *fm_import(const char *session_path, const char *who, const char *path, bool force,
+static bool import_labels(FmSession *session, FmLabelFile *labels, const FmImportOptions *options,
+                          FmImportReport *report, GError **error)
+{
+    if ((options->ignored && !drop_ignored(labels, options->ignored, error)) ||
+        !fm_drop_outdated_rows(labels, session, options->force, error))
+        return false;
+    report->rows = labels->counts;
+    return fm_session_import_rows(session, (const FmImportRow *)labels->rows->data,
+                                  labels->rows->len, &report->logged, error);
+}
+
+/* The labels in force. That an item is mixed or unusable says little about another cut's items. */
+static GArray *rows_of(const FmSession *session)
+{
+    const FmLabelState *state = fm_session_label_state(session);
+    GArray *rows = g_array_new(false, false, sizeof(FmImportRow));
+    for (uint32_t item = 0; item < fm_pool_size(fm_session_pool(session)); item++) {
+        const FmAnswer answer = fm_labels_answer(state, item);
+        const FmClass *class = fm_labels_class(state, answer.label);
+        const FmImportRow row = {
+            item,           class ? class->name : NULL, .who = answer.who,   .time = answer.time,
+            .class_id = -1, .confidence = -1,           .marked_human = true};
+        if (class)
+            g_array_append_val(rows, row);
+    }
+    return rows;
+}
+
+static bool import_session(FmSession *session, const char *path, const FmImportOptions *options,
+                           FmImportReport *report, const FmReporter *reporter, GError **error)
+{
+    g_autoptr(FmSession) other = fm_session_open(path, options->who, FM_OPEN_READ, error);
+    if (!other)
+        return false;
+    const FmPool *pool = fm_session_pool(session), *theirs = fm_session_pool(other);
+    if (!fm_cuts_differ(pool, theirs))
+        return fm_session_merge(session, path, &report->logged, error);
+
+    g_autoptr(GArray) rows = rows_of(other);
+    fm_reporter_note(reporter, "%s is cut differently: its %s label%s go by overlap", path,
+                     fm_text_count(rows->len).text, fm_text_plural(rows->len));
+    size_t unmatched = 0;
+    g_auto(FmLabelFile) labels = {0};
+    const bool imported =
+        fm_label_file_from_reference(fm_cut_labels_new(pool, theirs, rows, &unmatched), path,
+                                     &labels, error) &&
+        import_labels(session, &labels, options, report, error);
+    report->logged.unmatched = unmatched;
+    return imported;
+}
+
+FmSession *fm_import(const char *session_path, const char *path, const FmImportOptions *options,
                      FmImportReport *report, const FmReporter *reporter, GError **error)
 {
     *report = (FmImportReport){0};
     const bool is_session = fm_is_session_file(path);
-    g_autoptr(FmSession) session = fm_session_open(session_path, who, FM_OPEN_WRITE, error);
-    const bool imported = session && fm_session_verify(session, reporter, error) &&
-                          (is_session ? fm_session_merge(session, path, &report->logged, error)
-                                      : import_label_file(session, path, force, report, error));
+    g_autoptr(FmSession) session =
+        fm_session_open(session_path, options->who, FM_OPEN_WRITE, error);
+    if (!session || !fm_session_verify(session, reporter, error))
+        return NULL;
+    const FmLabelOptions reading = {options->fields, options->force, reporter};
+    g_auto(FmLabelFile) labels = {0};
+    const bool imported =
+        is_session ? import_session(session, path, options, report, reporter, error)
+                   : fm_label_file_read(fm_session_pool(session), path, &reading, &labels, error) &&
+                         import_labels(session, &labels, options, report, error);
     return imported ? g_steal_pointer(&session) : NULL;
 }

@@ -1,13 +1,18 @@
 #include "import/label_file.h"
 
 #include "base/file.h"
+#include "base/text.h"
 #include "import/readers.h"
+#include "raster/label_array.h"
+#include "raster/raster.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 enum {
     MOST_DIGITS = 18,
+    NAMES_LISTED = 20,
     READ_BYTES = 1 << 16,
     MAX_FILE_GIB = 4, /* room for the export of the largest pool */
 };
@@ -17,6 +22,8 @@ void fm_label_file_clear(FmLabelFile *labels)
     g_clear_pointer(&labels->rows, g_array_unref);
     g_clear_pointer(&labels->predictions, g_array_unref);
     g_clear_pointer(&labels->text, g_string_chunk_free);
+    g_clear_pointer(&labels->reference, fm_reference_free);
+    g_clear_pointer(&labels->tallies, g_free);
 }
 
 static bool starts_with(const char *bytes, size_t size, const char *mark)
@@ -37,7 +44,7 @@ static bool is_json(const char *at, const char *end)
 }
 
 bool fm_label_file_parse(const FmPool *pool, const char *name, const char *bytes, size_t size,
-                         FmLabelFile *labels, GError **error)
+                         const FmLabelOptions *options, FmLabelFile *labels, GError **error)
 {
     g_autofree char *converted = NULL;
     if (starts_with(bytes, size, "\xff\xfe") || starts_with(bytes, size, "\xfe\xff")) {
@@ -45,16 +52,14 @@ bool fm_label_file_parse(const FmPool *pool, const char *name, const char *bytes
         bytes = converted;
     }
     if (!bytes || memchr(bytes, '\0', size))
-        return fm_fail(error, FM_ERROR_INPUT, "%s: this is not text; save it as CSV in UTF-8",
-                       name);
+        return fm_wrong_reader(error, "%s: this is not text; save it as CSV in UTF-8", name);
 
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    FmLines lines = {.next = bytes, .end = bytes + size};
-    if (starts_with(bytes, size, byte_order_mark))
-        lines.next += strlen(byte_order_mark);
-    g_autoptr(FmRowCollector) collector = fm_collector_new(pool, name, "line", labels);
-    return is_json(lines.next, lines.end) ? fm_read_jsonl(collector, name, lines, error)
-                                          : fm_read_csv(collector, name, lines, error);
+    const FmLines lines = fm_lines_of(bytes, size);
+    g_autoptr(FmRowCollector) collector = fm_collector_new(pool, name, "line", options, labels);
+    return (is_json(lines.next, lines.end)
+                ? fm_read_jsonl(collector, name, lines, &options->fields, error)
+                : fm_read_csv(collector, name, lines, &options->fields, error)) &&
+           fm_collector_finish(collector, error);
 }
 
 static bool check_size(const char *name, uint64_t size, GError **error)
@@ -81,61 +86,212 @@ static bool read_stream(FILE *stream, const char *name, GString *bytes, GError *
     return !ferror(stream) || fm_fail_errno(error, name);
 }
 
-static bool read_text(const FmPool *pool, FILE *stream, const char *name, FmLabelFile *labels,
-                      GError **error)
+/* What the readers below are given. */
+typedef struct {
+    const FmPool *pool;
+    const char *path;
+    const FmLabelOptions *options;
+    FmLabelFile *labels;
+} Request;
+
+static bool read_text(const Request *request, GError **error)
 {
+    const bool is_piped = g_str_equal(request->path, "-");
+    const char *name = is_piped ? FM_STANDARD_INPUT : request->path;
+    FILE *stream = is_piped ? stdin : fopen(name, "rbe");
+    if (!stream)
+        return fm_fail_errno(error, name);
     g_autoptr(GString) bytes = g_string_new(NULL);
-    return read_stream(stream, name, bytes, error) &&
-           fm_label_file_parse(pool, name, bytes->str, bytes->len, labels, error);
+    const bool read = read_stream(stream, name, bytes, error);
+    if (!is_piped)
+        fclose(stream);
+    return read && fm_label_file_parse(request->pool, name, bytes->str, bytes->len,
+                                       request->options, request->labels, error);
 }
 
-static bool read_folders(const FmPool *pool, const char *path, FmLabelFile *labels, GError **error)
+/* Starts again, if another reader has tried. */
+static FmRowCollector *new_collector(const Request *request, const char *unit)
 {
-    g_autoptr(FmRowCollector) collector = fm_collector_new(pool, path, "file", labels);
-    if (!fm_read_folders(collector, pool, path, error))
+    fm_label_file_clear(request->labels);
+    return fm_collector_new(request->pool, request->path, unit, request->options, request->labels);
+}
+
+bool fm_label_file_from_reference(FmReference *reference, const char *name, FmLabelFile *labels,
+                                  GError **error)
+{
+    const FmLabelOptions options = {.reporter = NULL};
+    const Request request = {reference->pool, name, &options, labels};
+    g_autoptr(FmRowCollector) collector = new_collector(&request, "site");
+    labels->reference = reference;
+    labels->lacks_origins = false;
+    return fm_collector_finish(collector, error);
+}
+
+static bool read_masks(const Request *request, GError **error)
+{
+    FmReference *masks =
+        fm_class_rasters_open(request->pool, request->path, request->options, error);
+    return masks && fm_label_file_from_reference(masks, request->path, request->labels, error);
+}
+
+/* One label per item; or else, for a scene, one per pixel. */
+static bool read_array(const Request *request, GError **error)
+{
+    const bool is_cut = fm_pool_source(request->pool, 0)->patch > 0;
+    g_autoptr(GPtrArray) names = fm_label_array_read(request->path, is_cut ? NULL : error);
+    if (!names)
+        return is_cut && read_masks(request, error);
+    if (names->len != fm_pool_size(request->pool))
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "%s: has %s labels, and the pool has %s items; give one label per item",
+                       request->path, fm_text_count(names->len).text,
+                       fm_text_count(fm_pool_size(request->pool)).text);
+    g_autoptr(FmRowCollector) collector = new_collector(request, "label");
+    for (uint32_t item = 0; item < names->len; item++)
+        if (!fm_collector_add_label(collector, item, names->pdata[item], item + 1, error))
+            return false;
+    return true;
+}
+
+static bool read_shapes(const Request *request, GError **error)
+{
+    g_autoptr(FmRowCollector) collector = new_collector(request, "feature");
+    bool are_annotations = false;
+    g_autoptr(GDir) folder = g_dir_open(request->path, 0, NULL);
+    for (const char *name; folder && (name = g_dir_read_name(folder));) {
+        g_autofree char *path = g_build_filename(request->path, name, NULL);
+        if (!fm_read_annotations(collector, path, &are_annotations, error))
+            return false;
+    }
+    return fm_read_annotations(collector, request->path, &are_annotations, error) &&
+           (are_annotations || fm_read_vector_file(collector, request->pool, request->path,
+                                                   request->options, error)) &&
+           fm_collector_finish(collector, error);
+}
+
+bool fm_label_file_read_folders(const FmPool *pool, const char *path, FmLabelFile *labels,
+                                GError **error)
+{
+    const Request *request = &(Request){pool, path, &(FmLabelOptions){.reporter = NULL}, labels};
+    g_autoptr(FmRowCollector) collector = new_collector(request, "file");
+    if (!fm_read_folders(collector, request->pool, request->path, error))
         return false;
-    if (labels->rows->len == 0)
-        return fm_fail(
-            error, FM_ERROR_INPUT,
-            "%s: none of the pool's files lies in a folder inside it; name the folder that "
-            "holds the class folders",
-            path);
+    const GArray *found = request->labels->rows;
+    if (found->len == 0)
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "%s: none of the pool's files lies in a class's folder inside it; name the "
+                       "folder that holds the class folders, or the scenes' masks",
+                       request->path);
     /* A folder above the class folders would replace every label with one folder's name. */
-    const FmImportRow *rows = (const FmImportRow *)labels->rows->data;
+    const FmImportRow *rows = (const FmImportRow *)found->data;
     size_t same = 1;
-    while (same < labels->rows->len && g_strcmp0(rows[same].class_name, rows[0].class_name) == 0)
+    while (same < found->len && g_strcmp0(rows[same].class_name, rows[0].class_name) == 0)
         same++;
-    return same < fm_pool_size(pool) ||
+    return same < fm_pool_size(request->pool) ||
            fm_fail(error, FM_ERROR_INPUT,
                    "%s: every item would get the class '%s'; name the folder that holds the class "
                    "folders",
-                   path, rows[0].class_name);
+                   request->path, rows[0].class_name);
 }
 
-static bool read_shapes(const FmPool *pool, const char *path, FmLabelFile *labels, GError **error)
+/* Whether any file directly in a folder has one of some endings. */
+static bool holds(const char *path, const char *endings)
 {
-    g_autoptr(FmRowCollector) collector = fm_collector_new(pool, path, "feature", labels);
-    if (!fm_read_shapes(collector, pool, path, error))
-        return false;
-    return labels->rows->len > 0 || labels->counts.outside == 0 ||
-           fm_fail(error, FM_ERROR_INPUT,
-                   "%s: no feature meets the imagery; check the file's coordinate system", path);
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    for (const char *name; folder && (name = g_dir_read_name(folder));)
+        if (fm_path_ends_in(name, endings) && !g_str_equal(name, "classes.json"))
+            return true;
+    return false;
 }
 
-bool fm_label_file_read(const FmPool *pool, const char *path, FmLabelFile *labels, GError **error)
+/* Masks for the scenes, class folders or files of shapes: the first that it has. */
+static bool read_folder(const Request *request, GError **error)
 {
-    if (g_str_equal(path, "-"))
-        return read_text(pool, stdin, "standard input", labels, error);
+    g_autoptr(GError) cause = NULL;
+    if (fm_pool_source(request->pool, 0)->patch > 0) {
+        if (read_masks(request, &cause))
+            return true;
+        if (cause->domain != FM_WRONG_READER)
+            return fm_fail(error, FM_ERROR_INPUT, "%s", cause->message);
+    }
+    const bool has_shapes = holds(request->path, ".json .shp .gdbtable");
+    g_autoptr(GError) no_classes = NULL;
+    if (fm_label_file_read_folders(request->pool, request->path, request->labels, &no_classes))
+        return true;
+    return has_shapes ? read_shapes(request, error)
+                      : fm_fail(error, FM_ERROR_INPUT, "%s", no_classes->message);
+}
+
+bool fm_label_file_read(const FmPool *pool, const char *path, const FmLabelOptions *options,
+                        FmLabelFile *labels, GError **error)
+{
+    const Request request = {pool, path, options, labels};
     if (g_file_test(path, G_FILE_TEST_IS_DIR))
-        return read_folders(pool, path, labels, error);
-    if (fm_path_ends_in(path, ".geojson .json .gpkg .shp"))
-        return read_shapes(pool, path, labels, error);
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return fm_fail_errno(error, path);
-    const bool read = read_text(pool, file, path, labels, error);
-    fclose(file);
-    return read;
+        return read_folder(&request, error);
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
+        fm_path_ends_in(path, ".csv .tsv .txt .jsonl"))
+        return read_text(&request, error);
+    if (fm_label_array_is_named(path))
+        return read_array(&request, error);
+    if (fm_path_ends_in(path, ".geojson .json .gpkg .shp .kml .kmz .zip .xlsx .ods"))
+        return read_shapes(&request, error);
+    /* Any other name may be a table's, or that of one of GDAL's many formats. */
+    g_autoptr(GError) no_table = NULL;
+    if (read_text(&request, &no_table))
+        return true;
+    if (no_table->domain != FM_WRONG_READER && no_table->code != FM_ERROR_LIMIT)
+        return fm_fail(error, FM_ERROR_INPUT, "%s", no_table->message);
+    return fm_format_known(path) ? read_masks(&request, error) : read_shapes(&request, error);
+}
+
+/* Letter case and space around the typed name do not count, nor does the # before a colour. */
+static bool is_typed_as(const char *name, const char *typed)
+{
+    g_autofree char *valid = g_utf8_make_valid(typed, -1);
+    g_autofree char *wanted = fm_text_fold(g_strstrip(valid));
+    g_autofree char *known = fm_text_fold(name);
+    return g_str_equal(known, wanted) || (wanted[0] == '#' && g_str_equal(known, wanted + 1));
+}
+
+GHashTable *fm_label_file_classes_named(const FmLabelFile *labels, const char *const *typed,
+                                        const char *option, GError **error)
+{
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal); /* by what is typed */
+    for (size_t i = 0; i < labels->rows->len; i++)
+        if (g_array_index(labels->rows, FmImportRow, i).class_name)
+            g_hash_table_add(names, (void *)g_array_index(labels->rows, FmImportRow, i).class_name);
+    for (int32_t i = 0; labels->reference && i < (int32_t)labels->reference->sites->len; i++) {
+        const FmSite *site = fm_reference_site(labels->reference, i);
+        if (site->row.class_name)
+            g_hash_table_add(names, (void *)site->row.class_name);
+        if (site->code)
+            g_hash_table_insert(names, (void *)site->code, (void *)site->row.class_name);
+    }
+    g_autofree const char **known = (const char **)g_hash_table_get_keys_as_array(names, NULL);
+    qsort(known, g_hash_table_size(names), sizeof *known, fm_compare_class_names);
+    g_autoptr(GHashTable) meant = g_hash_table_new(g_str_hash, g_str_equal);
+    for (; typed && *typed; typed++) {
+        const char **name = known;
+        while (*name && !is_typed_as(*name, *typed))
+            name++;
+        if (!*name) {
+            known[MIN(g_hash_table_size(names), NAMES_LISTED)] = NULL;
+            g_autofree char *list = g_strjoinv(", ", (char **)known);
+            fm_fail(error, FM_ERROR_INPUT, "%s: no item is of class '%s'; there are %s%s", option,
+                    *typed, *known ? list : "no classes",
+                    g_hash_table_size(names) > NAMES_LISTED ? " and more" : "");
+            return NULL;
+        }
+        for (; *name; name++)
+            if (is_typed_as(*name, *typed))
+                g_hash_table_add(meant, g_hash_table_lookup(names, *name));
+    }
+    return g_steal_pointer(&meant);
+}
+
+int fm_compare_class_names(const void *a, const void *b)
+{
+    return strverscmp(*(const char *const *)a, *(const char *const *)b);
 }
 
 bool fm_parse_whole_number(const char *text, uint64_t *value)

@@ -1,7 +1,8 @@
 /* Labels that were made elsewhere, matched to the items of a pool. No session is needed. */
 #pragma once
 
-#include "session/row_import.h"
+#include "import/column_headings.h"
+#include "import/reference.h"
 
 /* Counts of the rows that were not simply taken as written. */
 typedef struct {
@@ -13,7 +14,9 @@ typedef struct {
     size_t unverified; /* taken, though they would be predictions if the file were an export */
     size_t predicted;  /* rows that were passed over because a model made them */
     size_t blank;      /* rows without a class */
-    size_t outside;    /* points and polygons that meet no item */
+    size_t outside;    /* points and polygons that meet no scene */
+    size_t mixed;      /* items whose sites have no clear majority */
+    size_t grazed;     /* items of which the sites cover too little */
     size_t undated;    /* rows whose time could not be read */
 } FmRowCounts;
 
@@ -26,18 +29,44 @@ typedef struct {
     bool lacks_origins;  /* each row is for one item, and none says whether a model made it */
     GStringChunk *text;  /* owns the rows' strings */
     FmRowCounts counts;
+    FmReference *reference; /* the labels that have a place of their own; or NULL */
+    FmTally *tallies;       /* by item, how `rows` came from those */
 } FmLabelFile;
+
+typedef struct {
+    FmFieldChoice fields;
+    bool takes_exported_maps;   /* although they are mostly predictions */
+    const FmReporter *reporter; /* is told what was assumed */
+} FmLabelOptions;
 
 void fm_label_file_clear(FmLabelFile *labels);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FmLabelFile, fm_label_file_clear)
 
-/* Reads CSV or JSON Lines with the columns id or item, and class. `name` is for messages. */
+/* Reads a table in CSV or JSON Lines. `name` is for messages. */
 bool fm_label_file_parse(const FmPool *pool, const char *name, const char *bytes, size_t size,
-                         FmLabelFile *labels, GError **error);
+                         const FmLabelOptions *options, FmLabelFile *labels, GError **error);
 
-/* Reads such a file ("-" is standard input); points and polygons in GeoJSON, a GeoPackage or a
- * shapefile; or a folder that has the pool's files in one folder per class. */
-bool fm_label_file_read(const FmPool *pool, const char *path, FmLabelFile *labels, GError **error);
+/* Reads a table ("-" is standard input), an array of labels, points and polygons, class rasters, or
+ * a folder that has the pool's files in one folder per class. */
+bool fm_label_file_read(const FmPool *pool, const char *path, const FmLabelOptions *options,
+                        FmLabelFile *labels, GError **error);
+
+/* The last of those alone. */
+bool fm_label_file_read_folders(const FmPool *pool, const char *path, FmLabelFile *labels,
+                                GError **error);
+
+/* Gives each item the label that a reference clearly has for it. Takes the reference. */
+bool fm_label_file_from_reference(FmReference *reference, const char *name, FmLabelFile *labels,
+                                  GError **error);
+
+/* The set of the file's class names that a user means by a NULL-terminated list: in any letter
+ * case, and for a class raster also by value or colour. Fails, naming `option`, for one that it
+ * lacks. */
+GHashTable *fm_label_file_classes_named(const FmLabelFile *labels, const char *const *typed,
+                                        const char *option, GError **error);
+
+/* Natural order, for sorting pointers to names. */
+int fm_compare_class_names(const void *a, const void *b);
 
 /* Takes 7, 007 and 7.0, as spreadsheets and data frames respell it. */
 bool fm_parse_whole_number(const char *text, uint64_t *value);

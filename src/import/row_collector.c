@@ -2,13 +2,13 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "pool/item_names.h"
+#include "import/row_places.h"
+
+#include <inttypes.h>
 
 enum {
     CHUNK_BYTES = 4096
 };
-
-static const char *const formula_errors[] = {"#N/A", "#NAME?", "#REF!", "#VALUE!", NULL};
 
 /* Where an item's label came from, to name both places if another differs. */
 typedef struct {
@@ -16,16 +16,26 @@ typedef struct {
     size_t number;            /* 0 until it has one */
 } FirstMention;
 
+/* A row that has nothing but an id to name its item. What the ids mean is settled at the end. */
+typedef struct {
+    FmSite answer;
+    uint64_t id;
+} NumberedRow;
+
 struct FmRowCollector {
     const FmPool *pool;
-    const char *unit;
+    const char *file, *unit;
+    const FmLabelOptions *options;
     FmLabelFile *labels;
     FmItemNames *names;
     FirstMention *mentions; /* one per item */
+    FmShapes *shapes;       /* the same as labels->reference */
+    GArray *numbered;       /* of NumberedRow */
+    FmHeadings columns;     /* of the last entry */
 };
 
 FmRowCollector *fm_collector_new(const FmPool *pool, const char *file, const char *unit,
-                                 FmLabelFile *labels)
+                                 const FmLabelOptions *options, FmLabelFile *labels)
 {
     *labels = (FmLabelFile){
         .rows = g_array_new(false, false, sizeof(FmImportRow)),
@@ -38,10 +48,13 @@ FmRowCollector *fm_collector_new(const FmPool *pool, const char *file, const cha
     FmRowCollector *collector = g_new(FmRowCollector, 1);
     *collector = (FmRowCollector){
         .pool = pool,
+        .file = file,
         .unit = unit,
+        .options = options,
         .labels = labels,
         .names = fm_item_names_new(pool),
         .mentions = g_new0(FirstMention, fm_pool_size(pool)),
+        .numbered = g_array_new(false, false, sizeof(NumberedRow)),
     };
     return collector;
 }
@@ -52,6 +65,7 @@ void fm_collector_free(FmRowCollector *collector)
         return;
     fm_item_names_free(collector->names);
     g_free(collector->mentions);
+    g_array_unref(collector->numbered);
     g_free(collector);
 }
 
@@ -83,6 +97,7 @@ static bool passes_over(FmRowCollector *collector, const FmEntry *entry)
 {
     const bool blank = is_blank(entry->cells[FM_CELL_CLASS]) && !origin_is(entry, "unusable") &&
                        !origin_is(entry, "mixed");
+    collector->columns = *entry->columns;
     collector->labels->counts.blank += blank;
     collector->labels->lacks_origins &= is_blank(entry->cells[FM_CELL_ORIGIN]);
     return blank;
@@ -119,22 +134,22 @@ static int64_t read_time(FmRowCollector *collector, const char *cell)
     return g_date_time_to_unix(time) * 1000 + (g_date_time_get_microsecond(time) + 500) / 1000;
 }
 
-/* From 0 to 1, with a decimal point or comma; else -1. */
-static float read_confidence(const char *cell)
+/* #DIV/0!, #NAME?, #N/A and the like, in the languages of the common spreadsheets. */
+static bool is_formula_error(const char *cell)
 {
-    char number[G_ASCII_DTOSTR_BUF_SIZE], *end;
-    g_strlcpy(number, cell, sizeof number);
-    const double value = g_ascii_strtod(g_strdelimit(number, ",", '.'), &end);
-    return end > number && !*end && value >= 0 && value <= 1 ? (float)value : -1;
+    return strchr("#E", *cell) &&
+           g_regex_match_simple("^(#\\S+[!?]|#N/?[A-Z]|Err:\\d{3})$", cell, 0, 0);
 }
 
-static bool read_answer(FmRowCollector *collector, const FmEntry *entry, FmImportRow *row,
+static bool read_answer(FmRowCollector *collector, const FmEntry *entry, FmSite *answer,
                         GError **error)
 {
+    *answer = (FmSite){.predicted = is_predicted(entry), .support = UINT32_MAX};
+    FmImportRow *row = &answer->row;
     if (!read_name(collector, entry->cells[FM_CELL_CLASS], "class", &row->class_name, error) ||
         !read_name(collector, entry->cells[FM_CELL_ANNOTATOR], "annotator", &row->who, error))
         return false;
-    if (row->class_name && g_strv_contains(formula_errors, row->class_name))
+    if (row->class_name && is_formula_error(row->class_name))
         return fm_fail(error, FM_ERROR_INPUT,
                        "the class %s is a formula's error; mend or clear the cell",
                        row->class_name);
@@ -147,7 +162,8 @@ static bool read_answer(FmRowCollector *collector, const FmEntry *entry, FmImpor
     const bool has_id =
         fm_parse_whole_number(entry->cells[FM_CELL_CLASS_ID], &id) && id < FM_MAX_CLASSES;
     row->class_id = has_id ? (int32_t)id : -1;
-    row->confidence = read_confidence(entry->cells[FM_CELL_CONFIDENCE]);
+    const double confidence = fm_parse_real(entry->cells[FM_CELL_CONFIDENCE]);
+    row->confidence = confidence >= 0 && confidence <= 1 ? (float)confidence : -1;
     row->marked_human = origin_is(entry, "human");
     row->mixed = origin_is(entry, "mixed");
     row->number = entry->number;
@@ -168,107 +184,225 @@ static bool refuse_conflict(const FmRowCollector *collector, const FmImportRow *
                    mention->number);
 }
 
-static bool add_rows(FmRowCollector *collector, const FmEntry *entry, const uint32_t *ids,
-                     size_t count, GError **error)
+static bool add_row(FmRowCollector *collector, const FmSite *answer, uint32_t item, GError **error)
 {
-    FmImportRow row;
-    if (!read_answer(collector, entry, &row, error))
-        return false;
-    row.marked_human |= count > 1; /* an export has one feature per item */
+    FmImportRow row = answer->row;
+    row.item = item;
     /* The class that an export gives a mixed item is a prediction too, and may have been edited. */
-    const bool predicted = is_predicted(entry);
-    for (size_t i = 0; (predicted || (row.mixed && row.class_id >= 0)) && i < count; i++) {
-        row.item = ids[i];
+    if (answer->predicted || (row.mixed && row.class_id >= 0))
         g_array_append_val(collector->labels->predictions, row);
-    }
-    collector->labels->counts.predicted += predicted;
-    if (predicted)
+    collector->labels->counts.predicted += answer->predicted;
+    if (answer->predicted)
         return true;
     if (row.mixed)
         row.class_name = NULL;
-    FirstMention mention = {row.mixed ? "mixed" : NULL, entry->number};
+    FirstMention mention = {row.mixed ? "mixed" : NULL, MAX(row.number, 1)};
     if (row.class_name) {
         g_autofree char *folded = fm_text_fold(row.class_name);
         mention.folded_class = g_string_chunk_insert_const(collector->labels->text, folded);
     }
-    for (size_t i = 0; i < count; i++) {
-        row.item = ids[i];
-        FirstMention *earlier = &collector->mentions[row.item];
-        if (!earlier->number) {
-            *earlier = mention;
-            g_array_append_val(collector->labels->rows, row);
-        } else if (earlier->folded_class != mention.folded_class) {
-            return refuse_conflict(collector, &row, error);
-        }
+    FirstMention *earlier = &collector->mentions[item];
+    if (earlier->number)
+        return earlier->folded_class == mention.folded_class ||
+               refuse_conflict(collector, &row, error);
+    *earlier = mention;
+    g_array_append_val(collector->labels->rows, row);
+    return true;
+}
+
+static int32_t add_site(FmRowCollector *collector, FmSite site)
+{
+    if (!collector->shapes) {
+        collector->shapes = fm_shapes_new(collector->pool);
+        collector->labels->reference = (FmReference *)collector->shapes;
+    }
+    return fm_reference_add_site(collector->labels->reference, site);
+}
+
+static bool name_place(const FmRowCollector *collector, size_t number, GError **error)
+{
+    g_prefix_error(error, "%s %zu: ", collector->labels->place, number);
+    return false;
+}
+
+static bool add_entry(FmRowCollector *collector, const FmEntry *entry, GError **error)
+{
+    FmSite answer;
+    FmRowPlace place;
+    if (!read_answer(collector, entry, &answer, error))
+        return false;
+    /* A prediction for an unknown item does no harm unless it was edited. */
+    if (!fm_row_place_find(collector->pool, collector->names, entry, &place,
+                           answer.predicted ? NULL : error))
+        return answer.predicted && add_row(collector, &answer, FM_NO_ITEM, error);
+    if (place.item != FM_NO_ITEM)
+        return add_row(collector, &answer, place.item, error);
+
+    answer.support = place.support;
+    answer.row.marked_human |= place.is_other_cut && *entry->cells[FM_CELL_ANNOTATOR];
+    if (place.is_bare_id) {
+        g_array_append_vals(collector->numbered, &(NumberedRow){answer, place.id}, 1);
+    } else if (place.is_other_cut &&
+               (answer.predicted || answer.row.mixed || !answer.row.class_name)) {
+        ++*(answer.predicted ? &collector->labels->counts.predicted
+                             : &collector->labels->counts.blank);
+    } else {
+        const int32_t site = add_site(collector, answer);
+        fm_shapes_add(collector->shapes, site, place.path);
     }
     return true;
-}
-
-static bool read_id(const FmPool *pool, const char *cell, uint32_t *id, GError **error)
-{
-    g_autofree char *digits = fm_text_clean_name(cell, "id", NULL);
-    uint64_t value;
-    if (!digits || !fm_parse_whole_number(digits, &value))
-        return fm_fail(error, FM_ERROR_INPUT,
-                       "the id '%.40s' is not a whole number from 0; a column of file names must "
-                       "be headed item",
-                       cell);
-    if (value >= fm_pool_size(pool))
-        return fm_fail(error, FM_ERROR_INPUT, "there is no id %s; the ids are 0 to %zu", digits,
-                       fm_pool_size(pool) - 1);
-    *id = (uint32_t)value;
-    return true;
-}
-
-static bool read_item(FmRowCollector *collector, const FmEntry *entry, uint32_t *id, GError **error)
-{
-    const char *number = entry->cells[FM_CELL_ID];
-    const char *name = entry->cells[FM_CELL_ITEM];
-    *id = FM_NO_ITEM;
-    if (!is_blank(number) && !read_id(collector->pool, number, id, error))
-        return false;
-    if (is_blank(name))
-        return *id != FM_NO_ITEM ||
-               fm_fail(error, FM_ERROR_INPUT, "there is a class but no id or item; add one");
-
-    const uint32_t numbered = *id;
-    if (!fm_item_names_find(collector->names, name, numbered, id, error))
-        return false;
-    if (numbered != FM_NO_ITEM && numbered != *id)
-        return fm_fail(error, FM_ERROR_INPUT,
-                       "'%.300s' has the id %u here, not %u; if the file is from another session, "
-                       "remove its id column",
-                       name, *id, numbered);
-    return true;
-}
-
-static bool name_place(const FmRowCollector *collector, const FmEntry *entry, GError **error)
-{
-    g_prefix_error(error, "%s %zu: ", collector->labels->place, entry->number);
-    return false;
 }
 
 bool fm_collector_add(FmRowCollector *collector, const FmEntry *entry, GError **error)
 {
-    if (passes_over(collector, entry))
-        return true;
-    /* A prediction for an unknown item does no harm unless it was edited. */
-    const bool predicted = is_predicted(entry);
-    uint32_t id;
-    if (!read_item(collector, entry, &id, predicted ? NULL : error)) {
-        if (!predicted)
-            return name_place(collector, entry, error);
-        id = FM_NO_ITEM;
-    }
-    return add_rows(collector, entry, &id, 1, error) || name_place(collector, entry, error);
+    return passes_over(collector, entry) || add_entry(collector, entry, error) ||
+           name_place(collector, entry->number, error);
 }
 
-bool fm_collector_add_to(FmRowCollector *collector, const FmEntry *entry, const uint32_t *ids,
-                         size_t count, GError **error)
+bool fm_collector_add_label(FmRowCollector *collector, uint32_t item, const char *class_name,
+                            size_t number, GError **error)
+{
+    FmSite answer = {
+        .row = {.class_id = -1, .confidence = -1, .marked_human = true, .number = number}};
+    collector->labels->lacks_origins = false;
+    return (read_name(collector, class_name, "class", &answer.row.class_name, error) &&
+            (!answer.row.class_name || add_row(collector, &answer, item, error))) ||
+           name_place(collector, number, error);
+}
+
+bool fm_collector_add_shapes(FmRowCollector *collector, const FmEntry *entry, const FmPath *paths,
+                             size_t count, GError **error)
 {
     if (passes_over(collector, entry))
         return true;
-    collector->labels->counts.outside += count == 0;
-    collector->labels->lacks_origins &= count == 1;
-    return add_rows(collector, entry, ids, count, error) || name_place(collector, entry, error);
+    FmSite answer;
+    size_t source = 0;
+    if (!read_answer(collector, entry, &answer, error) ||
+        (count > 0 && !paths->crs &&
+         !fm_row_source_find(collector->pool, collector->names, entry, &source, error)))
+        return name_place(collector, entry->number, error);
+    const int32_t site = add_site(collector, answer);
+    for (size_t i = 0; i < count; i++)
+        fm_shapes_add(collector->shapes, site,
+                      (FmPath){paths[i].points, paths[i].count, paths[i].crs, source});
+    return true;
+}
+
+/* Ids are the pool's own only under its own headings, and unless most of them are also the names of
+ * other files, as 17 is of 17.png. *are_names tells whether they are to be read so. */
+static bool settle_ids(const FmRowCollector *collector, GHashTable *files, bool *are_names,
+                       GError **error)
+{
+    const GArray *rows = collector->numbered;
+    const char *class_heading = collector->columns.name[FM_CELL_CLASS];
+    size_t names = 0, beyond = 0, example = FM_NO_ITEM;
+    uint64_t example_id = 0;
+    for (size_t i = 0; i < rows->len; i++) {
+        const uint64_t *id = &g_array_index(rows, NumberedRow, i).id;
+        void *item;
+        if (!g_hash_table_lookup_extended(files, id, NULL, &item) ||
+            GPOINTER_TO_SIZE(item) == FM_NO_ITEM)
+            continue;
+        names++;
+        beyond += *id >= fm_pool_size(collector->pool);
+        if (example == FM_NO_ITEM && GPOINTER_TO_SIZE(item) != *id) {
+            example = GPOINTER_TO_SIZE(item);
+            example_id = *id;
+        }
+    }
+    *are_names = 2 * names > rows->len;
+    if (!*are_names)
+        return g_str_equal(class_heading, "class") || g_str_equal(class_heading, "label") ||
+               fm_fail(error, FM_ERROR_INPUT,
+                       "%s: its ids may be another tool's; choose the column of file names with "
+                       "--item-field, or head the ids fieldmark_id if they are this session's",
+                       collector->file);
+    if (example == FM_NO_ITEM)
+        return true;
+    const bool has_our_headings = g_str_equal(class_heading, "class") && beyond == 0;
+    const char *name = fm_item_names_get(collector->names, example);
+    /* A script answers `next` with id,class on standard input. */
+    if (has_our_headings && !g_str_equal(collector->file, FM_STANDARD_INPUT))
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "%s: the id %" PRIu64
+                       " may be this session's or mean %s; add --item-field id "
+                       "if the ids name files, and else head them fieldmark_id",
+                       collector->file, example_id, name);
+    *are_names = !has_our_headings;
+    fm_reporter_note(collector->options->reporter,
+                     *are_names ? "The ids were read as file names: %" PRIu64 " is %s"
+                                : "The ids were read as this session's; if %" PRIu64
+                                  " means %s, undo the import and add --item-field id",
+                     example_id, name);
+    return true;
+}
+
+static bool add_numbered_rows(FmRowCollector *collector, GError **error)
+{
+    g_autoptr(GHashTable) files = fm_numbered_files_new(collector->pool);
+    const bool are_ours = !g_str_equal(collector->columns.name[FM_CELL_ID], "id") ||
+                          fm_headings_has(&collector->columns, FM_CELL_CLASS_ID) ||
+                          fm_headings_has(&collector->columns, FM_CELL_ORIGIN);
+    bool are_names = false;
+    if (!are_ours && !settle_ids(collector, files, &are_names, error))
+        return false;
+    const size_t size = fm_pool_size(collector->pool);
+    for (size_t i = 0; i < collector->numbered->len; i++) {
+        const NumberedRow *row = &g_array_index(collector->numbered, NumberedRow, i);
+        void *file;
+        const bool has_file =
+            are_names && g_hash_table_lookup_extended(files, &row->id, NULL, &file);
+        const uint32_t item = has_file                       ? GPOINTER_TO_UINT(file)
+                              : !are_names && row->id < size ? (uint32_t)row->id
+                                                             : FM_NO_ITEM;
+        if (item == FM_NO_ITEM && are_names)
+            fm_fail(error, FM_ERROR_INPUT, "no one file is named %" PRIu64, row->id);
+        else if (item == FM_NO_ITEM && !row->answer.predicted)
+            fm_fail(error, FM_ERROR_INPUT, "there is no id %" PRIu64 "; the ids are 0 to %zu",
+                    row->id, size - 1);
+        else if (add_row(collector, &row->answer, item, error))
+            continue;
+        return name_place(collector, row->answer.row.number, error);
+    }
+    return true;
+}
+
+/* A row that names an item comes before any site on it. */
+static bool add_tallied_rows(FmRowCollector *collector, GError **error)
+{
+    FmLabelFile *labels = collector->labels;
+    labels->tallies = fm_reference_tally(labels->reference, error);
+    for (uint32_t item = 0; labels->tallies && item < fm_pool_size(collector->pool); item++) {
+        const FmTally *tally = &labels->tallies[item];
+        if (tally->known == 0 || collector->mentions[item].number)
+            continue;
+        if (fm_tally_is_clear(labels->reference, tally))
+            add_row(collector, fm_reference_site(labels->reference, tally->site), item, NULL);
+        else
+            ++*(fm_tally_is_mixed(tally) ? &labels->counts.mixed : &labels->counts.grazed);
+    }
+    return labels->tallies != NULL;
+}
+
+bool fm_collector_finish(FmRowCollector *collector, GError **error)
+{
+    FmLabelFile *labels = collector->labels;
+    const char *heading = collector->columns.name[FM_CELL_CLASS];
+    if (heading && !collector->options->fields.class_field && !g_str_equal(heading, "class") &&
+        !g_str_equal(heading, "label"))
+        fm_reporter_note(collector->options->reporter,
+                         "The classes are those under %s; --class-field chooses another", heading);
+    if (collector->numbered->len > 0 && !add_numbered_rows(collector, error))
+        return false;
+    if (collector->shapes &&
+        !fm_shapes_place(collector->shapes, collector->file, &labels->counts.outside, error))
+        return false;
+    if (collector->shapes && labels->counts.outside == labels->reference->sites->len &&
+        labels->rows->len == 0)
+        return fm_fail(error, FM_ERROR_INPUT, "%s: no feature meets the imagery; %s",
+                       collector->file,
+                       g_str_equal(collector->unit, "line")
+                           ? "head degrees lon and lat, and pixels column and row"
+                           : "check the file's coordinate system");
+    return !labels->reference || add_tallied_rows(collector, error);
 }

@@ -9,7 +9,8 @@
 #define SEVERAL_SOURCES (SIZE_MAX - 1)
 
 enum {
-    CHUNK_BYTES = 1 << 16
+    CHUNK_BYTES = 1 << 16,
+    UPLOAD_DIGITS = 8,
 };
 
 /* Both tables give a source's index. */
@@ -124,10 +125,59 @@ static size_t find_loosely(FmItemNames *names, const char *path, uint32_t expect
     return source != NO_SOURCE ? source : look_up(names->loose, ending);
 }
 
+bool fm_is_split_name(const char *name)
+{
+    return g_regex_match_simple("(^|[ _-])(train(ing)?|val(id(ation)?)?|test(ing)?|dev|eval)"
+                                "([ _-]?(set|data|images|points|sites|samples|polygons|[0-9]+))?$",
+                                name, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+/* A path that was written elsewhere. The file val/7.png is never taken for train/7.png, nor is one
+ * that is here, under its own path, for another. */
+static size_t find_foreign(FmItemNames *names, const char *path)
+{
+    g_autofree char *decoded = g_uri_unescape_string(path, NULL);
+    g_autofree char *key = key_of(decoded ? decoded : path, "/");
+    g_auto(GStrv) parts = g_strsplit(key, "/", -1);
+    size_t source = NO_SOURCE;
+    const char *ending = key;
+    for (; source == NO_SOURCE && ending; ending = strchr(ending + 1, '/'))
+        source = look_up(names->loose, ending);
+    /* Label Studio puts eight hexadecimal digits before the name of an upload. */
+    const char *name = strrchr(key, '/') + 1;
+    if (source == NO_SOURCE && strspn(name, "0123456789abcdef") == UPLOAD_DIGITS &&
+        name[UPLOAD_DIGITS] == '-') {
+        g_autofree char *bare = g_strconcat("/", name + UPLOAD_DIGITS + 1, NULL);
+        source = look_up(names->loose, bare);
+    }
+    if (source >= SEVERAL_SOURCES)
+        return source;
+    g_autofree char *ours = key_of_source(names, source);
+    g_auto(GStrv) our_parts = g_strsplit(ours, "/", -1);
+    for (size_t i = g_strv_length(parts), up = 0; i-- > 0 && up < 3; up++)
+        if (up > 0 && !g_strv_contains((const char *const *)our_parts, parts[i]) &&
+            fm_is_split_name(parts[i]))
+            return NO_SOURCE;
+    struct stat status;
+    const bool is_another =
+        stat(path, &status) == 0 &&
+        (uint64_t)status.st_size != fm_pool_source(names->pool, source)->files->size;
+    return is_another ? NO_SOURCE : source;
+}
+
 static size_t find_source(FmItemNames *names, const char *path, uint32_t expected)
 {
-    const size_t source = find_exactly(names, path);
-    return source != NO_SOURCE ? source : find_loosely(names, path, expected);
+    size_t source = find_exactly(names, path);
+    source = source != NO_SOURCE ? source : find_loosely(names, path, expected);
+    return source != NO_SOURCE ? source : find_foreign(names, path);
+}
+
+bool fm_item_names_find_source(FmItemNames *names, const char *path, size_t *source, GError **error)
+{
+    *source = find_source(names, path, FM_NO_ITEM);
+    return *source < SEVERAL_SOURCES ||
+           fm_fail(error, FM_ERROR_INPUT, "'%.300s' is %s of the session's files", path,
+                   *source == NO_SOURCE ? "none" : "the name of several");
 }
 
 /* Reads "x,y" or "row" into the fields of an item that its kind of source uses. */

@@ -10,11 +10,15 @@ typedef struct {
     FmRaster *(*open_raster)(const FmOpening *opening, GError **error);
 
     /* The polygons of a vector file, or a georeferenced raster, drawn on the grid of a scene: not
-     * zero in the area that they mark. `geo` may be NULL, and must outlive the result. */
+     * zero in the area that they mark. A raster keeps its values, as floats. `geo` may be NULL, and
+     * must outlive the result. */
     FmRaster *(*open_area)(const char *path, const FmGeo *geo, uint32_t width, uint32_t height,
                            GError **error);
 
-    /* The layers of a vector file, as a new GArray of FmLayer. */
+    /* The names that a raster has for its values, by value and "" where it has none; or NULL. */
+    char **(*read_categories)(const char *path);
+
+    /* The layers of a vector file or a zip of some, as a new GArray of FmLayer. */
     GArray *(*read_layers)(const char *path, GError **error);
 
     /* Between two systems in WKT; NULL for `to` is WGS 84. What has no place there becomes NaN.

@@ -13,6 +13,7 @@ typedef struct {
 
 /* All that it points to is owned, by GLib's allocator. */
 typedef struct {
+    char *name;
     char *crs;           /* WKT, or empty */
     GPtrArray *headings; /* the fields' names */
     size_t features;

@@ -3,7 +3,6 @@ src_deps += [dependency('libpng'), dependency('libjpeg'), dependency('libexif'),
 src_files += files(
   'array.c',
   'array_images.c',
-  'class_mask.c',
   'formats.c',
   'idx_header.c',
   'jpeg.c',

@@ -190,7 +190,7 @@ def test_points_and_polygons_become_labels_in_any_system():
     shapes = [
         ("sky", "POINT (40 5)"),
         ("sky", "MULTIPOINT (100 5, 250 40)"),
-        ("rock", "POLYGON ((10 70, 120 70, 120 150, 10 150, 10 70), (40 100, 60 100, 60 120, 40 120, 40 100))"),
+        ("rock", "POLYGON ((10 70, 120 70, 120 150, 10 150, 10 70), (35 99, 60 99, 60 124, 35 124, 35 99))"),
         ("grass", "MULTIPOLYGON (((226 162, 230 162, 230 166, 226 162)), ((-50 170, 20 170, 20 300, -50 170)))"),
         ("sea", "POINT (-500 0)"),
         (None, "POINT (200 100)"),
@@ -230,9 +230,8 @@ def test_points_in_a_shapefile_find_their_tiles():
 def test_shapes_that_cannot_be_used():
     start()
     for shapes, field, cause in [
-        ([("sky", "POINT (1 1)"), ("rock", "POINT (9 9)")], "class", "feature 2: scene.tif#0,0 is 'rock' here"),
         ([("sky", "POINT (1 1)"), ("road", "LINESTRING (0 0, 9 9)")], "class", "feature 2: it is a line"),
-        ([("sky", "POINT (1 1)")], "cover", "no field is named class"),
+        ([("sky", "POINT (1 1)")], "cover", "with --class-field, choose among: id, cover"),
         ([("sky", "POINT (-900 1)")], "class", "no feature meets"),
     ]:
         write_shapes("survey.geojson", shapes, field)

@@ -1,6 +1,7 @@
 #include "import/import.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "cli/import.h"
 
 enum {
     MAX_CLASSES_LISTED = 100
@@ -61,24 +62,36 @@ static void say_rows(const FmRowCounts *rows)
     say_count(rows->unchecked, "prediction",
               "had no class_id, so an edit to one could not be seen, and was not imported");
     say_count(rows->blank, "row", "without a class passed over");
-    say_count(rows->outside, "feature", "outside every item passed over");
+    say_count(rows->outside, "feature", "outside the imagery passed over");
+    say_count(rows->mixed, "item", "left: no class has a clear majority there");
+    say_count(rows->grazed, "item", "left: the labels cover too little of each");
     say_count(rows->undated, "time", "not in ISO 8601, and replaced by the present");
+}
+
+void cli_add_field_options(CliParser *parser, FmFieldChoice *choice)
+{
+    CLI_ADD_OPTIONS(
+        parser,
+        {"class-field", "NAME", "The column that has the classes", .text = &choice->class_field},
+        {"item-field", "NAME", "The column that names the files", .text = &choice->item_field},
+        {"layer", "A,B", "The layers of a vector file to read", .list = &choice->layers});
 }
 
 static bool run(CliParser *parser, GError **error)
 {
-    const char *who = NULL;
-    bool force = false;
+    FmImportOptions options = {0};
     CLI_ADD_OPTIONS(
-        parser, {"as", "NAME", "The annotator of rows that name none", .text = &who},
-        {"force", NULL, "Take rows that go back to an earlier label too", .flag = &force});
+        parser, {"as", "NAME", "The annotator of rows that name none", .text = &options.who},
+        {"ignore", "A,B", "Leave out these classes or mask values", .list = &options.ignored},
+        {"force", NULL, "Take outdated rows and exported class maps too", .flag = &options.force});
+    cli_add_field_options(parser, &options.fields);
     const char *const *operands = cli_parse(parser, 2, 2, error);
     if (!operands)
         return false;
 
     FmImportReport report;
     g_autoptr(FmSession) session =
-        fm_import(operands[0], who, operands[1], force, &report, cli_reporter(), error);
+        fm_import(operands[0], operands[1], &options, &report, cli_reporter(), error);
     if (!session)
         return false;
     say_logged(session, &report.logged);
@@ -90,14 +103,15 @@ const CliCommand cli_import = {
     .name = "import",
     .operands = "SESSION FILE|FOLDER|-",
     .summary = "Take labels from a table, a map, class folders or another session",
-    .details = "FILE is CSV or JSON Lines with the columns id or item, and class; points or\n"
-               "polygons with a class field, in GeoJSON, a GeoPackage or a shapefile; or a\n"
-               "colleague's session. FOLDER holds the session's images in one folder per class.\n"
-               "An import is all or nothing, and one undo. Predicted rows are passed over.\n\n"
-               "Examples:\n"
-               "  fieldmark import hills.fm labels.csv\n"
-               "  printf 'id,class\\n17,grass\\n' | fieldmark import hills.fm - --as ana\n"
-               "  fieldmark import hills.fm survey.gpkg\n"
-               "  fieldmark import hills.fm sorted/\n",
+    .details =
+        "FILE is a table of items or points, in CSV or JSON Lines; points or polygons, in\n"
+        "any format of GDAL's, LabelMe or COCO; a class raster; or a session, however it is\n"
+        "cut. FOLDER holds masks, or the session's images in one folder per class.\n"
+        "An import is all or nothing, and one undo. Predicted rows are passed over.\n\n"
+        "Examples:\n"
+        "  fieldmark import hills.fm labels.csv\n"
+        "  printf 'id,class\\n17,grass\\n' | fieldmark import hills.fm - --as ana\n"
+        "  fieldmark import hills.fm survey.gpkg\n"
+        "  fieldmark import hills.fm sorted/\n",
     .run = run,
 };

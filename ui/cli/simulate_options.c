@@ -2,6 +2,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "cli/console.h"
+#include "cli/import.h"
 #include "cli/simulate.h"
 
 enum {
@@ -26,6 +27,7 @@ void cli_add_simulate_options(CliParser *parser, CliSimulateOptions *options)
     };
     FmProtocol *protocol = &options->protocol;
     FmTruthOptions *truth = &options->truth;
+    cli_add_field_options(parser, &truth->file);
     CLI_ADD_OPTIONS(
         parser,
         {"truth", "PATH", "A label array, a label file or class masks (default: class folders)",

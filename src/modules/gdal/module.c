@@ -11,6 +11,7 @@ enum {
 static const FmGdal table = {
     .open_raster = fm_gdal_open_raster,
     .open_area = fm_gdal_open_area,
+    .read_categories = fm_gdal_read_categories,
     .read_layers = fm_gdal_read_layers,
     .reproject = fm_gdal_reproject,
     .geodesy = fm_gdal_geodesy,

@@ -30,6 +30,9 @@ OGRSpatialReferenceH fm_gdal_reference(const char *wkt);
 void fm_gdal_describe_bands(GDALDatasetH dataset, const int *numbers, size_t count,
                             FmBand *descriptions);
 
+/* Adds points to a geometry's long edges, so that they stay in place when it is reprojected. */
+void fm_gdal_densify(OGRGeometryH geometry, OGRLayerH layer);
+
 /* A dataset that is being written, on one thread. */
 typedef struct {
     const char *path;
@@ -49,6 +52,7 @@ bool fm_gdal_output_finish(FmGdalOutput *output, bool written, GError **error);
 FmRaster *fm_gdal_open_raster(const FmOpening *opening, GError **error);
 FmRaster *fm_gdal_open_area(const char *path, const FmGeo *geo, uint32_t width, uint32_t height,
                             GError **error);
+char **fm_gdal_read_categories(const char *path);
 GArray *fm_gdal_read_layers(const char *path, GError **error);
 bool fm_gdal_reproject(const char *path, const char *from, const char *to, FmPoint *points,
                        size_t count, GError **error);

@@ -1,0 +1,109 @@
+/* Shapes that were drawn on images, in the JSON of LabelMe and of COCO. */
+#include "base/file.h"
+#include "import/readers.h"
+
+#include <math.h>
+
+enum {
+    CIRCLE_CORNERS = 64
+};
+
+/* Each query gives an image, a class, a kind of shape, and its coordinates as JSON. */
+static const struct {
+    const char *keys[2]; /* by which the format is known */
+    const char *sql;
+} formats[] = {
+    {{"\"imagePath\"", "\"shapes\""},
+     "WITH file AS MATERIALIZED (SELECT json_extract(?1, '$.imagePath') AS image) "
+     "SELECT image, json_extract(value, '$.label'), "
+     "  coalesce(json_extract(value, '$.shape_type'), 'polygon'), json_extract(value, '$.points') "
+     "FROM file, json_each(?1, '$.shapes')"},
+    {{"\"annotations\"", "\"category_id\""},
+     "WITH image AS MATERIALIZED (SELECT json_extract(value, '$.id') AS id, "
+     "    json_extract(value, '$.file_name') AS name FROM json_each(?1, '$.images')), "
+     "  class AS MATERIALIZED (SELECT json_extract(value, '$.id') AS id, "
+     "    json_extract(value, '$.name') AS name FROM json_each(?1, '$.categories')) "
+     "SELECT image.name, class.name, "
+     "  CASE typeof(part.key) WHEN 'integer' THEN 'polygon' WHEN 'null' THEN 'box' "
+     "    ELSE 'run-length mask' END, coalesce(part.value, json_extract(shape.value, '$.bbox')) "
+     "FROM json_each(?1, '$.annotations') AS shape "
+     "LEFT JOIN json_each(shape.value, '$.segmentation') AS part "
+     "LEFT JOIN image ON image.id = json_extract(shape.value, '$.image_id') "
+     "LEFT JOIN class ON class.id = json_extract(shape.value, '$.category_id')"},
+};
+
+typedef struct {
+    FmRowCollector *collector;
+    const char *path;
+    size_t count;
+} Reading;
+
+static GArray *read_points(const char *json)
+{
+    GArray *points = g_array_new(false, false, sizeof(FmPoint));
+    for (char *at = (char *)json; (at = strpbrk(at, "-0123456789"));) {
+        const char *start = at;
+        FmPoint point = {.x = g_ascii_strtod(at, &at)};
+        point.y = g_ascii_strtod(at + (*at == ','), &at);
+        at += at == start;
+        g_array_append_val(points, point);
+    }
+    return points;
+}
+
+/* Turns the two points that define a rectangle, a COCO box or a circle into its outline. */
+static void trace_outline(GArray *points, const char *kind)
+{
+    const FmPoint a = g_array_index(points, FmPoint, 0);
+    FmPoint b = g_array_index(points, FmPoint, 1);
+    g_array_set_size(points, 0);
+    if (g_str_equal(kind, "box"))
+        b = (FmPoint){a.x + b.x, a.y + b.y};
+    if (!g_str_equal(kind, "circle"))
+        g_array_append_vals(points, (FmPoint[]){a, {b.x, a.y}, b, {a.x, b.y}}, FM_CORNERS);
+    for (int i = 0; g_str_equal(kind, "circle") && i < CIRCLE_CORNERS; i++) {
+        const double angle = 2 * G_PI * i / CIRCLE_CORNERS, radius = hypot(b.x - a.x, b.y - a.y);
+        const FmPoint corner = {a.x + radius * cos(angle), a.y + radius * sin(angle)};
+        g_array_append_val(points, corner);
+    }
+}
+
+static bool take_shape(void *data, const char *const *cells, GError **error)
+{
+    static const char *const kinds[] = {"polygon", "rectangle", "box", "circle", "point", NULL};
+    Reading *reading = data;
+    reading->count++;
+    g_autoptr(GArray) points = read_points(cells[3]);
+    if (!g_strv_contains(kinds, cells[2]) || points->len == 0)
+        return fm_fail(error, FM_ERROR_INPUT,
+                       "%s, feature %zu: this %.40s cannot be read; save polygons, or class masks",
+                       reading->path, reading->count, cells[2]);
+    if (points->len == 2)
+        trace_outline(points, cells[2]);
+    const FmPoint start = g_array_index(points, FmPoint, 0);
+    if (points->len > 1)
+        g_array_append_val(points, start);
+
+    const FmHeadings columns =
+        fm_headings_find((const char *[]){"image", "class"}, 2, &(FmFieldChoice){0});
+    const FmEntry entry = fm_headings_entry(&columns, cells, 2, reading->count);
+    const FmPath path = {.points = (const FmPoint *)points->data, .count = points->len};
+    return fm_collector_add_shapes(reading->collector, &entry, &path, 1, error);
+}
+
+bool fm_read_annotations(FmRowCollector *collector, const char *path, bool *is_one, GError **error)
+{
+    g_autoptr(GBytes) bytes = fm_path_ends_in(path, ".json") ? fm_file_bytes(path, NULL) : NULL;
+    size_t size = 0;
+    const char *text = bytes ? g_bytes_get_data(bytes, &size) : NULL;
+    for (size_t i = 0; size > 0 && i < G_N_ELEMENTS(formats); i++) {
+        const char *const *keys = formats[i].keys;
+        if (memmem(text, size, keys[0], strlen(keys[0])) &&
+            memmem(text, size, keys[1], strlen(keys[1]))) {
+            *is_one = true;
+            return fm_json_select(formats[i].sql, path, fm_lines_of(text, size), take_shape,
+                                  &(Reading){collector, path, 0}, error);
+        }
+    }
+    return true;
+}

@@ -1,0 +1,112 @@
+#include "import/cut_labels.h"
+
+#include "pool/item_geometry.h"
+
+typedef struct {
+    FmReference reference;
+    const FmPool *theirs;
+    size_t *sources; /* for each of ours, theirs with the same files, or SIZE_MAX */
+    int32_t *sites;  /* by their item */
+} CutLabels;
+
+static size_t *match_sources(const FmPool *pool, const FmPool *theirs)
+{
+    g_autoptr(GHashTable) by_hash = g_hash_table_new(g_int64_hash, g_int64_equal);
+    for (size_t s = 0; s < fm_pool_source_count(theirs); s++)
+        g_hash_table_insert(by_hash, &fm_pool_source(theirs, s)->files->hash,
+                            GSIZE_TO_POINTER(s + 1));
+    size_t *matches = g_new(size_t, fm_pool_source_count(pool));
+    for (size_t s = 0; s < fm_pool_source_count(pool); s++) {
+        const FmSource *ours = fm_pool_source(pool, s);
+        const size_t match = GPOINTER_TO_SIZE(g_hash_table_lookup(by_hash, &ours->files->hash)) - 1;
+        const FmSource *other = match == SIZE_MAX ? NULL : fm_pool_source(theirs, match);
+        const bool same = other && other->width == ours->width && other->height == ours->height &&
+                          !other->rows && !ours->rows;
+        matches[s] = !same ? SIZE_MAX : pool == theirs ? s : match;
+    }
+    return matches;
+}
+
+static bool have_same_items(const FmPool *pool, size_t source, const FmPool *theirs, size_t match)
+{
+    size_t item, end, their_item, their_end;
+    fm_pool_source_items(pool, source, &item, &end);
+    fm_pool_source_items(theirs, match, &their_item, &their_end);
+    while (item < end && their_item < their_end &&
+           fm_pool_item(pool, item)->hash == fm_pool_item(theirs, their_item)->hash) {
+        item++;
+        their_item++;
+    }
+    return item == end && their_item == their_end;
+}
+
+bool fm_cuts_differ(const FmPool *pool, const FmPool *theirs)
+{
+    g_autofree size_t *matches = match_sources(pool, theirs);
+    for (size_t s = 0; s < fm_pool_source_count(pool); s++) {
+        const FmSource *a = fm_pool_source(pool, s);
+        const FmSource *b = matches[s] == SIZE_MAX ? NULL : fm_pool_source(theirs, matches[s]);
+        if (b && (a->regions || b->regions ? !have_same_items(pool, s, theirs, matches[s])
+                                           : a->patch != b->patch || a->stride != b->stride))
+            return true;
+    }
+    return false;
+}
+
+static bool draw(FmReference *reference, size_t source, FmRect window, int32_t *sites,
+                 G_GNUC_UNUSED GError **error)
+{
+    const CutLabels *cut = (const CutLabels *)reference;
+    const size_t pixels = (size_t)window.width * window.height;
+    g_autofree uint32_t *items = g_new(uint32_t, pixels);
+    fm_pool_item_raster(cut->theirs, cut->sources[source], window, window.width, window.height,
+                        items);
+    for (size_t i = 0; i < pixels; i++)
+        sites[i] = items[i] == FM_NO_ITEM ? FM_NO_SITE : cut->sites[items[i]];
+    return true;
+}
+
+static void close_cut(FmReference *reference)
+{
+    g_free(((CutLabels *)reference)->sources);
+    g_free(((CutLabels *)reference)->sites);
+}
+
+/* Anchors the sites on one of our sources, and notes that they were matched. */
+static void anchor_sites(CutLabels *cut, size_t source, bool *matched)
+{
+    size_t item, end;
+    for (fm_pool_source_items(cut->theirs, cut->sources[source], &item, &end); item < end; item++) {
+        if (cut->sites[item] == FM_NO_SITE)
+            continue;
+        const FmPoint middle = fm_rect_centre(fm_pool_item_pixel(cut->theirs, item));
+        if (cut->theirs != cut->reference.pool)
+            fm_reference_anchor(&cut->reference, source, middle, cut->sites[item]);
+        cut->reference.has_sites[source] = matched[cut->sites[item]] = true;
+    }
+}
+
+FmReference *fm_cut_labels_new(const FmPool *pool, const FmPool *theirs, const GArray *rows,
+                               size_t *unmatched)
+{
+    CutLabels *cut = fm_reference_new(sizeof *cut, pool);
+    cut->reference.draw = draw;
+    cut->reference.close = close_cut;
+    cut->theirs = theirs;
+    cut->sources = match_sources(pool, theirs);
+    cut->sites = g_new(int32_t, fm_pool_size(theirs));
+    for (size_t item = 0; item < fm_pool_size(theirs); item++)
+        cut->sites[item] = FM_NO_SITE;
+    for (size_t i = 0; i < rows->len; i++) {
+        const FmImportRow *row = &g_array_index(rows, FmImportRow, i);
+        cut->sites[row->item] = fm_reference_add_site(&cut->reference, (FmSite){.row = *row});
+    }
+
+    g_autofree bool *matched = g_new0(bool, rows->len);
+    for (size_t source = 0; source < fm_pool_source_count(pool); source++)
+        if (cut->sources[source] != SIZE_MAX)
+            anchor_sites(cut, source, matched);
+    for (size_t i = 0; i < rows->len; i++)
+        *unmatched += !matched[i];
+    return &cut->reference;
+}

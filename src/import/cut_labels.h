@@ -1,0 +1,12 @@
+/* The labels of one pool's items, as reference labels for a pool of the same imagery. */
+#pragma once
+
+#include "import/reference.h"
+
+/* `rows`, of FmImportRow, name items of `theirs`, which may be `pool` itself. The reference borrows
+ * both pools and the rows' strings. Adds the rows whose imagery `pool` lacks to *unmatched. */
+FmReference *fm_cut_labels_new(const FmPool *pool, const FmPool *theirs, const GArray *rows,
+                               size_t *unmatched);
+
+/* Whether the pools share imagery, and cut some of it differently. */
+bool fm_cuts_differ(const FmPool *pool, const FmPool *theirs);

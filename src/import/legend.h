@@ -1,0 +1,14 @@
+/* The names of a class raster's classes, from a classes.json or classes.csv that comes with it. */
+#pragma once
+
+#include "base/error.h"
+
+typedef struct {
+    char *path;        /* NULL if there is no such file */
+    GHashTable *names; /* a value, as "3", or a colour, as "#3C1098" -> its name; "" to ignore it */
+    bool is_export;    /* export wrote it */
+} FmLegend;
+
+/* Looks in `folder`, and then in the one above it. */
+bool fm_legend_read(FmLegend *legend, const char *folder, GError **error);
+void fm_legend_clear(FmLegend *legend);

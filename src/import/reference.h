@@ -1,0 +1,83 @@
+/* Reference labels: those that belong to a place, not to an item. Polygons, points, class rasters
+ * and the items of another cut are all read as the site at each pixel of a scene, and items take
+ * their labels from that by one rule, fm_tally_is_clear. A reference serves one thread. */
+#pragma once
+
+#include "session/row_import.h"
+
+enum {
+    FM_NO_SITE = -1,
+    FM_CONTESTED = -2, /* sites of several classes claim the pixel */
+};
+
+/* Ground that has one label: a feature, a value of a class raster, an item of another cut. */
+typedef struct {
+    FmImportRow row; /* without its item */
+    bool predicted;
+    const char *code; /* in a class raster, its value or colour; else NULL */
+    bool is_void;     /* that value stands for no label, and is never drawn */
+    /* The pixels that its label is known to hold for, if more than are drawn. A surveyed point or
+     * polygon speaks for a whole item, and has UINT32_MAX. */
+    uint32_t support;
+    int32_t class; /* the first site that has the same label */
+} FmSite;
+
+/* Each kind puts this at the start of its own struct. */
+typedef struct FmReference FmReference;
+struct FmReference {
+    const FmPool *pool;
+    GArray *sites;        /* of FmSite; a class raster adds to them as it is read */
+    GHashTable *classes;  /* a label's key -> its first site */
+    GHashTable *anchors;  /* the pairs of an item and a class that is anchored in it */
+    GHashTable *outlines; /* a patch -> the site that is its outline */
+    bool hides_outlines;  /* those sites are not to be drawn */
+    bool *has_sites;      /* by source */
+
+    /* Writes the sites of a window, row-major, over FM_NO_SITE. */
+    bool (*draw)(FmReference *reference, size_t source, FmRect window, int32_t *sites,
+                 GError **error);
+    /* Frees what the kind added to this struct. */
+    void (*close)(FmReference *reference);
+};
+
+/* Allocates a kind's struct of `size` bytes, zeroed but for the part above. */
+void *fm_reference_new(size_t size, const FmPool *pool);
+void fm_reference_free(FmReference *reference);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmReference, fm_reference_free)
+
+/* Returns its index. The site's strings are borrowed. */
+int32_t fm_reference_add_site(FmReference *reference, FmSite site);
+
+static inline FmSite *fm_reference_site(const FmReference *reference, int32_t index)
+{
+    return &g_array_index(reference->sites, FmSite, index);
+}
+
+/* Lets a site label the item at its middle, even if it covers less than half of it. */
+void fm_reference_anchor(FmReference *reference, size_t source, FmPoint pixel, int32_t site);
+
+/* Gives a patch to the site that is its very outline, and keeps that from the patches it overlaps.
+ */
+void fm_reference_outline(FmReference *reference, uint32_t item, int32_t site);
+
+/* The site at each pixel of a window, row-major; or FM_NO_SITE, or FM_CONTESTED. */
+bool fm_reference_read(FmReference *reference, size_t source, FmRect window, int32_t *sites,
+                       GError **error);
+
+/* The vote among an item's pixels. */
+typedef struct {
+    int32_t site;          /* one of the commonest class, or FM_NO_SITE */
+    uint32_t leading;      /* the pixels of that class */
+    uint32_t known, total; /* those that have any site, and all */
+    bool is_anchored;      /* a site of that class has its middle here, or holds a patch's centre */
+} FmTally;
+
+/* One per item of the pool, for the caller to free. */
+FmTally *fm_reference_tally(FmReference *reference, GError **error);
+
+/* Whether the item gets its commonest class. That must have two thirds of the known pixels; and
+ * cover more than half of the item, or else be anchored in it and speak for a quarter of it. */
+bool fm_tally_is_clear(const FmReference *reference, const FmTally *tally);
+
+/* Whether the known pixels have no such majority. */
+bool fm_tally_is_mixed(const FmTally *tally);

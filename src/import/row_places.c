@@ -1,0 +1,194 @@
+#include "import/row_places.h"
+
+#include "base/text.h"
+#include "import/label_file.h"
+#include "pool/item_geometry.h"
+
+#include <math.h>
+
+enum {
+    REGIONS_PER_PATCH = 25 /* the patch around a region is about five regions across */
+};
+
+static const char wgs84[] = "GEOGCS[\"WGS 84\",DATUM[\"WGS_1984\",SPHEROID[\"WGS 84\",6378137,"
+                            "298.257223563]],PRIMEM[\"Greenwich\",0],UNIT[\"degree\","
+                            "0.0174532925199433],AUTHORITY[\"EPSG\",\"4326\"]]";
+
+double fm_parse_real(const char *cell)
+{
+    char number[G_ASCII_DTOSTR_BUF_SIZE], *end;
+    g_strlcpy(number, cell, sizeof number);
+    const double value = g_ascii_strtod(g_strchomp(g_strdelimit(number, ",", '.')), &end);
+    return end > number && !*end && isfinite(value) ? value : NAN;
+}
+
+/* The numbers in a cell and the next. False unless both have one. */
+static bool read_pair(const FmEntry *entry, FmCell first, FmPoint *pair)
+{
+    *pair = (FmPoint){fm_parse_real(entry->cells[first]), fm_parse_real(entry->cells[first + 1])};
+    return !isnan(pair->x) && !isnan(pair->y);
+}
+
+static const char *name_in(const FmEntry *entry)
+{
+    return entry->cells[*entry->cells[FM_CELL_ITEM] ? FM_CELL_ITEM : FM_CELL_NAME];
+}
+
+static bool read_id(const FmEntry *entry, uint64_t *id)
+{
+    const char *cell = entry->cells[FM_CELL_ID];
+    g_autofree char *digits = *cell ? fm_text_clean_name(cell, "id", NULL) : NULL;
+    return digits && fm_parse_whole_number(digits, id);
+}
+
+bool fm_row_source_find(const FmPool *pool, FmItemNames *names, const FmEntry *entry,
+                        size_t *source, GError **error)
+{
+    *source = 0;
+    const char *name = name_in(entry);
+    const bool names_file = *entry->cells[FM_CELL_ITEM] || fm_path_ends_in(name, ".jpg .png .tif");
+    if (fm_pool_source_count(pool) == 1 && !names_file)
+        return true;
+    return *name ? fm_item_names_find_source(names, name, source, error)
+                 : fm_fail(error, FM_ERROR_INPUT,
+                           "its place is in pixels, but of which image? Add a column headed image");
+}
+
+static bool has_size(FmRect rect, FmPoint size)
+{
+    return rect.width == size.x && rect.height == size.y;
+}
+
+/* An export's row for "scene#x,y", whose size shows that it is no item here. A patch is named by
+ * its corner, and a region, whose outline the row lacks, by a pixel inside it. */
+static bool find_other_cut(const FmPool *pool, FmItemNames *names, const FmEntry *entry,
+                           FmRowPlace *place)
+{
+    const char *name = entry->cells[FM_CELL_ITEM], *mark = strrchr(name, '#');
+    const char *comma = mark ? strchr(mark, ',') : NULL;
+    FmPoint at, size;
+    if (!read_pair(entry, FM_CELL_X, &at) || !read_pair(entry, FM_CELL_WIDTH, &size) || !comma ||
+        (place->item != FM_NO_ITEM && (has_size(fm_pool_item_rect(pool, place->item), size) ||
+                                       has_size(fm_pool_item_box(pool, place->item), size))))
+        return false;
+    g_autofree char *file = g_strndup(name, (size_t)(mark - name));
+    if (!fm_item_names_find_source(names, file, &place->path.source, NULL))
+        return false;
+    const FmPoint named = {g_ascii_strtod(mark + 1, NULL), g_ascii_strtod(comma + 1, NULL)};
+    const bool is_patch = named.x == at.x && named.y == at.y && size.x == size.y;
+    for (size_t i = 0; i <= FM_CORNERS; i++)
+        place->points[i] =
+            (FmPoint){named.x + size.x * (i == 1 || i == 2), named.y + size.y * (i == 2 || i == 3)};
+    place->path.count = is_patch ? FM_CORNERS + 1 : 1;
+    place->support =
+        is_patch ? 0 : (uint32_t)CLAMP(size.x * size.y / REGIONS_PER_PATCH, 0, INT32_MAX);
+    place->item = FM_NO_ITEM;
+    return place->is_other_cut = true;
+}
+
+/* A row with the name of an item, or of a scene and a pixel in it. */
+static bool find_named(const FmPool *pool, FmItemNames *names, const FmEntry *entry,
+                       FmRowPlace *place, GError **error)
+{
+    const char *name = name_in(entry);
+    /* Beside another heading for the file, an id is another tool's, or may be. */
+    const bool has_our_id = g_str_equal(entry->columns->name[FM_CELL_ITEM], "item");
+    const bool has_id = g_str_equal(entry->columns->name[FM_CELL_CLASS], "class") &&
+                        read_id(entry, &place->id) && place->id < fm_pool_size(pool);
+    const uint32_t numbered = has_id ? (uint32_t)place->id : FM_NO_ITEM;
+
+    FmPoint *pixel = place->points;
+    if (!strchr(name, '#') && !*entry->cells[FM_CELL_ORIGIN] &&
+        (read_pair(entry, FM_CELL_COLUMN, pixel) || read_pair(entry, FM_CELL_X, pixel)) &&
+        fm_item_names_find_source(names, name, &place->path.source, NULL)) {
+        const FmSource *scene = fm_pool_source(pool, place->path.source);
+        if (pixel->x >= 0 && pixel->x < scene->width && pixel->y >= 0 && pixel->y < scene->height)
+            return true;
+    }
+    g_autoptr(GError) cause = NULL;
+    if (!fm_item_names_find(names, name, has_our_id ? numbered : FM_NO_ITEM, &place->item, &cause))
+        place->item = FM_NO_ITEM;
+    if (find_other_cut(pool, names, entry, place))
+        return true;
+    if (cause) {
+        g_propagate_error(error, g_steal_pointer(&cause));
+        return false;
+    }
+    return !has_our_id || !has_id || numbered == place->item || *entry->cells[FM_CELL_WIDTH] ||
+           fm_fail(error, FM_ERROR_INPUT,
+                   "'%.300s' has the id %u here, not %u; if the file is from another session, add "
+                   "--item-field item",
+                   name, place->item, numbered);
+}
+
+/* Whether the row's id is that of the item at its x and y, as in an export. */
+static bool has_place_of_id(const FmPool *pool, const FmEntry *entry, FmRowPlace *place)
+{
+    FmPoint at;
+    if (!read_id(entry, &place->id) || place->id >= fm_pool_size(pool) ||
+        !read_pair(entry, FM_CELL_X, &at))
+        return false;
+    const FmRect rect = fm_pool_item_rect(pool, place->id), box = fm_pool_item_box(pool, place->id);
+    const FmGeo *geo = fm_geo_of_item(pool, place->id);
+    const FmPoint on_map = geo ? fm_geo_to_pixels(geo, at) : (FmPoint){NAN, NAN};
+    return (at.x == rect.x && at.y == rect.y) || (at.x == box.x && at.y == box.y) ||
+           hypot(on_map.x - fm_rect_centre(rect).x, on_map.y - fm_rect_centre(rect).y) < 1;
+}
+
+bool fm_row_place_find(const FmPool *pool, FmItemNames *names, const FmEntry *entry,
+                       FmRowPlace *place, GError **error)
+{
+    *place = (FmRowPlace){FM_NO_ITEM, .path = {place->points, 1}, .support = UINT32_MAX};
+    g_autoptr(GError) unnamed = NULL;
+    if (*name_in(entry) && find_named(pool, names, entry, place, &unnamed))
+        return true;
+    if (!unnamed && has_place_of_id(pool, entry, place)) {
+        place->item = (uint32_t)place->id;
+        return true;
+    }
+    const bool names_item = strchr(entry->cells[FM_CELL_ITEM], '#') != NULL;
+    const bool on_map = fm_pool_source(pool, 0)->geo != NULL;
+    FmPoint *point = place->points;
+    if (!names_item && (on_map || !unnamed) && read_pair(entry, FM_CELL_LONGITUDE, point)) {
+        place->path.crs = wgs84;
+        return true;
+    }
+    const bool in_pixels = read_pair(entry, FM_CELL_COLUMN, point);
+    if (!names_item && (in_pixels || read_pair(entry, FM_CELL_X, point))) {
+        place->path.crs = on_map && !in_pixels ? "" : NULL;
+        return place->path.crs ||
+               fm_row_source_find(pool, names, entry, &place->path.source, error);
+    }
+
+    const char *id = entry->cells[FM_CELL_ID];
+    if (unnamed && (*entry->cells[FM_CELL_ITEM] || !*id)) {
+        g_propagate_error(error, g_steal_pointer(&unnamed));
+        return false;
+    }
+    if (*entry->cells[FM_CELL_LATITUDE] || (!*id && *entry->cells[FM_CELL_X]))
+        return fm_fail(error, FM_ERROR_INPUT, "its coordinates are not two decimal numbers");
+    if (!*id)
+        return fm_fail(error, FM_ERROR_INPUT, "there is a class but no id, item or place; add one");
+    place->is_bare_id = read_id(entry, &place->id);
+    return place->is_bare_id || fm_item_names_find(names, id, FM_NO_ITEM, &place->item, NULL) ||
+           fm_fail(error, FM_ERROR_INPUT,
+                   "the id '%.40s' is neither a whole number from 0 nor the name of one file", id);
+}
+
+GHashTable *fm_numbered_files_new(const FmPool *pool)
+{
+    GHashTable *items = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    for (size_t source = 0; source < fm_pool_source_count(pool); source++) {
+        const char *path = fm_pool_source(pool, source)->files->path, *slash = strrchr(path, '/');
+        const char *name = slash ? slash + 1 : path;
+        char *rest;
+        const uint64_t number = g_ascii_strtoull(name, &rest, 10);
+        size_t first, end;
+        fm_pool_source_items(pool, source, &first, &end);
+        if (!g_ascii_isdigit(*name) || rest != strrchr(name, '.') || end - first != 1)
+            continue;
+        const size_t item = g_hash_table_contains(items, &number) ? FM_NO_ITEM : first;
+        g_hash_table_insert(items, g_memdup2(&number, sizeof number), GSIZE_TO_POINTER(item));
+    }
+    return items;
+}

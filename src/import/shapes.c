@@ -1,0 +1,278 @@
+#include "import/shapes.h"
+
+#include "pool/item_geometry.h"
+#include "pool/spatial_index.h"
+#include "raster/gdal_module.h"
+
+#include <math.h>
+
+enum {
+    FULL_TURN = 360
+};
+
+typedef struct {
+    int32_t site;
+    size_t first, count; /* in `points` */
+    const char *crs;
+    size_t source;
+    FmBox box;       /* once it is placed, in the source's pixels */
+    FmPoint middle;  /* likewise */
+    bool is_outline; /* of a patch */
+} Shape;
+
+struct FmShapes {
+    FmReference reference;
+    GArray *points;
+    GArray *given;   /* of Shape */
+    GArray **placed; /* by source, of Shape, the largest first; NULL if it has none */
+    GArray *pixels;  /* the points of the shape at hand */
+};
+
+static const FmPoint *to_pixels(const FmShapes *shapes, const Shape *shape)
+{
+    const FmPoint *points = &g_array_index(shapes->points, FmPoint, shape->first);
+    const FmGeo *geo = fm_pool_source(shapes->reference.pool, shape->source)->geo;
+    if (!shape->crs)
+        return points;
+    FmPoint *pixels = (FmPoint *)g_array_set_size(shapes->pixels, (guint)shape->count)->data;
+    for (size_t i = 0; i < shape->count; i++)
+        pixels[i] = fm_geo_to_pixels(geo, points[i]);
+    return pixels;
+}
+
+/* Where the edge from `a` to `b` crosses the line at `y`. */
+static double crossing(FmPoint a, FmPoint b, double y)
+{
+    const FmPoint top = a.y < b.y ? a : b, bottom = a.y < b.y ? b : a;
+    return top.x + (y - top.y) / (bottom.y - top.y) * (bottom.x - top.x);
+}
+
+/* The middle of the widest stretch of a polygon, halfway up; or the only point of a path. */
+static FmPoint interior_point(const FmPoint *path, size_t count, FmBox box)
+{
+    const double y = (box.low + box.high) / 2;
+    g_autoptr(GArray) crossings = g_array_new(false, false, sizeof(double));
+    for (size_t i = 1; i < count; i++)
+        if ((path[i - 1].y <= y) != (path[i].y <= y))
+            g_array_append_vals(crossings, &(double){crossing(path[i - 1], path[i], y)}, 1);
+    g_array_sort(crossings, fm_compare_doubles);
+    const double *xs = (const double *)crossings->data;
+    size_t widest = 1;
+    for (size_t i = 3; i < crossings->len; i += 2)
+        widest = xs[i] - xs[i - 1] > xs[widest] - xs[widest - 1] ? i : widest;
+    return crossings->len < 2 ? path[0] : (FmPoint){(xs[widest - 1] + xs[widest]) / 2, y};
+}
+
+static double size_of(const Shape *shape)
+{
+    return (shape->box.right - shape->box.left + 1) * (shape->box.high - shape->box.low + 1);
+}
+
+static int larger_first(const void *a, const void *b)
+{
+    return (size_of(a) < size_of(b)) - (size_of(a) > size_of(b));
+}
+
+/* The first of `size` pixels from `start` whose centre is not before `at`; `size` if none is. */
+static size_t pixel_from(double at, uint32_t start, uint32_t size)
+{
+    return (size_t)CLAMP(ceil(at - 0.5) - start, 0, size);
+}
+
+/* A shape lies on top of one that is twice its size, as a lake in a forest. Between shapes of like
+ * size and different classes, the pixel is contested. `owner` is a place in `placed`. */
+static void claim(const FmShapes *shapes, const Shape *placed, int32_t index, int32_t *owner)
+{
+    const FmReference *reference = &shapes->reference;
+    const bool differs = *owner >= 0 && fm_reference_site(reference, placed[*owner].site)->class !=
+                                            fm_reference_site(reference, placed[index].site)->class;
+    const bool contests = differs && size_of(&placed[*owner]) < 2 * size_of(&placed[index]);
+    *owner = contests || *owner == FM_CONTESTED ? FM_CONTESTED : index;
+}
+
+/* The even-odd rule: each edge flips the pixels to its right. */
+static void fill(const FmShapes *shapes, const Shape *placed, int32_t index, FmRect window,
+                 int32_t *owners)
+{
+    const Shape *shape = &placed[index];
+    const double x = floor(shape->middle.x) - window.x, y = floor(shape->middle.y) - window.y;
+    if (x >= 0 && x < window.width && y >= 0 && y < window.height)
+        claim(shapes, placed, index, &owners[(size_t)y * window.width + (size_t)x]);
+
+    const size_t left = pixel_from(shape->box.left, window.x, window.width);
+    const size_t top = pixel_from(shape->box.low, window.y, window.height);
+    const size_t width = pixel_from(shape->box.right, window.x, window.width) - left;
+    const size_t height = pixel_from(shape->box.high, window.y, window.height) - top;
+    if (width == 0 || height == 0)
+        return;
+    const FmPoint *path = to_pixels(shapes, shape);
+    g_autofree bool *flips = g_new0(bool, (width + 1) * height);
+    for (size_t i = 1; i < shape->count; i++) {
+        const FmPoint a = path[i - 1], b = path[i];
+        const size_t end = pixel_from(MAX(a.y, b.y), window.y, window.height);
+        for (size_t row = pixel_from(MIN(a.y, b.y), window.y, window.height); row < end; row++) {
+            const double at = crossing(a, b, (double)(window.y + row) + 0.5);
+            flips[(row - top) * (width + 1) +
+                  pixel_from(at, window.x + (uint32_t)left, (uint32_t)width)] ^= true;
+        }
+    }
+    for (size_t row = 0; row < height; row++) {
+        bool inside = false;
+        for (size_t column = 0; column < width; column++)
+            if (inside ^= flips[row * (width + 1) + column])
+                claim(shapes, placed, index, &owners[(top + row) * window.width + left + column]);
+    }
+}
+
+static bool draw(FmReference *reference, size_t source, FmRect window, int32_t *sites,
+                 G_GNUC_UNUSED GError **error)
+{
+    const FmShapes *shapes = (const FmShapes *)reference;
+    const Shape *placed = (const Shape *)shapes->placed[source]->data;
+    const FmBox box = fm_box_of_edges(window);
+    for (int32_t i = 0; i < (int32_t)shapes->placed[source]->len; i++)
+        if (fm_boxes_meet(placed[i].box, box) &&
+            !(placed[i].is_outline && reference->hides_outlines))
+            fill(shapes, placed, i, window, sites);
+    for (size_t i = 0; i < (size_t)window.width * window.height; i++)
+        sites[i] = sites[i] < 0 ? sites[i] : placed[sites[i]].site;
+    return true;
+}
+
+static void close_shapes(FmReference *reference)
+{
+    FmShapes *shapes = (FmShapes *)reference;
+    for (size_t source = 0; source < fm_pool_source_count(reference->pool); source++)
+        g_clear_pointer(&shapes->placed[source], g_array_unref);
+    g_free(shapes->placed);
+    g_array_unref(shapes->points);
+    g_array_unref(shapes->given);
+    g_array_unref(shapes->pixels);
+}
+
+FmShapes *fm_shapes_new(const FmPool *pool)
+{
+    FmShapes *shapes = fm_reference_new(sizeof *shapes, pool);
+    shapes->reference.draw = draw;
+    shapes->reference.close = close_shapes;
+    shapes->points = g_array_new(false, false, sizeof(FmPoint));
+    shapes->given = g_array_new(false, false, sizeof(Shape));
+    shapes->placed = g_new0(GArray *, fm_pool_source_count(pool));
+    shapes->pixels = g_array_new(false, false, sizeof(FmPoint));
+    return shapes;
+}
+
+void fm_shapes_add(FmShapes *shapes, int32_t site, FmPath path)
+{
+    const Shape shape = {site, shapes->points->len, path.count, path.crs, .source = path.source};
+    g_array_append_val(shapes->given, shape);
+    g_array_append_vals(shapes->points, path.points, (guint)path.count);
+}
+
+/* The patch whose outline the shape is, or FM_NO_ITEM. */
+static uint32_t outlined_patch(const FmPool *pool, const Shape *shape)
+{
+    size_t first, end;
+    fm_pool_source_items(pool, shape->source, &first, &end);
+    const FmPoint corner = {round(shape->box.left), round(shape->box.low)};
+    const uint32_t item = (uint32_t)fm_spatial_index_seek(pool, first, end, corner);
+    if (item == end || fm_pool_region_size(pool))
+        return FM_NO_ITEM;
+    const FmBox a = shape->box, b = fm_box_of_edges(fm_pool_item_rect(pool, item));
+    const double misfit = fabs(a.left - b.left) + fabs(a.right - b.right) + fabs(a.low - b.low) +
+                          fabs(a.high - b.high);
+    return misfit < 1 ? item : FM_NO_ITEM;
+}
+
+/* Returns whether the shape meets its source. */
+static bool place(FmShapes *shapes, Shape shape)
+{
+    FmReference *reference = &shapes->reference;
+    const FmSource *scene = fm_pool_source(reference->pool, shape.source);
+    const FmPoint *path = to_pixels(shapes, &shape);
+    shape.box = fm_box_around(path, shape.count);
+    if (!fm_boxes_meet(shape.box, (FmBox){0, scene->width, 0, scene->height}))
+        return false;
+    shape.middle = interior_point(path, shape.count, shape.box);
+
+    const uint32_t outlined = outlined_patch(reference->pool, &shape);
+    shape.is_outline = outlined != FM_NO_ITEM;
+    if (shape.is_outline)
+        fm_reference_outline(reference, outlined, shape.site);
+    /* No export has an area of several items without its class_id. */
+    FmImportRow *row = &fm_reference_site(reference, shape.site)->row;
+    row->marked_human |= !shape.is_outline && shape.count > 1 && row->class_id < 0;
+    if (!shapes->placed[shape.source])
+        shapes->placed[shape.source] = g_array_new(false, false, sizeof(Shape));
+    g_array_append_val(shapes->placed[shape.source], shape);
+    reference->has_sites[shape.source] = true;
+    fm_reference_anchor(reference, shape.source, shape.middle, shape.site);
+    return true;
+}
+
+/* Places `count` shapes of one system on the scenes of another. Where either names no system, the
+ * coordinates are taken as they are. */
+static bool place_on_map(FmShapes *shapes, const Shape *given, size_t count,
+                         const FmSpatialIndex *scenes, const char *name, bool *met, GError **error)
+{
+    size_t shift = 0;
+    if (*given->crs && *scenes->crs) {
+        const guint points =
+            (guint)(given[count - 1].first + given[count - 1].count - given->first);
+        shift = shapes->points->len - given->first;
+        g_array_set_size(shapes->points, shapes->points->len + points);
+        FmPoint *from = &g_array_index(shapes->points, FmPoint, given->first);
+        memcpy(from + shift, from, points * sizeof *from);
+        const FmGdal *gdal = fm_gdal_load(name, error);
+        if (!gdal || !gdal->reproject(name, given->crs, scenes->crs, from + shift, points, error))
+            return false;
+    }
+    g_autoptr(GArray) sources = g_array_new(false, false, sizeof(size_t));
+    for (size_t i = 0; i < count; i++) {
+        Shape shape = given[i];
+        shape.first += shift;
+        FmPoint *path = &g_array_index(shapes->points, FmPoint, shape.first);
+        const FmBox box = fm_box_around(path, shape.count);
+        fm_spatial_index_sources_in(scenes, box, sources);
+        /* A scene's longitudes may run past 180 degrees, either way. */
+        if (sources->len == 0 && g_str_has_prefix(scenes->crs, "GEOG") && shift > 0) {
+            const double turn = box.left < 0 ? FULL_TURN : -FULL_TURN;
+            for (size_t k = 0; k < shape.count; k++)
+                path[k].x += turn;
+            fm_spatial_index_sources_in(scenes, fm_box_around(path, shape.count), sources);
+        }
+        for (size_t k = 0; k < sources->len; k++) {
+            shape.source = g_array_index(sources, size_t, k);
+            met[shape.site] |= place(shapes, shape);
+        }
+    }
+    return true;
+}
+
+bool fm_shapes_place(FmShapes *shapes, const char *name, size_t *outside, GError **error)
+{
+    const FmReference *reference = &shapes->reference;
+    g_autoptr(GArray) indexes = fm_spatial_indexes_new(reference->pool);
+    g_autofree bool *met = g_new0(bool, reference->sites->len);
+    const Shape *given = (const Shape *)shapes->given->data;
+    for (size_t first = 0, end = 0; first < shapes->given->len; first = end) {
+        const char *crs = given[first].crs;
+        for (; end < shapes->given->len && given[end].crs == crs; end++)
+            met[given[end].site] |= !crs && place(shapes, given[end]);
+        if (crs && indexes->len == 0)
+            return fm_fail(error, FM_ERROR_INPUT,
+                           "%s: its places are on the map, but the imagery has no map coordinates; "
+                           "give them in pixels, or name the items",
+                           name);
+        for (size_t i = 0; crs && i < indexes->len; i++)
+            if (!place_on_map(shapes, given + first, end - first,
+                              &g_array_index(indexes, FmSpatialIndex, i), name, met, error))
+                return false;
+    }
+    for (size_t site = 0; site < reference->sites->len; site++)
+        *outside += !met[site];
+    for (size_t source = 0; source < fm_pool_source_count(reference->pool); source++)
+        if (shapes->placed[source])
+            g_array_sort(shapes->placed[source], larger_first);
+    return true;
+}
