@@ -11,6 +11,10 @@ from pathlib import Path
 
 BUILD = Path(__file__).resolve().parents[2] / os.environ.get("FIELDMARK_BUILD", "build")
 PROGRAM = BUILD / "ui" / "fieldmark"
+MODEL = Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share", "fieldmark/model.onnx")
+
+# Only a benchmark that names the installed model gets it.
+os.environ["XDG_DATA_HOME"] = "/nonexistent"
 
 
 @dataclass(frozen=True, order=True)
