@@ -31,6 +31,8 @@ static bool holds(const FmExportFormat *format, const FmExportInput *input, size
 static bool passes(const FmExportOptions *options, bool is_class_map, const FmFinalLabel *final)
 {
     const bool is_filtered = options->only_human || options->min_confidence > 0;
+    if (final->parts && fm_parts_majority(final->parts, &(float){0}) != FM_NO_CLASS)
+        return true; /* a person gave all of it a class */
     switch (final->origin) {
     case FM_ORIGIN_HUMAN:
         return true;

@@ -7,7 +7,6 @@ enum {
     OPAQUE = 255,
     NODATA_COLOUR = 0x1c1c1c,
     STRIKE_COLOUR = 0xe0483c,
-    SHADE = 90,
     THIN_LINE_WIDTH = 200, /* pixels; a narrower picture is a thumbnail */
     NARROWEST_RANGE = 24,  /* levels; stretching fewer shows only noise */
     CLIPPED_SHARE = 200,   /* one value in so many is clipped at each end */
@@ -83,9 +82,8 @@ static bool is_marked(const Layer *layer, long column, long row)
     return layer->values[row * layer->width + column] & TUI_LAYER_MARKED;
 }
 
-/* The ground turns grey under a tint, so that green grass does not change its class's colour. What
- * is neither tinted nor marked is darkened by `shade`. */
-static void tint(FmPicture *picture, const Layer *layer, uint32_t shade)
+/* The ground turns grey under a tint, so that green grass does not change its class's colour. */
+static void tint(FmPicture *picture, const Layer *layer)
 {
     uint8_t *pixel = picture->rgba;
     for (size_t y = 0; y < picture->height; y++) {
@@ -95,15 +93,13 @@ static void tint(FmPicture *picture, const Layer *layer, uint32_t shade)
             if (colour > TUI_LAYER_MARKED) {
                 memset(pixel, (3 * pixel[0] + 6 * pixel[1] + pixel[2]) / 10, 3);
                 blend(pixel, colour, colour >> 24);
-            } else if (!colour && shade) {
-                blend(pixel, 0, shade);
             }
         }
     }
 }
 
 /* Paints the unmarked pixels within `reach` of a sample. */
-static void surround(FmPicture *picture, const Layer *layer, TuiPoint sample, long reach,
+static void surround(FmPicture *picture, const Layer *layer, TuiPoint sample, TuiSize reach,
                      uint32_t colour)
 {
     const long width = (long)picture->width, height = (long)picture->height;
@@ -111,14 +107,14 @@ static void surround(FmPicture *picture, const Layer *layer, TuiPoint sample, lo
     const long right = ((sample.x + 1) * width + layer->width / 2) / layer->width;
     const long top = (sample.y * height + layer->height / 2) / layer->height;
     const long bottom = ((sample.y + 1) * height + layer->height / 2) / layer->height;
-    for (long y = MAX(top - reach, 0); y < MIN(bottom + reach, height); y++)
-        for (long x = MAX(left - reach, 0); x < MIN(right + reach, width); x++)
+    for (long y = MAX(top - reach.height, 0); y < MIN(bottom + reach.height, height); y++)
+        for (long x = MAX(left - reach.width, 0); x < MIN(right + reach.width, width); x++)
             if (!is_marked(layer, layer->columns[x], layer->rows[y]))
                 blend(picture->rgba + 4 * (y * width + x), colour, OPAQUE);
 }
 
 /* A line just outside the marked area, which hides none of it. */
-static void trace(FmPicture *picture, const Layer *layer, long thickness, uint32_t colour)
+static void trace(FmPicture *picture, const Layer *layer, TuiSize thickness, uint32_t colour)
 {
     for (int y = 0; y < layer->height; y++)
         for (int x = 0; x < layer->width; x++)
@@ -129,8 +125,8 @@ static void trace(FmPicture *picture, const Layer *layer, long thickness, uint32
                 surround(picture, layer, (TuiPoint){x, y}, thickness, colour);
 }
 
-/* Symbols have two colours per cell, which is too few for a fine line. So there the line is broad,
- * and the ground around it is shaded. */
+/* Symbols have two colours per cell, which is too few for a fine line. So there the line is one
+ * sample broad. */
 static void draw_layer(FmPicture *picture, GBytes *request)
 {
     const TuiPictureSpec *spec = tui_request_spec(request);
@@ -138,13 +134,16 @@ static void draw_layer(FmPicture *picture, GBytes *request)
     g_autofree long *columns = samples_under(picture->width, spec->layer.width);
     g_autofree long *rows = samples_under(picture->height, spec->layer.height);
     const Layer layer = {values, spec->layer.width, spec->layer.height, columns, rows};
-    const bool has_pixels = tui_mode_has_pixels(spec->mode), is_scene = tui_spec_is_scene(spec);
-    tint(picture, &layer, has_pixels || is_scene ? 0 : SHADE);
-    const long thickness = has_pixels && picture->width < THIN_LINE_WIDTH ? 1 : 2;
-    if (has_pixels)
-        trace(picture, &layer, thickness + 1, 0);
-    if (has_pixels || !is_scene)
-        trace(picture, &layer, thickness, TUI_MARK_COLOUR);
+    tint(picture, &layer);
+    if (tui_mode_has_pixels(spec->mode)) {
+        const int thickness = picture->width < THIN_LINE_WIDTH ? 1 : 2;
+        trace(picture, &layer, (TuiSize){thickness + 1, thickness + 1}, 0);
+        trace(picture, &layer, (TuiSize){thickness, thickness}, TUI_MARK_COLOUR);
+    } else if (!tui_spec_is_scene(spec)) {
+        const TuiSize sample = {(int)picture->width / spec->layer.width,
+                                (int)picture->height / spec->layer.height};
+        trace(picture, &layer, sample, TUI_MARK_COLOUR);
+    }
 }
 
 /* The ring of pixels at `distance` outside the edges. */

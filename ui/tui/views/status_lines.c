@@ -8,7 +8,7 @@ enum {
     LEAST_HEIGHT = 12,
     ANNOTATOR_WIDTH = 16,
     TREND_ROOM = 26,
-    HINT_GAP = 3,
+    HINT_GAP = 2,
 };
 
 /* The item's name comes first and as export writes it, for scripts. */

@@ -229,9 +229,13 @@ static FmRect window_at(TuiDetailPane pane, int zoom)
 void tui_pane_widen(TuiDetailPane pane)
 {
     const FmSource *scene = tui_source_of(pane.display->pool, pane.item);
-    const FmRect wider = window_at(pane, pane.display->options.zoom - 1);
-    if (wider.width == scene->width && wider.height == scene->height)
-        pane.display->options.zoom--;
+    for (int zoom = -1; zoom >= (scene->regions ? -3 : -1); zoom--) {
+        const FmRect wider = window_at(pane, zoom);
+        if (wider.width == scene->width && wider.height == scene->height) {
+            pane.display->options.zoom = zoom;
+            return;
+        }
+    }
 }
 
 void tui_pane_zoom(TuiDetailPane pane, int step)

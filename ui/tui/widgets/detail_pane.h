@@ -27,7 +27,7 @@ void tui_pane_prefetch(TuiDetailPane pane, uint32_t item);
 /* What the pane shows of the item's scene, before any tint. */
 TuiPictureSpec tui_pane_scene(TuiDetailPane pane);
 
-/* Zooms out a step, if the whole scene then shows. */
+/* Zooms out a little from the usual view, if the whole scene then shows. */
 void tui_pane_widen(TuiDetailPane pane);
 
 /* Zooms the scene in (1) or out (-1), if that makes a difference. */

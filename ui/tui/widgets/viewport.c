@@ -1,14 +1,14 @@
 #include "tui/widgets/viewport.h"
 
 #include "pool/item_geometry.h"
+#include "regions/outlines.h"
 #include "session/parts.h"
 #include "tui/picture/encode.h"
 
 #include <math.h>
 
 static const double zoom_step = 1.6;
-/* At zoom 0: so many patches across, or in a large picture as many as can be a cell and a half.
- * Two regions count as a patch. */
+/* At zoom 0: so many patches across, or in a large picture as many as can be a cell and a half. */
 static const double usual_patches_across = 40, cells_per_patch = 1.5;
 static const double fewest_patches_across = 2.5;
 /* A region in a close-up is so many symbols wide, or four times as many pixels, if there is room.
@@ -16,7 +16,7 @@ static const double fewest_patches_across = 2.5;
 static const double region_symbols = 14, least_close_up = 1.5; /* in widths of the region */
 
 enum {
-    LEAST_CLOSE_UP_SIDE = 12,
+    LEAST_REGION_WIDTH = 8, /* a smaller one gets as much ground around it as one so wide */
     LINES_ABOVE = 1,
     LINES_BELOW = 3,
 };
@@ -103,12 +103,12 @@ TuiPictureSpec tui_patch_spec(const TuiDisplay *display, uint32_t item, TuiBox b
     FmRect window = fm_pool_item_rect(display->pool, item);
     if (source->regions) {
         const FmRect own = fm_pool_item_box(display->pool, item);
-        const double width = MAX(own.width, own.height);
+        const double width = MAX(MAX(own.width, own.height), LEAST_REGION_WIDTH);
         const double symbols = tui_mode_has_pixels(display->graphics.mode)
                                    ? box.width * display->graphics.cell.width / 4.0
                                    : box.width;
-        const double side = fmax(fmin(width * symbols / region_symbols, source->patch),
-                                 fmax(width * least_close_up, LEAST_CLOSE_UP_SIDE));
+        const double side =
+            fmax(fmin(width * symbols / region_symbols, source->patch), width * least_close_up);
         centre(own.x, own.width, side, 1, source->width, &window.x, &window.width);
         centre(own.y, own.height, side, 1, source->height, &window.y, &window.height);
     }
@@ -125,7 +125,9 @@ TuiPictureSpec tui_scene_spec(const TuiDisplay *display, uint32_t item, TuiBox b
 {
     const FmSource *source = tui_source_of(display->pool, item);
     const FmRect own = fm_pool_item_box(display->pool, item);
-    const double patch = source->regions ? 2 * source->stride : source->patch;
+    /* Small regions come of coarse imagery, whose features are small too: it is shown closer. */
+    const double patch =
+        source->regions ? fmin(source->patch, pow(source->stride, 1.5)) : source->patch;
     const TuiSize cell = cell_size(display), room = usable_cells(display, box);
     const double width = room.width * cell.width, height = room.height * cell.height;
 
@@ -168,14 +170,19 @@ static GBytes *close_up_request(const TuiDisplay *display, TuiPictureSpec spec, 
     if (unmarked || !fm_pool_region_size(display->pool))
         return tui_request_new(&spec, NULL);
     const FmRect box = fm_pool_item_box(display->pool, spec.item), window = spec.window;
-    const FmRect shown = fm_rect_common(box, window);
     g_autofree bool *mask = tui_marked_pixels(display, spec.item);
-    g_autofree uint32_t *layer = g_new0(uint32_t, (size_t)window.width * window.height);
-    for (size_t y = shown.y; y < shown.y + shown.height; y++)
-        for (size_t x = shown.x; x < shown.x + shown.width; x++)
-            if (mask[(y - box.y) * box.width + x - box.x])
-                layer[(y - window.y) * window.width + x - window.x] = TUI_LAYER_MARKED;
-    spec.layer = (TuiSize){(int)window.width, (int)window.height};
+    /* In symbols, a line stays crisp only if it is made of quadrants of cells. */
+    spec.layer = tui_mode_has_pixels(spec.mode)
+                     ? (TuiSize){(int)window.width, (int)window.height}
+                     : (TuiSize){2 * spec.cells.width, 2 * spec.cells.height};
+    const size_t width = (size_t)spec.layer.width, height = (size_t)spec.layer.height;
+    g_autofree uint32_t *layer = g_new0(uint32_t, width * height);
+    for (size_t i = 0; i < width * height; i++) {
+        const uint32_t x = fm_sample_position(window.x, window.width, width, i % width) - box.x;
+        const uint32_t y = fm_sample_position(window.y, window.height, height, i / width) - box.y;
+        if (x < box.width && y < box.height && mask[y * box.width + x])
+            layer[i] = TUI_LAYER_MARKED;
+    }
     return tui_request_new(&spec, layer);
 }
 
