@@ -19,6 +19,7 @@ enum {
     COLOURS = 5, /* leading components */
     COORDINATES = COLOURS + 2,
     LEAST_SIZE_TO_LINK = 6,
+    SPECK_ROUNDS = 2,
     FEW_BORDERS = 64,
 };
 
@@ -142,16 +143,42 @@ static inline float cost_of(const Merger *merger, const FmRegionBorder *border)
     return merger->rule.parts ? 1 + cost : INFINITY;
 }
 
-static void merge_pair(Merger *merger, const FmRegionBorder *border)
+static void merge_pair(Merger *merger, uint32_t one, uint32_t other)
 {
-    Cluster *a = &merger->clusters[border->a];
-    const Cluster *b = &merger->clusters[border->b];
+    Cluster *a = &merger->clusters[MIN(one, other)];
+    const Cluster *b = &merger->clusters[MAX(one, other)];
     const float share = b->area / (a->area + b->area);
     for (size_t c = 0; c < COORDINATES; c++)
         a->mean[c] += share * (b->mean[c] - a->mean[c]);
     a->area += b->area;
-    merger->into[border->b] = border->a;
+    merger->into[MAX(one, other)] = MIN(one, other);
     merger->left--;
+}
+
+/* A quick round in which each region that is too small joins its cheapest neighbour, whatever that
+ * one would choose. */
+static void merge_specks(Merger *merger, size_t clusters)
+{
+    uint64_t *choice = merger->choice; /* here the cost's bits, and then the neighbour */
+    memset(choice, 0xFF, clusters * sizeof *choice);
+    const FmRegionBorder *list = merger->borders.list;
+    for (const FmRegionBorder *border = list; border < list + merger->borders.count; border++) {
+        const uint64_t cost = rank_of(cost_of(merger, border), 0);
+        choice[border->a] = MIN(choice[border->a], cost | border->b);
+        choice[border->b] = MIN(choice[border->b], cost | border->a);
+    }
+    const float speck = LEAST_AREA * merger->rule.size * merger->rule.size;
+    for (uint32_t i = 0; i < clusters; i++) {
+        const uint32_t own = fm_union_find_root(merger->into, i);
+        if (choice[i] != UINT64_MAX && merger->clusters[own].area < speck) {
+            const uint32_t other = fm_union_find_root(merger->into, (uint32_t)choice[i]);
+            if (own != other)
+                merge_pair(merger, own, other);
+        }
+    }
+    for (size_t i = 0; i < clusters; i++)
+        merger->into[i] = merger->into[merger->into[i]];
+    fm_borders_contract(&merger->borders, merger->into);
 }
 
 /* Returns whether any merged. The last few on the way to a number of parts merge one at a time. */
@@ -172,7 +199,7 @@ static bool merge_round(Merger *merger, uint64_t *ranks)
     }
     for (size_t i = 0; i < count && merger->left > merger->rule.parts; i++)
         if ((choice[list[i].a] == ranks[i]) & (choice[list[i].b] == ranks[i]) & (ranks[i] <= least))
-            merge_pair(merger, &list[i]);
+            merge_pair(merger, list[i].a, list[i].b);
     fm_borders_contract(&merger->borders, merger->into);
     return merger->left < before;
 }
@@ -193,6 +220,9 @@ size_t fm_merge_regions(const FmComponents *image, FmMergeRule rule, uint32_t *l
         into[i] = i;
     Merger merger = {rule, count,  clusters,
                      into, choice, fm_borders_find(labels, image->width, image->height, count)};
+    for (size_t round = 0; round < SPECK_ROUNDS && rule.size >= LEAST_SIZE_TO_LINK && !rule.parts;
+         round++)
+        merge_specks(&merger, count);
     g_autofree uint64_t *ranks = g_new(uint64_t, merger.borders.count);
     while (merge_round(&merger, ranks))
         continue;

@@ -15,6 +15,7 @@
 
 enum {
     VALUES = sizeof(FmStatistics) / sizeof(float),
+    SUMS = VALUES / 2,
     COLOURS = 5, /* components that make a border's contrast */
     POOLS = 5,
     KINDS = 5,
@@ -156,19 +157,21 @@ static Step step_new(const FmRegionPlan *plan, const FmBorders *borders, const F
     return step;
 }
 
+/* A few values at a time, so that their sums stay in registers. */
 FM_VECTORIZED static void diffuse(const Step *step, const FmStatistics *from, FmStatistics *to,
                                   size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
-        float sums[VALUES] = {0};
-        for (size_t at = step->start[i]; at < step->start[i + 1]; at++) {
-            const float *values = (const float *)&from[step->index[at]];
-#pragma omp simd
-            for (size_t j = 0; j < VALUES; j++)
-                sums[j] += step->weight[at] * values[j];
+    for (size_t i = 0; i < count; i++)
+        for (size_t first = 0; first < VALUES; first += SUMS) {
+            float sums[SUMS] = {0};
+            for (size_t at = step->start[i]; at < step->start[i + 1]; at++) {
+                const float *values = (const float *)&from[step->index[at]] + first;
+#pragma GCC unroll 64
+                for (size_t j = 0; j < SUMS; j++)
+                    sums[j] += step->weight[at] * values[j];
+            }
+            memcpy((float *)&to[i] + first, sums, sizeof sums);
         }
-        memcpy(&to[i], sums, sizeof sums);
-    }
 }
 
 static void step_clear(Step *step)
