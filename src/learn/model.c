@@ -33,6 +33,21 @@ void fm_model_free(FmModel *model)
     g_free(model);
 }
 
+void fm_model_take_areas(FmModel *model, float *areas)
+{
+    if (!areas)
+        return;
+    const size_t count = model->state.vectors->rows;
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += areas[i];
+    for (size_t i = 0; i < count; i++)
+        areas[i] *= (float)((double)count / sum);
+    model->state.areas = areas;
+    model->learner.type->destroy(model->learner.self);
+    model->learner.self = model->learner.type->create(&model->state);
+}
+
 static void observe(FmModel *model, FmObservation observation)
 {
     fm_model_state_push(&model->state, observation);

@@ -38,6 +38,10 @@ FmModel *fm_model_new(const FmMethod *method, const FmGraph *graph, const FmMatr
 void fm_model_free(FmModel *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmModel, fm_model_free)
 
+/* Says that the items are regions, with these areas, which it takes. NULL changes nothing. It comes
+ * before any observation. */
+void fm_model_take_areas(FmModel *model, float *areas);
+
 /* Sets the observations in force: oldest first, at most one per item. The cost follows what differs
  * from the last list: one more at the end adds its column of Q to F, and one fewer is as cheap. */
 void fm_model_update(FmModel *model, const FmObservation *observations, size_t count);

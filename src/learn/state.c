@@ -27,6 +27,7 @@ FmModelState fm_model_state_new(const FmMethod *method, const FmGraph *graph,
 
 void fm_model_state_clear(FmModelState *state)
 {
+    g_free(state->areas);
     g_free(state->observations);
     g_free(state->labels);
     g_free(state->answers);

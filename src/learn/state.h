@@ -12,6 +12,7 @@ typedef struct {
     FmMethod method;
     const FmGraph *graph;
     const FmMatrix *vectors;
+    float *areas; /* owned; by item, over their mean; NULL unless the items are regions */
 
     FmObservation *observations; /* all those in force, oldest first */
     size_t observation_count;

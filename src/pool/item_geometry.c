@@ -30,6 +30,14 @@ size_t fm_pool_item_area(const FmPool *pool, size_t id)
     return regions ? fm_scene_regions_shape(regions, id)->area : (size_t)box.width * box.height;
 }
 
+float *fm_pool_region_areas(const FmPool *pool)
+{
+    float *areas = fm_pool_region_size(pool) ? g_new(float, fm_pool_size(pool)) : NULL;
+    for (size_t id = 0; areas && id < fm_pool_size(pool); id++)
+        areas[id] = (float)fm_pool_item_area(pool, id);
+    return areas;
+}
+
 FmRect fm_pool_item_pixel(const FmPool *pool, size_t id)
 {
     if (regions_of(pool, id))

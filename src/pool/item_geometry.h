@@ -15,6 +15,9 @@ uint32_t fm_pool_region_size(const FmPool *pool);
 FmRect fm_pool_item_box(const FmPool *pool, size_t id);
 size_t fm_pool_item_area(const FmPool *pool, size_t id);
 
+/* The area of each item, for the caller to free; NULL unless they are regions. */
+float *fm_pool_region_areas(const FmPool *pool);
+
 /* A pixel well inside the item, as a rectangle of 1 by 1. */
 FmRect fm_pool_item_pixel(const FmPool *pool, size_t id);
 

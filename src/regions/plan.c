@@ -16,14 +16,15 @@ enum {
     LARGEST_TRIAL = 24, /* N that fits in a window often enough; t hardly changes beyond it */
     TRIALS = 3,
     MOST_REGIONS = 900000, /* that `auto` aims at; the true number may be a tenth more */
-    LEAST_AUTO_SIZE = 3,
+    LEAST_PICTURE_SIZE = 3,
     PICTURE_BANDS = 4, /* colour and near infrared */
     LARGEST_SPECTRAL_SIZE = 8,
     CUES = 4,
     FEWEST_FRAMES = 4,
 };
 
-static const double SIZE_FACTOR = 0.2; /* N over the fourth root of the valid pixels */
+/* N over the fourth root of the valid pixels. */
+static const double SIZE_FACTOR = 0.2, SPECTRAL_SIZE_FACTOR = 0.16;
 static const float FIRST_TOLERANCE = 400, LEAST_TOLERANCE = 1, MOST_TOLERANCE = 1e6F;
 static const float LARGEST_GAIN = 1e4F; /* in a stored mix, so that no square overflows */
 
@@ -149,11 +150,12 @@ static uint32_t choose_size(const Sample *sample)
         valid += (double)sample->valid[i];
     }
     const double pixels = pixels_of(sample->imagery) * (valid + 1) / (seen + 1);
-    double size = round(SIZE_FACTOR * pow(pixels, 0.25));
-    if (sample->imagery->bands > PICTURE_BANDS)
-        size = MIN(size, LARGEST_SPECTRAL_SIZE);
+    const double root = pow(pixels, 0.25);
+    double size = sample->imagery->bands > PICTURE_BANDS
+                      ? MIN(round(SPECTRAL_SIZE_FACTOR * root), LARGEST_SPECTRAL_SIZE)
+                      : MAX(round(SIZE_FACTOR * root), LEAST_PICTURE_SIZE);
     size = MAX(size, ceil(sqrt(pixels / MOST_REGIONS)));
-    return (uint32_t)CLAMP(size, LEAST_AUTO_SIZE, FM_MAX_REGION_SIZE);
+    return (uint32_t)CLAMP(size, FM_MIN_REGION_SIZE, FM_MAX_REGION_SIZE);
 }
 
 static void try_rule(void *data, size_t i, G_GNUC_UNUSED size_t end, G_GNUC_UNUSED size_t worker)

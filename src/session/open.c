@@ -1,5 +1,6 @@
 /* Opening a session file, following its log, and closing it. */
 #include "base/text.h"
+#include "pool/item_geometry.h"
 #include "session/transaction.h"
 
 FmSession *fm_session_new(const char *path, const char *who, GError **error)
@@ -143,6 +144,8 @@ static bool load_model(FmSession *session, FmNamedArrays *arrays, GError **error
     if (session->own_graph)
         session->model =
             fm_model_new(&session->method, session->own_graph, session->vectors, error);
+    if (session->model)
+        fm_model_take_areas(session->model, fm_pool_region_areas(session->pool));
     return session->model != NULL;
 }
 

@@ -43,7 +43,7 @@ static size_t list_unclear(const FmFullFit *final, const FmMatrix *outputs, cons
 {
     g_auto(FmPosterior) posterior = fm_posterior_new(f->rows, f->columns);
     memcpy(posterior.values.data, f->data, f->rows * f->columns * sizeof(float));
-    fm_posterior_score(&posterior, balance, outputs, &final->ridge->balance);
+    fm_posterior_score(&posterior, balance, outputs, final->ridge);
     g_autofree float *margins = fm_scores_margins(&posterior.values);
     size_t count = 0;
     for (uint32_t i = 0; i < f->columns; i++)

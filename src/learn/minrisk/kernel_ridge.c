@@ -26,7 +26,7 @@ static const float SURPLUS_PENALTY = 0.1F;
 FmKernel fm_kernel_new(const FmMatrix *vectors, const FmMatrix *centres)
 {
     g_auto(FmTargets) targets = fm_targets_new(centres);
-    return (FmKernel){vectors, isnormal(2 * targets.variance) ? 2 * targets.variance : 1, NULL};
+    return (FmKernel){vectors, isnormal(2 * targets.variance) ? 2 * targets.variance : 1, 0, NULL};
 }
 
 static bool is_cancelled(const FmRidge *ridge)

@@ -11,6 +11,7 @@
 typedef struct {
     const FmMatrix *vectors;
     float squared_width;
+    float lead; /* g: how much of the graph's weight in a score goes to the ridge instead */
     const atomic_bool *cancelled; /* or NULL. Once it is set, results are quick and worthless. */
 } FmKernel;
 

@@ -14,6 +14,10 @@
  * for classes once those that are known are told apart well. */
 static const float LOOKAHEAD_T = 3.0F;
 
+/* g. The classes of ground shade into each other instead of forming clusters, so the graph says
+ * less about them. */
+static const float LEAD_ON_REGIONS = 0.5F;
+
 typedef struct {
     const FmModelState *state;
     FmKernel kernel;
@@ -40,6 +44,7 @@ static void *create(const FmModelState *state)
     Llgc *llgc = g_new0(Llgc, 1);
     llgc->state = state;
     llgc->kernel = fm_kernel_new(state->vectors, fm_graph_centres(state->graph));
+    llgc->kernel.lead = state->areas ? LEAD_ON_REGIONS : 0;
     llgc->scheduler = fm_refit_scheduler_new(state, &llgc->kernel);
     llgc->fresh = fm_column_sum_new(state->graph);
     return llgc;
@@ -134,7 +139,7 @@ static FmPosterior read_rows(const Llgc *llgc, const FmSparseRows *blend)
 static void find_probabilities(const Llgc *llgc, FmPosterior *posterior, const FmMatrix *outputs,
                                const FmRidge *ridge, float inverse_temperature)
 {
-    fm_posterior_score(posterior, &llgc->balance, outputs, &ridge->balance);
+    fm_posterior_score(posterior, &llgc->balance, outputs, ridge);
     fm_posterior_calibrate(posterior, inverse_temperature,
                            fm_graph_propagator(llgc->state->graph)->mean);
 }

@@ -14,6 +14,8 @@
 #include "graph/column_sum.h"
 #include "learn/minrisk/lookahead.h"
 
+#include <math.h>
+
 /* c. Over the first hundred labels, learning curves are much the same from 0 to three times it. */
 static const float DOUBT_SHARE = 0.0003F;
 
@@ -112,6 +114,25 @@ static void consider(Choice *best, uint32_t item, float value)
         *best = (Choice){item, value};
 }
 
+/* A large region settles more of the map, is easier to judge, and has less noise in its vector. */
+static float area_weight(const FmModelState *state, uint32_t item)
+{
+    return state->areas ? sqrtf(state->areas[item]) : 1;
+}
+
+/* The largest open item in the most typical quarter of an item's node, if it is larger. */
+static uint32_t largest_alike(const FmModelState *state, uint32_t item)
+{
+    size_t count;
+    const uint32_t *members =
+        fm_graph_members(state->graph, fm_graph_node_of(state->graph, item), &count);
+    for (size_t i = 0; 4 * i < count; i++)
+        if (state->answers[members[i]] == FM_NO_CLASS &&
+            state->areas[members[i]] > state->areas[item])
+            item = members[i];
+    return item;
+}
+
 static void consider_hard_items(const MinRisk *minrisk, const FmCandidates *candidates,
                                 Choice *best)
 {
@@ -123,7 +144,9 @@ static void consider_hard_items(const MinRisk *minrisk, const FmCandidates *cand
         const uint32_t item = candidates->snapshot->hard_items[i];
         const size_t node = fm_graph_node_of(state->graph, item);
         if (state->answers[item] == FM_NO_CLASS)
-            consider(best, item, value_of(minrisk, node, &top[i], posterior->fresh[i]));
+            consider(best, item,
+                     value_of(minrisk, node, &top[i], posterior->fresh[i]) *
+                         area_weight(state, item));
     }
 }
 
@@ -146,6 +169,8 @@ static uint32_t choose(void *self, const FmModelState *state, const FmLearner *l
         if (state->open_counts[node] > 0 && can_win(&best, value))
             consider(&best, fm_model_state_representative(state, node), value);
     }
+    if (state->areas && best.item != UINT32_MAX)
+        best.item = largest_alike(state, best.item);
     if (candidates.snapshot)
         consider_hard_items(minrisk, &candidates, &best);
     fm_posterior_clear(&candidates.at_nodes);

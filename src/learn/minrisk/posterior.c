@@ -20,8 +20,9 @@ void fm_posterior_clear(FmPosterior *posterior)
 }
 
 FM_VECTORIZED void fm_posterior_score(FmPosterior *posterior, const FmClassBalance *balance,
-                                      const FmMatrix *ridge, const FmClassBalance *fitted)
+                                      const FmMatrix *outputs, const FmRidge *ridge)
 {
+    const FmClassBalance *fitted = &ridge->balance;
     const size_t count = posterior->values.columns;
     g_autofree float *graph_weight = g_new0(float, count);
     g_autofree float *ridge_weight = g_new(float, count);
@@ -38,8 +39,8 @@ FM_VECTORIZED void fm_posterior_score(FmPosterior *posterior, const FmClassBalan
     }
     for (size_t i = 0; i < count; i++) {
         const float fresh = total[i] > 0 ? posterior->fresh[i] / total[i] : 0;
-        graph_weight[i] = graph_weight[i] > FLT_MIN ? (1 + fresh) / graph_weight[i] : 0;
-        ridge_weight[i] = 1 - fresh;
+        ridge_weight[i] = (1 + ridge->kernel.lead) * (1 - fresh);
+        graph_weight[i] = graph_weight[i] > FLT_MIN ? (2 - ridge_weight[i]) / graph_weight[i] : 0;
     }
     for (size_t j = 0; j < balance->count; j++) {
         float *row = fm_matrix_row(&posterior->values, j);
@@ -48,9 +49,9 @@ FM_VECTORIZED void fm_posterior_score(FmPosterior *posterior, const FmClassBalan
     }
     for (size_t j = 0; j < fitted->count; j++) {
         float *row = fm_matrix_row(&posterior->values, balance->slot[fitted->id[j]]);
-        const float *outputs = fm_matrix_row(ridge, j);
+        const float *output = fm_matrix_row(outputs, j);
         for (size_t i = 0; i < count; i++)
-            row[i] += ridge_weight[i] * outputs[i];
+            row[i] += ridge_weight[i] * output[i];
     }
 }
 

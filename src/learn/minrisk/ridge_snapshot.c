@@ -15,11 +15,15 @@ enum {
     MOST_HARD_ITEMS = 512,  /* which every step weighs again */
 };
 
+/* A region that is e times as large is as hard as one whose margin is so much less. */
+static const float AREA_MARGIN = 0.12F;
+
 FmRidgeSnapshot *fm_ridge_snapshot_new(const FmModelState *state, const FmKernel *kernel,
                                        size_t label_count)
 {
     FmRidgeSnapshot *snapshot = g_new0(FmRidgeSnapshot, 1);
     snapshot->graph = state->graph;
+    snapshot->areas = state->areas;
     snapshot->seed = state->method.seed;
     snapshot->labels = g_memdup2(state->labels, label_count * sizeof *state->labels);
     snapshot->label_count = label_count;
@@ -89,6 +93,8 @@ static void find_hard_items(FmRidgeSnapshot *snapshot, const bool *labeled)
     g_autofree uint32_t *sample = sample_unlabeled(snapshot, labeled, &sampled);
     g_auto(FmMatrix) outputs = fm_ridge_apply_items(snapshot->ridge, sample, sampled);
     g_autofree float *own_margins = fm_scores_margins(&outputs);
+    for (size_t i = 0; snapshot->areas && i < sampled; i++)
+        own_margins[i] -= AREA_MARGIN * logf(snapshot->areas[sample[i]]);
 
     g_autofree float *margins = g_new(float, nodes);
     g_autofree uint32_t *hardest = g_new0(uint32_t, nodes); /* where in the sample */

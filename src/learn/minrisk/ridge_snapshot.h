@@ -7,6 +7,7 @@
 
 typedef struct {
     const FmGraph *graph;
+    const float *areas; /* as in the state */
     uint64_t seed;
     FmObservation *labels; /* a copy */
     size_t label_count;
