@@ -229,8 +229,8 @@ overrides the choice.
 	A patch has the same vector when it is rotated by 90° or mirrored.
 	All bands count. Patches may have any size, but texture needs about 16
 	pixels a side, and 32 or more is better. A patch of more than 128 x 128
-	pixels is scaled down to that area first, so cut scenes smaller if their
-	finest grain matters.
+	pixels is scaled down to the area of the pool's typical patch, and to at
+	most 160 x 160, so cut scenes smaller if their finest grain matters.
 
 *glyph*
 	The shape of one mark on a plain background: a digit, a letter, a silhouette. Its

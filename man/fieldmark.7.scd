@@ -208,9 +208,10 @@ nearest neighbours, and V that of the differences between two variants of one
 item: its two halves for terrain, and two slight tilts for a glyph. The axes are
 the leading solutions of
 
-	T a = λ (N + V / 2 + r I) a,    r = 0.35 trace(N) / n
+	T a = λ (N + v V + r I) a,    r = 0.35 trace(N) / n
 
-which are the directions in which the pool varies much and a class little.
+which are the directions in which the pool varies much and a class little. v is
+0.5, but 0.2 for halves, which differ more than two pictures of one thing do.
 Neighbours are found twice, the second time along the first axes. A constant is
 added as the last coordinate, and the vector is scaled to unit length.
 

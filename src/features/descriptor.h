@@ -6,8 +6,10 @@
 #include "features/plane.h"
 
 enum {
-    /* Larger patches are scaled down to this many pixels before a descriptor sees them. */
-    FM_MAX_PATCH_AREA = 128 * 128
+    /* A patch is scaled down to the area of the pool's typical patch before a descriptor sees it,
+     * but to no fewer pixels than the first of these, and no more than the second. */
+    FM_UNSCALED_PATCH_AREA = 128 * 128,
+    FM_MAX_PATCH_AREA = 160 * 160,
 };
 
 /* Where the ink's side is known, the background is taken to have at least this share of a border.

@@ -29,6 +29,8 @@ typedef struct {
     /* The variance that chance gives a number, over its mean squared difference between two
      * variants (see descriptor.h); 0 if variants do not tell. */
     float chance;
+    /* The share of that difference which says nothing of how a class varies. */
+    float variant_excess;
 } FmFeatureGroups;
 
 void fm_feature_groups_add(FmFeatureGroups *groups, const FmFeatureGroup *group, size_t count);

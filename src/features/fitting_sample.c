@@ -90,20 +90,26 @@ void fm_sample_typical_size(const FmPool *pool, const GArray *ids, size_t *width
     fm_size_limit(width, height, FM_MAX_PATCH_AREA);
 }
 
-FmPatch fm_sample_prepare(const FmPatch *patch, FmArena *arena)
+FmPatch fm_sample_prepare(const FmDescriptorParams *params, const FmPatch *patch, FmArena *arena)
 {
     fm_inpaint(patch);
     size_t width = patch->width, height = patch->height;
-    fm_size_limit(&width, &height, FM_MAX_PATCH_AREA);
+    fm_size_limit(&width, &height, MAX(params->width * params->height, FM_UNSCALED_PATCH_AREA));
     return fm_patch_resize(arena, patch, width, height);
 }
+
+typedef struct {
+    const FmDescriptorParams *params;
+    FmPatch *patches;
+} Keeper;
 
 static void keep_patch(void *data, size_t index, const FmPatch *patch, G_GNUC_UNUSED size_t worker)
 {
     g_autoptr(FmArena) arena = fm_arena_new();
-    FmPatch copy = fm_sample_prepare(patch, arena);
+    const Keeper *keeper = data;
+    FmPatch copy = fm_sample_prepare(keeper->params, patch, arena);
     copy.planes = g_memdup2(copy.planes, copy.width * copy.height * copy.bands * sizeof(float));
-    ((FmPatchSample *)data)->patches[index] = copy;
+    keeper->patches[index] = copy;
 }
 
 static size_t largest_area(const FmPool *pool, const GArray *ids)
@@ -116,8 +122,8 @@ static size_t largest_area(const FmPool *pool, const GArray *ids)
     return MIN(largest, FM_MAX_PATCH_AREA);
 }
 
-bool fm_patch_sample_read(const FmPool *pool, const GArray *ids, FmPatchSample *sample,
-                          const FmReporter *reporter, GError **error)
+bool fm_patch_sample_read(const FmDescriptorParams *params, const FmPool *pool, const GArray *ids,
+                          FmPatchSample *sample, const FmReporter *reporter, GError **error)
 {
     const size_t room =
         PATCH_BYTES / (largest_area(pool, ids) * fm_pool_bands(pool) * sizeof(float));
@@ -126,7 +132,8 @@ bool fm_patch_sample_read(const FmPool *pool, const GArray *ids, FmPatchSample *
     for (size_t i = 0; i < count; i++)
         chosen[i] = g_array_index(ids, uint32_t, i * ids->len / count);
     *sample = (FmPatchSample){g_new0(FmPatch, count), count};
-    return fm_pool_stream(pool, chosen, count, keep_patch, sample, reporter, "sampling", error);
+    return fm_pool_stream(pool, chosen, count, keep_patch, &(Keeper){params, sample->patches},
+                          reporter, "sampling", error);
 }
 
 void fm_patch_sample_clear(FmPatchSample *sample)

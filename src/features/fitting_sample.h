@@ -9,12 +9,12 @@ GArray *fm_sample_draw(const FmPool *pool, size_t most, uint64_t seed);
 /* The size of the item of median area, within FM_MAX_PATCH_AREA. */
 void fm_sample_typical_size(const FmPool *pool, const GArray *ids, size_t *width, size_t *height);
 
-/* The patch as the descriptors see it: without nodata, and within FM_MAX_PATCH_AREA. */
-FmPatch fm_sample_prepare(const FmPatch *patch, FmArena *arena);
+/* The patch as the descriptors see it: without nodata, and scaled down if it is large. */
+FmPatch fm_sample_prepare(const FmDescriptorParams *params, const FmPatch *patch, FmArena *arena);
 
 /* Reads a few of the items, evenly spread over the list. */
-bool fm_patch_sample_read(const FmPool *pool, const GArray *ids, FmPatchSample *sample,
-                          const FmReporter *reporter, GError **error);
+bool fm_patch_sample_read(const FmDescriptorParams *params, const FmPool *pool, const GArray *ids,
+                          FmPatchSample *sample, const FmReporter *reporter, GError **error);
 
 void fm_patch_sample_clear(FmPatchSample *sample);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FmPatchSample, fm_patch_sample_clear)

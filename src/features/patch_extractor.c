@@ -44,7 +44,7 @@ static void visit_patch(void *data, size_t index, const FmPatch *patch, size_t w
     const Job *job = data;
     FmArena *arena = job->arenas->pdata[worker];
     fm_arena_reset(arena);
-    const FmPatch ready = fm_sample_prepare(patch, arena);
+    const FmPatch ready = fm_sample_prepare(job->features->state, patch, arena);
     job->batch->receive(job->batch->data, index, describe_patch(job->features, &ready, arena));
 
     const size_t pairs = job->differences.rows, pair = index * pairs / job->batch->count;
@@ -87,11 +87,11 @@ static bool describe(const FmFeatures *features, const FmBatch *batch, GError **
 static bool fit_params(FmFeatures *features, const FmPool *pool, const GArray *ids,
                        const FmFeatureOptions *options, const FmReporter *reporter, GError **error)
 {
-    g_auto(FmPatchSample) sample = {0};
-    if (!fm_patch_sample_read(pool, ids, &sample, reporter, error))
-        return false;
     FmDescriptorParams *params = features->state = g_new0(FmDescriptorParams, 1);
     fm_sample_typical_size(pool, ids, &params->width, &params->height);
+    g_auto(FmPatchSample) sample = {0};
+    if (!fm_patch_sample_read(params, pool, ids, &sample, reporter, error))
+        return false;
     params->mix = fm_bands_fit(&sample);
     const FmTightCrop crop = fm_tight_crop_detect(&params->mix, &sample);
     params->ink_side = crop.ink_side;

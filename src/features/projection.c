@@ -168,6 +168,8 @@ FmMatrix fm_projection_discriminant(const FmMatrix *descriptions, const FmMatrix
     g_autofree float *scale = fm_feature_groups_scales(groups, &sample, differences);
     scale_columns(&sample, scale);
     scale_columns(&steps, scale);
+    cblas_sscal((int)(steps.rows * steps.columns), sqrtf(1 - groups->variant_excess), steps.data,
+                1);
     g_auto(FmMatrix) axes = discriminating_axes(&sample, &steps);
     return assemble(mean, scale, &axes, &sample);
 }

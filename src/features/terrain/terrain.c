@@ -61,8 +61,9 @@ static float *dictionary_at(const FmMatrix *filters, size_t index)
 static FmFeatureGroups groups(const FmDescriptorParams *params)
 {
     const size_t scales = scale_count(params);
-    /* Each half has twice the variance of the whole, and a difference has that of both. */
-    FmFeatureGroups result = {.chance = 1.0F / 4};
+    /* Each half has twice the variance of the whole, and a difference has that of both. The halves
+     * of a picture of a thing, such as a stadium, also differ by more than two such pictures do. */
+    FmFeatureGroups result = {.chance = 1.0F / 4, .variant_excess = 0.6F};
     fm_feature_groups_add(&result, &QUANTILES[scales - 1], params->mix.rows * FM_COLOUR_QUANTILES);
     for (size_t scale = 0; scale < scales; scale++)
         fm_feature_groups_add(&result, &ENERGIES, FM_GRADIENT_ENERGIES);
