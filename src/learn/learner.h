@@ -2,7 +2,7 @@
  * order of the calls that led there. */
 #pragma once
 
-#include "learn/state.h"
+#include "learn/model_state.h"
 
 /* Things to score, in the pool or outside it. */
 typedef struct {
@@ -47,7 +47,8 @@ typedef struct {
      * cross-validates. */
     void (*support)(void *self, float *margins);
 
-    /* For the selectors that table.c pairs with the learner, after a fit with live effort. */
+    /* For the selectors that method_table.c pairs with the learner, after a fit with live effort.
+     */
 
     /* What the default MinRisk chooses from. */
     FmCandidates (*candidates)(const void *self);

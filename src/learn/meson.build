@@ -1,9 +1,9 @@
 src_files += files(
   'method.c',
+  'method_table.c',
   'model.c',
+  'model_state.c',
   'predict.c',
-  'state.c',
-  'table.c',
   'baselines/cd_lnp.c',
   'baselines/expected_risk.c',
   'baselines/gfhf.c',

@@ -1,7 +1,7 @@
 #include "learn/method.h"
 
 #include "base/text.h"
-#include "learn/table.h"
+#include "learn/method_table.h"
 
 #include <math.h>
 

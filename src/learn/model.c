@@ -1,5 +1,5 @@
+#include "learn/method_table.h"
 #include "learn/model_private.h"
-#include "learn/table.h"
 
 FmModel *fm_model_new(const FmMethod *method, const FmGraph *graph, const FmMatrix *vectors,
                       GError **error)

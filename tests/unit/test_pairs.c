@@ -1,6 +1,6 @@
 /* What holds for every pair of a learner and a selector, on both graphs. */
 #include "base/limits.h"
-#include "learn/table.h"
+#include "learn/method_table.h"
 #include "rig.h"
 
 enum {

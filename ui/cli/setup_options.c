@@ -1,6 +1,6 @@
 #include "cli/setup_options.h"
 
-#include "learn/table.h"
+#include "learn/method_table.h"
 
 enum {
     LARGEST_PATCH = 65535

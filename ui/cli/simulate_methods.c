@@ -1,6 +1,6 @@
 /* The methods that simulate compares. Each is the command's own options, changed by its words. */
 #include "cli/simulate.h"
-#include "learn/table.h"
+#include "learn/method_table.h"
 
 enum {
     MAX_METHODS = 32

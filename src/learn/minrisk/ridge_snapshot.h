@@ -3,7 +3,7 @@
 #pragma once
 
 #include "learn/minrisk/kernel_ridge.h"
-#include "learn/state.h"
+#include "learn/model_state.h"
 
 typedef struct {
     const FmGraph *graph;

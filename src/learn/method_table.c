@@ -1,4 +1,4 @@
-#include "learn/table.h"
+#include "learn/method_table.h"
 
 #include "learn/baselines/baselines.h"
 #include "learn/minrisk/minrisk.h"

@@ -1,4 +1,4 @@
-#include "learn/state.h"
+#include "learn/model_state.h"
 
 #include "base/limits.h"
 
