@@ -757,6 +757,12 @@ takes the options of *new*, and draws the curves on a terminal.
 	Use only these classes, or leave these out. Items without a class are left
 	out too; with *--unusable* they stay, and are answered as unusable.
 
+*--map*
+	Score the whole map of scenes that are cut with *--patch*, as is the default
+	for regions. Every item that has any truth stays in the pool. It is answered
+	if one class has *--purity* of its pixels with truth (two thirds), and is
+	otherwise called mixed, which uses up a query.
+
 *--budget* _N_, *--at* _N_,_N_, *--trials* _T_
 	The queries per trial (100), those after which to score, and the trials
 	(3). Every method gets the same samples.
@@ -783,6 +789,11 @@ The columns are means over the trials, in percent of the items still unlabeled:
 *sure_accuracy*. Beside them stand *queries*, *labels*, *method* and
 *classes_found*.
 
+A map adds four columns, and its curve shows the first. *pixel_accuracy*, its
+*pixel_sd* and *mean_iou* are of the map that *export* would write, over the
+pixels that have both truth and an item. *unclear_share* is the part of the
+queries that got no class.
+
 # LIMITS
 
 Sizes are checked in the files' headers, before any pixel is read.
@@ -799,6 +810,8 @@ Sizes are checked in the files' headers, before any pixel is read.
 :  1,000,000
 |  bands
 :  512
+|  pixels cut into regions by one command
+:  5,000,000,000
 |  pixels times bands in one item
 :  200,000,000
 |  pixels in a PNG, a JPEG or a class mask

@@ -1,5 +1,6 @@
 src_files += files(
   'audit.c',
+  'map_truth.c',
   'simulate.c',
   'trial.c',
   'trial_sample.c',

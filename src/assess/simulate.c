@@ -117,7 +117,8 @@ static void run_task(Simulation *simulation, size_t number, const GArray *group)
         fm_shared_progress_fail(&simulation->progress, error);
         return;
     }
-    task.trial = (FmTrial){&sample, vectors, graph, &protocol->schedule, &simulation->progress};
+    task.trial = (FmTrial){
+        &sample, vectors, protocol->areas, graph, &protocol->schedule, &simulation->progress};
     fm_parallel_for(group->len, 1, run_methods, &task);
 }
 
@@ -131,41 +132,36 @@ static void run_tasks(void *data, G_GNUC_UNUSED size_t begin, G_GNUC_UNUSED size
         run_task(simulation, task / groups, simulation->groups->pdata[task % groups]);
 }
 
-/* Welford's running mean and variance, of the values that are not NaN. */
-typedef struct {
-    double count, mean, squares;
-} Moments;
-
-static void add(Moments *moments, double value)
+/* The mean and the standard deviation over the trials of the figure at `offset` in FmScore, leaving
+ * out NaN. */
+static double mean_of(const Simulation *simulation, size_t index, size_t point, size_t offset,
+                      double *sd)
 {
-    if (isnan(value))
-        return;
-    const double step = value - moments->mean;
-    moments->mean += step / ++moments->count;
-    moments->squares += step * (value - moments->mean);
-}
-
-static double mean(Moments moments)
-{
-    return moments.count > 0 ? moments.mean : NAN;
+    double count = 0, mean = 0, squares = 0;
+    for (size_t trial = 0; trial < simulation->protocol->trials; trial++) {
+        double value;
+        memcpy(&value, (const char *)&scores_of(simulation, trial, index)[point] + offset,
+               sizeof value);
+        if (isnan(value))
+            continue;
+        const double step = value - mean; /* Welford's update */
+        mean += step / ++count;
+        squares += step * (value - mean);
+    }
+    *sd = count > 1 ? sqrt(squares / (count - 1)) : NAN;
+    return count > 0 ? mean : NAN;
 }
 
 static FmCurvePoint summarize(const Simulation *simulation, size_t index, size_t point)
 {
-    Moments labels = {0}, accuracy = {0}, balanced = {0}, found = {0}, sure = {0}, sure_right = {0};
-    for (size_t trial = 0; trial < simulation->protocol->trials; trial++) {
-        const FmScore *score = &scores_of(simulation, trial, index)[point];
-        add(&labels, score->labels);
-        add(&accuracy, score->accuracy);
-        add(&balanced, score->balanced);
-        add(&found, score->classes_found);
-        add(&sure, score->sure_share);
-        add(&sure_right, score->sure_accuracy);
+    FmCurvePoint summary;
+    for (size_t offset = 0; offset < sizeof(FmScore); offset += sizeof(double)) {
+        double sd;
+        const double mean = mean_of(simulation, index, point, offset, &sd);
+        memcpy((char *)&summary.mean + offset, &mean, sizeof mean);
+        memcpy((char *)&summary.sd + offset, &sd, sizeof sd);
     }
-    return (FmCurvePoint){
-        {mean(labels), mean(accuracy), mean(balanced), mean(found), mean(sure), mean(sure_right)},
-        accuracy.count > 1 ? sqrt(accuracy.squares / (accuracy.count - 1)) : NAN,
-    };
+    return summary;
 }
 
 FmCurvePoint *fm_simulate(const FmProtocol *protocol, const FmComparedMethod *methods, size_t count,

@@ -11,6 +11,7 @@ typedef struct {
 /* Trial t has the seed `seed` + t, for its sample, its graphs and its selectors alike. */
 typedef struct {
     const FmTruth *truth;
+    const float *areas; /* of the whole pool, if its items are regions */
     FmSampleRules rules;
     FmSchedule schedule;
     size_t trials;
@@ -19,7 +20,7 @@ typedef struct {
 
 typedef struct {
     FmScore mean; /* of each figure, over the trials that have it */
-    double sd;    /* the standard deviation of the accuracy; NaN for a single trial */
+    FmScore sd;   /* its standard deviation; NaN for a single trial */
 } FmCurvePoint;
 
 /* Fails, saying what to do, if a class has too few items for the rules. */

@@ -7,9 +7,9 @@
 typedef struct {
     const FmTrialSample *sample;
     FmSession *session;
-    bool *answered; /* for each item */
-    bool *found;    /* for each class */
-    size_t labels;
+    int32_t *answers; /* for each item; FM_NO_CLASS until it is asked */
+    bool *found;      /* for each class */
+    size_t labels, unclear;
     uint32_t *batch; /* chosen together; those from `next` on are still to be answered */
     size_t next, chosen;
 } Run;
@@ -42,6 +42,18 @@ static double mean_share(const Tally *tallies, size_t classes)
     return sum * share(1, present);
 }
 
+static FmMapScore score_map(const Run *run, const FmPrediction *predictions)
+{
+    const FmTrialSample *sample = run->sample;
+    if (!sample->map)
+        return (FmMapScore){NAN, NAN};
+    g_autofree FmFinalLabel *finals = g_new0(FmFinalLabel, fm_pool_size(sample->map->pool));
+    for (size_t i = 0; i < sample->items; i++)
+        finals[sample->ids[i]] =
+            fm_final_label((FmAnswer){.label = run->answers[i]}, &predictions[i]);
+    return fm_map_truth_score(sample->map, finals);
+}
+
 static FmScore score(const Run *run)
 {
     const FmTrialSample *sample = run->sample;
@@ -52,7 +64,7 @@ static FmScore score(const Run *run)
     Tally all = {0}, sure = {0};
     g_autofree Tally *by_class = g_new0(Tally, sample->classes);
     for (size_t i = 0; i < sample->items; i++) {
-        if (run->answered[i] || sample->truth[i] == FM_NO_CLASS)
+        if (run->answers[i] != FM_NO_CLASS || sample->truth[i] == FM_NO_CLASS)
             continue;
         const bool right = predictions[i].label == sample->truth[i];
         count(&all, right);
@@ -67,6 +79,10 @@ static FmScore score(const Run *run)
         .balanced = mean_share(by_class, sample->classes),
         .sure_share = share(sure.seen, all.seen),
         .sure_accuracy = share(sure.right, sure.seen),
+        .map = score_map(run, predictions),
+        .unclear = sample->map
+                       ? share(run->unclear, run->labels + run->unclear - sample->initial_count)
+                       : NAN,
     };
     for (size_t j = 0; j < sample->classes; j++)
         result.classes_found += run->found[j];
@@ -77,7 +93,8 @@ static bool submit_answers(Run *run, const FmObservation *answers, size_t length
                            GError **error)
 {
     for (size_t i = 0; i < length; i++) {
-        run->answered[answers[i].item] = true;
+        run->answers[answers[i].item] = answers[i].label;
+        run->unclear += answers[i].label < 0;
         run->labels += answers[i].label >= 0;
         if (answers[i].label == run->sample->truth[answers[i].item])
             run->found[answers[i].label] = true;
@@ -118,13 +135,20 @@ bool fm_trial_run(const FmTrial *trial, const FmMethod *method, FmScore *scores,
     const FmSchedule *schedule = trial->schedule;
     g_autoptr(FmSession) session =
         fm_session_open_transient(method, trial->graph, trial->vectors, sample->classes, error);
-    g_autofree bool *answered = g_new0(bool, sample->items);
+    g_autofree int32_t *answers = g_new(int32_t, sample->items);
+    for (size_t i = 0; i < sample->items; i++)
+        answers[i] = FM_NO_CLASS;
     g_autofree bool *found = g_new0(bool, sample->classes);
     g_autofree uint32_t *batch = g_new(uint32_t, schedule->batch);
     Run run = {
-        .sample = sample, .session = session, .answered = answered, .found = found, .batch = batch};
-    if (!session ||
-        !submit_answers(&run, sample->initial, sample->initial_count, FM_REASON_IMPORT, error))
+        .sample = sample, .session = session, .answers = answers, .found = found, .batch = batch};
+    if (!session)
+        return false;
+    float *areas = trial->areas ? g_new(float, sample->items) : NULL;
+    for (size_t i = 0; areas && i < sample->items; i++)
+        areas[i] = trial->areas[sample->ids[i]];
+    fm_model_take_areas(fm_session_model(session), areas);
+    if (!submit_answers(&run, sample->initial, sample->initial_count, FM_REASON_IMPORT, error))
         return false;
 
     for (size_t point = 0, queries = 0; point < schedule->checkpoint_count; point++) {

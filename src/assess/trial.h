@@ -1,7 +1,7 @@
 /* One method on one sample: the loop of the screen, answered from the truth. */
 #pragma once
 
-#include "assess/truth.h"
+#include "assess/map_truth.h"
 #include "base/shared_progress.h"
 #include "learn/model.h"
 
@@ -10,14 +10,17 @@ typedef struct {
     size_t initial;    /* right labels of each class that are given before the first query */
     double wrong;      /* the share of queries that are answered with another class */
     bool keep_unknown; /* items without a true class stay in the pool, and are called unusable */
+    const FmMapTruth
+        *map; /* or NULL. With it, mixed items stay too, and the whole map is scored. */
 } FmSampleRules;
 
 /* The same for every method. A trial's items are numbered from 0, in the order of their ids. */
 typedef struct {
     size_t items, classes;
-    uint32_t *ids;    /* in the whole pool */
-    int32_t *truth;   /* or FM_NO_CLASS */
-    int32_t *answers; /* what the annotator would say */
+    const FmMapTruth *map; /* as in the rules */
+    uint32_t *ids;         /* in the whole pool */
+    int32_t *truth;        /* or FM_NO_CLASS */
+    int32_t *answers;      /* what the annotator would say */
     FmObservation *initial;
     size_t initial_count;
 } FmTrialSample;
@@ -30,7 +33,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FmTrialSample, fm_trial_sample_clear)
 /* A prediction is called sure from this confidence on. */
 #define FM_SURE 0.9f
 
-/* How the predictions for the items still unlabeled stand. A share of nothing is NaN. */
+/* How the predictions for the items still unlabeled stand. A share of nothing is NaN. Every
+ * figure is a double. */
 typedef struct {
     double labels;        /* given so far, the initial ones too */
     double accuracy;      /* the share that is right */
@@ -38,6 +42,10 @@ typedef struct {
     double classes_found; /* those that an answer has rightly named */
     double sure_share;    /* the share that is sure */
     double sure_accuracy; /* the share of those that is right */
+
+    /* NaN unless the whole map is scored. */
+    FmMapScore map;
+    double unclear; /* the share of the queries that had no clear answer */
 } FmScore;
 
 typedef struct {
@@ -49,6 +57,7 @@ typedef struct {
 typedef struct {
     const FmTrialSample *sample;
     const FmMatrix *vectors; /* of the sample's items */
+    const float *areas;      /* of the whole pool, if its items are regions */
     const FmGraph *graph;
     const FmSchedule *schedule;
     FmSharedProgress *progress; /* advanced by each query */

@@ -10,9 +10,10 @@ enum {
     STREAM_ANSWERS,
 };
 
-/* The indices of up to `wanted` items of each class, ascending, by selection sampling. */
+/* The indices of up to `wanted` items of each class, ascending, by selection sampling. Those
+ * without a class are all taken, or only the `mixed`, which may be NULL. */
 static GArray *sample_classes(const int32_t *labels, size_t count, size_t classes, size_t wanted,
-                              bool with_unknown, FmRandom random)
+                              bool with_unknown, const bool *mixed, FmRandom random)
 {
     g_autofree size_t *left = g_new0(size_t, classes);
     g_autofree size_t *taken = g_new0(size_t, classes);
@@ -23,7 +24,7 @@ static GArray *sample_classes(const int32_t *labels, size_t count, size_t classe
     GArray *indices = g_array_new(false, false, sizeof(uint32_t));
     for (uint32_t i = 0; i < count; i++) {
         const int32_t label = labels[i];
-        bool take = with_unknown;
+        bool take = with_unknown || (mixed && mixed[i]);
         if (label >= 0) {
             take = fm_random_below(&random, left[label]--) < wanted - taken[label];
             taken[label] += take;
@@ -46,7 +47,7 @@ static int32_t answer_for(int32_t truth, size_t classes, double wrong, FmRandom 
 static void sample_initial(FmTrialSample *sample, size_t each, FmRandom random)
 {
     g_autoptr(GArray) indices =
-        sample_classes(sample->truth, sample->items, sample->classes, each, false, random);
+        sample_classes(sample->truth, sample->items, sample->classes, each, false, NULL, random);
     sample->initial_count = indices->len;
     sample->initial = g_new(FmObservation, indices->len);
     for (size_t i = 0; i < indices->len; i++) {
@@ -57,10 +58,11 @@ static void sample_initial(FmTrialSample *sample, size_t each, FmRandom random)
 
 FmTrialSample fm_trial_sample_new(const FmTruth *truth, const FmSampleRules *rules, uint64_t seed)
 {
-    FmTrialSample sample = {.classes = truth->names->len};
+    FmTrialSample sample = {.classes = truth->names->len, .map = rules->map};
+    const bool *mixed = rules->map ? rules->map->mixed : NULL;
     g_autoptr(GArray) ids = sample_classes(
         truth->labels, truth->items, sample.classes, rules->per_class ? rules->per_class : SIZE_MAX,
-        rules->keep_unknown, (FmRandom){fm_random_hash(seed, STREAM_ITEMS)});
+        rules->keep_unknown, mixed, (FmRandom){fm_random_hash(seed, STREAM_ITEMS)});
     sample.ids = g_array_steal(ids, &sample.items);
 
     const uint64_t answer_seed = fm_random_hash(seed, STREAM_ANSWERS);
@@ -70,6 +72,8 @@ FmTrialSample fm_trial_sample_new(const FmTruth *truth, const FmSampleRules *rul
         sample.truth[i] = truth->labels[sample.ids[i]];
         sample.answers[i] = answer_for(sample.truth[i], sample.classes, rules->wrong,
                                        (FmRandom){fm_random_hash(answer_seed, sample.ids[i])});
+        if (mixed && mixed[sample.ids[i]])
+            sample.answers[i] = FM_MIXED;
     }
     sample_initial(&sample, rules->initial, (FmRandom){fm_random_hash(seed, STREAM_INITIAL)});
     return sample;

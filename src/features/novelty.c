@@ -59,7 +59,8 @@ static GArray *disjoint_items(const FmPool *pool)
         const uint32_t stride = source->stride;
         const uint32_t step =
             stride < source->patch ? (source->patch + stride - 1) / stride * stride : 1;
-        if (item->x % step == 0 && item->y % step == 0)
+        const uint32_t slack = source->regions ? stride : 1; /* regions lie on no grid */
+        if (item->x % step < slack && item->y % step < slack)
             g_array_append_val(ids, id);
     }
     return ids;

@@ -13,6 +13,7 @@ unit_tests = [
   'features_stored',
   'features_texture',
   'pictures',
+  'regions',
   'replay',
   'session',
   'crash_safety',

@@ -1,38 +1,15 @@
 #include "cli/simulate.h"
 
-#include "base/text.h"
 #include "cli/command.h"
+#include "pool/item_geometry.h"
 
 #include <unistd.h>
-
-enum {
-    CLASSES_LISTED = 12
-};
 
 /* The table comes first, so a picture that cannot be written loses little; but say so early. */
 static bool check_writable(const char *path, GError **error)
 {
     g_autofree char *folder = g_path_get_dirname(path);
     return access(folder, W_OK) == 0 || fm_fail_errno(error, path);
-}
-
-static void say_truth(const FmTruth *truth, bool keep_unknown)
-{
-    g_autofree size_t *sizes = fm_truth_class_sizes(truth);
-    g_autoptr(GString) list = g_string_new(NULL);
-    size_t known = 0;
-    for (size_t j = 0; j < truth->names->len; j++) {
-        known += sizes[j];
-        if (j < CLASSES_LISTED)
-            g_string_append_printf(list, "%s%s (%s)", j ? ", " : "",
-                                   (const char *)truth->names->pdata[j],
-                                   fm_text_count(sizes[j]).text);
-    }
-    cli_say("%s items in %u classes: %s%s", fm_text_count(known).text, truth->names->len, list->str,
-            truth->names->len > CLASSES_LISTED ? " and more" : "");
-    if (known < truth->items)
-        cli_say("%s: %s item%s of none of these classes", keep_unknown ? "unusable" : "left out",
-                fm_text_count(truth->items - known).text, fm_text_plural(truth->items - known));
 }
 
 static bool same_features(const FmFeatureOptions *a, const FmFeatureOptions *b)
@@ -87,17 +64,18 @@ static bool simulate(const char *const *sources, CliSimulateOptions *options,
         return fm_fail_errno(error, "the current folder");
     g_autoptr(FmPool) pool = fm_pool_new(here);
     g_auto(FmTruth) truth = {0};
+    g_auto(FmMapTruth) map = {0};
     FmScanOptions scan = common->scan;
     scan.truth = options->truth.path;
     if (!fm_pool_scan(pool, sources, &scan, cli_reporter(), error) ||
-        !fm_truth_read(&truth, pool, sources, &options->truth, error))
+        !cli_simulate_read_truth(options, pool, sources, &truth, &map, error))
         return false;
-    say_truth(&truth, options->protocol.rules.keep_unknown);
 
     g_auto(FmTrialSample) sample = fm_trial_sample_new(&truth, &options->protocol.rules, 0);
     cli_simulate_schedule(options, sample.items - sample.initial_count);
     FmProtocol protocol = options->protocol;
-    protocol.truth = &truth;
+    g_autofree float *areas = fm_pool_region_areas(pool);
+    protocol.areas = areas;
     protocol.seed = common->method.seed;
     if (!fm_simulate_check(&protocol, error))
         return false;
@@ -128,13 +106,15 @@ const CliCommand cli_simulate = {
     .summary = "Measure how fast a method learns, where the classes are known",
     .details = "Runs the loop of the screen, answers it from the truth, and prints the learning\n"
                "curve as CSV, in percent of the items still unlabeled. Random selection stands\n"
-               "beside it, unless --methods names what to compare.\n\n"
+               "beside it, unless --methods names what to compare. For regions, and for patches\n"
+               "with --map, it also scores the whole map by pixel accuracy and mean IoU.\n\n"
                "A method is words joined by +, which change the options above: a learner, a\n"
                "selector, a kind of features, sigma=X, alpha=X, paper (the preset), or default\n"
                "(none of those options). paper-five is the five methods of Gu, Jin and Chiu.\n\n"
                "Examples:\n"
                "  fieldmark simulate patches/ --plot curve.svg\n"
                "  fieldmark simulate patches/ --methods default,margin+svm,margin+lnp,paper\n"
+               "  fieldmark simulate scenes/ --regions auto --truth masks/ --at 100,300\n"
                "  fieldmark simulate scenes/ --patch 64 --truth masks/ --ignore 9B9B9B\n"
                "  fieldmark simulate images.npy --truth labels.npy --methods paper-five \\\n"
                "      --classes 1,2,3,4 --per-class 500 --initial 1 --budget 10 --trials 30\n",

@@ -12,12 +12,20 @@ typedef struct {
     const char *const *methods;
     const char *plot;
     bool chart;
+    bool whole;                      /* score the map */
+    double purity;                   /* as typed, or 0 */
     const char *initial, *const *at; /* as typed: their ranges depend on other options */
     GArray *checkpoints;             /* of size_t */
 } CliSimulateOptions;
 
 void cli_add_simulate_options(CliParser *parser, CliSimulateOptions *options);
 bool cli_simulate_resolve(CliSimulateOptions *options, GError **error);
+
+/* Reads the truth into the options' protocol, and says what it has. `map` is filled if the whole
+ * map is to be scored. */
+bool cli_simulate_read_truth(CliSimulateOptions *options, const FmPool *pool,
+                             const char *const *sources, FmTruth *truth, FmMapTruth *map,
+                             GError **error);
 
 /* Sets the protocol's checkpoints, for a pool that has `unlabeled` items to ask about. */
 void cli_simulate_schedule(CliSimulateOptions *options, size_t unlabeled);

@@ -4,6 +4,7 @@
 #include "cli/console.h"
 #include "cli/import.h"
 #include "cli/simulate.h"
+#include "pool/item_geometry.h"
 
 enum {
     DEFAULT_BUDGET = 100,
@@ -11,17 +12,18 @@ enum {
     MAX_TRIALS = 1000,
     MAX_BATCH = 1000,
     MAX_CHECKPOINTS = 1000,
+    CLASSES_LISTED = 12,
     SMALL_BUDGET = 20, /* up to this, every query is a checkpoint */
 };
 
-#define DEFAULT_PURITY 0.9
+#define PATCH_PURITY 0.9
+#define MAP_PURITY (2.0 / 3)
 #define NO_BUDGET SIZE_MAX
 
 void cli_add_simulate_options(CliParser *parser, CliSimulateOptions *options)
 {
     *options = (CliSimulateOptions){
         .protocol = {.schedule.batch = 1, .trials = DEFAULT_TRIALS},
-        .truth.purity = DEFAULT_PURITY,
         .budget = NO_BUDGET,
         .checkpoints = g_array_new(false, false, sizeof(size_t)),
     };
@@ -40,8 +42,11 @@ void cli_add_simulate_options(CliParser *parser, CliSimulateOptions *options)
         {"at", "N,N", "Score after these numbers of queries", .list = &options->at},
         {"classes", "A,B", "Use only these classes", .list = &truth->only},
         {"ignore", "A,B", "Leave out these classes or mask colours", .list = &truth->ignored},
-        {"purity", "P", "The share of a patch that its mask class must cover (default: 0.9)",
-         .real = &truth->purity, .low = FM_LEAST_PURITY, .high = 1},
+        {"purity", "P",
+         "The share of an item that its class must cover (default: 0.9, or 2/3 for a map)",
+         .real = &options->purity, .low = FM_LEAST_PURITY, .high = 1},
+        {"map", NULL, "Ask about mixed patches too, and score the whole map, as for regions",
+         .flag = &options->whole},
         {"unusable", NULL, "Keep the items without a class, and answer 'unusable' for them",
          .flag = &protocol->rules.keep_unknown},
         {"per-class", "N", "Draw N items per class for each trial",
@@ -94,10 +99,60 @@ bool cli_simulate_resolve(CliSimulateOptions *options, GError **error)
         (options->at && !read_checkpoints(options, error)) ||
         (options->plot && !check_plot(options->plot, error)))
         return false;
+    if (options->whole && rules->per_class)
+        return fm_fail(error, FM_ERROR_USAGE,
+                       "a map needs every item; leave out --per-class or --map");
     if (options->budget == NO_BUDGET)
         options->budget = DEFAULT_BUDGET;
     return options->budget || rules->initial ||
            fm_fail(error, FM_ERROR_USAGE, "no queries and no --initial labels; raise --budget");
+}
+
+static void say_truth(const FmTruth *truth, const FmSampleRules *rules)
+{
+    g_autofree size_t *sizes = fm_truth_class_sizes(truth);
+    g_autoptr(GString) list = g_string_new(NULL);
+    size_t known = 0, mixed = 0;
+    for (size_t j = 0; j < truth->names->len; j++) {
+        known += sizes[j];
+        if (j < CLASSES_LISTED)
+            g_string_append_printf(list, "%s%s (%s)", j ? ", " : "",
+                                   (const char *)truth->names->pdata[j],
+                                   fm_text_count(sizes[j]).text);
+    }
+    cli_say("%s items in %u classes: %s%s", fm_text_count(known).text, truth->names->len, list->str,
+            truth->names->len > CLASSES_LISTED ? " and more" : "");
+    for (size_t i = 0; rules->map && i < truth->items; i++)
+        mixed += rules->map->mixed[i];
+    if (mixed > 0)
+        cli_say("mixed: %s item%s without a clear class", fm_text_count(mixed).text,
+                fm_text_plural(mixed));
+    const size_t rest = truth->items - known - mixed;
+    if (rest > 0)
+        cli_say("%s: %s item%s of none of these classes",
+                rules->keep_unknown ? "unusable" : "left out", fm_text_count(rest).text,
+                fm_text_plural(rest));
+}
+
+bool cli_simulate_read_truth(CliSimulateOptions *options, const FmPool *pool,
+                             const char *const *sources, FmTruth *truth, FmMapTruth *map,
+                             GError **error)
+{
+    FmSampleRules *rules = &options->protocol.rules;
+    const bool whole = options->whole || (fm_pool_region_size(pool) && !rules->per_class);
+    for (size_t i = 0; whole && i < fm_pool_source_count(pool); i++)
+        if (!fm_pool_source(pool, i)->patch)
+            return fm_fail(error, FM_ERROR_USAGE,
+                           "--map needs scenes that are cut by --regions or --patch");
+    const double purity = options->purity > 0 ? options->purity : whole ? MAP_PURITY : PATCH_PURITY;
+    options->truth.purity = whole ? 0 : purity;
+    if (!fm_truth_read(truth, pool, sources, &options->truth, error) ||
+        (whole && !fm_map_truth_count(map, pool, truth, purity, error)))
+        return false;
+    options->protocol.truth = truth;
+    rules->map = whole ? map : NULL;
+    say_truth(truth, rules);
+    return true;
 }
 
 /* Every query of a small budget, and else 5, 10, 20, 30, 50, 70, 100, 200 and so on. */

@@ -27,7 +27,9 @@ static bool print_table(const CliResults *results, GError **error)
 {
     const FmSchedule *schedule = &results->protocol->schedule;
     g_autoptr(GString) out = g_string_new("queries,labels,method,accuracy,sd,balanced_accuracy,"
-                                          "classes_found,sure_share,sure_accuracy\n");
+                                          "classes_found,sure_share,sure_accuracy");
+    const bool whole = results->protocol->rules.map != NULL;
+    g_string_append(out, whole ? ",pixel_accuracy,pixel_sd,mean_iou,unclear_share\n" : "\n");
     for (size_t point = 0; point < schedule->checkpoint_count; point++) {
         for (size_t i = 0; i < results->methods->len; i++) {
             const CliMethod *method = results->methods->pdata[i];
@@ -35,11 +37,15 @@ static bool print_table(const CliResults *results, GError **error)
             g_string_append_printf(out, "%zu,%.0f,", schedule->checkpoints[point], at->mean.labels);
             fm_text_append_cell(out, method->name);
             append_number(out, PERCENT * at->mean.accuracy);
-            append_number(out, PERCENT * at->sd);
+            append_number(out, PERCENT * at->sd.accuracy);
             append_number(out, PERCENT * at->mean.balanced);
             append_number(out, at->mean.classes_found);
             append_number(out, PERCENT * at->mean.sure_share);
             append_number(out, PERCENT * at->mean.sure_accuracy);
+            const double of_map[] = {at->mean.map.accuracy, at->sd.map.accuracy,
+                                     at->mean.map.mean_iou, at->mean.unclear};
+            for (size_t j = 0; whole && j < G_N_ELEMENTS(of_map); j++)
+                append_number(out, PERCENT * of_map[j]);
             g_string_append_c(out, '\n');
         }
     }
@@ -92,15 +98,20 @@ bool cli_results_show(const CliResults *results, bool chart, const char *svg, GE
     const size_t count = results->methods->len, length = schedule->checkpoint_count;
     g_autofree PlotPoint *points = g_new(PlotPoint, count * length);
     g_autofree PlotCurve *curves = g_new(PlotCurve, count);
-    for (size_t i = 0; i < count * length; i++)
+    const bool whole = results->protocol->rules.map != NULL;
+    for (size_t i = 0; i < count * length; i++) {
+        const FmCurvePoint *at = &results->curves[i];
         points[i] = (PlotPoint){(double)schedule->checkpoints[i % length],
-                                PERCENT * results->curves[i].mean.accuracy,
-                                PERCENT * results->curves[i].sd};
+                                PERCENT * (whole ? at->mean.map.accuracy : at->mean.accuracy),
+                                PERCENT * (whole ? at->sd.map.accuracy : at->sd.accuracy)};
+    }
     for (size_t i = 0; i < count; i++)
         curves[i] = (PlotCurve){((const CliMethod *)results->methods->pdata[i])->name,
                                 points + i * length, length};
     g_autofree char *subtitle = describe(results);
-    const Plot plot = {"Accuracy on the items still unlabeled", subtitle, curves, count};
+    const Plot plot = {whole ? "Pixel accuracy of the whole map"
+                             : "Accuracy on the items still unlabeled",
+                       subtitle, curves, count};
     if (chart)
         draw_chart(&plot);
     return !svg || write_svg(&plot, svg, error);

@@ -6,6 +6,7 @@
 #include "image/image.h"
 #include "image/resample.h"
 #include "pool/bands.h"
+#include "pool/item_geometry.h"
 #include "pool/view/preview.h"
 
 enum {
@@ -196,7 +197,7 @@ static void hide_lost(const FmPool *pool, uint32_t source, FmRect window, FmImag
     for (int pass = 0; pass < 2; pass++)
         for (size_t id = first; id < end; id++) {
             const bool lost = fm_pool_is_lost(pool, id);
-            const FmRect part = fm_rect_common(fm_pool_item_rect(pool, id), window);
+            const FmRect part = fm_rect_common(fm_pool_item_box(pool, id), window);
             for (size_t y = part.y; lost == (pass == 0) && y < part.y + part.height; y++) {
                 const size_t at = (y - window.y) * image->width + part.x - window.x;
                 for (size_t i = at; i < at + part.width; i++)
