@@ -71,15 +71,6 @@ FmBox fm_geo_locate_box(const FmGeo *geo, FmBox pixels)
     return fm_box_around(corners, FM_CORNERS);
 }
 
-FmBox fm_geo_carry_box(const FmGeo *from, const FmGeo *to, FmBox pixels)
-{
-    FmPoint corners[FM_CORNERS];
-    fm_geo_locate_corners(from, pixels, corners);
-    for (size_t i = 0; i < FM_CORNERS; i++)
-        corners[i] = fm_geo_to_pixels(to, corners[i]);
-    return fm_box_around(corners, FM_CORNERS);
-}
-
 /* WKT starts with the system's name, and ends with its code if it has one:
  * AUTHORITY["EPSG","4326"]] in version 1, ID["EPSG",4326]] in 2. Reading that here spares a table
  * the time to load GDAL. */

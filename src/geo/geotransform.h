@@ -60,9 +60,8 @@ FmPoint fm_geo_to_pixels(const FmGeo *geo, FmPoint point);
 /* The corners of a box of pixels on the map, from the top left one downwards and around. */
 void fm_geo_locate_corners(const FmGeo *geo, FmBox pixels, FmPoint corners[FM_CORNERS]);
 
-/* Where a box of pixels lies: on the map, and in the pixels of another scene in the same system. */
+/* Where a box of pixels lies on the map. */
 FmBox fm_geo_locate_box(const FmGeo *geo, FmBox pixels);
-FmBox fm_geo_carry_box(const FmGeo *from, const FmGeo *to, FmBox pixels);
 
 /* "EPSG:32618" where the system has such a code, else its name; NULL if there is no system. */
 char *fm_geo_crs_name(const FmGeo *geo);

@@ -65,8 +65,15 @@ static bool link_items(FmSceneRegions *regions, const FmItem *items, size_t coun
     if (count != fm_outlines_count(regions->outlines))
         return false;
     memset(regions->items, 0xFF, count * sizeof *regions->items);
+    g_autofree uint32_t *columns = g_new(uint32_t, count), *found = g_new(uint32_t, count);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        for (; end < count && items[end].y == items[first].y; end++)
+            columns[end] = items[end].x;
+        fm_outlines_at(regions->outlines, items[first].y, columns + first, end - first,
+                       found + first);
+    }
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t region = fm_outlines_at(regions->outlines, items[i].x, items[i].y);
+        const uint32_t region = found[i];
         if (region == FM_NO_REGION || regions->items[region] != FM_NO_REGION)
             return false;
         regions->items[region] = regions->first + i;

@@ -61,11 +61,6 @@ static const FmSpatialIndex *find_system(const GArray *indexes, const char *crs)
     return NULL;
 }
 
-const FmSpatialIndex *fm_spatial_indexes_find(const GArray *indexes, const FmSource *source)
-{
-    return source->geo && *source->geo->crs ? find_system(indexes, source->geo->crs) : NULL;
-}
-
 static void clear_index(void *spatial)
 {
     g_array_unref(((FmSpatialIndex *)spatial)->tree);

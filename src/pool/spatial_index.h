@@ -12,9 +12,6 @@ typedef struct {
 /* A new GArray of FmSpatialIndex, one for each system in the pool, in the order of the sources. */
 GArray *fm_spatial_indexes_new(const FmPool *pool);
 
-/* The spatial index that has a source; NULL if the source names no system. */
-const FmSpatialIndex *fm_spatial_indexes_find(const GArray *indexes, const FmSource *source);
-
 /* Fills `sources`, a GArray of size_t, with those whose box on the map meets `box`. */
 void fm_spatial_index_sources_in(const FmSpatialIndex *spatial, FmBox box, GArray *sources);
 

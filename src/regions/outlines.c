@@ -254,8 +254,8 @@ static void paint_row(const Tile *tile, uint32_t y, const uint32_t *columns, siz
     }
 }
 
-static void read_row(const FmOutlines *outlines, uint32_t y, const uint32_t *columns, size_t count,
-                     uint32_t *ids)
+void fm_outlines_at(const FmOutlines *outlines, uint32_t y, const uint32_t *columns, size_t count,
+                    uint32_t *ids)
 {
     memset(ids, 0xFF, count * sizeof *ids);
     const FmRect line = {columns[0], y, columns[count - 1] + 1 - columns[0], 1};
@@ -272,20 +272,13 @@ void fm_outlines_sample(const FmOutlines *outlines, FmRect window, size_t width,
     for (size_t x = 0; x < width; x++)
         columns[x] = fm_sample_position(window.x, window.width, width, x);
     for (size_t y = 0; y < height && width > 0; y++)
-        read_row(outlines, fm_sample_position(window.y, window.height, height, y), columns, width,
-                 ids + y * width);
+        fm_outlines_at(outlines, fm_sample_position(window.y, window.height, height, y), columns,
+                       width, ids + y * width);
 }
 
 void fm_outlines_read(const FmOutlines *outlines, FmRect window, uint32_t *ids)
 {
     fm_outlines_sample(outlines, window, window.width, window.height, ids);
-}
-
-uint32_t fm_outlines_at(const FmOutlines *outlines, uint32_t x, uint32_t y)
-{
-    uint32_t region;
-    read_row(outlines, y, &x, 1, &region);
-    return region;
 }
 
 void fm_outlines_each_run(const FmOutlines *outlines, size_t index, FmRunVisitor *visit, void *data)

@@ -50,8 +50,9 @@ static inline uint32_t fm_sample_position(uint32_t start, uint32_t length, size_
     return start + (uint32_t)((2 * index + 1) * length / (2 * steps));
 }
 
-/* The region at one pixel. */
-uint32_t fm_outlines_at(const FmOutlines *outlines, uint32_t x, uint32_t y);
+/* The same at some pixels of row `y`: at least one, with ascending `columns`. */
+void fm_outlines_at(const FmOutlines *outlines, uint32_t y, const uint32_t *columns, size_t count,
+                    uint32_t *ids);
 
 /* Calls `visit` for each run of a region's pixels in a tile, in reading order. */
 typedef void FmRunVisitor(void *data, uint32_t region, FmRect run);
