@@ -254,11 +254,11 @@ uint8_t *fm_split_assign(const FmExportInput *input, const double shares[FM_SPLI
         g_autoptr(GArray) all = g_array_new(false, false, sizeof(uint32_t));
         for (uint32_t id = 0; id < fm_pool_size(input->pool); id++)
             g_array_append_val(all, id);
-        fm_split_remove_leaks(input->pool, splits, all);
+        fm_split_remove_leaks(input->pool, splits, false, all);
     }
     const size_t offered = ids->len;
     keep_only_human_in_evaluation(input->finals, splits, ids);
-    fm_split_remove_leaks(input->pool, splits, ids);
+    fm_split_remove_leaks(input->pool, splits, !with_images, ids);
     if (!fills_every_split(shares, splits, ids)) {
         fm_fail(error, FM_ERROR_INPUT,
                 "%u human label%s cannot fill the splits, which share no ground, while "

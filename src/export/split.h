@@ -39,5 +39,6 @@ typedef struct {
 void fm_split_find_ground(const FmPool *pool, const GArray *indexes, FmSceneBox box, GArray *found);
 
 /* Takes out of `ids`, an ascending GArray of uint32_t, each item that overlaps or duplicates one in
- * a later split, and sets its split to FM_SPLITS. A region counts with the patch around it. */
-void fm_split_remove_leaks(const FmPool *pool, uint8_t *splits, GArray *ids);
+ * a later split, and sets its split to FM_SPLITS. With `patches`, a region counts with the patch
+ * around it. */
+void fm_split_remove_leaks(const FmPool *pool, uint8_t *splits, bool patches, GArray *ids);

@@ -8,15 +8,17 @@ static const double inset = 0.01; /* in pixels: items that only touch share noth
 
 typedef struct {
     const FmPool *pool;
+    bool patches;
     const GArray *indexes;
     uint8_t *latest;     /* by id: the latest split that has some of the item's ground */
     GArray *boxes, *ids; /* scratch */
 } Overlaps;
 
-static FmBox extent_of(const FmPool *pool, uint32_t id)
+static FmBox extent_of(const Overlaps *overlaps, uint32_t id)
 {
-    const FmBox box = fm_boxes_join(fm_box_of_edges(fm_pool_item_rect(pool, id)),
-                                    fm_box_of_edges(fm_pool_item_box(pool, id)));
+    FmBox box = fm_box_of_edges(fm_pool_item_box(overlaps->pool, id));
+    if (overlaps->patches)
+        box = fm_boxes_join(box, fm_box_of_edges(fm_pool_item_rect(overlaps->pool, id)));
     return (FmBox){box.left + inset, box.right - inset, box.low + inset, box.high - inset};
 }
 
@@ -24,7 +26,7 @@ static void mark_box(const Overlaps *overlaps, FmSceneBox box, uint8_t split)
 {
     /* A region's patch reaches beyond its pixels: by its whole side at the scene's edge. */
     const FmSource *source = fm_pool_source(overlaps->pool, box.source);
-    const double reach = source->regions ? source->patch : 0;
+    const double reach = source->regions && overlaps->patches ? source->patch : 0;
     const uint32_t left = (uint32_t)CLAMP(box.pixels.left - reach, 0, source->width);
     const uint32_t top = (uint32_t)CLAMP(box.pixels.low - reach, 0, source->height);
     const uint32_t right = (uint32_t)CLAMP(box.pixels.right + reach + 1, 0, source->width);
@@ -33,8 +35,7 @@ static void mark_box(const Overlaps *overlaps, FmSceneBox box, uint8_t split)
                      overlaps->ids);
     for (size_t i = 0; i < overlaps->ids->len; i++) {
         const uint32_t id = g_array_index(overlaps->ids, uint32_t, i);
-        if (overlaps->latest[id] < split &&
-            fm_boxes_meet(extent_of(overlaps->pool, id), box.pixels))
+        if (overlaps->latest[id] < split && fm_boxes_meet(extent_of(overlaps, id), box.pixels))
             overlaps->latest[id] = split;
     }
 }
@@ -42,8 +43,7 @@ static void mark_box(const Overlaps *overlaps, FmSceneBox box, uint8_t split)
 /* In the item's own scene, and in others of the same ground, such as another date's. */
 static void mark_overlaps(const Overlaps *overlaps, uint32_t id, uint8_t split)
 {
-    const FmSceneBox own = {fm_pool_item(overlaps->pool, id)->source,
-                            extent_of(overlaps->pool, id)};
+    const FmSceneBox own = {fm_pool_item(overlaps->pool, id)->source, extent_of(overlaps, id)};
     if (fm_pool_source(overlaps->pool, own.source)->rows)
         return;
     fm_split_find_ground(overlaps->pool, overlaps->indexes, own, overlaps->boxes);
@@ -51,14 +51,14 @@ static void mark_overlaps(const Overlaps *overlaps, uint32_t id, uint8_t split)
         mark_box(overlaps, g_array_index(overlaps->boxes, FmSceneBox, i), split);
 }
 
-void fm_split_remove_leaks(const FmPool *pool, uint8_t *splits, GArray *ids)
+void fm_split_remove_leaks(const FmPool *pool, uint8_t *splits, bool patches, GArray *ids)
 {
     uint32_t *list = (uint32_t *)ids->data;
     g_autoptr(GArray) indexes = fm_spatial_indexes_new(pool);
     g_autofree uint8_t *latest = g_new0(uint8_t, fm_pool_size(pool));
     g_autoptr(GArray) boxes = g_array_new(false, false, sizeof(FmSceneBox));
     g_autoptr(GArray) near = g_array_new(false, false, sizeof(uint32_t));
-    const Overlaps overlaps = {pool, indexes, latest, boxes, near};
+    const Overlaps overlaps = {pool, patches, indexes, latest, boxes, near};
     /* From pixels to the latest split that has them. A miss reads as FM_SPLIT_TRAIN. */
     g_autoptr(GHashTable) duplicates = g_hash_table_new(g_int64_hash, g_int64_equal);
     for (size_t i = 0; i < ids->len; i++) {
