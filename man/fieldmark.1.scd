@@ -311,6 +311,9 @@ be saved is reported in red, and the item stays. The top line names the item
 and the annotator. 80x24 is enough, and more room makes the pictures larger.
 *?* lists the keys of the view that is open.
 
+A region is shown with its outline, on the ground around it. Give the class of
+most of what is outlined.
+
 ## Answering
 
 _name_ *Enter*
@@ -331,9 +334,19 @@ _digit_
 *Right*, *>*
 	Skip: not now. Review lists skipped items, and they are asked again last.
 
+*&*
+	Mixed: no class has most of it. It is never asked again, not spread and not
+	trained on, but it keeps its prediction, so it leaves no hole in a map.
+
 */*
-	Unusable (mixed, cloud, blur): never asked again, not spread, not trained
-	on.
+	Unusable (cloud, blur): the same, but it has no class in any export.
+
+*|*
+	Splits a region in two along its strongest edge, and asks for the class of
+	each part; again, it splits the part on show. The parts are saved together
+	with the last answer, as one step; *Esc* gives up. Maps have each part as
+	it was answered. In tables the region is *mixed*, and the model does not
+	learn from it. An answer for the whole region replaces its parts.
 
 *Left*, *<*
 	Undoes your last step, to any depth, also after a resume. If that would
@@ -370,6 +383,8 @@ in a tmux that is nested, has synchronized panes or binds *M-[*.
 :  zoom the scene, or the thumbnails
 |  *\**
 :  stretch the contrast
+|  *,*
+:  hide a region's outline, until the next item
 |  *#*
 :  tint the scene by predicted class, by doubt, or not at all
 |  *.*
@@ -383,10 +398,17 @@ A view's key opens it from anywhere. The same key, or *Esc*, goes back to
 labeling. On the map and on sheets, arrows or a click choose an item.
 
 *Ctrl-O*, *F2*: the map
-	The scene, tinted anew after each answer; labeled patches are stronger.
-	Answer for the patch at the cursor, or remove its label with *Del*.
-	*Shift* with an arrow jumps, and *PgUp* and *PgDn* change the scene. Needs
-	scenes that were cut with *--patch*.
+	The scene, tinted anew after each answer; what a person labeled is stronger.
+	Answer for the item at the cursor, or remove its label with *Del*. *Shift*
+	with an arrow jumps, and *PgUp* and *PgDn* change the scene. Needs scenes
+	that were cut into regions or patches.
+
+	To answer for many items, draw a stroke: drag with the mouse, or press *[*
+	and move the cursor. A closed loop takes in what it encloses, and further
+	drags and clicks add to the stroke. The next answer, or *Del*, applies to
+	all of it as one step; *Esc* gives up. A stroke must be wholly in view, and
+	takes up to 20,000 items. Every export has it as drawn, but the model learns
+	from at most four typical items of it.
 
 *Ctrl-R*, *F3*: review
 	A sheet of answered items. *Tab* changes the order: recent, by class,
@@ -493,7 +515,7 @@ that only continues the open log is taken for a colleague's work.
 count, pace and agreement, and the latest audit. Accuracy comes only from an
 audit, because the items that fieldmark chooses are the hard ones. With
 *--json*, the keys are *items*, *sources*, *labeled*, *skipped*, *unusable*,
-*conflicts*, *features*, *learner*, *selector*, *classes*, *annotators* and
+*mixed*, *conflicts*, *features*, *learner*, *selector*, *classes*, *annotators* and
 *audit*. In the audit's *confusion* matrix, rows are answers and columns are
 predictions, in the order of *classes*; the last column is for no prediction.
 
@@ -646,11 +668,11 @@ folder inside them.
 [[ *id*, *item*
 :[ The item's number and name.
 |  *class*
-:  Empty if the origin is *unusable* or *none*.
+:  Empty if the origin is *unusable* or *none*. For *mixed*, the prediction or, if it was split, the class of most of it.
 |  *origin*
-:  *human*, *predicted*, *unusable*, or *none* if no label reaches it.
+:  *human*, *predicted*, *mixed*, *unusable*, or *none* if no label reaches it.
 |  *confidence*
-:  From 0 to 1; 1 for a person's label and its exact copies.
+:  From 0 to 1; 1 for a person's label and its exact copies. For a split region, the share of it that has that class.
 |  *class_id*
 :  From 0. Adding, renaming or removing a class changes no other's.
 |  *annotator*, *time*
