@@ -162,7 +162,8 @@ Hashes are XXH3, 64 bits, as signed integers.
 
 *sources* (id, width, height, bands, images, patch, stride, transform, crs)
 	An image, a scene or an array, upright. _images_ counts an array's rows and
-	is 0 otherwise; _patch_ is 0 if the image is one item. A georeferenced
+	is 0 otherwise; _patch_ is 0 if the image is one item. For regions, _patch_ is
+	the side of the square that is shown around one, and _stride_ is their size. A georeferenced
 	scene has GDAL's geotransform, as six doubles, and its system as WKT.
 
 *files* (id, source, size, stamp, hash, path)
@@ -173,7 +174,8 @@ Hashes are XXH3, 64 bits, as signed integers.
 
 *items* (id, source, image, x, y, hash)
 	The row in an array, a patch's top left corner, and a hash of the pixels,
-	by which items are matched between sessions.
+	by which items are matched between sessions. A region has a pixel inside it
+	as _x_ and _y_, and its hash is of that place and its bounding box's pixels.
 
 *arrays* (id, name, hash, data)
 	Little-endian numbers. An array is its rows' data in id order, at most 4 MiB
@@ -186,6 +188,15 @@ Hashes are XXH3, 64 bits, as signed integers.
 	With a model, *features.network.sha256* is its hash in hexadecimal, and
 	*features.network.path* its path from the session file, unless it is the
 	installed one.
+
+	*pool.regions.outlines* is there if the items are regions. It has each scene's
+	tiles of 1,024 x 1,024 in reading order, and *pool.regions.tiles* the bytes of
+	each as uint32. A tile holds whole regions, which may reach 512 pixels beyond
+	it, and has no bytes without any. It is unsigned LEB128 numbers: the x, y, width
+	and height of the box around its regions, and then each row of that box as
+	runs. A run is a length and a code: 0 for no region of this tile, 1 for the
+	next new one, and 2 + z for the last region in this row (at first, region 0)
+	plus the difference whose zigzag code is z. *export --format ids* decodes it.
 
 *changes* (step, predictions)
 	How many predictions a step changed, for the chart on the screen.

@@ -54,12 +54,13 @@ be fitted to. With eps the mean of Q:
 
 ```
 share(j) = (F[j] / sqrt(n(j) u(j)))^1.5, scaled to a sum of 1
-score(j) = (1 + r/s) share(j) + (1 - r/s) ridge(j)
+score(j) = (2 - v) share(j) + v ridge(j),   v = (1 + g) (1 - r/s)
 P(j)     = exp(T score(j)) / (1 + sum over t of exp(T score(t)))
            * s / (s + eps)
 ```
 
-The prediction is the class with the largest P. Dividing by n and u keeps a
+g is 0, but 0.5 for regions, whose classes shade into each other instead of
+forming clusters. The prediction is the class with the largest P. Dividing by n and u keeps a
 class from winning by an import, and the power lifts the near classes above the
 background that many far ones add up to. The 1 and eps stand for a class not
 seen yet. An item that no label reaches through the graph has no class. In an
@@ -110,9 +111,13 @@ doubt   = (1 - (P(first) - P(second))) / (1 + r)
 damping = 0.15 / (0.15 + K) * eps / (eps + K')
 ```
 
-K is the sum of the columns of the skipped and unusable items, so their near
+K is the sum of the columns of the skipped, unusable and mixed items, so their near
 twins do not come next. The candidates are each node's most typical open item,
 and up to 512 that the ridge is least sure of. A node's exact copies come last.
+
+Among regions, large ones come first: they settle more of the map. The best node
+is asked about by the largest item of its most typical quarter, and the value of
+one of the 512 is multiplied by the root of its area over the mean.
 
 For a batch, and for several annotators, each item chosen is supposed to get its
 predicted class, and the next is chosen from there. K' is the sum of the columns
@@ -252,6 +257,39 @@ With up to half of some EuroSAT patches torn off, 79% of those patches'
 neighbours were of their class when the gap had the mean colour, 87% when it was
 mirrored, and 90% when nothing was torn.
 
+# REGIONS
+
+## The cut
+
+The square roots of the bands are mixed into up to 16 components: brightness and
+opponent colours, or brightness and the partly whitened principal components of
+the rest. Starting from single pixels, neighbours merge by mutual best fit (Baatz
+and Schaepe, 2000) under Ward's criterion, on five components and the position.
+The contrast at which merging stops is fitted to 96 small windows, so that the
+mean area is N^2. A region under 0.15 N^2 merges at any contrast. Each tile of
+1,024 pixels is cut with a margin and keeps whole regions, so no seam shows.
+
+*auto* takes N as 0.2 times the fourth root of the pixels with data, and at least
+3. With over four bands the factor is 0.16 and N from 2 to 8, since a spectrum
+tells a class from few pixels. N is raised to keep to about 900,000 regions.
+
+## The features
+
+A region's pixels give its mean components and, at four octaves, the strength of
+edges, lines and spots, how far their directions agree, and local binary
+patterns. These statistics are also diffused over the adjacency graph: 2 and 12
+steps see the surroundings, and 5 and 20 steps that stop at edges see the rest of
+the same field, roof or road. The projection above shortens the five sets to 64
+numbers, with white noise in place of variants.
+
+Camera frames add a region's place in the frame and the direction of its edges.
+Four or more images that are not georeferenced are taken for such frames if their
+tops differ from their bottoms in one way, by a paired t-test.
+
+These did not pay: weighing the risk by area; smoothing the classes over
+adjoining regions; a region's shape; the position in an aerial scene, as a feature
+or in the ridge's kernel; and a random forest on the same descriptions.
+
 # THE PAPERS' METHODS
 
 ## --preset paper
@@ -330,6 +368,13 @@ holds:
 	36 aerial scenes (Humans in the Loop and the Mohammed Bin Rashid Space
 	Centre; labelled by Roia Foundation trainees). One of the five classes has
 	two patches.
+
+*scenes/*_SET_*/images/*, *masks/*, *classes.json*
+	Whole scenes with masks of class ids: dubai; camvid, 71 frames from a car
+	(Brostow, Fauqueur and Cipolla, 2009); ai4mars, 198 from a rover (Swan et al.,
+	2021, and its volunteer labellers); nc_landsat, of 6 bands (the GRASS North
+	Carolina sample, USGS); and indian_pines, of 200 (Baumgardner, Biehl and
+	Landgrebe, 2015).
 
 *usps/images.npy*, *labels.npy*
 	9,298 digits (Le Cun et al., 1990; Hull, 1994).
