@@ -28,6 +28,52 @@ bool fm_classes_rename(FmSession *session, int32_t id, const char *name, GError 
     return fm_transaction_commit(&step, error);
 }
 
+bool fm_classes_set_colour(FmSession *session, int32_t id, uint32_t colour, GError **error)
+{
+    g_auto(FmTransaction) step = {0};
+    if (!fm_transaction_begin(&step, session, error) ||
+        !fm_transaction_check_class(&step, id, error))
+        return false;
+    fm_transaction_set_colour(&step, id, colour);
+    return fm_transaction_commit(&step, error);
+}
+
+/* Ids are given in order, so each that a legend leaves out goes to a class that ends at once. */
+static bool skip_ids(FmTransaction *step, int32_t next, GError **error)
+{
+    for (int32_t id = (int32_t)(step->session->labels->logged_classes + step->new_classes);
+         id < next; id++) {
+        g_autofree char *name = g_strdup_printf("unused id %d", id);
+        if (fm_transaction_create_class(step, name, error) == FM_NO_CLASS)
+            return false;
+        fm_transaction_add(step, FM_EVENT_CLASS_REMOVE)->class_id = id;
+    }
+    return true;
+}
+
+bool fm_classes_load(FmSession *session, const FmClassSpec *specs, size_t count, GError **error)
+{
+    g_auto(FmTransaction) step = {0};
+    if (!fm_transaction_begin(&step, session, error))
+        return false;
+    step.permanent = session->labels->events->len == 1;
+    for (const FmClassSpec *spec = specs; spec < specs + count; spec++) {
+        const FmClass *known = fm_labels_find_class(session->labels, spec->name);
+        if (!known && !skip_ids(&step, spec->id, error))
+            return false;
+        const int32_t id = fm_transaction_class(&step, spec->name, error);
+        if (id == FM_NO_CLASS)
+            return false;
+        if (spec->id != FM_NO_CLASS && id != spec->id)
+            return fm_fail(
+                error, FM_ERROR_INPUT, "'%s' cannot have the id %d: %s", spec->name, spec->id,
+                known || id < spec->id ? "it has another" : "another class has it, or had");
+        if (spec->colour != FM_NO_COLOUR)
+            fm_transaction_set_colour(&step, id, spec->colour);
+    }
+    return fm_transaction_commit(&step, error);
+}
+
 static bool is_among(int32_t id, const int32_t *ids, size_t count)
 {
     while (count > 0 && ids[count - 1] != id)

@@ -15,6 +15,7 @@ typedef struct {
     State state;
     const char *name;
     int key;
+    uint32_t colour, default_colour;
     int32_t heir; /* with MERGED */
     size_t index; /* in `classes`, with ACTIVE */
 } Entry;
@@ -66,16 +67,23 @@ static bool activate(FmClassTable *table, Entry *entry)
 void fm_class_table_apply(FmClassTable *table, const FmEvent *event, bool undone)
 {
     if (event->kind == FM_EVENT_CLASS_ADD) {
-        const Entry entry = {.name = event->name, .key = (int)event->target};
+        const uint32_t colour = fm_class_colour(event->class_id);
+        const Entry entry = {UNDONE, event->name, (int)event->target, colour,
+                             .default_colour = colour};
         g_array_append_val(table->entries, entry);
     }
     Entry *entry = entry_of(table, event->class_id);
+    if (event->kind == FM_EVENT_CLASS_COLOUR && event->reason == FM_REASON_NONE)
+        entry->colour = entry->default_colour =
+            (uint32_t)event->target; /* lasts as its name does */
     if (undone || !activate(table, entry) || event->item != FM_NO_ITEM)
         return;
 
     table->stale = true;
     if (event->kind == FM_EVENT_CLASS_RENAME) {
         entry->name = event->name;
+    } else if (event->kind == FM_EVENT_CLASS_COLOUR) {
+        entry->colour = (uint32_t)event->target;
     } else if (event->kind == FM_EVENT_CLASS_REMOVE) {
         entry->state = REMOVED;
     } else if (event->kind == FM_EVENT_CLASS_MERGE &&
@@ -124,7 +132,11 @@ void fm_class_table_rebuild(FmClassTable *table)
         if (entry->state != ACTIVE)
             continue;
         g_autofree char *folded = fm_text_fold(entry->name);
-        const FmClass class = {.id = id, .name = entry->name, .folded = g_intern_string(folded)};
+        const FmClass class = {.id = id,
+                               .name = entry->name,
+                               .folded = g_intern_string(folded),
+                               .colour = entry->colour,
+                               .default_colour = entry->default_colour};
         entry->index = table->classes->len;
         g_array_append_val(table->classes, class);
     }

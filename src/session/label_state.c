@@ -153,3 +153,9 @@ size_t fm_labels_audit_start(const FmLabelState *labels)
     }
     return start;
 }
+
+uint32_t fm_labels_colour(const FmLabelState *labels, int32_t id)
+{
+    const FmClass *class = fm_labels_class(labels, id);
+    return class ? class->colour : fm_class_colour(id);
+}

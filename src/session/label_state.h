@@ -17,8 +17,9 @@ enum {
 typedef struct {
     int32_t id; /* from 0; never reused */
     const char *name;
-    const char *folded; /* fm_text_fold(name) */
-    int key;            /* its digit, 0 to 9, or FM_NO_KEY */
+    const char *folded;              /* fm_text_fold(name) */
+    int key;                         /* its digit, 0 to 9, or FM_NO_KEY */
+    uint32_t colour, default_colour; /* 0xRRGGBB */
     size_t labeled;
 } FmClass;
 
@@ -55,8 +56,11 @@ int32_t fm_labels_current_class(const FmLabelState *labels, int32_t id);
 /* The place of a class in that order; the number of classes if there is none. */
 size_t fm_labels_class_index(const FmLabelState *labels, int32_t id);
 
-/* 0xRRGGBB, by id alone, so that it never moves. */
+/* 0xRRGGBB, by id alone: for a class that the log gives no colour, as in format 1. */
 uint32_t fm_class_colour(int32_t id);
+
+/* The colour of the class with this id; if there is none, fm_class_colour's. */
+uint32_t fm_labels_colour(const FmLabelState *labels, int32_t id);
 
 FmAnswer fm_labels_answer(const FmLabelState *labels, size_t item);
 FmTotals fm_labels_totals(const FmLabelState *labels);

@@ -241,6 +241,8 @@ static bool is_valid_event(const FmLabelState *labels, const FmEvent *event)
         return (known_class || event->class_id == FM_NO_CLASS) && event->name;
     case FM_EVENT_CLASS_RENAME:
         return known_class && event->name;
+    case FM_EVENT_CLASS_COLOUR:
+        return known_class && event->target >= 0 && event->target <= 0xffffff;
     case FM_EVENT_CLASS_MERGE:
         return known_class && event->target >= 0 && event->target < classes &&
                event->target != event->class_id;

@@ -2,6 +2,7 @@ src_files += files(
   'add_and_relink.c',
   'answer.c',
   'answer_history.c',
+  'class_colours.c',
   'class_edits.c',
   'class_table.c',
   'create.c',

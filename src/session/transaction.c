@@ -2,6 +2,12 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "pool/pixels.h"
+#include "session/class_colours.h"
+
+enum {
+    MOST_DISTINCT_COLOURS = 64 /* further classes have fm_class_colour's */
+};
 
 bool fm_transaction_begin(FmTransaction *step, FmSession *session, GError **error)
 {
@@ -114,6 +120,14 @@ int32_t fm_transaction_class(FmTransaction *step, const char *name, GError **err
     return id;
 }
 
+void fm_transaction_set_colour(FmTransaction *step, int32_t id, uint32_t colour)
+{
+    FmEvent *event = fm_transaction_add(step, FM_EVENT_CLASS_COLOUR);
+    event->class_id = id;
+    event->target = colour;
+    event->reason = FM_REASON_REVIEW;
+}
+
 bool fm_transaction_add_classes(FmTransaction *step, const char *const *names, GError **error)
 {
     for (; *names; names++) {
@@ -148,17 +162,85 @@ static void give_keys(FmTransaction *step)
     for (size_t i = 0; i < step->events->len; i++) {
         while (place <= 10 && taken & 1U << place % 10)
             place++;
-        if (place <= 10 && events[i].kind == FM_EVENT_CLASS_ADD && events[i].target == FM_NO_KEY)
+        const bool ends_at_once = i + 1 < step->events->len &&
+                                  events[i + 1].kind == FM_EVENT_CLASS_REMOVE &&
+                                  events[i + 1].class_id == events[i].class_id;
+        if (place <= 10 && events[i].kind == FM_EVENT_CLASS_ADD && events[i].target == FM_NO_KEY &&
+            !ends_at_once)
             events[i].target = place++ % 10;
+    }
+}
+
+/* The step's first event of this kind about the class, or NULL. */
+static const FmEvent *find_event(const FmTransaction *step, FmEventKind kind, int32_t class_id)
+{
+    for (size_t i = 0; i < step->events->len; i++) {
+        const FmEvent *event = &g_array_index(step->events, FmEvent, i);
+        if (event->kind == kind && event->class_id == class_id)
+            return event;
+    }
+    return NULL;
+}
+
+/* By the first picture that the step gives the class, if that has a hue; else by its id. */
+static uint32_t colour_of_example(const FmTransaction *step, int32_t id)
+{
+    const FmPool *pool = step->session->pool;
+    const FmEvent *label = find_event(step, FM_EVENT_LABEL, id);
+    g_autoptr(FmReader) reader = label ? fm_reader_new(pool, 0) : NULL;
+    g_auto(FmPicture) mean = {0};
+    uint32_t colour = FM_NO_COLOUR;
+    if (label && fm_reader_picture(reader, label->item, fm_pool_item_rect(pool, label->item), 1, 1,
+                                   &mean, NULL))
+        colour =
+            fm_colour_of_ground((uint32_t)(mean.rgba[0] << 16 | mean.rgba[1] << 8 | mean.rgba[2]));
+    return colour == FM_NO_COLOUR ? fm_class_colour(id) : colour;
+}
+
+/* Logs each new class's default colour right after it, so that no later release changes it. Those
+ * whose names call for a colour choose first. */
+static void give_colours(FmTransaction *step)
+{
+    const FmLabelState *labels = step->session->labels;
+    g_autoptr(GArray) taken = g_array_new(false, false, sizeof(uint32_t));
+    for (size_t i = 0; i < fm_labels_class_count(labels); i++)
+        g_array_append_vals(taken, &fm_labels_class_at(labels, i)->colour, 1);
+    for (guint i = 0; i < step->events->len; i++)
+        if (g_array_index(step->events, FmEvent, i).kind == FM_EVENT_CLASS_COLOUR)
+            g_array_append_vals(
+                taken, &(uint32_t){(uint32_t)g_array_index(step->events, FmEvent, i).target}, 1);
+
+    for (int pass = 0; pass < 2; pass++) {
+        for (guint i = 0; i < step->events->len && taken->len < MOST_DISTINCT_COLOURS; i++) {
+            FmEvent event = g_array_index(step->events, FmEvent, i);
+            if (event.kind != FM_EVENT_CLASS_ADD ||
+                find_event(step, FM_EVENT_CLASS_COLOUR, event.class_id) ||
+                find_event(step, FM_EVENT_CLASS_REMOVE, event.class_id))
+                continue;
+            const uint32_t given = step->wanted_colours[event.class_id];
+            const uint32_t wanted = given       ? given
+                                    : pass == 0 ? fm_colour_of_name(event.name)
+                                                : colour_of_example(step, event.class_id);
+            if (wanted == FM_NO_COLOUR)
+                continue;
+            const uint32_t colour = fm_colour_choose(wanted, (uint32_t *)taken->data, taken->len);
+            g_array_append_val(taken, colour);
+            event.kind = FM_EVENT_CLASS_COLOUR;
+            event.name = NULL;
+            event.target = colour;
+            g_array_insert_val(step->events, i + 1, event);
+        }
     }
 }
 
 bool fm_transaction_commit(FmTransaction *step, GError **error)
 {
     FmSession *session = step->session;
-    const FmEvent *events = (const FmEvent *)step->events->data;
     if (step->new_classes)
         give_keys(step);
+    if (step->new_classes && session->pool) /* a simulation has no use for them */
+        give_colours(step);
+    const FmEvent *events = (const FmEvent *)step->events->data;
 
     for (size_t i = session->saved_changes; i < session->changes->len; i++)
         if (!fm_store_write_change(session->store, g_array_index(session->changes, FmChange, i),

@@ -10,6 +10,7 @@ typedef struct {
     GArray *events;
     GHashTable *class_ids; /* name, as given or folded -> id */
     size_t new_classes;
+    uint32_t wanted_colours[FM_MAX_CLASSES]; /* by id, for the defaults of new classes; or 0 */
     int64_t time;
     bool permanent; /* it cannot be undone */
 } FmTransaction;
@@ -31,6 +32,9 @@ int32_t fm_transaction_class(FmTransaction *step, const char *name, GError **err
 
 /* The same for a clean name that no class will have once the step's renames are made. */
 int32_t fm_transaction_create_class(FmTransaction *step, const char *name, GError **error);
+
+/* Gives a class a colour that someone has chosen. A new class otherwise gets a fitting one. */
+void fm_transaction_set_colour(FmTransaction *step, int32_t id, uint32_t colour);
 
 /* Creates the classes `names`. One that exists is an error. */
 bool fm_transaction_add_classes(FmTransaction *step, const char *const *names, GError **error);

@@ -24,6 +24,8 @@ typedef enum {
     FM_EVENT_CLASS_RENAME, /* class_id is now `name` */
     FM_EVENT_CLASS_MERGE,  /* class_id ends, and its labels go to the class `target` */
     FM_EVENT_CLASS_REMOVE, /* class_id ends, and its labels with it */
+    FM_EVENT_CLASS_COLOUR, /* class_id has the colour `target`: its default, if there is no reason
+                            */
     FM_EVENT_IMAGERY,      /* the pool has grown to `target` items */
     FM_EVENT_EXCHANGE,     /* the history that ends in the record `target` was imported */
     FM_EVENT_LOST,         /* never stored: it keeps the number of an event that the log lacks */
@@ -65,7 +67,7 @@ typedef struct {
 typedef struct {
     int64_t id;     /* a positive hash of the event and its parent */
     int64_t parent; /* the record before it in the log where it was made, or 0 */
-    int64_t target; /* of an undo, a redo or an exchange; else 0 */
+    int64_t target; /* of an undo, a redo or an exchange; a colour; else 0 */
     int64_t step;   /* the first record of its step */
     int64_t depth;  /* its Lamport clock: more than its parent's and its target's */
     int64_t time;

@@ -17,8 +17,8 @@ static const char *const kinds[FM_EVENT_KINDS] = {
     [FM_EVENT_CLASS_MERGE] = "merge", [FM_EVENT_CLASS_REMOVE] = "remove",
     [FM_EVENT_IMAGERY] = "imagery",   [FM_EVENT_STRIKE] = "strike",
     [FM_EVENT_RESET] = "reset",       [FM_EVENT_REDO] = "redo",
-    [FM_EVENT_EXCHANGE] = "exchange", [FM_EVENT_MIXED] = "mixed",
-    [FM_EVENT_PART] = "part",
+    [FM_EVENT_EXCHANGE] = "exchange", [FM_EVENT_CLASS_COLOUR] = "colour",
+    [FM_EVENT_MIXED] = "mixed",       [FM_EVENT_PART] = "part",
 };
 
 static const char *const reasons[FM_REASONS] = {

@@ -35,6 +35,19 @@ static bool rename_one(FmSession *session, const char *const *names, G_GNUC_UNUS
     return ids && fm_classes_rename(session, ids[0], names[1], error);
 }
 
+static bool set_colour(FmSession *session, const char *const *names, size_t count, GError **error)
+{
+    if (count == 0)
+        return true;
+    if (count == 1)
+        return fm_fail(error, FM_ERROR_USAGE,
+                       "name a colour for '%s'; a shell needs quotes around #3c8fd0", names[0]);
+    uint32_t colour;
+    g_autofree int32_t *ids = find_classes(session, names, 1, error);
+    return ids && fm_colour_parse(names[1], &colour, error) &&
+           fm_classes_set_colour(session, ids[0], colour, error);
+}
+
 static bool merge(FmSession *session, const char *const *names, size_t count, GError **error)
 {
     g_autofree int32_t *ids = find_classes(session, names, count, error);
@@ -61,16 +74,15 @@ typedef struct {
 } Action;
 
 static const Action actions[] = {
-    {"add", "NAME...", 1, SIZE_MAX, add},
-    {"rename", "OLD NEW", 2, 2, rename_one},
-    {"merge", "NAME... INTO", 2, SIZE_MAX, merge},
+    {"add", "NAME...", 1, SIZE_MAX, add},           {"rename", "OLD NEW", 2, 2, rename_one},
+    {"colour", "[NAME COLOUR]", 0, 2, set_colour},  {"merge", "NAME... INTO", 2, SIZE_MAX, merge},
     {"remove", "NAME...", 1, SIZE_MAX, remove_all},
 };
 
 static const Action *find_action(const char *name, size_t count, GError **error)
 {
     for (const Action *action = actions; action < actions + G_N_ELEMENTS(actions); action++) {
-        if (!g_str_equal(name, action->name))
+        if (!g_str_equal(g_str_equal(name, "color") ? "colour" : name, action->name))
             continue;
         if (count >= action->least && count <= action->most)
             return action;
@@ -86,9 +98,10 @@ static const Action *find_action(const char *name, size_t count, GError **error)
     return NULL;
 }
 
-static bool print_classes(const FmLabelState *labels, GError **error)
+static bool print_classes(const FmLabelState *labels, bool colours, GError **error)
 {
-    g_autoptr(GString) text = g_string_new("id,class,key,labeled\n");
+    g_autoptr(GString) text =
+        g_string_new(colours ? "id,class,key,labeled,colour\n" : "id,class,key,labeled\n");
     for (size_t i = 0; i < fm_labels_class_count(labels); i++) {
         const FmClass *class = fm_labels_class_at(labels, i);
         g_string_append_printf(text, "%d,", class->id);
@@ -96,7 +109,10 @@ static bool print_classes(const FmLabelState *labels, GError **error)
         g_string_append_c(text, ',');
         if (class->key != FM_NO_KEY)
             g_string_append_printf(text, "%d", class->key);
-        g_string_append_printf(text, ",%zu\n", class->labeled);
+        g_string_append_printf(text, ",%zu", class->labeled);
+        if (colours)
+            g_string_append_printf(text, ",#%06x", class->colour);
+        g_string_append_c(text, '\n');
     }
     return cli_print(text, error);
 }
@@ -115,20 +131,22 @@ static bool run(CliParser *parser, GError **error)
         return false;
 
     g_autoptr(FmSession) session =
-        fm_session_open(operands[0], annotator, action ? FM_OPEN_WRITE : FM_OPEN_READ, error);
+        fm_session_open(operands[0], annotator, count ? FM_OPEN_WRITE : FM_OPEN_READ, error);
     return session && (!action || action->run(session, operands + 2, count, error)) &&
-           print_classes(fm_session_label_state(session), error);
+           print_classes(fm_session_label_state(session), action && action->run == set_colour,
+                         error);
 }
 
 const CliCommand cli_classes = {
     .name = "classes",
-    .operands = "SESSION [add|rename|merge|remove NAME...]",
+    .operands = "SESSION [add|rename|colour|merge|remove NAME...]",
     .summary = "List or change the classes",
     .details = "The list is printed as CSV. No class's id ever changes. merge moves the labels of\n"
                "the other classes to the last one; remove takes a class's labels with it.\n\n"
                "Examples:\n"
                "  fieldmark classes hills.fm add scree 'bare soil'\n"
                "  fieldmark classes hills.fm rename tree forest\n"
+               "  fieldmark classes hills.fm colour forest '#1b7837'\n"
                "  fieldmark classes hills.fm merge scree rock\n",
     .run = run,
 };

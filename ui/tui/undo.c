@@ -14,12 +14,15 @@ static char *describe(const TuiApp *app, FmUndoPreview step)
         [FM_EVENT_ASK] = "the request for a second opinion",
         [FM_EVENT_CLASS_ADD] = "a new class",
         [FM_EVENT_CLASS_RENAME] = "the renaming of a class",
+        [FM_EVENT_CLASS_COLOUR] = "a class's colour",
         [FM_EVENT_CLASS_MERGE] = "the merging of classes",
         [FM_EVENT_CLASS_REMOVE] = "the removal of a class",
     };
     const FmEvent *event = &step.last;
     const bool imported = fm_event_is_imported(event) || !words[event->kind];
-    const char *what = imported ? "an import" : words[event->kind];
+    const bool by_default = event->kind == FM_EVENT_CLASS_COLOUR && event->reason == FM_REASON_NONE;
+    const char *what =
+        imported ? "an import" : words[by_default ? FM_EVENT_CLASS_ADD : event->kind];
     if (step.answers > 1 && (imported || event->item != FM_NO_ITEM))
         return g_strdup_printf("%s of %s labels", imported ? what : "a page",
                                fm_text_count(step.answers).text);

@@ -60,7 +60,7 @@ static FmLogRecord record_of(const FmEvent *event, const FmLogRecord *parent, co
     record.step = ids[event->group] ? ids[event->group] : record.id;
     if (event->kind == FM_EVENT_UNDO || event->kind == FM_EVENT_REDO)
         record.target = ids[event->target];
-    else if (event->kind == FM_EVENT_EXCHANGE)
+    else if (event->kind == FM_EVENT_EXCHANGE || event->kind == FM_EVENT_CLASS_COLOUR)
         record.target = event->target;
     return record;
 }

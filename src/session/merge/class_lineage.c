@@ -106,7 +106,8 @@ static Change *next_change(const Tracer *tracer, const char *name, const FmNode 
     return best;
 }
 
-static const char *follow(const Tracer *tracer, const FmNode *origin, const char *spelling)
+static const char *follow(const Tracer *tracer, const FmNode *origin, const char *spelling,
+                          bool through_merges)
 {
     g_autoptr(GPtrArray) path = g_ptr_array_new();
     for (;;) {
@@ -115,6 +116,8 @@ static const char *follow(const Tracer *tracer, const FmNode *origin, const char
         Change *change = next_change(tracer, name, last ? last->node : origin, origin);
         if (!change)
             return name;
+        if (!through_merges && change->node->record.kind == FM_EVENT_CLASS_MERGE)
+            return NULL;
         guint start;
         if (!g_ptr_array_find(path, change, &start)) {
             g_ptr_array_add(path, change);
@@ -174,9 +177,11 @@ FmLineage fm_lineage_trace(const FmCausalHistory *history, const FmLabelState *o
         const char *given = node->record.kind == FM_EVENT_PART ? NULL : node->record.name;
         if (!node->reached || node->record.kind == FM_EVENT_CLASS_REMOVE)
             continue;
-        const char *class = follow(&tracer, node, given ? given : node->record.class_name);
+        const bool is_colour = node->record.kind == FM_EVENT_CLASS_COLOUR; /* a merge ends it */
+        const char *class =
+            follow(&tracer, node, given ? given : node->record.class_name, !is_colour);
         lineage.classes[i] = class;
-        if (!class || !node->stands)
+        if (!class || !node->stands || is_colour)
             continue;
         void *spelling = g_hash_table_lookup(lineage.spellings, class);
         if (!spelling) {
@@ -189,7 +194,7 @@ FmLineage fm_lineage_trace(const FmCausalHistory *history, const FmLabelState *o
     }
     for (size_t i = 0; i < fm_labels_class_count(ours); i++) {
         const FmClass *class = fm_labels_class_at(ours, i);
-        const char *heir = follow(&tracer, history->our_end, class->name);
+        const char *heir = follow(&tracer, history->our_end, class->name, true);
         if (!g_hash_table_contains(lineage.spellings, heir))
             heir = g_hash_table_contains(lineage.spellings, class->folded) ? class->folded : NULL;
         lineage.heirs[class->id] = heir;

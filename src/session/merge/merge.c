@@ -78,7 +78,7 @@ static bool update_class(const Merge *merge, const FmClass *class, GError **erro
     return true;
 }
 
-/* Our classes keep their ids, and with them their keys and colours. */
+/* Our classes keep their ids, and with them their keys and default colours. */
 static bool update_classes(const Merge *merge, GError **error)
 {
     const FmLabelState *ours = merge->step->session->labels;
@@ -102,6 +102,33 @@ static bool update_classes(const Merge *merge, GError **error)
         set_class_id(merge, class, id);
     }
     return true;
+}
+
+/* A class has the latest colour that anyone chose for it. Failing that it has its default: ours, or
+ * for a class that is new to us theirs, unless that is too like one of ours. */
+static void update_colours(const Merge *merge)
+{
+    const FmLabelState *ours = merge->step->session->labels;
+    const FmLogRecord *latest[FM_MAX_CLASSES] = {0};
+    for (size_t i = 0; i < merge->history->count; i++) {
+        const FmNode *node = &merge->history->nodes[i];
+        const int32_t id = class_id(merge, merge->lineage->classes[i]);
+        if (node->stands && node->record.kind == FM_EVENT_CLASS_COLOUR && id != FM_NO_CLASS &&
+            (node->record.reason != FM_REASON_NONE || (!latest[id] && !fm_labels_class(ours, id))))
+            latest[id] = &node->record;
+    }
+    for (int32_t id = 0; id < FM_MAX_CLASSES; id++) {
+        const FmClass *class = fm_labels_class(ours, id);
+        const uint32_t colour = latest[id] ? (uint32_t)latest[id]->target & 0xffffff
+                                : class    ? class->default_colour
+                                           : 0;
+        if (class ? colour == class->colour : !latest[id])
+            continue;
+        if (!class && latest[id]->reason == FM_REASON_NONE)
+            merge->step->wanted_colours[id] = colour;
+        else
+            fm_transaction_set_colour(merge->step, id, colour);
+    }
 }
 
 static void log_statement(const Merge *merge, const FmStatement *statement, FmReason reason)
@@ -303,6 +330,7 @@ static bool update_label_state(Merge *merge, const FmSession *colleague, GError 
     fm_labels_append(merge->labels, (const FmEvent *)ours->events->data, ours->events->len);
     fm_labels_append(merge->labels, (const FmEvent *)events->data, events->len);
     update_items(merge);
+    update_colours(merge);
     g_clear_pointer(&merge->labels, fm_labels_free);
     merge->counts->new_classes = merge->step->new_classes;
     return count_theirs(merge, colleague, error);

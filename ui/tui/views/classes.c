@@ -1,5 +1,5 @@
 /* The classes, with examples of the one at the cursor. Giving it a new name renames it, and giving
- * it the name of another merges the two. */
+ * it the name of another merges the two. Typing # and a colour sets that. */
 #include "base/text.h"
 #include "session/class_edits.h"
 #include "tui/views/app.h"
@@ -18,9 +18,8 @@ typedef struct {
 static const FmClass *chosen_class(const TuiApp *app)
 {
     const Classes *classes = app->state;
-    return classes->cursor < fm_labels_class_count(app->labels)
-               ? fm_labels_class_at(app->labels, classes->cursor)
-               : NULL;
+    g_autoptr(GPtrArray) listed = tui_listed_classes(app->labels);
+    return classes->cursor < listed->len ? listed->pdata[classes->cursor] : NULL;
 }
 
 static void update(TuiApp *app, G_GNUC_UNUSED uint32_t focus)
@@ -42,8 +41,12 @@ static void add_class(TuiApp *app)
 {
     Classes *classes = app->state;
     GError *error = NULL;
-    if (fm_classes_add(app->session, (const char *[]){app->prompt.text->str, NULL}, &error))
-        classes->cursor = fm_labels_class_count(app->labels) - 1;
+    if (fm_classes_add(app->session, (const char *[]){app->prompt.text->str, NULL}, &error)) {
+        g_autoptr(GPtrArray) listed = tui_listed_classes(app->labels);
+        guint place = 0;
+        g_ptr_array_find(listed, fm_labels_class_at(app->labels, listed->len - 1), &place);
+        classes->cursor = place;
+    }
     finish(app, error, "a new class");
 }
 
@@ -71,6 +74,18 @@ static void remove_class(TuiApp *app)
     finish(app, error, "removed");
 }
 
+static void set_colour(TuiApp *app, const FmClass *class)
+{
+    GError *error = NULL;
+    uint32_t colour;
+    if (fm_colour_parse(app->prompt.text->str, &colour, NULL)) {
+        fm_classes_set_colour(app->session, class->id, colour, &error);
+        finish(app, error, "the colour");
+    } else {
+        tui_app_message(app, TUI_TONE_NOTICE, "write a colour as #3c8fd0 or #blue");
+    }
+}
+
 static void submit(TuiApp *app)
 {
     Classes *classes = app->state;
@@ -81,6 +96,8 @@ static void submit(TuiApp *app)
                         "type a new name, or the class to merge this one into");
     } else if (app->prompt.literal || !class) {
         tui_app_ask_new_name(app, add_class, "create the class");
+    } else if (app->prompt.text->str[0] == '#' && !match.class) {
+        set_colour(app, class);
     } else if (match.class && match.class != class) {
         classes->into = match.class->id;
         tui_app_ask(app, merge_class, "merge '%s' and its %s label%s into '%s'?", class->name,
@@ -121,6 +138,7 @@ static void draw_list(const TuiApp *app, TuiBox frame)
     const Classes *classes = app->state;
     const size_t count = fm_labels_class_count(app->labels), rows = (size_t)list_rows(app);
     const size_t first = classes->cursor / rows * rows;
+    g_autoptr(GPtrArray) listed = tui_listed_classes(app->labels);
     tui_paint_frame(frame, TUI_FAINT, false);
     TuiPen pen = tui_frame_title(frame);
     tui_putf(&pen, TUI_STRONG, " %zu of %zu ", classes->cursor + 1, count);
@@ -130,8 +148,7 @@ static void draw_list(const TuiApp *app, TuiBox frame)
         pen = tui_pen(tui_box_inside(frame), (int)(i - first));
         pen.end--;
         tui_put(&pen, TUI_NOTICE, chosen ? "▶ " : "  ");
-        tui_put_class_row(&pen, &app->legend, fm_labels_class_at(app->labels, i),
-                          chosen ? TUI_NOTICE : TUI_PLAIN);
+        tui_put_class_row(&pen, &app->legend, listed->pdata[i], chosen ? TUI_NOTICE : TUI_PLAIN);
     }
 }
 

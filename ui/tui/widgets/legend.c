@@ -24,9 +24,41 @@ const char *tui_label_name(const FmLabelState *labels, int32_t label)
                                  : "no label";
 }
 
+static double number_of(const FmClass *class)
+{
+    guint64 number;
+    return g_ascii_string_to_unsigned(class->name, 10, 0, G_MAXUINT32, &number, NULL)
+               ? (double)number
+               : INFINITY;
+}
+
+static int compare_numbers(const void *a, const void *b)
+{
+    const double x = number_of(*(const FmClass *const *)a),
+                 y = number_of(*(const FmClass *const *)b);
+    return (x > y) - (x < y);
+}
+
+GPtrArray *tui_listed_classes(const FmLabelState *labels)
+{
+    GPtrArray *classes = g_ptr_array_new();
+    for (size_t i = 0; i < fm_labels_class_count(labels); i++)
+        g_ptr_array_add(classes, (void *)fm_labels_class_at(labels, i));
+    g_ptr_array_sort(classes, compare_numbers); /* which is stable */
+    return classes;
+}
+
+/* What to write after a class's key: nothing, if that is its name. */
+static const char *name_after_key(const FmClass *class)
+{
+    return class->name[0] == '0' + class->key && class->key != FM_NO_KEY && !class->name[1]
+               ? ""
+               : class->name;
+}
+
 void tui_put_chip(TuiPen *pen, const FmClass *class)
 {
-    tui_putf(pen, tui_style_background(fm_class_colour(class->id)), " %c ",
+    tui_putf(pen, tui_style_background(class->colour), " %c ",
              class->key == FM_NO_KEY ? ' ' : '0' + class->key);
 }
 
@@ -34,7 +66,7 @@ void tui_put_label(TuiPen *pen, const FmLabelState *labels, int32_t label)
 {
     const FmClass *class = fm_labels_class(labels, label);
     if (class)
-        tui_putf(pen, tui_style_background(fm_class_colour(label)), " %s ", class->name);
+        tui_putf(pen, tui_style_background(class->colour), " %s ", class->name);
     else
         tui_putf(pen, TUI_QUIET, " %s ", tui_label_name(labels, label));
 }
@@ -75,7 +107,7 @@ static void put_row(TuiPen *pen, const TuiLegend *legend, const FmClass *class, 
     const int name = MIN(metrics.name_width, CROWDED_NAME_WIDTH);
     const double share = legend->shares[class->id];
     if (room < name) {
-        tui_put(pen, style, class->name);
+        tui_put(pen, style, name_after_key(class));
         return;
     }
     if (room - SHARE_WIDTH >= name) {
@@ -84,12 +116,12 @@ static void put_row(TuiPen *pen, const TuiLegend *legend, const FmClass *class, 
     }
     const int spare = pen->end - pen->x - metrics.count_width - metrics.name_width;
     const bool barred = spare >= SHORTEST_BAR + 2;
-    tui_put_padded(pen, style, class->name, metrics.name_width + (barred ? 0 : spare));
+    tui_put_padded(pen, style, name_after_key(class), metrics.name_width + (barred ? 0 : spare));
     tui_putf(pen, style, "%*s", metrics.count_width, fm_text_count(class->labeled).text);
     if (barred) {
         tui_put(pen, style, " ");
         pen->x++;
-        put_bar(pen, fm_class_colour(class->id), share / metrics.largest_share);
+        put_bar(pen, class->colour, share / metrics.largest_share);
     }
 }
 
@@ -119,11 +151,12 @@ void tui_draw_legend(const TuiLegend *legend, TuiBox box)
         return;
 
     const bool crowded = tui_legend_rows(legend, box.width) > box.height;
+    g_autoptr(GPtrArray) classes = tui_listed_classes(legend->labels);
     g_autofree const FmClass **listed = g_new(const FmClass *, count);
     int total = 0;
     for (size_t i = 0; i < count; i++)
-        if (!crowded || tui_prompt_allows(legend->prompt, fm_labels_class_at(legend->labels, i)))
-            listed[total++] = fm_labels_class_at(legend->labels, i);
+        if (!crowded || tui_prompt_allows(legend->prompt, classes->pdata[i]))
+            listed[total++] = classes->pdata[i];
 
     const RowMetrics metrics = measure(legend);
     const int most = most_columns(metrics, box.width);
@@ -145,24 +178,25 @@ void tui_put_class_keys(TuiPen pen, const TuiLegend *legend)
 {
     const FmClass *keyed[10];
     int count = 0, needed = 0;
-    for (size_t i = 0; i < fm_labels_class_count(legend->labels); i++) {
-        const FmClass *class = fm_labels_class_at(legend->labels, i);
+    g_autoptr(GPtrArray) classes = tui_listed_classes(legend->labels);
+    for (size_t i = 0; i < classes->len; i++) {
+        const FmClass *class = classes->pdata[i];
         if (class->key != FM_NO_KEY && count < (int)G_N_ELEMENTS(keyed)) {
             keyed[count++] = class;
-            needed += TUI_CHIP_WIDTH + tui_text_width(class->name) + 3;
+            needed += TUI_CHIP_WIDTH + tui_text_width(name_after_key(class)) + 3;
         }
     }
     const int start = pen.x, room = pen.end - pen.x;
     for (int i = 0; i < count; i++) {
         if (needed <= room) {
             tui_put_chip(&pen, keyed[i]);
-            tui_putf(&pen, TUI_PLAIN, " %s  ", keyed[i]->name);
+            tui_putf(&pen, TUI_PLAIN, " %s  ", name_after_key(keyed[i]));
             continue;
         }
         pen.x = start + i * (room + 1) / count;
         TuiPen field = {pen.x, pen.y, start + (i + 1) * (room + 1) / count - 1};
-        tui_putf(&field, tui_style_background(fm_class_colour(keyed[i]->id)), "%d", keyed[i]->key);
-        tui_put(&field, TUI_PLAIN, keyed[i]->name);
+        tui_putf(&field, tui_style_background(keyed[i]->colour), "%d", keyed[i]->key);
+        tui_put(&field, TUI_PLAIN, name_after_key(keyed[i]));
     }
 }
 

@@ -18,6 +18,9 @@ typedef struct {
 /* "unusable", "skipped", "no label" or the name of a class. */
 const char *tui_label_name(const FmLabelState *labels, int32_t label);
 
+/* The FmClasses as they are listed: those named by a number in its order, and then the others. */
+GPtrArray *tui_listed_classes(const FmLabelState *labels);
+
 /* The class's key on its colour. */
 void tui_put_chip(TuiPen *pen, const FmClass *class);
 

@@ -1,0 +1,76 @@
+"""Class colours: the defaults, setting them, legend files, and what they survive."""
+
+import shutil
+
+import numpy as np
+import pytest
+from PIL import Image
+from support.pools import write_patches, write_scene
+from support.program import fieldmark, import_labels, table
+
+# Viénot, Brettel and Mollon's simulation, which is not the program's, on linear RGB.
+DICHROMATS = [
+    [[0.11238, 0.88762, 0], [0.11238, 0.88762, 0], [0.00401, -0.00401, 1]],
+    [[0.29275, 0.70725, 0], [0.29275, 0.70725, 0], [-0.02234, 0.02234, 1]],
+]
+
+
+def colours(session="s.fm"):
+    return {row["class"]: row["colour"] for row in table("classes", session, "colour")}
+
+
+def rgb(colour):
+    return np.array(list(bytes.fromhex(colour[1:])))
+
+
+def cielab(linear):
+    xyz = np.array([[0.4339, 0.3762, 0.1899], [0.2126, 0.7152, 0.0722], [0.0178, 0.1095, 0.8728]]) @ linear
+    x, y, z = np.cbrt(xyz.clip(0))
+    return np.array([116 * y - 16, 500 * (x - y), 200 * (y - z)])
+
+
+def new(*options):
+    write_patches("patches")
+    return fieldmark("new", "s.fm", "patches", *options)
+
+
+def test_defaults_fit_the_names_and_differ_for_colour_blind_eyes():
+    new("--classes", "thing,Sky,tall grass,SeaLake,buildings,forest,road,bare soil")
+    given = {name: rgb(colour) for name, colour in colours().items()}
+    strongest = {"Sky": 2, "SeaLake": 2, "tall grass": 1, "forest": 1, "buildings": 0, "bare soil": 0}
+    assert {name: given[name].argmax() for name in strongest} == strongest
+    for vision in [np.eye(3), *DICHROMATS]:
+        seen = [cielab(np.array(vision) @ (colour / 255) ** 2.2) for colour in given.values()]
+        assert min(np.linalg.norm(a - b) for i, a in enumerate(seen) for b in seen[:i]) > 10
+
+
+def test_a_name_that_says_nothing_gets_the_hue_of_its_first_picture():
+    new()
+    first = {row["item"].split("/")[1]: row["id"] for row in table("export", "s.fm")}
+    import_labels("s.fm", {first["grass"]: "Wiese", first["sky"]: "Himmel"})
+    assert {name: rgb(colour).argmax() for name, colour in colours().items()} == {"Wiese": 1, "Himmel": 2}
+
+
+def test_a_colour_is_set_in_any_spelling_and_survives_a_rename_and_a_merge():
+    new("--classes", "a,b,c,d")
+    for name, colour in ("a", "#3C8FD0"), ("b", "#f80"), ("c", "1, 2, 3"), ("d", "blue"):
+        fieldmark("classes", "s.fm", "colour", name, colour)
+    assert colours() == {"a": "#3c8fd0", "b": "#ff8800", "c": "#010203", "d": "#005fff"}
+    fieldmark("classes", "s.fm", "rename", "a", "forest")
+    fieldmark("classes", "s.fm", "merge", "d", "b")
+    assert colours() == {"forest": "#3c8fd0", "b": "#ff8800", "c": "#010203"}
+
+
+def test_chosen_colours_travel_between_sessions_but_not_through_a_merge():
+    new("--classes", "a,b,c")
+    before = colours()
+    shutil.copy("s.fm", "t.fm")
+    fieldmark("classes", "s.fm", "rename", "a", "z")
+    fieldmark("classes", "s.fm", "merge", "c", "b")
+    fieldmark("classes", "t.fm", "colour", "a", "#102030")
+    fieldmark("classes", "t.fm", "colour", "c", "#405060")
+    fieldmark("classes", "t.fm", "add", "lava")
+    expected = {"z": "#102030", "b": before["b"], "lava": colours("t.fm")["lava"]}
+    fieldmark("import", "s.fm", "t.fm")
+    fieldmark("import", "t.fm", "s.fm")
+    assert colours("s.fm") == colours("t.fm") == expected
