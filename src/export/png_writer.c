@@ -1,7 +1,6 @@
 #include "export/png_writer.h"
 
 #include "base/output_stream.h"
-#include "session/label_state.h"
 
 #include <png.h>
 #include <zlib.h>
@@ -14,6 +13,7 @@ enum {
 typedef struct {
     FmOutputStream file;
     FmPngKind kind;
+    const uint32_t *palette;
     size_t width, height;
     FmPngRows *rows;
     void *data;
@@ -34,11 +34,11 @@ static void on_warning(G_GNUC_UNUSED png_structp png, G_GNUC_UNUSED const char *
 {
 }
 
-static void set_palette(png_structp png, png_infop info)
+static void set_palette(png_structp png, png_infop info, const uint32_t *colours)
 {
     png_color palette[FM_PNG_UNKNOWN + 1] = {0};
     for (int32_t id = 0; id < FM_PNG_UNKNOWN; id++) {
-        const uint32_t rgb = fm_class_colour(id);
+        const uint32_t rgb = colours[id];
         palette[id] = (png_color){(png_byte)(rgb >> 16), (png_byte)(rgb >> 8), (png_byte)rgb};
     }
     png_set_PLTE(png, info, palette, G_N_ELEMENTS(palette));
@@ -73,7 +73,7 @@ static bool encode(png_structp png, png_infop info, const Writing *writing)
                  colour_types[writing->kind], PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
                  PNG_FILTER_TYPE_DEFAULT);
     if (writing->kind == FM_PNG_INDEXED)
-        set_palette(png, info);
+        set_palette(png, info, writing->palette);
     choose_compression(png, writing);
     png_write_info(png, info);
     if (writing->kind == FM_PNG_RGB)
@@ -96,11 +96,16 @@ static bool try_to_encode(png_structp png, png_infop info, const Writing *writin
     return encode(png, info, writing);
 }
 
-bool fm_png_write(const char *path, FmPngKind kind, size_t width, size_t height, FmPngRows *rows,
-                  void *data, GError **error)
+bool fm_png_write(const char *path, FmPngKind kind, const uint32_t *palette, size_t width,
+                  size_t height, FmPngRows *rows, void *data, GError **error)
 {
-    Writing writing = {
-        .kind = kind, .width = width, .height = height, .rows = rows, .data = data, .error = error};
+    Writing writing = {.kind = kind,
+                       .palette = palette,
+                       .width = width,
+                       .height = height,
+                       .rows = rows,
+                       .data = data,
+                       .error = error};
     if (!fm_stream_open(&writing.file, path, error))
         return false;
     png_structp png =
@@ -128,6 +133,6 @@ static const uint8_t *grey_row(void *data, size_t y, G_GNUC_UNUSED GError **erro
 
 bool fm_png_write_picture(const char *path, FmPngKind kind, FmPicture *picture, GError **error)
 {
-    return fm_png_write(path, kind, picture->width, picture->height,
+    return fm_png_write(path, kind, NULL, picture->width, picture->height,
                         kind == FM_PNG_GREY ? grey_row : colour_row, picture, error);
 }

@@ -56,8 +56,8 @@ bool fm_scene_write_image(const FmExportJob *job, const FmScene *scene, FmReader
         shape.sample == FM_SAMPLE_U8 && (shape.bands == 1 || shape.bands == FM_COLOURS);
     g_autofree char *path = fm_scene_path(job, scene, "images", as_png ? ".png" : ".npy", error);
     if (path && as_png)
-        return fm_png_write(path, shape.bands == 1 ? FM_PNG_GREY : FM_PNG_PACKED_RGB, shape.width,
-                            shape.height, read_row, &rows, error);
+        return fm_png_write(path, shape.bands == 1 ? FM_PNG_GREY : FM_PNG_PACKED_RGB, NULL,
+                            shape.width, shape.height, read_row, &rows, error);
 
     FmOutputStream file;
     if (!path || !fm_stream_open(&file, path, error))

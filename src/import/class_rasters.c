@@ -42,7 +42,7 @@ static bool check_mask(const Masks *masks, const char *path, GError **error)
         return fm_fail(error, FM_ERROR_INPUT,
                        "%s: not a class mask, which has one band or 8-bit colours", path);
     bool has_our_colours = file->palette != NULL;
-    for (int32_t id = 0; id < TELLING_COLOURS; id++)
+    for (int32_t id = UINT8_MAX - TELLING_COLOURS; id < UINT8_MAX; id++) /* which no class has */
         has_our_colours = has_our_colours && file->palette[id] == fm_class_colour(id);
     return masks->takes_exports ||
            !(file->is_class_map || has_our_colours || masks->legend.is_export) ||

@@ -1,9 +1,9 @@
 """Class colours: the defaults, setting them, legend files, and what they survive."""
 
 import shutil
+from pathlib import Path
 
 import numpy as np
-import pytest
 from PIL import Image
 from support.pools import write_patches, write_scene
 from support.program import fieldmark, import_labels, table
@@ -74,3 +74,14 @@ def test_chosen_colours_travel_between_sessions_but_not_through_a_merge():
     fieldmark("import", "s.fm", "t.fm")
     fieldmark("import", "t.fm", "s.fm")
     assert colours("s.fm") == colours("t.fm") == expected
+
+
+def test_masks_and_their_legend_have_the_colours():
+    write_scene("scene.png")
+    fieldmark("new", "s.fm", "scene.png", "--patch", 32, "--classes", "sky,rock")
+    fieldmark("classes", "s.fm", "colour", "rock", "#123456")
+    import_labels("s.fm", {0: "sky", 20: "rock"})
+    fieldmark("export", "s.fm", "--format", "mask", "-o", "out")
+    mask = next(image for image in map(Image.open, Path("out").rglob("*.png")) if image.mode == "P")
+    assert mask.getpalette()[:6] == [*rgb(colours()["sky"]), 0x12, 0x34, 0x56]
+    assert ",rock,#123456," in Path("out/classes.csv").read_text()

@@ -44,8 +44,8 @@ bool fm_csv_write_classes(const FmExportJob *job, GError **error)
         const FmClass *class = fm_labels_class_at(job->labels, i);
         g_string_append_printf(text, "%d,", class->id);
         fm_text_append_cell(text, class->name);
-        g_string_append_printf(text, ",#%06x,%zu,%zu\n", fm_class_colour(class->id),
-                               human[class->id], predicted[class->id]);
+        g_string_append_printf(text, ",#%06x,%zu,%zu\n", class->colour, human[class->id],
+                               predicted[class->id]);
     }
     return fm_stream_print(job->text, text->str, error);
 }

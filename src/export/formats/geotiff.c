@@ -70,7 +70,7 @@ bool fm_geotiff_write(const FmExportJob *job, GError **error)
     for (size_t i = 0; i < fm_labels_class_count(job->labels); i++) {
         const FmClass *class = fm_labels_class_at(job->labels, i);
         maps.names[class->id] = class->name;
-        maps.colours[class->id] = fm_class_colour(class->id);
+        maps.colours[class->id] = class->colour;
     }
     return maps.gdal && fm_job_run(job, scenes->len, 1, write_scene, &maps, error);
 }

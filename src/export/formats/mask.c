@@ -84,8 +84,8 @@ static bool write_scene(void *data, size_t index, G_GNUC_UNUSED size_t end, FmRe
     g_auto(FmMapRows) map = fm_scene_class_map(job, scene, reader);
     g_autofree uint8_t *indices = g_new(uint8_t, source->width);
     Drawing drawing = {masks->colours, source, &map, indices, whole ? &overlay : NULL, 0};
-    return fm_png_write(mask_path, FM_PNG_INDEXED, source->width, source->height, draw_row,
-                        &drawing, error) &&
+    return fm_png_write(mask_path, FM_PNG_INDEXED, masks->colours, source->width, source->height,
+                        draw_row, &drawing, error) &&
            (!whole || fm_png_write_picture(overlay_path, FM_PNG_RGB, &overlay, error)) &&
            (!whole || !job->images || fm_scene_write_image(job, scene, reader, error));
 }
@@ -100,6 +100,6 @@ bool fm_mask_write(const FmExportJob *job, GError **error)
     g_autoptr(GArray) scenes = fm_scenes_list(job, false);
     Masks masks = {.job = job, .scenes = scenes};
     for (int32_t id = 0; id < FM_PNG_UNKNOWN; id++)
-        masks.colours[id] = fm_class_colour(id);
+        masks.colours[id] = fm_labels_colour(job->labels, id);
     return fm_job_run(job, scenes->len, 1, write_scene, &masks, error);
 }

@@ -124,8 +124,7 @@ static void draw_confusion(const TuiApp *app, TuiBox box)
         if (class && class->key != FM_NO_KEY)
             tui_put_chip(&pen, class);
         else if (class)
-            tui_put_padded(&pen, tui_style_background(fm_class_colour(class->id)), class->name,
-                           TUI_CHIP_WIDTH);
+            tui_put_padded(&pen, tui_style_background(class->colour), class->name, TUI_CHIP_WIDTH);
         else
             tui_put(&pen, TUI_QUIET, " ? ");
     }

@@ -40,7 +40,6 @@ uint32_t tui_doubt_colour(double doubt)
 
 static uint32_t colour_of(const FmLabelState *labels, FmMapPixel pixel, TuiTint tint)
 {
-    (void)labels;
     if (tint == TUI_TINT_NONE || pixel.item == FM_NO_ITEM)
         return 0;
     if (pixel.origin == FM_ORIGIN_UNUSABLE)
@@ -50,7 +49,7 @@ static uint32_t colour_of(const FmLabelState *labels, FmMapPixel pixel, TuiTint 
         return tui_doubt_colour(round((100 - pixel.confidence) * DOUBT_STEPS / 50.0) / DOUBT_STEPS);
     if (pixel.class_id == FM_MAP_UNKNOWN)
         return 0;
-    return with_alpha(fm_class_colour(pixel.class_id),
+    return with_alpha(fm_labels_colour(labels, pixel.class_id),
                       pixel.origin == FM_ORIGIN_HUMAN ? LABELED_ALPHA : PREDICTED_ALPHA);
 }
 
