@@ -227,7 +227,7 @@ static void check_corrections(const Fixture *fixture, size_t least, size_t most)
     const size_t revision = fm_session_revision(session);
     g_assert_true(revision == least || revision == most);
     g_autofree char *parts = fixture_parts(session, 0);
-    g_assert_cmpstr(parts, ==, (revision - 1 - FIXTURE_CLASSES) % 2 ? "(top)(low)" : "");
+    g_assert_cmpstr(parts, ==, (revision - 1 - 2 * FIXTURE_CLASSES) % 2 ? "(top)(low)" : "");
     g_assert_cmpint(fixture_label(session, 1), ==, fixture_label(session, 2));
 }
 
@@ -346,7 +346,7 @@ static void test_kills(Fixture *fixture, G_GNUC_UNUSED const void *data)
         g_autoptr(FmSession) session = fixture_open(fixture, "a");
         const size_t revision = fm_session_revision(session);
         g_assert_true(revision == saved || revision == saved + 1);
-        for (size_t r = revision; r-- > 1 + FIXTURE_CLASSES && r + FIXTURE_ITEMS >= revision;)
+        for (size_t r = revision; r-- > 1 + 2 * FIXTURE_CLASSES && r + FIXTURE_ITEMS >= revision;)
             g_assert_cmpint(fixture_label(session, answer_after(r).item), ==,
                             answer_after(r).label);
         fixture_next(session);
@@ -357,7 +357,7 @@ static void test_kills(Fixture *fixture, G_GNUC_UNUSED const void *data)
 /* Strikes out, undoes, redoes and undoes, round and round: every other event leaves it struck. */
 static void toggle_strike(FmSession *session)
 {
-    const size_t phase = (fm_session_revision(session) - 1 - FIXTURE_CLASSES) % 4;
+    const size_t phase = (fm_session_revision(session) - 1 - 2 * FIXTURE_CLASSES) % 4;
     g_assert_true(take_step(session, phase == 3 ? 1 : phase, NULL));
 }
 
@@ -372,7 +372,7 @@ static void test_kills_in_redo(Fixture *fixture, G_GNUC_UNUSED const void *data)
         const size_t revision = fm_session_revision(session);
         g_assert_true(revision == saved || revision == saved + 1);
         g_assert_true(fm_labels_is_struck(fm_session_label_state(session), 1, 0) ==
-                      (revision - 1 - FIXTURE_CLASSES) % 2);
+                      (revision - 1 - 2 * FIXTURE_CLASSES) % 2);
         check_integrity(fixture->path);
     }
 }

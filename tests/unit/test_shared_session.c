@@ -95,7 +95,7 @@ static void test_four_at_full_speed(Fixture *fixture, G_GNUC_UNUSED const void *
     /* One event an item: none was lost, and none was handed out twice. */
     g_autoptr(FmSession) session = fixture_open(fixture, "a");
     g_assert_cmpuint(fm_labels_totals(fm_session_label_state(session)).labeled, ==, FIXTURE_ITEMS);
-    g_assert_cmpuint(fm_session_revision(session), ==, 1 + FIXTURE_CLASSES + FIXTURE_ITEMS);
+    g_assert_cmpuint(fm_session_revision(session), ==, 1 + 2 * FIXTURE_CLASSES + FIXTURE_ITEMS);
 }
 
 static char *copy_session(const Fixture *fixture)
