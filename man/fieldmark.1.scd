@@ -47,7 +47,7 @@ and *fieldmark*(7) explains the methods.
 *--classes* _A_,_B_,_C_
 	Start with these classes. More can be made at any time.
 
-*--features* *terrain*|*glyph*|*color-lbp*|*pixels*
+*--features* *terrain*|*glyph*|*color-lbp*|*pixels*|*region*
 	By default they are chosen from the data. See FEATURES.
 
 *--model* _PATH_|*none*
@@ -141,6 +141,10 @@ come with them are left out.
 	images if one is over 512 pixels long, and for under 100 if most are. *none*
 	keeps each image as one item.
 
+	The outlines are stored in the session, so a label stays on its pixels. Scenes
+	are cut tile by tile, and may be larger than memory. For a finer map, make a
+	session with a smaller _N_ and *import* the old one into it.
+
 *--patch* _N_, *--stride* _N_
 	Cut each image into squares of _N_ pixels, one every *--stride* pixels (by
 	default, side by side). The last row and column are flush with the edge.
@@ -155,7 +159,8 @@ come with them are left out.
 	file declares are nodata.
 
 *--mask* _PATH_
-	Keep the patches that lie wholly in a marked area. _PATH_ is an image of
+	Keep the patches that lie wholly in a marked area, or cut only that area into
+	regions, up to its very edge. _PATH_ is an image of
 	the scene's size, not zero in the area; a georeferenced raster on any grid;
 	or a vector file of polygons in any reference system (in pixels, for a scene
 	that is not georeferenced). It may be a folder with one image per
@@ -534,7 +539,8 @@ Letter case does not tell classes apart.
 *new*, unless *--patch* or *--stride* says otherwise, and takes *--mask* and
 *--embeddings*. It happens whole or not at all. An image of over 512 pixels, and
 over four times as long as any item so far, is taken for a scene and needs
-*--patch*.
+*--patch*. A session has regions in all its scenes or in none, and all of one
+size.
 
 *add* fits the features again, of the same kind, and builds the graph again, so it
 takes as long as *new* on all the imagery. A pool of over 50,000 items is fitted
