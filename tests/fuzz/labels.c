@@ -61,7 +61,8 @@ static void check(const FmPool *pool, const char *bytes, size_t size)
 {
     g_auto(FmLabelFile) labels = {0};
     g_autoptr(GError) error = NULL;
-    if (!fm_label_file_parse(pool, "FILE", bytes, size, &(FmLabelOptions){.reporter = NULL}, &labels, &error)) {
+    if (!fm_label_file_parse(pool, "FILE", bytes, size, &(FmLabelOptions){.reporter = NULL},
+                             &labels, &error)) {
         g_assert_true(g_str_has_prefix(error->message, "FILE"));
         return;
     }
