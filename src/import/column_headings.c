@@ -31,6 +31,7 @@ static const char *const known[FM_CELLS][MOST_HEADINGS] = {
     [FM_CELL_Y] = {"y", "northing", "mapy", "pointy", "ycoord"},
     [FM_CELL_WIDTH] = {"width"},
     [FM_CELL_HEIGHT] = {"height"},
+    [FM_CELL_PIXELS] = {"pixels"},
 };
 
 /* What R, data frames and databases write for a cell that has no value. */

@@ -21,6 +21,7 @@ typedef enum {
     FM_CELL_Y,
     FM_CELL_WIDTH,
     FM_CELL_HEIGHT,
+    FM_CELL_PIXELS, /* the area of a region */
     FM_CELLS,
 } FmCell;
 

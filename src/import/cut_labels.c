@@ -7,7 +7,13 @@ typedef struct {
     const FmPool *theirs;
     size_t *sources; /* for each of ours, theirs with the same files, or SIZE_MAX */
     int32_t *sites;  /* by their item */
+    GArray *parts;   /* of Part */
 } CutLabels;
+
+typedef struct {
+    int32_t site;
+    const char *pixels;
+} Part;
 
 static size_t *match_sources(const FmPool *pool, const FmPool *theirs)
 {
@@ -53,6 +59,18 @@ bool fm_cuts_differ(const FmPool *pool, const FmPool *theirs)
     return false;
 }
 
+static void draw_part(const Part *part, FmRect box, FmRect window, int32_t *sites)
+{
+    g_autofree bool *mask = g_new(bool, (size_t)box.width *box.height);
+    fm_part_decode(part->pixels, mask, (size_t)box.width * box.height);
+    for (size_t y = MAX(box.y, window.y); y < MIN(box.y + box.height, window.y + window.height);
+         y++)
+        for (size_t x = MAX(box.x, window.x); x < MIN(box.x + box.width, window.x + window.width);
+             x++)
+            if (mask[(y - box.y) * box.width + x - box.x])
+                sites[(y - window.y) * window.width + x - window.x] = part->site;
+}
+
 static bool draw(FmReference *reference, size_t source, FmRect window, int32_t *sites,
                  G_GNUC_UNUSED GError **error)
 {
@@ -63,6 +81,12 @@ static bool draw(FmReference *reference, size_t source, FmRect window, int32_t *
                         items);
     for (size_t i = 0; i < pixels; i++)
         sites[i] = items[i] == FM_NO_ITEM ? FM_NO_SITE : cut->sites[items[i]];
+    for (size_t i = 0; i < cut->parts->len; i++) {
+        const Part *part = &g_array_index(cut->parts, Part, i);
+        const uint32_t item = fm_reference_site(reference, part->site)->row.item;
+        if (fm_pool_item(cut->theirs, item)->source == cut->sources[source])
+            draw_part(part, fm_pool_item_box(cut->theirs, item), window, sites);
+    }
     return true;
 }
 
@@ -70,6 +94,7 @@ static void close_cut(FmReference *reference)
 {
     g_free(((CutLabels *)reference)->sources);
     g_free(((CutLabels *)reference)->sites);
+    g_array_unref(((CutLabels *)reference)->parts);
 }
 
 /* Anchors the sites on one of our sources, and notes that they were matched. */
@@ -93,6 +118,7 @@ FmReference *fm_cut_labels_new(const FmPool *pool, const FmPool *theirs, const G
     cut->reference.draw = draw;
     cut->reference.close = close_cut;
     cut->theirs = theirs;
+    cut->parts = g_array_new(false, false, sizeof(Part));
     cut->sources = match_sources(pool, theirs);
     cut->sites = g_new(int32_t, fm_pool_size(theirs));
     for (size_t item = 0; item < fm_pool_size(theirs); item++)
@@ -109,4 +135,14 @@ FmReference *fm_cut_labels_new(const FmPool *pool, const FmPool *theirs, const G
     for (size_t i = 0; i < rows->len; i++)
         *unmatched += !matched[i];
     return &cut->reference;
+}
+
+void fm_cut_labels_add_part(FmReference *reference, FmImportRow row, const char *pixels)
+{
+    const CutLabels *cut = (const CutLabels *)reference;
+    const Part part = {fm_reference_add_site(reference, (FmSite){.row = row}), pixels};
+    g_array_append_val(cut->parts, part);
+    for (size_t source = 0; source < fm_pool_source_count(reference->pool); source++)
+        reference->has_sites[source] |=
+            cut->sources[source] == fm_pool_item(cut->theirs, row.item)->source;
 }

@@ -8,5 +8,8 @@
 FmReference *fm_cut_labels_new(const FmPool *pool, const FmPool *theirs, const GArray *rows,
                                size_t *unmatched);
 
+/* Adds the part of their item `row.item` that `pixels` encodes: see FmPart. */
+void fm_cut_labels_add_part(FmReference *reference, FmImportRow row, const char *pixels);
+
 /* Whether the pools share imagery, and cut some of it differently. */
 bool fm_cuts_differ(const FmPool *pool, const FmPool *theirs);

@@ -1,6 +1,5 @@
 #include "import/import.h"
 
-#include "base/text.h"
 #include "import/cut_labels.h"
 #include "import/outdated_rows.h"
 
@@ -29,21 +28,39 @@ static bool import_labels(FmSession *session, FmLabelFile *labels, const FmImpor
                                   labels->rows->len, &report->logged, error);
 }
 
-/* The labels in force. That an item is mixed or unusable says little about another cut's items. */
-static GArray *rows_of(const FmSession *session)
+/* One of a session's labels. What strokes filled in counts as one area per class. */
+static FmImportRow row_of(const FmLabelState *state, uint32_t item, const FmClass *class)
 {
-    const FmLabelState *state = fm_session_label_state(session);
-    GArray *rows = g_array_new(false, false, sizeof(FmImportRow));
-    for (uint32_t item = 0; item < fm_pool_size(fm_session_pool(session)); item++) {
-        const FmAnswer answer = fm_labels_answer(state, item);
-        const FmClass *class = fm_labels_class(state, answer.label);
-        const FmImportRow row = {
-            item,           class ? class->name : NULL, .who = answer.who,   .time = answer.time,
-            .class_id = -1, .confidence = -1,           .marked_human = true};
+    const FmEvent *event = fm_labels_event(state, fm_labels_in_force(state, item));
+    return (FmImportRow){item,
+                         class->name,
+                         .who = event->who,
+                         .time = event->time,
+                         .area = event->reason == FM_REASON_STROKE ? (uint32_t) class->id + 1 : 0,
+                         .class_id = -1,
+                         .confidence = -1,
+                         .marked_human = true};
+}
+
+/* That an item is mixed or unusable says little about the items of another cut. */
+static FmReference *labels_of(const FmSession *other, const FmPool *pool, size_t *unmatched)
+{
+    const FmLabelState *state = fm_session_label_state(other);
+    const FmPool *theirs = fm_session_pool(other);
+    g_autoptr(GArray) rows = g_array_new(false, false, sizeof(FmImportRow));
+    for (uint32_t item = 0; item < fm_pool_size(theirs); item++) {
+        const FmClass *class = fm_labels_class(state, fm_labels_answer(state, item).label);
         if (class)
-            g_array_append_val(rows, row);
+            g_array_append_vals(rows, (FmImportRow[]){row_of(state, item, class)}, 1);
     }
-    return rows;
+    FmReference *labels = fm_cut_labels_new(pool, theirs, rows, unmatched);
+    for (uint32_t item = 0; item < fm_pool_size(theirs); item++)
+        for (const FmPart *part = fm_labels_answer(state, item).parts; part && part->pixels; part++)
+            if (part->class_id != FM_NO_CLASS)
+                fm_cut_labels_add_part(labels,
+                                       row_of(state, item, fm_labels_class(state, part->class_id)),
+                                       part->pixels);
+    return labels;
 }
 
 static bool import_session(FmSession *session, const char *path, const FmImportOptions *options,
@@ -56,14 +73,11 @@ static bool import_session(FmSession *session, const char *path, const FmImportO
     if (!fm_cuts_differ(pool, theirs))
         return fm_session_merge(session, path, &report->logged, error);
 
-    g_autoptr(GArray) rows = rows_of(other);
-    fm_reporter_note(reporter, "%s is cut differently: its %s label%s go by overlap", path,
-                     fm_text_count(rows->len).text, fm_text_plural(rows->len));
+    fm_reporter_note(reporter, "%s is cut differently, so its labels go by overlap", path);
     size_t unmatched = 0;
     g_auto(FmLabelFile) labels = {0};
     const bool imported =
-        fm_label_file_from_reference(fm_cut_labels_new(pool, theirs, rows, &unmatched), path,
-                                     &labels, error) &&
+        fm_label_file_from_reference(labels_of(other, pool, &unmatched), path, &labels, error) &&
         import_labels(session, &labels, options, report, error);
     report->logged.unmatched = unmatched;
     return imported;

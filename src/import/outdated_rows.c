@@ -265,7 +265,10 @@ bool fm_drop_outdated_rows(FmLabelFile *labels, const FmSession *session, bool f
             continue;
         /* An edited or forced row is a new answer, by whoever imports it. */
         if (ages[i] == ROW_OUTDATED || (match.author && g_strcmp0(match.author, row.who) == 0))
-            row = (FmImportRow){.item = row.item, .class_name = row.class_name, .mixed = row.mixed};
+            row = (FmImportRow){.item = row.item,
+                                .class_name = row.class_name,
+                                .mixed = row.mixed,
+                                .area = row.area};
         *row_at(rows, kept++) = row;
     }
     g_array_set_size(rows, kept);

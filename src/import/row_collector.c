@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "import/row_places.h"
+#include "pool/item_geometry.h"
 
 #include <inttypes.h>
 
@@ -210,13 +211,17 @@ static bool add_row(FmRowCollector *collector, const FmSite *answer, uint32_t it
     return true;
 }
 
-static int32_t add_site(FmRowCollector *collector, FmSite site)
+static void add_site(FmRowCollector *collector, FmSite answer, const FmPath *paths, size_t count,
+                     size_t source)
 {
     if (!collector->shapes) {
         collector->shapes = fm_shapes_new(collector->pool);
         collector->labels->reference = (FmReference *)collector->shapes;
     }
-    return fm_reference_add_site(collector->labels->reference, site);
+    const int32_t site = fm_reference_add_site(collector->labels->reference, answer);
+    for (size_t i = 0; i < count; i++)
+        fm_shapes_add(collector->shapes, site,
+                      (FmPath){paths[i].points, paths[i].count, paths[i].crs, source});
 }
 
 static bool name_place(const FmRowCollector *collector, size_t number, GError **error)
@@ -225,7 +230,9 @@ static bool name_place(const FmRowCollector *collector, size_t number, GError **
     return false;
 }
 
-static bool add_entry(FmRowCollector *collector, const FmEntry *entry, GError **error)
+/* `paths` are the outline of an exported item, if the file has one. */
+static bool add_entry(FmRowCollector *collector, const FmEntry *entry, const FmPath *paths,
+                      size_t count, GError **error)
 {
     FmSite answer;
     FmRowPlace place;
@@ -247,15 +254,14 @@ static bool add_entry(FmRowCollector *collector, const FmEntry *entry, GError **
         ++*(answer.predicted ? &collector->labels->counts.predicted
                              : &collector->labels->counts.blank);
     } else {
-        const int32_t site = add_site(collector, answer);
-        fm_shapes_add(collector->shapes, site, place.path);
+        add_site(collector, answer, count ? paths : &place.path, MAX(count, 1), place.path.source);
     }
     return true;
 }
 
 bool fm_collector_add(FmRowCollector *collector, const FmEntry *entry, GError **error)
 {
-    return passes_over(collector, entry) || add_entry(collector, entry, error) ||
+    return passes_over(collector, entry) || add_entry(collector, entry, NULL, 0, error) ||
            name_place(collector, entry->number, error);
 }
 
@@ -275,16 +281,17 @@ bool fm_collector_add_shapes(FmRowCollector *collector, const FmEntry *entry, co
 {
     if (passes_over(collector, entry))
         return true;
+    if (fm_headings_has(entry->columns, FM_CELL_ORIGIN) && *entry->cells[FM_CELL_ITEM])
+        return add_entry(collector, entry, paths, count, error) ||
+               name_place(collector, entry->number, error);
     FmSite answer;
     size_t source = 0;
     if (!read_answer(collector, entry, &answer, error) ||
         (count > 0 && !paths->crs &&
          !fm_row_source_find(collector->pool, collector->names, entry, &source, error)))
         return name_place(collector, entry->number, error);
-    const int32_t site = add_site(collector, answer);
-    for (size_t i = 0; i < count; i++)
-        fm_shapes_add(collector->shapes, site,
-                      (FmPath){paths[i].points, paths[i].count, paths[i].crs, source});
+    answer.support = *entry->cells[FM_CELL_PIXELS] ? 0 : answer.support; /* export drew it */
+    add_site(collector, answer, paths, count, source);
     return true;
 }
 
@@ -376,10 +383,16 @@ static bool add_tallied_rows(FmRowCollector *collector, GError **error)
         const FmTally *tally = &labels->tallies[item];
         if (tally->known == 0 || collector->mentions[item].number)
             continue;
-        if (fm_tally_is_clear(labels->reference, tally))
-            add_row(collector, fm_reference_site(labels->reference, tally->site), item, NULL);
-        else
+        if (!fm_tally_is_clear(labels->reference, tally)) {
             ++*(fm_tally_is_mixed(tally) ? &labels->counts.mixed : &labels->counts.grazed);
+            continue;
+        }
+        FmSite site = *fm_reference_site(labels->reference, tally->site);
+        site.row.area = site.row.area ? site.row.area : FM_MAX_CLASSES + 1 + (uint32_t)tally->site;
+        /* Only an export gives every region a clear class, but a person may give every patch one.
+         */
+        labels->lacks_origins &= !site.row.marked_human || fm_pool_region_size(collector->pool);
+        add_row(collector, &site, item, NULL);
     }
     return labels->tallies != NULL;
 }

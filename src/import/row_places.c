@@ -6,10 +6,6 @@
 
 #include <math.h>
 
-enum {
-    REGIONS_PER_PATCH = 25 /* the patch around a region is about five regions across */
-};
-
 static const char wgs84[] = "GEOGCS[\"WGS 84\",DATUM[\"WGS_1984\",SPHEROID[\"WGS 84\",6378137,"
                             "298.257223563]],PRIMEM[\"Greenwich\",0],UNIT[\"degree\","
                             "0.0174532925199433],AUTHORITY[\"EPSG\",\"4326\"]]";
@@ -54,34 +50,34 @@ bool fm_row_source_find(const FmPool *pool, FmItemNames *names, const FmEntry *e
                            "its place is in pixels, but of which image? Add a column headed image");
 }
 
-static bool has_size(FmRect rect, FmPoint size)
-{
-    return rect.width == size.x && rect.height == size.y;
-}
-
-/* An export's row for "scene#x,y", whose size shows that it is no item here. A patch is named by
- * its corner, and a region, whose outline the row lacks, by a pixel inside it. */
+/* An export's row for "scene#x,y", whose box shows that it is no item here. A row lacks the outline
+ * of a region, so a square of half its area stands for that, around the pixel that names it. */
 static bool find_other_cut(const FmPool *pool, FmItemNames *names, const FmEntry *entry,
                            FmRowPlace *place)
 {
     const char *name = entry->cells[FM_CELL_ITEM], *mark = strrchr(name, '#');
     const char *comma = mark ? strchr(mark, ',') : NULL;
     FmPoint at, size;
-    if (!read_pair(entry, FM_CELL_X, &at) || !read_pair(entry, FM_CELL_WIDTH, &size) || !comma ||
-        (place->item != FM_NO_ITEM && (has_size(fm_pool_item_rect(pool, place->item), size) ||
-                                       has_size(fm_pool_item_box(pool, place->item), size))))
+    if (!comma || !read_pair(entry, FM_CELL_X, &at) || !read_pair(entry, FM_CELL_WIDTH, &size))
+        return false;
+    const FmRect box =
+        place->item == FM_NO_ITEM ? (FmRect){0} : fm_pool_item_box(pool, place->item);
+    if (box.x == at.x && box.y == at.y && box.width == size.x && box.height == size.y)
         return false;
     g_autofree char *file = g_strndup(name, (size_t)(mark - name));
     if (!fm_item_names_find_source(names, file, &place->path.source, NULL))
         return false;
     const FmPoint named = {g_ascii_strtod(mark + 1, NULL), g_ascii_strtod(comma + 1, NULL)};
-    const bool is_patch = named.x == at.x && named.y == at.y && size.x == size.y;
+    const double pixels = fm_parse_real(entry->cells[FM_CELL_PIXELS]);
+    place->support = pixels > 0 ? (uint32_t)MIN(pixels, INT32_MAX) : 0;
+    if (pixels > 0 || named.x != at.x || named.y != at.y) {
+        size.x = size.y = sqrt(place->support / 2.0);
+        at = (FmPoint){named.x + (1 - size.x) / 2, named.y + (1 - size.y) / 2};
+    }
     for (size_t i = 0; i <= FM_CORNERS; i++)
         place->points[i] =
-            (FmPoint){named.x + size.x * (i == 1 || i == 2), named.y + size.y * (i == 2 || i == 3)};
-    place->path.count = is_patch ? FM_CORNERS + 1 : 1;
-    place->support =
-        is_patch ? 0 : (uint32_t)CLAMP(size.x * size.y / REGIONS_PER_PATCH, 0, INT32_MAX);
+            (FmPoint){at.x + size.x * (i == 1 || i == 2), at.y + size.y * (i == 2 || i == 3)};
+    place->path.count = FM_CORNERS + 1;
     place->item = FM_NO_ITEM;
     return place->is_other_cut = true;
 }
@@ -128,11 +124,11 @@ static bool has_place_of_id(const FmPool *pool, const FmEntry *entry, FmRowPlace
     if (!read_id(entry, &place->id) || place->id >= fm_pool_size(pool) ||
         !read_pair(entry, FM_CELL_X, &at))
         return false;
-    const FmRect rect = fm_pool_item_rect(pool, place->id), box = fm_pool_item_box(pool, place->id);
+    const FmRect box = fm_pool_item_box(pool, place->id);
+    const FmPoint middle = fm_rect_centre(fm_pool_item_pixel(pool, place->id));
     const FmGeo *geo = fm_geo_of_item(pool, place->id);
     const FmPoint on_map = geo ? fm_geo_to_pixels(geo, at) : (FmPoint){NAN, NAN};
-    return (at.x == rect.x && at.y == rect.y) || (at.x == box.x && at.y == box.y) ||
-           hypot(on_map.x - fm_rect_centre(rect).x, on_map.y - fm_rect_centre(rect).y) < 1;
+    return (at.x == box.x && at.y == box.y) || hypot(on_map.x - middle.x, on_map.y - middle.y) < 1;
 }
 
 bool fm_row_place_find(const FmPool *pool, FmItemNames *names, const FmEntry *entry,

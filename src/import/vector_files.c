@@ -45,12 +45,11 @@ static bool read_features(FmRowCollector *collector, const FmLayer *layer, const
                                  shapes[next].end - shapes[next].first, crs, 0};
             g_array_append_val(paths, path);
         }
-        /* A layer without shapes is a table, such as a spreadsheet. So is an export of items. */
-        const bool is_row = layer->shapes->len == 0 || (fm_headings_has(columns, FM_CELL_ORIGIN) &&
-                                                        *entry.cells[FM_CELL_ITEM]);
-        if (is_row ? !fm_collector_add(collector, &entry, error)
-                   : !fm_collector_add_shapes(collector, &entry, (const FmPath *)paths->data,
-                                              paths->len, error))
+        /* A layer without shapes is a table, such as a spreadsheet. */
+        if (layer->shapes->len == 0
+                ? !fm_collector_add(collector, &entry, error)
+                : !fm_collector_add_shapes(collector, &entry, (const FmPath *)paths->data,
+                                           paths->len, error))
             return false;
     }
     return true;

@@ -9,6 +9,7 @@ typedef struct {
     bool mixed;
     const char *who; /* NULL for the session's annotator */
     int64_t time;    /* milliseconds since 1970; 0 for now */
+    uint32_t area;   /* the same for all rows that one polygon, say, has labeled; 0 for any other */
 
     /* Not logged: these tell what an export wrote from what a person did. */
     int32_t class_id;  /* or -1 */

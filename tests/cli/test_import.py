@@ -172,3 +172,55 @@ def test_a_folder_above_the_class_folders_replaces_nothing(session):
     import_labels(session, {1: "grass"})
     assert "every item would get the class 'patches'" in refusal("import", session, ".")
     assert human_labels(session) == {1: "grass"}
+
+
+def test_missing_values_are_no_classes(session):
+    rows = "id,class,origin,class_id,annotator\n1,grass,human,NA,NA\n2,NA,none,NA,NA\n3,NaN,,,\n4,NA,human,1,bo\n"
+    fieldmark("import", session, "-", "--as", "ana", input=rows)
+    assert human_labels(session) == {1: "grass", 4: "NA"} and table("export", session)[1]["annotator"] == "ana"
+
+
+def test_paths_from_another_machine_find_their_file():
+    write_patches("photos", classes=("grass",))
+    new_session("s.fm", "photos")
+    paths = ["/mnt/b/grass/001.png", "D:\\Pics\\002.png", "https://a.example/x%20y/%3003.png", "/up/0a1b2c3d-004.png"]
+    rows = "".join(f"{9 + number},{path},sky\n" for number, path in enumerate(paths))
+    for header in ("id,image,choice", "id,ocr,label", "id,file_name,category"):
+        shutil.copy("s.fm", "copy.fm")
+        fieldmark("import", "copy.fm", "-", input=f"{header}\n{rows}")
+        assert human_labels("copy.fm") == dict.fromkeys((1, 2, 3, 4), "sky"), header
+    fieldmark("import", "s.fm", "-", "--item-field", "Bild", "--class-field", "Art", input="id,Bild,Art\n0,007,sky\n")
+    assert human_labels("s.fm") == {7: "sky"}
+
+
+def test_an_id_that_may_be_a_files_name_is_not_trusted():
+    write_patches(".", classes=("grass",))
+    for number in range(20):
+        os.rename(f"grass/{number:03}.png", f"grass/{number + 1}.png")
+    new_session("s.fm", "grass")
+    third = table("export", "s.fm")[2]["item"]
+    for text, options, wanted in [
+        ("id,label\n2,a\n", [], {"grass/2.png"}),
+        ("id,class\n2,a\n20,a\n", [], {"grass/2.png", "grass/20.png"}),
+        ("id,class\n2,a\n", ["--item-field", "id"], {"grass/2.png"}),
+        ("fieldmark_id,class\n2,a\n", [], {third}),
+    ]:
+        shutil.copy("s.fm", "copy.fm")
+        Path("a.csv").write_text(text)
+        fieldmark("import", "copy.fm", "a.csv", *options)
+        assert {row["item"] for row in table("export", "copy.fm", "--only", "human")} == wanted
+    Path("a.csv").write_text("id,class\n2,a\n")
+    assert "may be this session's or mean grass/2.png" in refusal("import", "s.fm", "a.csv")
+    assert "if 2 means grass/2.png" in import_labels("s.fm", {2: "a"}).stderr
+    assert human_labels("s.fm") == {2: "a"}
+
+
+def test_splits_are_no_classes():
+    for seed, side in enumerate(("train", "val")):
+        write_patches(f"data/{side}", each=2, seed=seed)
+    write_patches("data", classes=("sand",), each=2)
+    os.rename("data/sand", "data/test")
+    os.rename("data/train/sky", "data/train/train")
+    new_session("s.fm", "data")
+    fieldmark("import", "s.fm", "data")
+    assert list(human_labels("s.fm").values())[::2] == ["grass", "rock", "train", "grass", "rock", "sky"]
