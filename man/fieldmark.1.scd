@@ -566,8 +566,21 @@ logged again. An error names the line and the cause.
 
 ## Tables
 
-CSV needs a header with *class* (or *label*), and *id* or *item* (or *path*,
-*file*, *filename*, *image*). Where a row has both, they must agree.
+A table needs a header, with a column for the class and one or two that say what
+is labeled. Letter case and separators in a heading do not count.
+*--class-field* _NAME_ and *--item-field* _NAME_ choose other columns, and a
+message lists those that the file has.
+
+[[ *What*
+:[ *Headings*
+|  class
+:  class, label, class_name, choice, category, MC_name, land_cover and the like
+|  item
+:  item, path, file, file_name, image, image_id, name and the like; or id
+|  a point on the map
+:  lon and lat in WGS 84; x and y, or easting and northing, in the scenes' system
+|  a point in an image
+:  column and row, or x and y beside the image's name
 
 ```
 item,class
@@ -578,12 +591,22 @@ Cells may be separated by commas, semicolons or tabs. Letter case, stray spaces,
 empty rows, up to 100 lines of title, other columns and any line ending do no
 harm. The text is UTF-8, or UTF-16 with a byte order mark: in Excel, save as
 "CSV UTF-8". A file may have 4 GiB. Text that starts with a JSON object is read
-as JSON Lines, with the same names as keys.
+as JSON Lines, with the same names as keys. An *.xlsx* or *.ods* sheet with its
+header in the first row is read too, and so is an array with one label per item.
 
 An *item* is the name that *export* gives, or any end of its path that fits one
-file alone, with or without the extension. A row without a class is ignored.
-Two rows that give one item different classes are an error. A class that is a
+file alone, with or without the extension. A path from another machine, or a URL,
+loses folders from its start until it fits, but val/7.png is never taken for
+train/7.png. A row without a class, or with NA, NaN or NULL, is ignored. A
+formula's error, such as #DIV/0!, is refused. Two rows that give one item different classes are an error. A class that is a
 whole number matches the session's spelling of it: 7.0 is 7, and 3 is 03.
+
+An *id* is the session's own only under the headings *id* and *class* or *label*.
+Beside *item* it must agree; beside another name or a place it is ignored. Where
+most ids also name other files, as 17 names 17.png, they are read as those names
+under *id,label*. A file with *id,class* is then refused: add *--item-field id*
+for names, or head the session's ids *fieldmark_id*. On standard input,
+*id,class* stays the answer to *next*.
 
 More columns are read, so that an export can come back:
 
@@ -625,19 +648,62 @@ then replaces only the session's first answer or import, and if it has outdated
 rows it labels no other item; the rest needs *--force*. Otherwise its rows for
 unlabeled items are taken, and the import says that they may be predictions.
 
-## Points and polygons
+## Labels that have a place
 
-A *.geojson*, *.json*, *.gpkg* or *.shp* file needs a field named *class* or
-*label*, and may be in any coordinate system. A polygon labels the patches whose
-centres it holds. A point labels the patch under it whose centre is nearest, and
-so does the middle of a polygon that holds no centre. Features outside the
-imagery are counted, and lines are refused. Polygons that *export* wrote are
-matched by item, like rows, or else by their outline.
+Points, polygons, class rasters and the items of another cut all give pixels a
+class. An item, patch or region, takes the class that has two thirds of its
+labeled pixels, if that class also:
+
+- covers more than half of the item; or
+- has a point or the middle of a polygon in it, or holds a patch's centre. A
+  raster, or an item of another cut, must then cover a quarter of the item.
+
+Any other item is counted and left, to be asked about. A small polygon lies on
+top of a large one; where two of like size and different classes overlap, neither
+counts. *--ignore* _A_,_B_ leaves out classes.
+
+Every item of a large area gets its label, but the model learns from only twelve
+of them, or else they would outvote the other answers. Where most classes come in
+bulk, as from a whole map, it learns from up to four times the median class's
+items in each area.
+
+*Vector files*
+	Anything that GDAL reads, in any coordinate system: GeoJSON, GeoPackage, KML,
+	a shapefile or a zip of some. Fields are found as a table's columns are. All
+	layers that have classes are read, unless one is named for a split, such as
+	*validation*; *--layer* _A_,_B_ chooses. Features outside the imagery are
+	counted, and lines are refused. On imagery without map coordinates, the
+	coordinates are pixels, unless they could be degrees.
+
+*LabelMe and COCO*
+	Polygons, boxes, circles and points in pixels, from a JSON file or a folder of
+	them. Run-length masks are refused.
+
+*Class rasters and masks*
+	One band of whole numbers, or 8-bit colours. A georeferenced raster may be on
+	any grid, and serves all scenes. Any other has its scene's size, and in a
+	folder is found as for *--mask*. Nodata and negative values are no class.
+	Classes are named by the file's category names or attribute table; else by a
+	*classes.json*, *classes.csv* or *class_dict.csv* in the masks' folder or the
+	one above; else by colour, as in 3C1098, or by value. In JSON, write
+	{"0": "sky", "1": "rock", "ignore": [255]}.
+
+*Another cut*
+	A session that cuts the same files in another way gives its labels by overlap,
+	with their annotators and times, but not its history, strike-outs or unusable
+	items. So do its tables and polygons, if they keep *x*, *y*, *width* and
+	*height*. A table lacks the outlines of regions, so it labels fewer items.
+
+*Exported maps*
+	A GeoTIFF or mask that *export* wrote is mostly predictions, and is refused
+	without *--force*. Of its polygons, only those whose origin is *human* or whose
+	class was edited are taken.
 
 ## Class folders
 
 Each of the session's files below _FOLDER_ gets the name of the first folder on
-the way down to it. A _FOLDER_ that would give every item one class is refused.
+the way down to it that is not a split, such as *train* or *val*. A _FOLDER_ that
+would give every item one class is refused.
 
 # EXPORT
 
@@ -776,10 +842,10 @@ the truth, and prints the learning curve beside that of random selection. It
 takes the options of *new*, and draws the curves on a terminal.
 
 *--truth* _PATH_
-	An array of labels, a label file as for *import*, or class masks for scenes.
-	Without it, the classes are the sources' folders. A mask's classes are named
-	by value or colour, as in 3C1098, and a patch has the class that covers
-	*--purity* of it (0.9).
+	Labels in any form that *import* reads, but for a session, with its options
+	*--class-field*, *--item-field* and *--layer*. Without it, the classes are the
+	sources' folders. In a mask, a patch has the class that covers *--purity* of it
+	(0.9), and a class goes by its name or by its value or colour.
 
 *--classes* _A_,_B_, *--ignore* _A_,_B_
 	Use only these classes, or leave these out. Items without a class are left
