@@ -70,7 +70,7 @@ GBytes *fm_file_bytes(const char *path, GError **error)
     return load(path, true, error);
 }
 
-bool fm_file_hash(const char *path, uint64_t *hash, GError **error)
+static bool hash_bytes(const char *path, uint64_t *hash, GError **error)
 {
     size_t size;
     const int descriptor = open_regular(path, &size, error);
@@ -92,6 +92,48 @@ bool fm_file_hash(const char *path, uint64_t *hash, GError **error)
     XXH3_freeState(state);
     close(descriptor);
     return got >= 0;
+}
+
+size_t fm_file_stat(const char *path, struct stat *status)
+{
+    if (stat(path, status) == 0)
+        return strlen(path);
+    if (errno != ENOTDIR)
+        return 0;
+    g_autofree char *holder = g_path_get_dirname(path);
+    return fm_file_stat(holder, status);
+}
+
+uint64_t fm_member_hash(const char *rest)
+{
+    return *rest ? XXH3_64bits(rest, strlen(rest)) : 0;
+}
+
+bool fm_file_hash(const char *path, uint64_t *hash, GError **error)
+{
+    struct stat status;
+    const size_t length = fm_file_stat(path, &status);
+    if (length == 0 || !path[length])
+        return hash_bytes(path, hash, error);
+
+    /* An archive is read once for all its members, and is known by its stamp. */
+    static GMutex lock;
+    static GHashTable *hashes;
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&lock);
+    if (!hashes)
+        hashes = g_hash_table_new(g_int64_hash, g_int64_equal);
+    FmFile file = {0};
+    fm_file_stamp(&file, &status);
+    const uint64_t *known = g_hash_table_lookup(hashes, &file.stamp);
+    g_autofree char *holder = g_strndup(path, length);
+    if (!known && !hash_bytes(holder, &file.hash, error))
+        return false;
+    if (!known) {
+        uint64_t *pair = g_memdup2((uint64_t[]){file.stamp, file.hash}, 2 * sizeof *pair);
+        g_hash_table_insert(hashes, pair, pair + 1);
+    }
+    *hash = (known ? *known : file.hash) ^ fm_member_hash(path + length);
+    return true;
 }
 
 /* The modification time alone is not enough: tiles from one archive share it, and their size. */

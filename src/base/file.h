@@ -23,7 +23,14 @@ GBytes *fm_file_head(const char *path, GError **error);
 /* The content of a regular file. A large one is mapped, so only what is used is read. */
 GBytes *fm_file_bytes(const char *path, GError **error);
 
+/* A path may go on inside a file, as in product.zip/red.tif, to name one of its members. A member
+ * has the status of that file. Returns the length of the file's own path; 0, with errno, on
+ * failure. */
+size_t fm_file_stat(const char *path, struct stat *status);
+
+/* A member's hash is that of its file, XOR fm_member_hash of the rest of its path. */
 bool fm_file_hash(const char *path, uint64_t *hash, GError **error);
+uint64_t fm_member_hash(const char *rest);
 
 /* Sets the size and the stamp. */
 void fm_file_stamp(FmFile *file, const struct stat *status);

@@ -77,7 +77,7 @@ static bool is_exports_own(const char *folder, const GPtrArray *names, GError **
 static bool identify(const char *path, FileId *id)
 {
     struct stat status;
-    if (stat(path, &status) != 0)
+    if (!fm_file_stat(path, &status))
         return false;
     *id = (FileId){status.st_dev, status.st_ino};
     return true;

@@ -134,6 +134,7 @@ static FmRaster *stack_layers(GPtrArray *layers)
             g_strv_builder_add(companions, *path);
     }
     raster->companions = g_strv_builder_end(companions);
+    raster->misfit = finest->misfit;
     raster->width = finest->width;
     raster->height = finest->height;
     raster->geo = g_steal_pointer(&finest->geo);
@@ -147,7 +148,8 @@ FmRaster *fm_source_open_bands(const FmPool *pool, const FmFile *files, size_t c
     g_autoptr(GPtrArray) layers = g_ptr_array_new_with_free_func((GDestroyNotify)fm_raster_free);
     for (size_t i = 0; i < count; i++) {
         g_autofree char *path = fm_pool_file_path(pool, &files[i]);
-        FmRaster *layer = fm_raster_open(&(FmOpening){path, hint, need}, error);
+        FmRaster *layer =
+            fm_raster_open(&(FmOpening){.path = path, .hint = hint, .need = need}, error);
         if (!layer || count == 1)
             return layer;
         g_ptr_array_add(layers, layer);

@@ -161,6 +161,8 @@ char *fm_bands_describe(const FmBandList *list)
         named |= *list->bands[i].name || *list->bands[i].label;
     for (size_t i = 0; named && list->count <= MAX_LISTED && i < list->count; i++) {
         fm_bands_append_name(list, i, g_string_append(text, i ? " " : " ("));
+        if (*list->bands[i].name && fm_band_is_numbered(&list->bands[i]))
+            g_string_append_printf(text, "=%s", list->bands[i].label);
         g_string_append(text, i + 1 == list->count ? ")" : "");
     }
     return g_string_free(text, false);

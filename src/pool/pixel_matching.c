@@ -15,17 +15,29 @@ struct FmSourceIndex {
 };
 
 typedef struct {
-    const FmSource *source;
+    const FmPool *pool;
     const FmItem *items;
     bool *same;
     atomic_size_t count;
 } Comparison;
 
+static void drop_band(FmImage *image, size_t band)
+{
+    const size_t size = fm_sample_size(image->sample), pixel = fm_image_pixel_size(image);
+    const size_t total = image->width * image->height * pixel;
+    uint8_t *bytes = image->data, *to = bytes + band * size;
+    for (size_t from = (band + 1) * size; from < total; from += pixel, to += pixel - size)
+        memmove(to, bytes + from, MIN(pixel - size, total - from));
+    image->bands--;
+}
+
 /* It matters where the nodata is, but not what value stands for it. */
-uint64_t fm_pixels_hash(const FmImage *image, FmRect rect)
+uint64_t fm_pixels_hash(const FmReadSettings *settings, const FmImage *image, FmRect rect)
 {
     g_auto(FmImage) copy = {0};
     fm_image_crop(image, rect, &copy);
+    if (settings->unhashed > 0 && settings->unhashed <= copy.bands)
+        drop_band(&copy, settings->unhashed - 1);
     const size_t pixels = copy.width * copy.height, size = fm_image_pixel_size(&copy);
     for (size_t i = 0; copy.valid && i < pixels; i++)
         if (!copy.valid[i])
@@ -37,10 +49,12 @@ uint64_t fm_pixels_hash(const FmImage *image, FmRect rect)
     return XXH3_64bits(parts, sizeof parts);
 }
 
-uint64_t fm_item_hash(const FmSource *source, const FmItem *item, const FmImage *image, FmRect rect)
+uint64_t fm_item_hash(const FmPool *pool, const FmItem *item, const FmImage *image, FmRect rect)
 {
-    const uint64_t hash = fm_pixels_hash(image, rect);
-    return source->regions ? fm_random_hash(hash, (uint64_t)item->y << 32 | item->x) : hash;
+    const uint64_t hash = fm_pixels_hash(fm_pool_read_settings(pool, item->source), image, rect);
+    return fm_pool_source(pool, item->source)->regions
+               ? fm_random_hash(hash, (uint64_t)item->y << 32 | item->x)
+               : hash;
 }
 
 static void compare_item(void *data, size_t index, const FmImage *image, FmRect rect,
@@ -48,7 +62,7 @@ static void compare_item(void *data, size_t index, const FmImage *image, FmRect 
 {
     Comparison *comparison = data;
     const FmItem *item = &comparison->items[index];
-    if (fm_item_hash(comparison->source, item, image, rect) != item->hash)
+    if (fm_item_hash(comparison->pool, item, image, rect) != item->hash)
         return;
     comparison->count++;
     if (comparison->same)
@@ -61,8 +75,7 @@ size_t fm_pixels_match_items(const FmPool *pool, size_t source, FmRaster *raster
         return 0;
     size_t first, end;
     fm_pool_source_items(pool, source, &first, &end);
-    Comparison comparison = {.source = fm_pool_source(pool, source),
-                             .items = fm_pool_item(pool, first)};
+    Comparison comparison = {.pool = pool, .items = fm_pool_item(pool, first)};
     comparison.same = same;
     FmSharedProgress progress = {0};
     fm_blocks_read_source(&(FmBlockReader){.raster = raster,
@@ -162,8 +175,8 @@ size_t fm_source_index_find(const FmSourceIndex *index, FmRaster *raster, const 
                             &image, NULL))
             continue;
         const GArray *sources = g_hash_table_lookup(
-            index->sources, GSIZE_TO_POINTER(fm_item_hash(fm_pool_source(pool, item->source), item,
-                                                          &image, fm_rect_within(rect, rect))));
+            index->sources,
+            GSIZE_TO_POINTER(fm_item_hash(pool, item, &image, fm_rect_within(rect, rect))));
         for (size_t j = 0; sources && j < sources->len; j++)
             if (is_source(index, g_array_index(sources, size_t, j), raster, geo))
                 return g_array_index(sources, size_t, j);

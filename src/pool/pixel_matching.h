@@ -4,12 +4,11 @@
 #include "pool/pool_private.h"
 
 /* The hash of a patch or a whole image, from the window of an image that shows it. */
-uint64_t fm_pixels_hash(const FmImage *image, FmRect rect);
+uint64_t fm_pixels_hash(const FmReadSettings *settings, const FmImage *image, FmRect rect);
 
 /* The hash of any item, from the window that shows its bounding box. A region's includes its place,
  * since a few equal pixels in other surroundings are no duplicate. */
-uint64_t fm_item_hash(const FmSource *source, const FmItem *item, const FmImage *image,
-                      FmRect rect);
+uint64_t fm_item_hash(const FmPool *pool, const FmItem *item, const FmImage *image, FmRect rect);
 
 /* Counts the items of a source that `raster` shows unchanged. If `same` is not NULL, it starts as
  * false and gets a flag per item. */

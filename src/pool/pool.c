@@ -41,6 +41,7 @@ FmPool *fm_pool_new_like(const FmPool *model, const char *base)
     pool->stride = model->stride;
     pool->plan = fm_region_plan_copy(&model->plan);
     pool->stacked = model->stacked;
+    pool->resolution = fm_pool_resolution(model);
     pool->shown = g_strdup(model->shown);
     pool->nodata = g_strdup(model->nodata);
     pool->stretch = g_memdup2(model->stretch, sizeof(FmRange) * bands);

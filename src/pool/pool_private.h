@@ -44,6 +44,9 @@ typedef struct {
     uint32_t calibration;       /* the first of its bands' in the pool's `calibrations` */
     uint32_t shown[FM_COLOURS]; /* of its own bands */
     bool radar;                 /* during its scan: whether its preview needs a logarithmic scale */
+    /* From 1, a band that items' hashes leave out, or 0. Sessions of format 1 lack such a band, and
+     * are exchanged with later ones by those hashes. */
+    uint32_t unhashed;
     FmNodata nodata;
     FmBorder border;
     GArray *preview;  /* of FmPiece, or NULL */
@@ -57,9 +60,10 @@ typedef struct {
 struct FmPool {
     char *base;
     GArray *sources, *read_settings, *items;
-    FmBandList bands; /* none until the first scan */
-    bool lacks_names; /* it is of format 1, and has not been scanned since */
-    FmRange *stretch; /* per band */
+    FmBandList bands;  /* none until the first scan */
+    bool lacks_names;  /* it is of format 1, and has not been scanned since */
+    double resolution; /* of the pool that it was made like, or 0 */
+    FmRange *stretch;  /* per band */
     /* FM_UNIT_KINDS x bands: from the values of each kind of source to the pool's. Zeros for a kind
      * that it has not met. */
     FmUnits *units;
@@ -88,6 +92,11 @@ static inline const FmCalibration *fm_pool_calibration(const FmPool *pool, size_
     return &g_array_index(pool->calibrations, FmCalibration,
                           fm_pool_read_settings(pool, source)->calibration);
 }
+
+/* About how many metres a pixel is across, in a source and in the first of a pool's that is on the
+ * map; or 0. */
+double fm_source_resolution(const FmSource *source);
+double fm_pool_resolution(const FmPool *pool);
 
 /* Stores a source's calibration, and returns where it starts. */
 uint32_t fm_pool_keep_calibration(FmPool *pool, const FmCalibration *calibration, size_t count);
@@ -120,6 +129,9 @@ FmRaster *fm_source_open(const FmPool *pool, size_t index, GError **error);
 /* Opens the files that hold a source's bands, as one raster on the finest grid among them. */
 FmRaster *fm_source_open_bands(const FmPool *pool, const FmFile *files, size_t count,
                                FmArrayHint hint, FmNeed need, GError **error);
+
+/* The same for a source of the pool, whatever its files hold now. */
+FmRaster *fm_source_open_unchecked(const FmPool *pool, size_t index, FmNeed need, GError **error);
 
 /* Reads a window, with every kind of nodata marked. */
 bool fm_source_read(FmRaster *raster, const FmReadSettings *settings, uint32_t row, FmRect window,

@@ -136,20 +136,52 @@ static size_t try_files(FmPool *pool, size_t index, const FmFile *const *copies)
     return better ? moved : 0;
 }
 
+/* The lost file as a member of one that was found, whichever part of its path lies inside. */
+static const FmFile *find_member(GHashTable *contents, const FmFile *lost, GStringChunk *paths,
+                                 FmFile *member)
+{
+    for (const char *rest = lost->path; (rest = strchr(rest + 1, '/'));) {
+        GQueue *holders =
+            g_hash_table_lookup(contents, GSIZE_TO_POINTER(lost->hash ^ fm_member_hash(rest)));
+        if (!holders)
+            continue;
+        const FmFile *holder = g_queue_peek_head(holders);
+        g_autofree char *path = g_strconcat(holder->path, rest, NULL);
+        *member =
+            (FmFile){g_string_chunk_insert(paths, path), holder->size, holder->stamp, lost->hash};
+        return member;
+    }
+    return NULL;
+}
+
 static size_t relink_by_file(FmPool *pool, size_t index, GHashTable *contents, GHashTable *names)
 {
     const FmSource *source = fm_pool_source(pool, index);
     g_autofree const FmFile **chosen = g_new0(const FmFile *, source->file_count);
+    g_autofree FmFile *members = g_new(FmFile, source->file_count);
+    g_autoptr(GStringChunk) paths = g_string_chunk_new(0);
     for (size_t i = 0; i < source->file_count; i++) {
         const FmFile *file = &source->files[i];
         g_autofree char *path = fm_pool_file_path(pool, file);
+        if (fm_verify_file(file, path, NULL) ||
+            (chosen[i] = find_member(contents, file, paths, &members[i])))
+            continue;
         GQueue *copies = g_hash_table_lookup(contents, GSIZE_TO_POINTER(file->hash));
         if (!copies)
             copies = g_hash_table_lookup(names, GSIZE_TO_POINTER(name_key(file)));
-        if (copies && !fm_verify_file(file, path, NULL))
+        if (copies)
             chosen[i] = take_best(copies, file);
     }
     return try_files(pool, index, chosen);
+}
+
+/* Whether a source is one file, but for side files. */
+static bool is_lone(const FmSource *source)
+{
+    for (size_t i = 1; i < source->file_count; i++)
+        if (!fm_path_ends_in(source->files[i].path, FM_SIDE_FILES))
+            return false;
+    return true;
 }
 
 /* For sources of one file that were saved again, under any name and in any format. */
@@ -163,7 +195,7 @@ static size_t relink_by_pixels(FmPool *pool, GArray *found, const FmReporter *re
         if (fm_pool_source_is_whole(pool, i))
             g_hash_table_add(in_use, g_strdup(source->files[0].path));
         else
-            left += source->file_count == 1;
+            left += is_lone(source);
     }
     const FmArrayHint hint = pool->stacked ? FM_ARRAY_RATHER_IMAGES
                              : pool->patch ? FM_ARRAY_SCENE
@@ -174,11 +206,16 @@ static size_t relink_by_pixels(FmPool *pool, GArray *found, const FmReporter *re
         if (g_hash_table_contains(in_use, file->path))
             continue;
         g_autoptr(FmRaster) raster = fm_source_open_bands(pool, file, 1, hint, FM_NEED_ALL, NULL);
-        const size_t source = raster && !(raster->companions && *raster->companions)
+        const size_t source = raster && !(raster->companions && *raster->companions &&
+                                          !fm_path_ends_in(*raster->companions, FM_SIDE_FILES))
                                   ? fm_source_index_find(index, raster, raster->geo)
                                   : SIZE_MAX;
-        if (source != SIZE_MAX && fm_pool_source(pool, source)->file_count == 1)
-            relinked += try_files(pool, source, &file);
+        if (source == SIZE_MAX || !is_lone(fm_pool_source(pool, source)))
+            continue;
+        g_autofree const FmFile **chosen =
+            g_new0(const FmFile *, fm_pool_source(pool, source)->file_count);
+        chosen[0] = file;
+        relinked += try_files(pool, source, chosen);
     }
     return relinked;
 }

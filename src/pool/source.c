@@ -5,24 +5,39 @@
 #include "pool/verify_sources.h"
 #include "raster/jpeg.h"
 
-/* A VRT finds its tiles by itself, so they are checked where it looks for them. */
+#include <math.h>
+
+/* A VRT finds its tiles by itself, so they are checked where it looks for them. It may list more
+ * files than a session of format 1 recorded. */
 static bool check_companions(const FmPool *pool, size_t index, const FmRaster *raster,
                              GError **error)
 {
     const FmSource *source = fm_pool_source(pool, index);
-    const size_t first = fm_pool_read_settings(pool, index)->band_files;
-    const size_t count = raster->companions ? g_strv_length(raster->companions) : 0;
-    if (first + count != source->file_count) {
-        g_autofree char *path = fm_pool_file_path(pool, &source->files[0]);
-        return fm_fail(error, FM_ERROR_INPUT,
-                       "%s: the files that it refers to are not those it had; put them back where "
-                       "it names them",
-                       path);
+    char **found = raster->companions;
+    for (size_t i = fm_pool_read_settings(pool, index)->band_files; i < source->file_count; i++) {
+        if (fm_path_ends_in(source->files[i].path, FM_SIDE_FILES))
+            continue;
+        while (found && *found && !fm_verify_file(&source->files[i], *found, NULL))
+            found++;
+        if (!found || !*found++) {
+            g_autofree char *path = fm_pool_file_path(pool, &source->files[0]);
+            return fm_fail(error, FM_ERROR_INPUT,
+                           "%s: the files that it refers to are not those it had; put them back "
+                           "where it names them",
+                           path);
+        }
     }
-    for (size_t i = 0; i < count; i++)
-        if (!fm_verify_file(&source->files[first + i], raster->companions[i], error))
-            return false;
     return true;
+}
+
+FmRaster *fm_source_open_unchecked(const FmPool *pool, size_t index, FmNeed need, GError **error)
+{
+    const FmSource *source = fm_pool_source(pool, index);
+    const size_t files = fm_pool_read_settings(pool, index)->band_files;
+    const FmArrayHint hint = source->rows ? FM_ARRAY_IMAGES : FM_ARRAY_IMAGE;
+    g_autofree char *path = fm_pool_file_path(pool, source->files);
+    return files > 1 ? fm_source_open_bands(pool, source->files, files, hint, need, error)
+                     : fm_raster_open(&(FmOpening){path, hint, need, source->bands}, error);
 }
 
 uint64_t fm_source_stamp(const FmPool *pool, size_t index, size_t files)
@@ -32,7 +47,7 @@ uint64_t fm_source_stamp(const FmPool *pool, size_t index, size_t files)
         g_autofree char *path = fm_pool_file_path(pool, &fm_pool_source(pool, index)->files[i]);
         struct stat status;
         FmFile now = {0};
-        if (stat(path, &status) == 0)
+        if (fm_file_stat(path, &status))
             fm_file_stamp(&now, &status);
         stamp = fm_random_hash(stamp, now.stamp + now.size);
     }
@@ -60,9 +75,7 @@ FmRaster *fm_source_open(const FmPool *pool, size_t index, GError **error)
             return NULL;
     }
 
-    const FmArrayHint hint = source->rows ? FM_ARRAY_IMAGES : FM_ARRAY_IMAGE;
-    g_autoptr(FmRaster) raster = fm_source_open_bands(pool, source->files, settings->band_files,
-                                                      hint, FM_NEED_PIXELS, error);
+    g_autoptr(FmRaster) raster = fm_source_open_unchecked(pool, index, FM_NEED_PIXELS, error);
     if (!raster)
         return NULL;
     if (!fm_source_fits(pool, index, raster)) {
@@ -93,12 +106,13 @@ bool fm_source_decode_part(const FmPool *pool, size_t index, FmRect window, FmIm
     g_autofree char *path = fm_pool_file_path(pool, &source->files[0]);
     if (fm_format_windowed(path) || !fm_verify_file(&source->files[0], path, NULL))
         return false;
-    g_autoptr(GBytes) bytes = fm_file_bytes(path, NULL);
+    g_autoptr(GBytes) bytes = fm_raster_file_bytes(path, NULL);
     if (!bytes || !fm_jpeg_read_part(bytes, window, image) || image->bands != source->bands) {
         fm_image_clear(image);
         return false;
     }
     fm_nodata_mark(image, fm_pool_read_settings(pool, index)->nodata);
+    fm_nodata_mark_border(image, window, &fm_pool_read_settings(pool, index)->border);
     return true;
 }
 
@@ -108,4 +122,24 @@ uint64_t fm_source_content(const FmSource *source)
     for (size_t i = 1; i < source->file_count; i++)
         content = fm_random_hash(content, source->files[i].hash);
     return content;
+}
+
+double fm_source_resolution(const FmSource *source)
+{
+    const double metres_per_degree = 111320, metres_per_foot = 0.3048;
+    const FmGeo *geo = source->geo;
+    if (!geo || !*geo->crs)
+        return 0;
+    return hypot(geo->transform[2], geo->transform[5]) *
+           (g_str_has_prefix(geo->crs, "GEOG") ? metres_per_degree
+            : strstr(geo->crs, "foot\"")       ? metres_per_foot
+                                               : 1);
+}
+
+double fm_pool_resolution(const FmPool *pool)
+{
+    double resolution = pool->resolution;
+    for (size_t i = 0; resolution == 0 && i < fm_pool_source_count(pool); i++)
+        resolution = fm_source_resolution(fm_pool_source(pool, i));
+    return resolution;
 }

@@ -29,8 +29,8 @@ static bool examine(const FmFile *file, const char *path, FmFile *now, GError **
 {
     struct stat status;
     *now = *file;
-    if (stat(path, &status) != 0) {
-        if (errno != ENOENT && errno != ENOTDIR)
+    if (!fm_file_stat(path, &status)) {
+        if (errno != ENOENT)
             return fm_fail_errno(error, path);
         return fm_fail(error, FM_ERROR_INPUT,
                        "%s: this source is missing; if it was moved, run "
@@ -83,7 +83,9 @@ static void compare_stamps(void *data, size_t begin, size_t end, G_GNUC_UNUSED s
             }
             struct stat status;
             FmFile now = {0};
-            if (folder >= 0 && fstatat(folder, name, &status, 0) == 0)
+            /* A member of a file is in no folder. */
+            g_autofree char *member = folder < 0 ? fm_pool_file_path(check->pool, file) : NULL;
+            if (member ? fm_file_stat(member, &status) > 0 : fstatat(folder, name, &status, 0) == 0)
                 fm_file_stamp(&now, &status);
             check->doubtful[i] |= !now.size || now.size != file->size || now.stamp != file->stamp;
         }
@@ -122,11 +124,8 @@ static void check_source(FmPool *pool, size_t index, bool restamp)
     g_autofree FmFile *now = g_new(FmFile, source->file_count);
     g_autofree bool *same = g_new0(bool, end - first);
     const bool same_bytes = has_same_bytes(pool, index, now);
-    const FmArrayHint hint = source->rows ? FM_ARRAY_IMAGES : FM_ARRAY_IMAGE;
     g_autoptr(FmRaster) raster =
-        same_bytes ? NULL
-                   : fm_source_open_bands(pool, source->files, settings->band_files, hint,
-                                          FM_NEED_ALL, NULL);
+        same_bytes ? NULL : fm_source_open_unchecked(pool, index, FM_NEED_ALL, NULL);
     const size_t intact = same_bytes ? end - first
                           : raster   ? fm_pixels_match_items(pool, index, raster, same)
                                      : 0;
@@ -137,10 +136,18 @@ static void check_source(FmPool *pool, size_t index, bool restamp)
     if (!restamp || settings->lost > 0)
         return;
 
+    uint32_t kept = 0;
     for (size_t i = 0; i < source->file_count; i++) {
-        source->files[i].size = now[i].size;
-        source->files[i].stamp = now[i].stamp;
+        g_autofree char *path = fm_pool_file_path(pool, &now[i]);
+        if (fm_path_ends_in(path, FM_SIDE_FILES) && access(path, F_OK) != 0 &&
+            i >= settings->band_files)
+            g_free(now[i].path); /* it is gone, and the pixels did not need it */
+        else
+            source->files[kept++] =
+                (FmFile){now[i].path, now[i].size, now[i].stamp, source->files[i].hash};
     }
+    if (kept < source->file_count)
+        settings->stamp = fm_source_stamp(pool, index, source->file_count = kept);
     if (raster && raster->geo) {
         fm_geo_free(source->geo);
         source->geo = g_steal_pointer(&raster->geo);
@@ -232,7 +239,7 @@ static char *describe_loss(const FmPool *pool, size_t index)
     const FmSource *source = fm_pool_source(pool, index);
     for (const FmFile *file = source->files; file < source->files + source->file_count; file++) {
         g_autofree char *path = fm_pool_file_path(pool, file);
-        if (access(path, R_OK) != 0)
+        if (access(path, R_OK) != 0 && errno != ENOTDIR)
             return g_strdup_printf("%s: this source %s", path,
                                    errno == EACCES ? "may not be read" : "is missing");
         if (!fm_verify_file(file, path, NULL))

@@ -4,6 +4,8 @@
 #include "raster/gdal_module.h"
 #include "raster/raster.h"
 
+#include <unistd.h>
+
 typedef struct {
     const char *magic;
     size_t magic_size;
@@ -38,11 +40,39 @@ static const Format formats[] = {
     {"\x1f\x8b", 2, ".npy.gz .idx.gz ubyte.gz", fm_array_open},
     {"", 0,
      ".tif .tiff .gtiff .vrt .jp2 .j2k .img .bil .bip .bsq .dat .ers .pix .rst .sdat .asc .dem "
-     ".dt0 .dt1 .dt2 .hgt .ntf .nitf .nc .grd .bmp .gif .webp .ppm .pgm .pnm .tga .heic .heif",
+     ".dt0 .dt1 .dt2 .hgt .ntf .nitf .nc .grd .bmp .gif .webp .ppm .pgm .pnm .tga .heic .heif "
+     ".avif .nc4 .hdf .h4 .hdf4 .h5 .hdf5 .he5 .grib .grib2 .grb .grb2",
      open_with_gdal},
 };
 static const Format idx = {"\0\0", 2, ".idx ubyte", fm_array_open};
 static const Format *const fallback = &formats[G_N_ELEMENTS(formats) - 1];
+
+static const struct {
+    const char *endings, *advice;
+} unreadable[] = {
+    {".mp4 .mov .avi .mkv .webm .m4v .mpg .mts",
+     "a video; extract frames with `ffmpeg -i FILE -vf fps=1 frames/%06d.png`"},
+    {".avif .heic .heif .jxl", "a picture that GDAL cannot decode here; convert it with "
+                               "ImageMagick's `mogrify -format png FILE`"},
+    {".cr2 .cr3 .nef .arw .dng .raf .orf .rw2",
+     "a camera's raw file; develop it with `dcraw -T FILE`"},
+    {".mat", "a MATLAB file; in Python, convert its array with `numpy.save('a.npy', "
+             "scipy.io.loadmat(FILE)[NAME])`"},
+    {".csv .tsv", "a table; if its rows are images, convert it in Python with `numpy.save('a.npy', "
+                  "pandas.read_csv(FILE).filter(like='pixel'))`"},
+    {".sid .ecw", "a MrSID or ECW image; where GDAL has its vendor's decoder, convert it with "
+                  "`gdal_translate FILE a.tif`"},
+    {".7z .rar .tar.bz2 .tar.xz .tar.zst",
+     "an archive that is neither zip nor tar; unpack it with `bsdtar -xf FILE`"},
+};
+
+const char *fm_format_advice(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(unreadable); i++)
+        if (fm_path_ends_in(name, unreadable[i].endings))
+            return unreadable[i].advice;
+    return NULL;
+}
 
 static const Format *format_by_name(const char *name)
 {
@@ -61,6 +91,8 @@ static bool has_magic(const Format *format, GBytes *bytes)
 
 static const Format *choose_format(const char *path, GBytes *bytes)
 {
+    if (fm_path_ends_in(path, FM_ARCHIVES))
+        return fallback;
     for (const Format *format = formats; format != fallback; format++)
         if (has_magic(format, bytes))
             return format;
@@ -75,33 +107,91 @@ bool fm_format_known(const char *name)
     return format_by_name(name) != NULL;
 }
 
-bool fm_format_windowed(const char *name)
+/* Whether there is a file with `ending` in place of the path's extension. */
+static bool has_beside(const char *path, const char *ending)
 {
-    const Format *format = format_by_name(name);
-    return !format || format == fallback || format->open == fm_array_open;
+    const char *dot = strrchr(path, '.');
+    const int stem = (int)(dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path));
+    g_autofree char *instead = g_strdup_printf("%.*s%s", stem, path, ending);
+    return access(instead, F_OK) == 0;
 }
 
-FmRaster *fm_raster_open(const FmOpening *opening, GError **error)
+bool fm_format_may_hold_imagery(const char *path)
 {
-    g_autoptr(GBytes) head = fm_file_head(opening->path, error);
-    if (!head)
-        return NULL;
-    if (g_bytes_get_size(head) == 0) {
-        g_set_error(error, FM_ERROR, FM_ERROR_INPUT, "%s: the file is empty", opening->path);
-        return NULL;
-    }
-    const Format *format = choose_format(opening->path, head);
-    const bool enough = format == fallback || g_bytes_get_size(head) < FM_HEAD_SIZE;
-    g_autoptr(GBytes) bytes = enough ? g_bytes_ref(head) : fm_file_bytes(opening->path, error);
-    FmRaster *raster = bytes ? format->open(opening, bytes, error) : NULL;
-    if (raster && (format->open == fm_png_open || format->open == fm_jpeg_open)) {
-        raster->has_colours = raster->bands == FM_COLOURS;
-        memcpy(raster->colours, (uint32_t[]){0, 1, 2}, sizeof raster->colours);
-    }
-    return raster;
+    const char *slash = strrchr(path, '/');
+    return fm_format_known(path) || fm_path_ends_in(path, FM_ARCHIVES " .gpkg .mbtiles") ||
+           ((!strchr(slash ? slash : path, '.') || fm_path_ends_in(path, ".raw .bin")) &&
+            has_beside(path, ".hdr"));
+}
+
+bool fm_format_needs_gdal(const char *name)
+{
+    const Format *format = format_by_name(name);
+    return !format || format == fallback;
+}
+
+bool fm_format_windowed(const char *name)
+{
+    return fm_format_needs_gdal(name) || format_by_name(name)->open == fm_array_open;
+}
+
+static bool is_member(const char *path)
+{
+    const size_t length = fm_file_stat(path, &(struct stat){0});
+    return length > 0 && path[length];
 }
 
 GBytes *fm_raster_file_bytes(const char *path, GError **error)
 {
-    return fm_file_bytes(path, error);
+    if (!is_member(path))
+        return fm_file_bytes(path, error);
+    const FmGdal *gdal = fm_gdal_load(path, error);
+    return gdal ? gdal->read_member(path, error) : NULL;
+}
+
+/* A PNG or a JPEG is put on the map by its side files, which GDAL reads. */
+static void describe_picture(const FmOpening *opening, bool png, FmRaster *raster)
+{
+    static const char *const endings[2][7] = {
+        {".wld", ".jgw", ".JGW", ".jpgw", ".jpegw", ".jpg.aux.xml"},
+        {".wld", ".pgw", ".PGW", ".pngw", ".png.aux.xml"},
+    };
+    raster->has_colours = raster->bands == FM_COLOURS;
+    memcpy(raster->colours, (uint32_t[]){0, 1, 2}, sizeof raster->colours);
+    const char *const *ending = endings[png];
+    if (opening->need == FM_NEED_PIXELS || opening->need == FM_NEED_SIZE)
+        return;
+    while (*ending && !has_beside(opening->path, *ending))
+        ending++;
+    g_autoptr(FmRaster) placed = *ending ? open_with_gdal(opening, NULL, NULL) : NULL;
+    if (placed && placed->geo && placed->width == raster->width) {
+        raster->geo = g_steal_pointer(&placed->geo);
+        raster->companions = g_steal_pointer(&placed->companions);
+    }
+}
+
+FmRaster *fm_raster_open(const FmOpening *opening, GError **error)
+{
+    const char *path = opening->path;
+    const bool member = is_member(path);
+    if (member && fm_format_needs_gdal(path))
+        return open_with_gdal(opening, NULL, error);
+    g_autoptr(GBytes) head = member ? fm_raster_file_bytes(path, error) : fm_file_head(path, error);
+    if (!head)
+        return NULL;
+    if (g_bytes_get_size(head) == 0) {
+        g_set_error(error, FM_ERROR, FM_ERROR_INPUT, "%s: the file is empty", path);
+        return NULL;
+    }
+    const Format *format = choose_format(path, head);
+    const bool enough = member || format == fallback || g_bytes_get_size(head) < FM_HEAD_SIZE;
+    g_autoptr(GBytes) bytes = enough ? g_bytes_ref(head) : fm_file_bytes(path, error);
+    FmRaster *raster = bytes ? format->open(opening, bytes, error) : NULL;
+    if (raster && (format->open == fm_png_open || format->open == fm_jpeg_open))
+        describe_picture(opening, format->open == fm_png_open, raster);
+    if (!raster && bytes && fm_format_advice(path)) {
+        g_clear_error(error);
+        fm_fail(error, FM_ERROR_INPUT, "%s: this is %s", path, fm_format_advice(path));
+    }
+    return raster;
 }

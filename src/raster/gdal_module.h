@@ -9,6 +9,9 @@ typedef struct {
     /* Any local raster that GDAL can read. */
     FmRaster *(*open_raster)(const FmOpening *opening, GError **error);
 
+    /* The content of a file in an archive. */
+    GBytes *(*read_member)(const char *path, GError **error);
+
     /* The polygons of a vector file, or a georeferenced raster, drawn on the grid of a scene: not
      * zero in the area that they mark. A raster keeps its values, as floats. `geo` may be NULL, and
      * must outlive the result. */

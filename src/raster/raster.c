@@ -9,6 +9,7 @@ void fm_raster_free(FmRaster *raster)
     g_free(raster->descriptions);
     g_free(raster->palette);
     g_strfreev(raster->companions);
+    g_strfreev(raster->members);
     g_free(raster);
 }
 

@@ -9,6 +9,13 @@ enum {
     FM_PALETTE_SIZE = 256,
 };
 
+/* The endings of archives, and of files that give the image beside them a place, nodata or a mask.
+ */
+#define FM_ARCHIVES ".zip .npz .tar .tar.gz .tgz"
+#define FM_SIDE_FILES                                                                             \
+    ".aux.xml .aux .msk .prj .tab .wld .tfw .tifw .tiffw .jgw .jpgw .jpegw .pgw .pngw .j2w .bpw " \
+    ".gfw"
+
 /* A format's reader puts this at the start of its own struct. Pointers are owned. */
 typedef struct FmRaster FmRaster;
 struct FmRaster {
@@ -21,10 +28,14 @@ struct FmRaster {
     bool has_nodata;
     double nodata;
     FmGeo *geo;
+    float misfit; /* in pixels: how far that may be off, where it was fitted to control points */
     uint32_t *palette; /* FM_PALETTE_SIZE times 0xRRGGBB, if the values are its indices */
-    char **companions; /* other files that the pixels come from; NULL-terminated, or NULL */
-    size_t memory;     /* the bytes of pixels that it holds; 0 if they are read when asked for */
-    bool in_lines;     /* reading part of a line costs as much as reading all of it */
+    char **companions; /* other files that it depends on; NULL-terminated, or NULL */
+    char **members; /* under FM_NEED_SIZE, the files or rasters in it; it may then have no bands */
+    size_t memory;  /* the bytes of pixels that it holds; 0 if they are read when asked for */
+    uint32_t
+        unhashed;  /* from 1, a band that format 1 did not read and that hashes leave out; or 0 */
+    bool in_lines; /* reading part of a line costs as much as reading all of it */
     bool is_class_map; /* as export writes them */
 
     /* Any number of threads may read at once. */
@@ -45,8 +56,8 @@ typedef enum {
 /* A reader may spare itself the work for what is not needed. */
 typedef enum {
     FM_NEED_ALL,
-    FM_NEED_PIXELS,  /* not the place on the map */
-    FM_NEED_SIZE,    /* width, height and bands alone, and maybe not upright */
+    FM_NEED_PIXELS,  /* not the place on the map, nor the side files */
+    FM_NEED_SIZE,    /* its shape, maybe not upright, and its geotransform without a system */
     FM_NEED_CLASSES, /* the values are classes: no palette is applied, and nothing is scaled */
 } FmNeed;
 
@@ -54,6 +65,8 @@ typedef struct {
     const char *path;
     FmArrayHint hint;
     FmNeed need;
+    uint32_t
+        bands; /* if known, which settles whether one that is marked as alpha is data; else 0 */
 } FmOpening;
 
 /* An array that holds no images (labels, say) fails with this domain. */
@@ -67,11 +80,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmRaster, fm_raster_free)
 /* Reads a window that lies inside the raster, with the nodata that the file declares. */
 bool fm_raster_read(FmRaster *raster, uint32_t row, FmRect window, FmImage *image, GError **error);
 
-/* Finds the pixels that are zero in every band and joined, through such pixels or other nodata, to
- * the edge. The raster is read by window, with all cores if `parallel`. */
+/* Finds the pixels that are zero in every band, or else a white collar, and joined to the edge
+ * through such pixels or other nodata. The raster is read by window, with all cores if `parallel`.
+ */
 bool fm_border_find(FmRaster *raster, bool parallel, FmBorder *border, GError **error);
 
-/* The content of a file that comes with a raster. */
+/* The content of a file, on disk or in an archive. */
 GBytes *fm_raster_file_bytes(const char *path, GError **error);
 
 /* Takes the image's pixels. */
@@ -79,6 +93,16 @@ FmRaster *fm_raster_from_image(FmImage *image);
 
 /* Whether a file in a folder is worth opening, by its name alone. */
 bool fm_format_known(const char *name);
+
+/* The same for imagery, which may also be in an archive or a database, or be raw values beside a
+ * header. */
+bool fm_format_may_hold_imagery(const char *path);
+
+/* For a kind of file that cannot be read, what it is and how to convert it; else NULL. */
+const char *fm_format_advice(const char *name);
+
+/* Whether a file's name is not that of a format with a reader of its own. */
+bool fm_format_needs_gdal(const char *name);
 
 /* Whether files of this name are read by window, not decoded whole. */
 bool fm_format_windowed(const char *name);

@@ -169,12 +169,12 @@ def test_a_landsat_download_is_one_scene_in_true_colour():
     write_raster(f"in/{LANDSAT_8}_QA_PIXEL.TIF", noise(32, 48, dtype="u2"))
     Image.fromarray(noise(30, 30, 3)).save(f"in/{LANDSAT_8}_thumb_small.jpeg")
     said = new("in", "--patch", 16)
-    assert "1 scene of 5 bands (coastal blue green red lwir1)" in said and "shown in true colour" in said
-    assert "2 files beside a scene's bands left out" in said
+    assert "5 bands (coastal=B1 blue=B2 green=B3 red=B4 lwir1=B10)" in said and "shown in true colour" in said
+    assert "2 files left out as quality layers" in said
     pictures = np.array(shown()).reshape(-1, 3)
     for colour, band in enumerate((4, 3, 2)):
         assert np.corrcoef(pictures[:, colour], cut(bands[band], 16).ravel())[0, 1] > 0.999
-    assert "shown as lwir1,red,green\n" in new("in", "--patch", 16, "--bands", "10,4,3")
+    assert "shown as lwir1,red,green;" in new("in", "--patch", 16, "--bands", "10,4,3")
 
 
 def test_sentinel_bands_are_laid_on_the_finest_grid():
@@ -186,7 +186,7 @@ def test_sentinel_bands_are_laid_on_the_finest_grid():
         layers.append(pixels.repeat(metres // 10, 0).repeat(metres // 10, 1))
     write_raster("in/R20m/T31TCJ_20200102T105441_B02_20m.tif", noise(24, 24, dtype="u2"), transform=grid(20))
     write_raster("in/R20m/T31TCJ_20200102T105441_SCL_20m.tif", noise(24, 24), transform=grid(20))
-    assert "(blue green red nir08 nir09), shown in true colour" in new("in", "--patch", 16, "--stride", 11)
+    assert "(blue=B2 green=B3 red=B4 nir08=B8A nir09=B9), shown in true" in new("in", "--patch", 16, "--stride", 11)
     assert np.array_equal(values(), cut(np.dstack(layers), 16, corners()))
     assert "nothing new" in fieldmark("add", "s.fm", "in").stderr
 

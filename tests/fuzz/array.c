@@ -17,7 +17,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (FmArrayHint hint = 0; size > 0 && hint <= FM_ARRAY_IMAGE; hint++) {
         g_autoptr(GError) error = NULL;
         g_autoptr(FmRaster) raster =
-            fm_array_open(&(FmOpening){"a", hint, FM_NEED_ALL}, bytes, &error);
+            fm_array_open(&(FmOpening){.path = "a", .hint = hint}, bytes, &error);
         g_assert_true(!raster != !error);
         if (raster) {
             read_corner(raster, 0);

@@ -1,7 +1,10 @@
 module_files = files(
   'band_descriptions.c',
+  'companions.c',
   'geopackage_writer.c',
+  'georeferencing.c',
   'geotiff_writer.c',
+  'members.c',
   'module.c',
   'no_network.c',
   'output_dataset.c',
@@ -23,7 +26,7 @@ if gdal.found()
   shared_module(
     'fieldmark-gdal',
     module_files,
-    dependencies: [gdal, glib, dependency('libxxhash'), cc.find_library('m')],
+    dependencies: [gdal, glib, dependency('libxxhash'), cc.find_library('m'), cc.find_library('dl')],
     link_args: '-Wl,-soname,fieldmark-gdal.so',
     kwargs: module_options,
   )

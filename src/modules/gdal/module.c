@@ -3,6 +3,8 @@
 #include "modules/gdal/module_private.h"
 
 #include <cpl_conv.h>
+#include <dlfcn.h>
+#include <ogr_api.h>
 
 enum {
     BLOCK_CACHE_BYTES = 128 << 20 /* the default is a twentieth of the machine's memory */
@@ -10,6 +12,7 @@ enum {
 
 static const FmGdal table = {
     .open_raster = fm_gdal_open_raster,
+    .read_member = fm_gdal_read_member,
     .open_area = fm_gdal_open_area,
     .read_categories = fm_gdal_read_categories,
     .read_layers = fm_gdal_read_layers,
@@ -22,12 +25,13 @@ static const FmGdal table = {
 static void *start(G_GNUC_UNUSED void *data)
 {
     CPLSetErrorHandler(CPLQuietErrorHandler);
-    /* Listing a folder of thousands for each file in it would take quadratic time. */
-    CPLSetConfigOption("GDAL_DISABLE_READDIR_ON_OPEN", "TRUE");
+    /* A folder is listed to find side files in any letter case. To list thousands of files for
+     * each of them would take quadratic time. */
+    CPLSetConfigOption("GDAL_READDIR_LIMIT_ON_OPEN", "100");
+    CPLSetConfigOption("CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO"); /* beside a .tar.gz */
     CPLSetConfigOption("GDAL_VRT_ENABLE_PYTHON", "NO");
     /* Threads each open their own dataset, and must not share a VRT's sources. */
     CPLSetConfigOption("VRT_SHARED_SOURCE", "0");
-    CPLSetConfigOption("GDAL_ERROR_ON_LIBJPEG_WARNING", "TRUE");
     GDALSetCacheMax64(BLOCK_CACHE_BYTES);
     GDALAllRegister();
     fm_gdal_go_offline();
@@ -50,11 +54,31 @@ char *fm_gdal_local_path(const char *path)
                        path, NULL);
 }
 
+void fm_gdal_begin_call(void)
+{
+    /* HDF5 prints its errors unless each thread says not to, and netCDF says so in the first alone.
+     */
+    static _Thread_local bool silenced;
+    const union {
+        void *symbol;
+        int (*function)(int64_t stack, void *handler, void *data);
+    } set_handler = {silenced ? NULL : dlsym(RTLD_DEFAULT, "H5Eset_auto2")};
+    if (set_handler.function)
+        set_handler.function(0, NULL, NULL);
+    silenced = true;
+    CPLErrorReset();
+}
+
 GDALDatasetH fm_gdal_open(const char *path, unsigned kinds, GError **error)
 {
     g_autofree char *local = fm_gdal_local_path(path);
-    CPLErrorReset();
-    GDALDatasetH dataset = GDALOpenEx(local, kinds | GDAL_OF_READONLY, NULL, NULL, NULL);
+    return fm_gdal_open_name(local, path, kinds, error);
+}
+
+GDALDatasetH fm_gdal_open_name(const char *name, const char *path, unsigned kinds, GError **error)
+{
+    fm_gdal_begin_call();
+    GDALDatasetH dataset = GDALOpenEx(name, kinds | GDAL_OF_READONLY, NULL, NULL, NULL);
     if (!dataset)
         fm_gdal_set_error(error, path,
                           kinds == GDAL_OF_RASTER ? "not an image that can be read"
@@ -75,4 +99,12 @@ OGRSpatialReferenceH fm_gdal_reference(const char *wkt)
     if (reference)
         OSRSetAxisMappingStrategy(reference, OAMS_TRADITIONAL_GIS_ORDER);
     return reference;
+}
+
+OGRSpatialReferenceH fm_gdal_layer_reference(OGRLayerH layer)
+{
+    OGRSpatialReferenceH reference = OGR_L_GetSpatialRef(layer);
+    const char *name = reference ? OSRGetName(reference) : NULL;
+    /* A GeoPackage says "no coordinate system" with one of these names. */
+    return name && g_str_has_prefix(name, "Undefined ") ? NULL : reference;
 }

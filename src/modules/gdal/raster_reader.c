@@ -3,22 +3,23 @@
 #include "image/image.h"
 #include "modules/gdal/module_private.h"
 
-#include <cpl_string.h>
 #include <math.h>
 
 enum {
-    MAX_NESTING = 8 /* of VRTs in VRTs */
+    ALPHA_WINDOWS = 3, /* along each side, in which a band that is marked as alpha is looked at */
+    ALPHA_SIDE = 32,
 };
 
 typedef struct {
     FmRaster raster;
-    char *path;
+    char *path, *name; /* the user's, and GDAL's */
     GAsyncQueue *idle; /* datasets: each serves one thread at a time */
     int *bands;        /* GDAL's numbers of those that are read: all but alpha */
     int band_count;
     int alpha;   /* its number, or 0 */
     bool masked; /* whether the dataset has a mask of its own */
-    bool signed_bytes;
+    bool signed_bytes, complex;
+    float *nodata;       /* per band, if they differ; NaN for one that has none */
     uint8_t (*table)[4]; /* red, green, blue and alpha of each value, if they are to be looked up */
 } Reader;
 
@@ -71,25 +72,54 @@ static void restore_signs(FmImage *image)
         values[i] = (int16_t)(values[i] > INT8_MAX ? values[i] - (UINT8_MAX + 1) : values[i]);
 }
 
+/* Complex values, as a radar's are, become their amplitudes. */
+static bool read_values(const Reader *reader, GDALDatasetH dataset, FmRect window, FmImage *image)
+{
+    const size_t count = image->width * image->height * image->bands;
+    g_autofree float *pairs = reader->complex ? g_new(float, 2 * count) : NULL;
+    const GDALDataType type = pairs ? GDT_CFloat32 : types[image->sample];
+    const GSpacing size = GDALGetDataTypeSizeBytes(type), pixel = size * reader->band_count;
+    const GSpacing step = reader->table ? FM_COLOURS : pixel;
+    const int width = (int)window.width, height = (int)window.height;
+    if (GDALDatasetRasterIOEx(dataset, GF_Read, (int)window.x, (int)window.y, width, height,
+                              pairs ? pairs : image->data, width, height, type, reader->band_count,
+                              reader->bands, step, step * width, size, NULL) != CE_None)
+        return false;
+    for (size_t i = 0; pairs && i < count; i++)
+        ((float *)image->data)[i] = hypotf(pairs[2 * i], pairs[2 * i + 1]);
+    /* libjpeg only warns of pixels that are missing or wrong, as it does of harmless padding. */
+    const char *warning = CPLGetLastErrorMsg();
+    return !strstr(warning, "libjpeg") || strstr(warning, "extraneous bytes") ||
+           !(strstr(warning, "Corrupt") || strstr(warning, "Premature"));
+}
+
+static void mark_nodata_per_band(const Reader *reader, FmImage *image)
+{
+    const size_t count = image->width * image->bands;
+    g_autofree float *line = g_new(float, count);
+    for (size_t y = 0; y < image->height; y++) {
+        fm_image_floats(image, y * count, 1, count, line);
+        for (size_t x = 0; x < image->width; x++)
+            for (size_t band = 0; band < image->bands; band++)
+                if (line[x * image->bands + band] == reader->nodata[band])
+                    fm_image_validity(image)[y * image->width + x] = 0;
+    }
+}
+
 static bool read_window(FmRaster *raster, G_GNUC_UNUSED uint32_t row, FmRect window, FmImage *image,
                         GError **error)
 {
-    const size_t width = window.width, height = window.height;
     const Reader *reader = (const Reader *)raster;
     GDALDatasetH dataset = g_async_queue_try_pop(reader->idle);
-    if (!dataset && !(dataset = fm_gdal_open(reader->path, GDAL_OF_RASTER, error)))
+    if (!dataset &&
+        !(dataset = fm_gdal_open_name(reader->name, reader->path, GDAL_OF_RASTER, error)))
         return false;
 
-    *image = (FmImage){width, height, raster->bands, raster->sample, NULL, NULL};
-    const GSpacing pixel = (GSpacing)fm_image_pixel_size(image);
-    CPLErrorReset();
+    *image = (FmImage){window.width, window.height, raster->bands, raster->sample, NULL, NULL};
+    fm_gdal_begin_call();
     bool ok = fm_image_allocate(image, reader->path, error);
-    if (ok && (GDALDatasetRasterIOEx(dataset, GF_Read, (int)window.x, (int)window.y,
-                                     (int)window.width, (int)window.height, image->data, (int)width,
-                                     (int)height, types[raster->sample], reader->band_count,
-                                     reader->bands, pixel, pixel * (GSpacing)width,
-                                     (GSpacing)fm_sample_size(raster->sample), NULL) != CE_None ||
-               !read_validity(reader, dataset, window, image)))
+    if (ok && !(read_values(reader, dataset, window, image) &&
+                read_validity(reader, dataset, window, image)))
         ok = fm_gdal_fail(error, reader->path, "its pixels cannot be read");
     g_async_queue_push(reader->idle, dataset);
     if (!ok)
@@ -98,6 +128,8 @@ static bool read_window(FmRaster *raster, G_GNUC_UNUSED uint32_t row, FmRect win
         look_up_colours(reader, image);
     else if (reader->signed_bytes)
         restore_signs(image);
+    if (ok && reader->nodata)
+        mark_nodata_per_band(reader, image);
     return ok;
 }
 
@@ -106,34 +138,66 @@ static void close_reader(FmRaster *raster)
     Reader *reader = (Reader *)raster;
     g_async_queue_unref(reader->idle);
     g_free(reader->path);
+    g_free(reader->name);
+    g_free(reader->nodata);
     g_free(reader->bands);
     g_free(reader->table);
 }
 
-static void find_bands(Reader *reader, GDALDatasetH dataset)
+/* Many programs mark the fourth of four bands as alpha, whatever it holds. A true alpha band is
+ * mostly clear or opaque, or else is even. */
+static bool holds_data(GDALRasterBandH band)
+{
+    const int width = GDALGetRasterBandXSize(band), height = GDALGetRasterBandYSize(band);
+    const int across = MIN(width, ALPHA_SIDE), down = MIN(height, ALPHA_SIDE);
+    size_t opaque = 0, between = 0, changes = 0;
+    for (int i = 0; i < ALPHA_WINDOWS * ALPHA_WINDOWS; i++) {
+        uint16_t values[ALPHA_SIDE * ALPHA_SIDE];
+        const int x = (width - across) / (ALPHA_WINDOWS + 1) * (1 + i % ALPHA_WINDOWS);
+        const int y = (height - down) / (ALPHA_WINDOWS + 1) * (1 + i / ALPHA_WINDOWS);
+        if (GDALRasterIO(band, GF_Read, x, y, across, down, values, across, down, GDT_UInt16, 0,
+                         0) != CE_None)
+            return false;
+        for (int j = 1; j < across * down; j++) {
+            const bool full = values[j] == UINT8_MAX || values[j] == UINT16_MAX;
+            opaque += full;
+            between += values[j] > 0 && !full;
+            changes += values[j] != values[j - 1];
+        }
+    }
+    return between > opaque && changes > between / ALPHA_SIDE;
+}
+
+/* `step`, unless it is 0, is the one band that is read. */
+static void find_bands(Reader *reader, GDALDatasetH dataset, const FmOpening *opening, int step)
 {
     FmRaster *raster = &reader->raster;
     const int count = GDALGetRasterCount(dataset);
     GDALDataType type = GDT_Byte;
     unsigned colours_seen = 0;
     reader->bands = g_new(int, (size_t)count);
-    for (int number = 1; number <= count; number++) {
+    for (int number = MAX(step, 1); number <= (step ? step : count); number++) {
         GDALRasterBandH band = GDALGetRasterBand(dataset, number);
         const GDALColorInterp meaning = GDALGetRasterColorInterpretation(band);
-        if (meaning == GCI_AlphaBand && number > 1 && !reader->alpha) {
+        if (meaning == GCI_AlphaBand && number > 1 && !reader->alpha &&
+            (opening->bands ? opening->bands < (uint32_t)count
+                            : opening->need == FM_NEED_CLASSES || !holds_data(band))) {
             reader->alpha = number;
             continue;
         }
+        if (meaning == GCI_AlphaBand && number > 1 && !reader->alpha)
+            raster->unhashed = (uint32_t)number;
         if (meaning >= GCI_RedBand && meaning <= GCI_BlueBand) {
             raster->colours[meaning - GCI_RedBand] = (uint32_t)reader->band_count;
             colours_seen |= 1U << (meaning - GCI_RedBand);
         }
-        type = number == 1 ? GDALGetRasterDataType(band)
-                           : GDALDataTypeUnion(type, GDALGetRasterDataType(band));
+        type = reader->band_count == 0 ? GDALGetRasterDataType(band)
+                                       : GDALDataTypeUnion(type, GDALGetRasterDataType(band));
         reader->bands[reader->band_count++] = number;
     }
     raster->bands = (uint32_t)reader->band_count;
     raster->has_colours = colours_seen == (1U << FM_COLOURS) - 1;
+    reader->complex = GDALDataTypeIsComplex(type);
     raster->sample = FM_SAMPLE_U8;
     while (raster->sample != FM_SAMPLE_F32 && types[raster->sample] != type)
         raster->sample++;
@@ -175,93 +239,89 @@ static void find_palette(Reader *reader, GDALRasterBandH band, bool classes)
     }
 }
 
-static FmGeo *find_geo(GDALDatasetH dataset)
+/* Bands that were put together from several files may each have a value of their own. */
+static void find_nodata(Reader *reader, GDALDatasetH dataset)
 {
-    FmGeo geo;
-    if (GDALGetGeoTransform(dataset, geo.transform) != CE_None)
-        return NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(geo.transform); i++)
-        if (!isfinite(geo.transform[i]))
-            return NULL;
-    geo.crs = g_strdup(GDALGetProjectionRef(dataset));
-    return g_memdup2(&geo, sizeof geo);
-}
-
-/* Adds the other files that a dataset's pixels depend on. Those that viewers write beside an image,
- * and rewrite, are left out; and a TIFF needs none, so the search is spared. */
-static void find_companions(GDALDatasetH dataset, int depth, GHashTable *seen, GPtrArray *found)
-{
-    const char *driver = GDALGetDriverShortName(GDALGetDatasetDriver(dataset));
-    char **files = strcmp(driver, "GTiff") == 0 ? NULL : GDALGetFileList(dataset);
-    for (size_t i = 1; files && files[0] && files[i]; i++) {
-        if (fm_path_ends_in(files[i], ".aux.xml .aux .ovr .msk .rrd .prj .sta .stx") ||
-            !g_file_test(files[i], G_FILE_TEST_IS_REGULAR) ||
-            !g_hash_table_add(seen, g_strdup(files[i])))
-            continue;
-        g_ptr_array_add(found, g_strdup(files[i]));
-        GDALDatasetH inner = depth < MAX_NESTING && fm_path_ends_in(files[i], ".vrt")
-                                 ? fm_gdal_open(files[i], GDAL_OF_RASTER, NULL)
-                                 : NULL;
-        if (inner) {
-            find_companions(inner, depth + 1, seen, found);
-            GDALClose(inner);
-        }
+    FmRaster *raster = &reader->raster;
+    g_autofree float *values = g_new(float, raster->bands);
+    bool same = true;
+    for (size_t i = 0; i < raster->bands; i++) {
+        int declared = 0;
+        raster->nodata =
+            GDALGetRasterNoDataValue(GDALGetRasterBand(dataset, reader->bands[i]), &declared);
+        values[i] = declared ? (float)raster->nodata : NAN;
+        same &= i == 0 || (declared ? values[i] == values[0] : !raster->has_nodata);
+        raster->has_nodata |= declared != 0;
     }
-    CSLDestroy(files);
+    raster->has_nodata &= same;
+    reader->nodata = same ? NULL : g_steal_pointer(&values);
 }
 
-static char **list_companions(GDALDatasetH dataset)
+static void describe(Reader *reader, GDALDatasetH dataset, const FmOpening *opening, int step)
 {
-    GPtrArray *found = g_ptr_array_new();
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    find_companions(dataset, 0, seen, found);
-    const bool none = found->len == 0;
-    g_ptr_array_add(found, NULL);
-    return (char **)g_ptr_array_free(found, none);
+    FmRaster *raster = &reader->raster;
+    const FmNeed need = opening->need;
+    GDALRasterBandH first = GDALGetRasterBand(dataset, 1);
+    int block_width, block_height;
+    GDALGetBlockSize(first, &block_width, &block_height);
+    raster->width = (uint32_t)GDALGetRasterXSize(dataset);
+    raster->height = (uint32_t)GDALGetRasterYSize(dataset);
+    raster->in_lines = block_width == GDALGetRasterXSize(dataset);
+    const char *description = GDALGetDescription(first);
+    raster->is_class_map =
+        (GDALGetRasterColorTable(first) && g_str_equal(description, FM_CLASS_BAND)) ||
+        g_str_equal(description, FM_CONFIDENCE_BAND);
+    if (need != FM_NEED_PIXELS)
+        raster->geo = fm_gdal_find_geo(dataset, need != FM_NEED_SIZE, &raster->misfit);
+    find_bands(reader, dataset, opening, step);
+    find_nodata(reader, dataset);
+    find_palette(reader, first, need == FM_NEED_CLASSES);
+    if (need == FM_NEED_SIZE)
+        return;
+    raster->companions = fm_gdal_list_companions(dataset, need == FM_NEED_ALL);
+    reader->masked = (GDALGetMaskFlags(first) & (GMF_PER_DATASET | GMF_ALPHA)) == GMF_PER_DATASET;
+    raster->descriptions = g_new0(FmBand, raster->bands);
+    if (!reader->table)
+        fm_gdal_describe_bands(dataset, reader->bands, raster->bands, raster->descriptions);
+}
+
+static bool open_dataset(Reader *reader, const FmOpening *opening, GError **error)
+{
+    const char *path = opening->path;
+    int step;
+    reader->name = fm_gdal_find_member(path, &step, error);
+    GDALDatasetH dataset =
+        reader->name ? fm_gdal_open_name(reader->name, path, GDAL_OF_RASTER, error) : NULL;
+    if (!dataset && error && fm_path_ends_in(path, ".gpkg")) /* it holds only vectors */
+        (*error)->domain = FM_NOT_IMAGERY;
+    if (!dataset)
+        return false;
+    g_async_queue_push(reader->idle, dataset);
+    if (opening->need == FM_NEED_SIZE)
+        reader->raster.members = fm_gdal_list_subdatasets(dataset);
+    if (GDALGetRasterCount(dataset) >= MAX(step, 1))
+        describe(reader, dataset, opening, step);
+    return true;
 }
 
 FmRaster *fm_gdal_open_raster(const FmOpening *opening, GError **error)
 {
-    GDALDatasetH dataset = fm_gdal_open(opening->path, GDAL_OF_RASTER, error);
-    if (!dataset)
-        return NULL;
-    if (GDALGetRasterCount(dataset) == 0) {
-        g_set_error(error, FM_ERROR, FM_ERROR_INPUT,
-                    "%s: it holds several rasters or none; choose one with "
-                    "`gdal_translate -of VRT`, and give that",
-                    opening->path);
-        GDALClose(dataset);
-        return NULL;
-    }
-
+    const char *path = opening->path;
     Reader *reader = g_new0(Reader, 1);
     FmRaster *raster = &reader->raster;
-    GDALRasterBandH first = GDALGetRasterBand(dataset, 1);
-    int has_nodata = 0, block_width, block_height;
-    GDALGetBlockSize(first, &block_width, &block_height);
-    const bool placed = opening->need == FM_NEED_ALL, sized = opening->need == FM_NEED_SIZE;
-    *raster = (FmRaster){
-        .width = (uint32_t)GDALGetRasterXSize(dataset),
-        .height = (uint32_t)GDALGetRasterYSize(dataset),
-        .nodata = GDALGetRasterNoDataValue(first, &has_nodata),
-        .geo = placed ? find_geo(dataset) : NULL,
-        .companions = sized ? NULL : list_companions(dataset),
-        .in_lines = block_width == GDALGetRasterXSize(dataset),
-        .is_class_map = (GDALGetRasterColorTable(first) &&
-                         g_str_equal(GDALGetDescription(first), FM_CLASS_BAND)) ||
-                        g_str_equal(GDALGetDescription(first), FM_CONFIDENCE_BAND),
-        .read = read_window,
-        .close = close_reader,
-    };
-    raster->has_nodata = has_nodata != 0;
-    reader->masked = (GDALGetMaskFlags(first) & GMF_PER_DATASET) != 0;
-    find_bands(reader, dataset);
-    find_palette(reader, first, opening->need == FM_NEED_CLASSES);
-    raster->descriptions = g_new0(FmBand, raster->bands);
-    if (!sized && !reader->table)
-        fm_gdal_describe_bands(dataset, reader->bands, raster->bands, raster->descriptions);
-    reader->path = g_strdup(opening->path);
+    *raster = (FmRaster){.read = read_window, .close = close_reader};
+    reader->path = g_strdup(path);
     reader->idle = g_async_queue_new_full(close_dataset);
-    g_async_queue_push(reader->idle, dataset);
-    return raster;
+    const bool opened = fm_path_ends_in(path, FM_ARCHIVES)
+                            ? (raster->members = fm_gdal_list_archive(path, error)) != NULL
+                            : open_dataset(reader, opening, error);
+    if (raster->bands > 0 || (raster->members && opening->need == FM_NEED_SIZE))
+        return raster;
+    if (opened)
+        g_set_error(error, FM_NOT_IMAGERY, 0,
+                    "%s: it holds several rasters or none; name one as %s/NAME", path, path);
+    close_reader(raster);
+    g_strfreev(raster->members);
+    g_free(reader);
+    return NULL;
 }

@@ -96,7 +96,7 @@ static GDALDatasetH copy_densified(GDALDatasetH file)
     for (int i = 0; i < GDALDatasetGetLayerCount(file); i++) {
         OGRLayerH source = GDALDatasetGetLayer(file, i);
         OGRLayerH layer = GDALDatasetCreateLayer(copy, OGR_L_GetName(source),
-                                                 OGR_L_GetSpatialRef(source), wkbUnknown, NULL);
+                                                 fm_gdal_layer_reference(source), wkbUnknown, NULL);
         for (OGRFeatureH feature; (feature = OGR_L_GetNextFeature(source));
              OGR_F_Destroy(feature)) {
             OGRFeatureH bare = OGR_F_Create(OGR_L_GetLayerDefn(layer));

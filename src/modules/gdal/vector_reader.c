@@ -16,7 +16,7 @@ enum {
 
 void fm_gdal_densify(OGRGeometryH geometry, OGRLayerH layer)
 {
-    OGRSpatialReferenceH reference = OGR_L_GetSpatialRef(layer);
+    OGRSpatialReferenceH reference = fm_gdal_layer_reference(layer);
     if (!geometry || !reference)
         return;
     OGREnvelope box;
@@ -91,9 +91,8 @@ static void add_feature(FmLayer *layer, OGRFeatureH feature)
 
 static char *crs_of(OGRLayerH source)
 {
-    OGRSpatialReferenceH reference = OGR_L_GetSpatialRef(source);
-    /* A GeoPackage says "no coordinate system" with one of these names. */
-    if (!reference || g_str_has_prefix(OSRGetName(reference), "Undefined "))
+    OGRSpatialReferenceH reference = fm_gdal_layer_reference(source);
+    if (!reference)
         return g_strdup("");
     char *wkt = NULL;
     OSRExportToWktEx(reference, &wkt, (const char *[]){"FORMAT=WKT2", NULL});

@@ -47,13 +47,25 @@ static bool same_grid(const FmRaster *mask, const FmSource *source)
     return same;
 }
 
+/* A mask with a palette is read as its indices, unless it is a picture of white (0) on black (1).
+ */
+static FmRaster *open_values(const char *path, GError **error)
+{
+    FmOpening opening = {.path = path, .hint = FM_ARRAY_IMAGE, .need = FM_NEED_CLASSES};
+    FmRaster *mask = fm_raster_open(&opening, error);
+    if (!mask || !mask->palette || mask->palette[0] == 0 || mask->palette[1] != 0)
+        return mask;
+    fm_raster_free(mask);
+    opening.need = FM_NEED_ALL;
+    return fm_raster_open(&opening, error);
+}
+
 /* The mask as a raster on the source's grid. */
 static FmRaster *open_mask(const char *mask_path, const FmSource *source, const char *path,
                            GError **error)
 {
     if (fm_format_known(mask_path)) {
-        g_autoptr(FmRaster) mask =
-            fm_raster_open(&(FmOpening){mask_path, FM_ARRAY_IMAGE, FM_NEED_ALL}, error);
+        g_autoptr(FmRaster) mask = open_values(mask_path, error);
         if (!mask || same_grid(mask, source))
             return g_steal_pointer(&mask);
         if (!mask->geo || !source->geo) {

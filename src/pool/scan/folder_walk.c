@@ -1,6 +1,7 @@
 #include "pool/scan/folder_walk.h"
 
 #include "base/file.h"
+#include "base/text.h"
 #include "raster/raster.h"
 
 #include <errno.h>
@@ -50,11 +51,9 @@ static void clear_found(void *found)
     g_free(((FmFound *)found)->file.path);
 }
 
-/* What archivers, servers and desktops leave among pictures, and Sentinel-2's quality masks. */
-static bool is_clutter(const char *name)
+bool fm_path_is_clutter(const char *path)
 {
-    static const char *const folders[] = {"__MACOSX", "@eaDir", "$RECYCLE.BIN", "QI_DATA", NULL};
-    return name[0] == '.' || g_strv_contains(folders, name);
+    return fm_text_matches(path, "(^|/)(\\.[^/]|(__MACOSX|@eaDir|\\$RECYCLE\\.BIN)(/|$))");
 }
 
 static bool is_export(const char *folder)
@@ -67,7 +66,7 @@ static bool is_wanted(const Walker *walker, const char *name, const struct stat 
 {
     GHashTable *sizes = walker->walk->sizes;
     return sizes ? g_hash_table_contains(sizes, &(int64_t){status->st_size})
-                 : fm_format_known(name);
+                 : walker->walk->all || fm_format_known(name);
 }
 
 static void note_unreadable(const Walker *walker, const char *path)
@@ -81,12 +80,16 @@ static void walk_folder(Walker *walker, const char *path);
 
 static void take(Walker *walker, const char *path, const struct stat *status, bool named)
 {
+    const bool member = named && !g_file_test(path, G_FILE_TEST_EXISTS);
     if (S_ISDIR(status->st_mode)) {
         if ((named || !is_export(path)) && first_sight(walker, status))
             walk_folder(walker, path);
     } else if (S_ISREG(status->st_mode) && (named || is_wanted(walker, path, status)) &&
-               first_sight(walker, status)) {
-        FmFound found = {{.path = fm_path_relative(walker->walk->base, path)}, named};
+               (member || first_sight(walker, status))) {
+        FmFound found = {{.path = fm_path_relative(walker->walk->base, path)},
+                         named,
+                         member,
+                         !named && walker->walk->all && !fm_format_may_hold_imagery(path)};
         fm_file_stamp(&found.file, status);
         g_array_append_val(walker->found, found);
     }
@@ -101,7 +104,7 @@ static void walk_folder(Walker *walker, const char *path)
     }
     g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(g_free);
     for (const char *name; (name = g_dir_read_name(folder));)
-        if (!is_clutter(name))
+        if (!fm_path_is_clutter(name))
             g_ptr_array_add(entries, g_strconcat(path, path[1] ? "/" : "", name, NULL));
     g_clear_pointer(&folder, g_dir_close);
     g_ptr_array_sort(entries, compare_strings);
@@ -146,7 +149,7 @@ static bool walk_named(Walker *walker, const char *const *paths, GError **error)
     const bool alone = paths[0] && !paths[1];
     for (; *paths; paths++) {
         struct stat status;
-        if (stat(*paths, &status) != 0)
+        if (!fm_file_stat(*paths, &status))
             return fm_fail_errno(error, *paths);
         if (!S_ISDIR(status.st_mode) && !S_ISREG(status.st_mode))
             return fm_fail(error, FM_ERROR_INPUT, "%s: neither a file nor a folder", *paths);
@@ -161,7 +164,7 @@ static bool walk_named(Walker *walker, const char *const *paths, GError **error)
     g_ptr_array_sort(named, compare_strings);
     for (size_t i = 0; i < named->len; i++) {
         struct stat status;
-        if (stat(named->pdata[i], &status) == 0)
+        if (fm_file_stat(named->pdata[i], &status))
             take(walker, named->pdata[i], &status, true);
     }
     return true;

@@ -32,6 +32,8 @@ void fm_mask_filter_apply(GArray *probes)
     g_autoptr(GHashTable) masks = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     for (size_t i = 0; i < probes->len; i++) {
         FmProbe *probe = fm_probe_at(probes, i);
+        if (probe->outcome == FM_PROBE_OTHER)
+            continue;
         bool is_mask;
         char *subject = subject_of(probe->source.files[0].path, &is_mask);
         if (is_mask)

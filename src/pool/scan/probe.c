@@ -62,7 +62,7 @@ static bool add_companions(FmSource *source, const FmRaster *raster, const FmPoo
     source->files = g_renew(FmFile, source->files, first + g_strv_length(raster->companions));
     for (char **path = raster->companions; *path; path++) {
         struct stat status;
-        if (stat(*path, &status) != 0)
+        if (!fm_file_stat(*path, &status))
             return fm_fail_errno(error, *path);
         g_autofree char *absolute = fm_path_absolute(*path);
         FmFile *file = &source->files[source->file_count++];
@@ -100,6 +100,17 @@ static void sample_item(FmProbe *probe, size_t index, const FmImage *image, FmRe
     }
 }
 
+static void count_equal_pairs(FmProbe *probe, const FmImage *image, FmRect rect)
+{
+    const size_t size = fm_image_pixel_size(image), y = rect.y + rect.height / 2;
+    const uint8_t *line = fm_image_pixel(image, rect.x, y);
+    size_t equal = 0;
+    for (size_t x = 1; x < rect.width; x++)
+        equal += memcmp(line + x * size, line + (x - 1) * size, size) == 0;
+    probe->pairs += rect.width - 1;
+    probe->equal_pairs += equal;
+}
+
 /* A patch is empty when most of it is nodata, and an image when all of it is. The rows of an array
  * all stay, since a row's number is its id. */
 static void probe_item(void *data, size_t index, const FmImage *image, FmRect rect,
@@ -115,8 +126,9 @@ static void probe_item(void *data, size_t index, const FmImage *image, FmRect re
         probe->items[index].source = EMPTY;
         return;
     }
-    probe->items[index].hash = fm_pixels_hash(image, rect);
+    probe->items[index].hash = fm_pixels_hash(&probe->settings, image, rect);
     sample_item(probe, index, image, rect);
+    count_equal_pairs(probe, image, rect);
 }
 
 static bool is_small(const FmRaster *raster)
@@ -211,10 +223,13 @@ size_t fm_probe_count_items(FmProbe *probe, const FmProbeRules *rules)
     const FmFile *file = &probe->source.files[0];
     if ((!rules->patch && file->size < SMALL_FILE) || fm_path_ends_in(file->path, ".gz"))
         return 1;
-    g_autoptr(FmRaster) raster = open_source(probe, rules, FM_NEED_SIZE, NULL);
-    if (!raster)
+    const FmRaster header = {
+        .width = probe->source.width, .height = probe->source.height, .bands = probe->source.bands};
+    g_autoptr(FmRaster) raster =
+        header.width ? NULL : open_source(probe, rules, FM_NEED_SIZE, NULL);
+    if (!raster && !header.width)
         return 0;
-    take_shape(&probe->source, raster, rules);
+    take_shape(&probe->source, raster ? raster : &header, rules);
     if (!holds_a_patch(&probe->source))
         return 0;
     g_autofree char *path = fm_pool_file_path(rules->pool, file);
@@ -267,18 +282,25 @@ static FmProbeOutcome examine(FmProbe *probe, const FmProbeRules *rules, bool pa
     GError **error = &probe->error;
     FmRaster *raster = open_source(probe, rules, FM_NEED_ALL, error);
     if (!raster)
-        return probe->error->domain == FM_NOT_IMAGERY && !probe->named ? FM_PROBE_SKIPPED
+        return probe->error->domain == FM_NOT_IMAGERY && !probe->named ? FM_PROBE_OTHER
                                                                        : FM_PROBE_BROKEN;
     if (raster->is_class_map && !probe->named) {
         fm_raster_free(raster);
-        return FM_PROBE_SKIPPED;
+        return FM_PROBE_OTHER;
     }
     probe->settings = (FmReadSettings){.sample = raster->sample,
                                        .band_files = source->file_count,
                                        .nodata = rules->nodata,
                                        .raster = raster};
     take_shape(source, raster, rules);
+    fm_geo_free(source->geo);
     source->geo = g_steal_pointer(&raster->geo);
+    probe->misfit = raster->misfit;
+    probe->settings.unhashed = raster->unhashed;
+    for (uint32_t i = 1; i < source->file_count; i++)
+        if (fm_text_matches(source->files[i].path,
+                            "_ST_B[0-9]+\\.[^/]*$")) /* Landsat's temperature */
+            probe->settings.unhashed = i + 1;
 
     g_autofree char *path = fm_pool_file_path(rules->pool, &source->files[0]);
     if (!holds_a_patch(source))

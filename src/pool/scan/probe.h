@@ -18,25 +18,32 @@ typedef enum {
     FM_PROBE_PENDING,
     FM_PROBE_TAKEN,
     FM_PROBE_KNOWN,   /* its content is in the pool already */
-    FM_PROBE_SKIPPED, /* it is no imagery, or is part of another source */
-    FM_PROBE_EXTRA,   /* it came with the bands of a scene, but is none */
+    FM_PROBE_SKIPPED, /* it is part of another source, or holds others */
+    FM_PROBE_OTHER,   /* it is no imagery */
+    FM_PROBE_COPY,    /* it is in an archive, and was found outside it too */
+    FM_PROBE_EXTRA,   /* it is a quality layer, a preview or the like of another source */
     FM_PROBE_MASK,    /* it is the class mask of another source */
     FM_PROBE_SMALL,   /* smaller than a patch */
     FM_PROBE_BROKEN,  /* see `error` */
     FM_PROBE_REFUSED, /* see `error`; the scan cannot go on */
 } FmProbeOutcome;
 
-/* It starts with just `named`, and the source's files, which are not hashed yet. */
+/* It starts with the source's files, which are not hashed yet. If GDAL reads it, its shape, type
+ * and geotransform are known from the start too. */
 typedef struct {
     FmSource source;
     FmReadSettings settings;
     bool named;
     bool for_regions; /* then a patch with any data is kept */
+    bool is_variable; /* of a file that has several */
+    size_t archive;   /* the length of the path of the archive that it is in, or 0 */
     FmProbeOutcome outcome;
     GError *error;
     FmItem *items;
     size_t item_count;
-    size_t empty, outside; /* items left out: as nodata, and by the mask */
+    size_t empty, outside;            /* items left out: as nodata, and by the mask */
+    float misfit;                     /* see FmRaster */
+    atomic_size_t pairs, equal_pairs; /* of neighbouring pixels, in a line of each item */
     FmBandList bands;
     FmCalibration *calibration; /* per band */
     float *sample;              /* the stored values of some pixels; NaN where they were nodata */
@@ -75,6 +82,13 @@ static inline FmProbe *fm_probe_at(GArray *probes, size_t index)
     return &g_array_index(probes, FmProbe, index);
 }
 
+/* Whether it is imagery, for all that is known so far. */
+static inline bool fm_probe_is_candidate(const FmProbe *probe)
+{
+    return probe->outcome == FM_PROBE_PENDING || probe->outcome == FM_PROBE_TAKEN ||
+           probe->outcome == FM_PROBE_KNOWN;
+}
+
 static inline bool fm_probe_brings_items(const FmProbe *probe)
 {
     return probe->outcome == FM_PROBE_TAKEN && probe->item_count > 0;
@@ -89,12 +103,22 @@ bool fm_probe_match_bands(FmProbe *probe, const FmProbeRules *rules, const char 
 
 /* The other steps of a scan, each on an array of FmProbe. */
 
+/* Appends one for each FmFound, whose path it takes, and for each of their members. */
+void fm_probes_plan(const FmPool *pool, GArray *found, GArray *probes, const FmReporter *reporter);
+
 /* Gives FM_PROBE_MASK to each pending file that was found in a folder and is named as the mask of
  * another: masks/a.png or a_mask.png, beside images/a.jpg or a.jpg. */
 void fm_mask_filter_apply(GArray *probes);
 
 /* Joins rasters with one footprint whose names differ by band. */
-void fm_bands_group(const FmPool *pool, GArray *probes, const FmReporter *reporter);
+void fm_bands_group(GArray *probes);
+
+/* Set aside what only comes with imagery: before any pixel is read, and after. */
+void fm_set_aside_by_header(GArray *probes);
+void fm_set_aside_by_content(GArray *probes);
+
+/* Whether a file's name says that it holds quality flags, heights, angles or the like. */
+bool fm_path_names_layer(const char *path);
 
 /* Gives a new pool its bands, and matches and calibrates those of each source that brings items. */
 bool fm_probes_settle_bands(FmPool *pool, GArray *probes, const FmProbeRules *rules,

@@ -89,8 +89,8 @@ static bool check_refusals(Scan *scan, GError **error)
 
 bool fm_probe_all(GArray *probes, const FmProbeRules *rules, GError **error)
 {
-    Scan *scan =
-        &(Scan){.rules = rules, .probes = probes, .room = probes->len > 1 ? KEPT_BYTES : SIZE_MAX};
+    Scan *scan = &(Scan){
+        .rules = rules, .probes = probes, .room = rules->sources > 1 ? KEPT_BYTES : SIZE_MAX};
     const size_t count = scan->probes->len;
     begin_stage(scan, "measuring");
     fm_parallel_for(count, 1, count_items, scan);
@@ -100,7 +100,7 @@ bool fm_probe_all(GArray *probes, const FmProbeRules *rules, GError **error)
         return false;
 
     begin_stage(scan, "reading");
-    if (count >= fm_parallel_workers())
+    if (rules->sources >= fm_parallel_workers())
         fm_parallel_for(count, 1, run_small_probes, scan);
     for (size_t i = 0; i < count; i++)
         run_probe(scan, fm_probe_at(scan->probes, i), true);

@@ -107,7 +107,7 @@ static void hash_item(void *data, size_t index, const FmImage *image, FmRect rec
 {
     const Hashing *hashing = data;
     FmItem *item = &hashing->items[index];
-    item->hash = fm_item_hash(fm_pool_source(hashing->pool, item->source), item, image, rect);
+    item->hash = fm_item_hash(hashing->pool, item, image, rect);
 }
 
 static bool hash_items(FmPool *pool, size_t first, const FmReporter *reporter, GError **error)

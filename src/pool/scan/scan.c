@@ -30,28 +30,9 @@ static GArray *find_files(const FmPool *pool, const char *const *paths,
 {
     const FmWalk walk = {.base = pool->base,
                          .except = {options->mask, options->embeddings, options->truth},
+                         .all = true,
                          .reporter = reporter};
     return fm_walk(&walk, paths, error);
-}
-
-/* Makes a probe of each file. One that the pool has under this path is known. */
-static void plan_probes(const FmPool *pool, GArray *found, GArray *probes)
-{
-    g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GPtrArray) own = fm_pool_files(pool);
-    for (size_t i = 0; i < own->len; i++)
-        g_hash_table_add(files, ((FmFile *)own->pdata[i])->path);
-    for (size_t i = 0; i < found->len; i++) {
-        FmFound *entry = &g_array_index(found, FmFound, i);
-        const bool known = g_hash_table_contains(files, entry->file.path);
-        const FmProbe probe = {
-            .source = {.files = g_memdup2(&entry->file, sizeof(FmFile)), .file_count = 1},
-            .named = entry->named,
-            .outcome = known ? FM_PROBE_KNOWN : FM_PROBE_PENDING,
-        };
-        entry->file.path = NULL;
-        g_array_append_val(probes, probe);
-    }
 }
 
 static GHashTable *known_contents(const FmPool *pool)
@@ -83,7 +64,9 @@ static void skip_companions(GArray *probes)
     }
     for (size_t i = 0; g_hash_table_size(companions) > 0 && i < probes->len; i++) {
         FmProbe *probe = fm_probe_at(probes, i);
-        if (probe->source.files && g_hash_table_contains(companions, probe->source.files[0].path))
+        g_autofree char *holder = g_path_get_dirname(probe->source.files->path);
+        if (g_hash_table_contains(companions, probe->source.files->path) ||
+            g_hash_table_contains(companions, holder))
             probe->outcome = FM_PROBE_SKIPPED;
     }
 }
@@ -131,17 +114,20 @@ bool fm_pool_scan(FmPool *pool, const char *const *paths, const FmScanOptions *o
     g_autoptr(GArray) found = find_files(pool, paths, options, reporter, error);
     if (!found)
         return false;
-    plan_probes(pool, found, probes);
-    fm_mask_filter_apply(probes);
-    fm_bands_group(pool, probes, reporter);
-    rules.hint = choose_hint(pool, rules.patch, probes->len);
-    for (size_t i = 0; i < probes->len; i++)
-        rules.sources += fm_probe_at(probes, i)->outcome == FM_PROBE_PENDING;
     if (pool->lacks_names)
         fm_bands_name_format_1(pool, pool);
+    fm_probes_plan(pool, found, probes, reporter);
+    fm_mask_filter_apply(probes);
+    if (pool->bands.count != 1 || *pool->bands.bands->name) /* else any one band is a source */
+        fm_bands_group(probes);
+    fm_set_aside_by_header(probes);
+    for (size_t i = 0; i < probes->len; i++)
+        rules.sources += fm_probe_at(probes, i)->outcome == FM_PROBE_PENDING;
+    rules.hint = choose_hint(pool, rules.patch, rules.sources);
     if (!fm_regions_resolve(probes, options, &rules, error) || !fm_probe_all(probes, &rules, error))
         return false;
     skip_companions(probes);
+    fm_set_aside_by_content(probes);
 
     const bool is_first = pool->bands.count == 0;
     const size_t before = fm_pool_source_count(pool);

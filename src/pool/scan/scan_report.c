@@ -8,17 +8,20 @@ enum {
     SCENE_RATIO = 4, /* a large image is surely a scene beside items so many times smaller */
     FEW_ITEMS = 10,
     MAX_BROKEN_LISTED = 100,
+    MAX_EXAMPLES = 4,
 };
 
 typedef struct {
-    size_t items, empty, outside, known, extra, masks, small, broken, large, uncut;
-    const FmProbe *first_broken, *first_small, *first_large;
+    size_t items, empty, outside, known, copies, masks, small, broken, large, uncut;
+    const FmProbe *worst_placed, *first_broken, *first_small, *first_large;
 } Counts;
 
 static void count_taken(Counts *counts, const FmProbe *probe, const FmProbeRules *rules)
 {
     const FmSource *source = &probe->source;
     counts->items += probe->item_count;
+    if (probe->misfit > (counts->worst_placed ? counts->worst_placed->misfit : 0))
+        counts->worst_placed = probe;
     counts->empty += rules->regions ? probe->item_count == 0 : probe->empty;
     counts->outside += probe->outside;
     counts->uncut += rules->patch && source->rows;
@@ -33,7 +36,7 @@ static Counts count_up(GArray *probes, const FmProbeRules *rules)
     for (size_t i = 0; i < probes->len; i++) {
         const FmProbe *probe = fm_probe_at(probes, i);
         counts.known += probe->outcome == FM_PROBE_KNOWN;
-        counts.extra += probe->outcome == FM_PROBE_EXTRA;
+        counts.copies += probe->outcome == FM_PROBE_COPY;
         counts.masks += probe->outcome == FM_PROBE_MASK;
         if (probe->outcome == FM_PROBE_TAKEN)
             count_taken(&counts, probe, rules);
@@ -54,6 +57,35 @@ static void list_broken(GArray *probes, const FmReporter *reporter)
     }
 }
 
+/* Counts the files with an outcome, and lists the first few of their names, or of their endings.
+ * Tables among pictures are labels, and need no advice. */
+static void list_left_out(GArray *probes, FmProbeOutcome outcome, const char *reason,
+                          const FmReporter *reporter)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GString) examples = g_string_new(NULL);
+    size_t count = 0;
+    for (size_t i = 0; i < probes->len; i++) {
+        const FmSource *source = &fm_probe_at(probes, i)->source;
+        const char *path = source->files->path, *slash = strrchr(path, '/');
+        const char *name = slash ? slash + 1 : path, *dot = strrchr(name, '.');
+        if (fm_probe_at(probes, i)->outcome != outcome || fm_path_ends_in(path, ".fm"))
+            continue;
+        count += source->file_count;
+        name = outcome == FM_PROBE_OTHER && dot ? dot : name;
+        if (!g_hash_table_add(seen, (void *)name))
+            continue;
+        if (g_hash_table_size(seen) <= MAX_EXAMPLES + 1)
+            g_string_append_printf(examples, "%s%s", examples->len ? ", " : "",
+                                   g_hash_table_size(seen) > MAX_EXAMPLES ? "..." : name);
+        if (fm_format_advice(path) && !fm_path_ends_in(path, ".csv .tsv"))
+            fm_reporter_note(reporter, "%s is %s", path, fm_format_advice(path));
+    }
+    if (count > 0)
+        fm_reporter_note(reporter, "%s file%s %s (%s)", fm_text_count(count).text,
+                         fm_text_plural(count), reason, examples->str);
+}
+
 static void note_count(const FmReporter *reporter, size_t count, const char *one, const char *many)
 {
     if (count > 0)
@@ -64,8 +96,13 @@ static void note_counts(const Counts *counts, const FmProbeRules *rules)
 {
     const FmReporter *reporter = rules->reporter;
     note_count(reporter, counts->broken, "broken file left out", "broken files left out");
-    note_count(reporter, counts->extra, "file beside a scene's bands left out (it is no band)",
-               "files beside a scene's bands left out (they are no bands)");
+    if (counts->worst_placed)
+        fm_reporter_note(reporter,
+                         "%s is put on the map by control points, to within %.0f pixels; for exact "
+                         "coordinates, warp it first with `gdalwarp -tps`",
+                         counts->worst_placed->source.files->path, counts->worst_placed->misfit);
+    note_count(reporter, counts->copies, "copy in an archive left out",
+               "copies in archives left out");
     note_count(reporter, counts->masks, "mask of an image left out", "masks of images left out");
     note_count(reporter, counts->small, "image smaller than a patch left out",
                "images smaller than a patch left out");
@@ -153,6 +190,10 @@ static bool lacks_patch(const Counts *counts, const FmPool *pool)
 bool fm_scan_report(GArray *probes, const FmProbeRules *rules, const char *path, GError **error)
 {
     const Counts counts = count_up(probes, rules);
+    list_left_out(probes, FM_PROBE_OTHER, "of no imagery passed over", rules->reporter);
+    list_left_out(probes, FM_PROBE_EXTRA,
+                  "left out as quality layers, previews or other views of a scene",
+                  rules->reporter);
     if (counts.items == 0 && counts.known == 0) {
         if (counts.broken > 1 || counts.empty || counts.small || counts.outside)
             list_broken(probes, rules->reporter);
@@ -191,6 +232,22 @@ static void append_shown(const FmPool *pool, size_t source, GString *text)
                                true_colour && !pool->shown ? " (--bands chooses others)" : "");
 }
 
+/* Features are of pixels, so the same ground at another resolution has other ones. */
+static void note_other_resolution(const FmPool *pool, size_t first, const FmReporter *reporter)
+{
+    const double usual = fm_pool_resolution(pool), tolerated = 1.5;
+    for (size_t i = first; i < fm_pool_source_count(pool); i++) {
+        const double own = fm_source_resolution(fm_pool_source(pool, i));
+        if (own > 0 && MAX(own, usual) > tolerated * MIN(own, usual)) {
+            fm_reporter_note(reporter,
+                             "%s: its pixels are %.3g m across, and the session's %.3g m, so "
+                             "classes may not carry over; resample it with `gdalwarp -tr`",
+                             fm_pool_source(pool, i)->files->path, own, usual);
+            return;
+        }
+    }
+}
+
 void fm_scan_summary(const FmPool *pool, size_t first, const FmReporter *reporter)
 {
     const size_t count = fm_pool_source_count(pool) - first;
@@ -211,6 +268,9 @@ void fm_scan_summary(const FmPool *pool, size_t first, const FmReporter *reporte
         g_string_append_printf(text, ", the first with scale %g and offset %g", calibration->scale,
                                calibration->offset);
     append_shown(pool, first, text);
+    if (fm_source_resolution(source) > 0)
+        g_string_append_printf(text, "; pixels are %.3g m across", fm_source_resolution(source));
+    note_other_resolution(pool, first, reporter);
     if (source->regions)
         g_string_append_printf(text, "; regions are about %u pixels across", pool->plan.size);
     fm_reporter_note(reporter, "%s", text->str);

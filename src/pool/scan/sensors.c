@@ -23,6 +23,7 @@ static const struct {
 } sensors[] = {
     {"(^|[/_])L[COT]0?[89][0-9_][^/]*$|HLS\\.L30\\.[^/]*$", OLI},
     {"(^|[/_])L[TE]?0?[457][0-9_][^/]*$", "blue green red nir swir1 lwir1 swir2 pan"},
+    {"sur_refl_b[^/]*$", "red nir blue green nir12 swir1 swir2"}, /* MODIS */
     {"(^|[/_.])(S2[A-D]?[_.]|T[0-9]{2}[A-Z]{3}[_.]|HLS\\.|sentinel)|B0[234][^/]*$| B8A| B12", MSI},
 };
 
@@ -89,7 +90,7 @@ static float sentinel_offset(const char *path)
         }
     }
     const char *const later = "_N0[4-9][0-9]{2}_|T[0-9]{2}[A-Z]{3}_20(2[3-9]|[3-9][0-9]|"
-                              "22(1|0[2-9]|01(2[5-9]|3)))[0-9]+T[^/]*$";
+                              "22(1|0[2-9]|01(2[5-9]|3)))[0-9]*T[^/]*$";
     return fm_text_matches(path, later) ? -1000 : 0;
 }
 
