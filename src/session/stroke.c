@@ -6,7 +6,7 @@
 #include "session/transaction.h"
 
 enum {
-    MOST_MEDOIDS = 4,
+    MOST_MEDOIDS = 12,
     ITEMS_PER_MEDOID = 8, /* at least */
 };
 

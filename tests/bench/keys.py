@@ -1,10 +1,11 @@
 """Times the screen on a pseudo-terminal: a key to the next picture, a resume, and opening each view.
 
-    python3 tests/bench/keys.py SESSION [--keys N]
+    python3 tests/bench/keys.py SESSION [--keys N] [--map]
 
 A time runs from the key's write until the last byte of the picture has been read, so it includes the
 commit. The answers are random classes, which is the hardest case for the pictures that are prepared
-ahead. They go into a copy of the session, which must have classes.
+ahead. They go into a copy of the session, which must have classes. CPU time is that of all threads, from
+one key to the next: it includes what is prepared ahead, and is less disturbed by other programs.
 """
 
 import argparse
@@ -33,7 +34,9 @@ PATIENCE = 60.0
 # The screen asks for a status report when the picture to be labeled is up.
 PICTURE_UP, REPORT = b"\033[5n", b"\033[0n"
 FRAME_ENDS, PIXELS_END = b"\033[?2026l", b"\0338"
-TINT, ENTER = "#", "\r"
+TINT, ENTER, STROKE = "#", "\r", "["
+ARROWS = [f"\033[{letter}" for letter in "ACBD"]  # clockwise
+LEAPS = [f"\033[1;2{letter}" for letter in "ACBD"]
 VIEWS = {"map": "\x0f", "review": "\x12", "page": "\x10", "classes": "\x0b", "progress": "\x04", "audit": "%"}
 
 
@@ -46,6 +49,7 @@ class Figure:
     p95: float
     scene_p95: float  # until the scene is there too, which follows the patch if it is slow or large
     kilobytes: float  # written for an answer, on average
+    cpu: float  # for an answer, on average
 
 
 class Screen:
@@ -81,6 +85,11 @@ class Screen:
             self.painted_at = time.perf_counter()
         self.written += len(fresh)
         self.tail = data[-len(FRAME_ENDS) :]
+
+    def cpu(self) -> float:
+        """The milliseconds that the program's threads have run for."""
+        tasks = Path(f"/proc/{self.process.pid}/task").glob("*/schedstat")
+        return sum(int(task.read_text().split()[0]) for task in tasks) / 1e6
 
     def think(self, keys: str = "", seconds: float = THINKING) -> None:
         os.write(self.master, keys.encode())
@@ -131,7 +140,7 @@ def measure(
     answers, draw, times, scene_times = answers_of(session), random.Random(0), [], []
     with screen_on_copy(session, size, graphics) as screen:
         screen.think(TINT if with_map else "")
-        written = screen.written
+        written, cpu = screen.written, screen.cpu()
         for _ in range(keys):
             answer = draw.choice(answers)
             screen.think(answer[:-1], TYPING)
@@ -139,8 +148,42 @@ def measure(
             times.append(screen.time_key(answer[-1]))
             screen.think()
             scene_times.append(max(1000 * (screen.painted_at - start), times[-1]))
-        kilobytes = (screen.written - written) / keys / 1000
-    return Figure(screen.resume, percentile(times, 50), percentile(times, 95), percentile(scene_times, 95), kilobytes)
+        costs = (screen.written - written) / keys / 1000, (screen.cpu() - cpu) / keys
+    return Figure(screen.resume, percentile(times, 50), percentile(times, 95), percentile(scene_times, 95), *costs)
+
+
+def measure_map(session: Path, keys: int, size: tuple[int, int], graphics: str) -> dict[str, tuple[float, ...]]:
+    """For each kind of key in the map view: p50 and p95 until the map is whole, KB and CPU per key."""
+    answers, draw = answers_of(session), random.Random(0)
+    kinds = {  # the keys that lead up to the timed one, and that key
+        "move": lambda i: ("", ARROWS[i // 5 % 4]),
+        "answer": lambda i: (LEAPS[i // 3 % 4], draw.choice(answers)),
+        "stroke": lambda i: (STROKE + "".join(LEAPS), draw.choice(answers)),
+    }
+    figures = {}
+    with screen_on_copy(session, size, graphics) as screen:
+        screen.think(VIEWS["map"], 2 * THINKING)
+        for kind, keys_of in kinds.items():
+            times, written, cpu = [], 0, 0.0
+            for i in range(keys):
+                lead, key = keys_of(i)
+                last = len(key) - 1 if key.endswith(ENTER) else 0
+                screen.think(lead + key[:last], 2 * THINKING if lead else TYPING)
+                start, written, cpu = time.perf_counter(), written - screen.written, cpu - screen.cpu()
+                first_frame = screen.time_key(key[last:], until="frames")
+                screen.think()
+                times.append(max(1000 * (screen.painted_at - start), first_frame))
+                written, cpu = written + screen.written, cpu + screen.cpu()
+            figures[kind] = percentile(times, 50), percentile(times, 95), written / keys / 1000, cpu / keys
+    return figures
+
+
+def report_map(session: Path, keys: int) -> None:
+    rows: list[tuple[str, ...]] = [("window and key", "p50", "p95", "KB a key", "CPU a key")]
+    for size, graphics in (SMALL, "symbols"), (LARGE, "kitty"):
+        for kind, figure in measure_map(session, keys, size, graphics).items():
+            rows.append((f"{size[0]}x{size[1]} {graphics}, {kind}", *(f"{value:.1f}" for value in figure)))
+    print_table(f"Key to the whole map in {session.name}, in ms", rows)
 
 
 def measure_views(session: Path, size: tuple[int, int] = SMALL, graphics: str = "symbols") -> dict[str, float]:
@@ -157,7 +200,7 @@ def measure_views(session: Path, size: tuple[int, int] = SMALL, graphics: str = 
 
 
 def report(session: Path, keys: int = 100) -> None:
-    rows: list[tuple[str, ...]] = [("window and pictures", "resume", "p50", "p95", "scene p95", "KB a key")]
+    rows: list[tuple[str, ...]] = [("window and pictures", "resume", "p50", "p95", "scene p95", "KB a key", "CPU a key")]
     for size, graphics in (SMALL, "symbols"), (LARGE, "symbols"), (LARGE, "sixel"), (LARGE, "kitty"):
         for with_map in False, True:
             name = f"{size[0]}x{size[1]} {graphics}" + (", with the map" if with_map else "")
@@ -172,8 +215,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("session", type=Path)
     parser.add_argument("--keys", type=int, default=100, help="answers for each line of the table")
+    parser.add_argument("--map", action="store_true", help="time moves, answers and strokes in the map view instead")
     options = parser.parse_args()
-    report(options.session, options.keys)
+    (report_map if options.map else report)(options.session, options.keys)
 
 
 if __name__ == "__main__":

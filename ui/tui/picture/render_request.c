@@ -8,6 +8,7 @@ enum {
     MOST_PIXELS_FAR_AWAY = 200000,
     /* Terminals enlarge by interpolation, which smears less if we go the first step. */
     OVERSAMPLING = 2,
+    OUTLINED_WIDTH = 300, /* pixels that keep the outline in a close-up fine */
 };
 
 static const TuiSize symbol_cell_pixels = {4, 8};
@@ -71,7 +72,10 @@ TuiSize tui_spec_cell_pixels(const TuiPictureSpec *spec)
         return spec->cell;
     const double width = spec->cells.width * spec->cell.width;
     const double height = spec->cells.height * spec->cell.height;
-    const double useful = is_drawn_on(spec) ? 1 : OVERSAMPLING * (spec->window.width / width);
+    const double needed =
+        fmax(OVERSAMPLING * spec->window.width, spec->layer.width ? OUTLINED_WIDTH : 0);
+    const double useful =
+        tui_spec_is_scene(spec) || spec->effects & TUI_PICTURE_STRUCK ? 1 : needed / width;
     const double most =
         spec->effects & TUI_PICTURE_LOW_BANDWIDTH ? MOST_PIXELS_FAR_AWAY : MOST_PIXELS_NEARBY;
     const double scale = fmin(fmin(useful, 1), sqrt(most / (width * height)));

@@ -218,7 +218,10 @@ void tui_put_provenance(TuiPen *pen, const FmLabelState *labels, uint32_t item)
     const FmAnswer answer = fm_labels_answer(labels, item);
     if (!answer.who)
         return;
-    tui_put_label(pen, labels, answer.label);
+    if (!answer.parts)
+        tui_put_label(pen, labels, answer.label);
+    for (const FmPart *part = answer.parts; part && part->pixels; part++)
+        tui_put_label(pen, labels, part->class_id);
     tui_putf(pen, TUI_QUIET, " by %s ", answer.who);
     g_autoptr(GArray) opinions = fm_labels_opinions(labels, item);
     for (guint i = 0; i < opinions->len; i++) {

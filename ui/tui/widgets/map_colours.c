@@ -1,13 +1,18 @@
 #include "tui/widgets/map_colours.h"
 
-#include "classmap/class_map.h"
+#include "pool/item_geometry.h"
 #include "tui/picture/overlay.h"
 
 #include <math.h>
 
 enum {
-    MOST_PREDICTIONS = 4096, /* between a key and its picture */
+    /* A read of the class map. Each item costs a prediction. */
+    MOST_ITEMS = 60000,
     MOST_SAMPLES = 200000,
+    /* One that fits between a key and its picture. */
+    QUICK_ITEMS = 4096,
+    QUICK_SAMPLES = 50000,
+
     LEAST_TRACED_WIDTH = 12, /* pixels; a smaller item is easier to find in a box */
     STROKE_ALPHA = 200,
     PREDICTED_ALPHA = 130,
@@ -53,36 +58,14 @@ static uint32_t colour_of(const FmLabelState *labels, FmMapPixel pixel, TuiTint 
                       pixel.origin == FM_ORIGIN_HUMAN ? LABELED_ALPHA : PREDICTED_ALPHA);
 }
 
-typedef struct {
-    TuiLiveMap *live;
-    FmSession *session;
-    size_t most_predictions;
-    bool gave_up;
-} Labeler;
-
-/* An FmLabelSource. */
-static void label_items(void *data, const uint32_t *items, size_t count, FmFinalLabel *labels)
+/* An FmLabelSource for a session. */
+static void label_items(void *session, const uint32_t *items, size_t count, FmFinalLabel *labels)
 {
-    Labeler *labeler = data;
-    const TuiLiveMap *live = labeler->live;
-    const size_t revision = fm_session_revision(labeler->session);
-    g_autofree uint32_t *stale = g_new(uint32_t, count);
-    size_t wanted = 0;
+    g_autofree FmPrediction *predictions = g_new(FmPrediction, count);
+    fm_model_predict(fm_session_model(session), items, count, FM_EFFORT_LIVE, predictions);
+    const FmLabelState *state = fm_session_label_state(session);
     for (size_t i = 0; i < count; i++)
-        if (live->revisions[items[i]] != revision)
-            stale[wanted++] = items[i];
-    labeler->gave_up = wanted > labeler->most_predictions;
-    if (wanted > 0 && !labeler->gave_up) {
-        g_autofree FmPrediction *fresh = g_new(FmPrediction, wanted);
-        fm_model_predict(fm_session_model(labeler->session), stale, wanted, FM_EFFORT_LIVE, fresh);
-        for (size_t i = 0; i < wanted; i++) {
-            live->predictions[stale[i]] = fresh[i];
-            live->revisions[stale[i]] = revision;
-        }
-    }
-    const FmLabelState *state = fm_session_label_state(labeler->session);
-    for (size_t i = 0; i < count; i++)
-        labels[i] = fm_final_label(fm_labels_answer(state, items[i]), &live->predictions[items[i]]);
+        labels[i] = fm_final_label(fm_labels_answer(state, items[i]), &predictions[i]);
 }
 
 static uint32_t layer_value(FmMapPixel pixel, const TuiPictureSpec *spec, TuiMapStyle style)
@@ -100,66 +83,85 @@ static uint32_t layer_value(FmMapPixel pixel, const TuiPictureSpec *spec, TuiMap
            (own && spec->effects & TUI_PICTURE_TRACED ? TUI_LAYER_MARKED : 0);
 }
 
-/* As fine as the scene and the picture allow, within MOST_SAMPLES. */
-static TuiSize layer_size(const TuiPictureSpec *spec)
+static double items_in_view(const FmPool *pool, const TuiPictureSpec *spec)
+{
+    const double stride = tui_source_of(pool, spec->item)->stride;
+    return spec->window.width / stride * spec->window.height / stride;
+}
+
+/* As fine as the scene and the picture allow, within the limits. */
+static TuiSize layer_size(const FmPool *pool, const TuiPictureSpec *spec)
 {
     const TuiSize picture = tui_spec_resolution(spec);
     const double width = MIN((int)spec->window.width, picture.width);
     const double height = MIN((int)spec->window.height, picture.height);
-    const double scale = fmin(sqrt(MOST_SAMPLES / (width * height)), 1);
+    const double most = items_in_view(pool, spec) > MOST_ITEMS ? MOST_ITEMS : MOST_SAMPLES;
+    const double scale = fmin(sqrt(most / (width * height)), 1);
     return (TuiSize){(int)ceil(width * scale), (int)ceil(height * scale)};
 }
 
-/* Whether the last picture may stay up a moment longer, in place of the spec's. */
-static bool can_wait(const TuiLiveMap *live, const TuiPictureSpec *spec, TuiMapStyle style)
+static FmMapPixel *read_class_map(FmSession *session, const TuiPictureSpec *spec)
 {
-    const TuiPictureSpec *last = live->last ? tui_request_spec(live->last) : NULL;
-    return last && !live->patient && !style.display->stroke.items && last->mode == spec->mode &&
-           last->cells.width == spec->cells.width && last->cells.height == spec->cells.height;
+    const size_t width = (size_t)spec->layer.width, height = (size_t)spec->layer.height;
+    FmClassMap map = {.pool = fm_session_pool(session), .label = label_items, .data = session};
+    map.strikes = fm_labels_strikes(fm_session_label_state(session), &map.strike_count);
+    FmMapPixel *pixels = g_new(FmMapPixel, width * height);
+    fm_class_map_read(&map, fm_pool_item(map.pool, spec->item)->source, spec->window, width, height,
+                      pixels, NULL);
+    return pixels;
+}
+
+static GBytes *tinted_request(const TuiPictureSpec *spec, const FmMapPixel *pixels,
+                              TuiMapStyle style)
+{
+    const size_t size = (size_t)spec->layer.width * (size_t)spec->layer.height;
+    g_autofree uint32_t *layer = g_new(uint32_t, size);
+    for (size_t i = 0; i < size; i++)
+        layer[i] = i > 0 && memcmp(&pixels[i], &pixels[i - 1], sizeof *pixels) == 0
+                       ? layer[i - 1]
+                       : layer_value(pixels[i], spec, style);
+    return tui_request_new(spec, layer);
 }
 
 GBytes *tui_live_map_request(TuiLiveMap *live, TuiPictureSpec spec, TuiMapStyle style)
 {
     const FmPool *pool = fm_session_pool(style.session);
-    if (!live->predictions) {
-        live->predictions = g_new0(FmPrediction, fm_pool_size(pool));
-        live->revisions = g_new0(size_t, fm_pool_size(pool));
-    }
+    const bool drawing = style.display->stroke.items != NULL;
     const size_t pixels_across = (size_t)tui_spec_resolution(&spec).width * spec.mark.width;
-    if (style.outlines_item && pixels_across >= (size_t)LEAST_TRACED_WIDTH * spec.window.width &&
-        !style.display->stroke.items)
+    if (style.outlines_item && !drawing &&
+        pixels_across >= (size_t)LEAST_TRACED_WIDTH * spec.window.width)
         spec.effects |= TUI_PICTURE_TRACED;
-    spec.layer = layer_size(&spec);
-    const size_t width = (size_t)spec.layer.width, height = (size_t)spec.layer.height;
-
-    const bool hurried = style.is_prefetch || can_wait(live, &spec, style);
-    Labeler labeler = {live, style.session, hurried ? MOST_PREDICTIONS : SIZE_MAX, false};
-    FmClassMap map = {.pool = pool, .label = label_items, .data = &labeler};
-    map.strikes = fm_labels_strikes(fm_session_label_state(style.session), &map.strike_count);
-    g_autofree FmMapPixel *pixels = g_new(FmMapPixel, width * height);
-    fm_class_map_read(&map, fm_pool_item(pool, spec.item)->source, spec.window, width, height,
-                      pixels, NULL);
-    if (!style.is_prefetch)
-        live->behind = labeler.gave_up;
-    if (labeler.gave_up)
-        return style.is_prefetch ? NULL : g_bytes_ref(live->last);
-
-    g_autofree uint32_t *layer = g_new(uint32_t, width * height);
-    for (size_t i = 0; i < width * height; i++)
-        layer[i] = i > 0 && memcmp(&pixels[i], &pixels[i - 1], sizeof *pixels) == 0
-                       ? layer[i - 1]
-                       : layer_value(pixels[i], &spec, style);
-    GBytes *request = tui_request_new(&spec, layer);
-    if (!style.is_prefetch) {
-        g_clear_pointer(&live->last, g_bytes_unref);
-        live->last = g_bytes_ref(request);
+    spec.layer = layer_size(pool, &spec);
+    const bool is_quick =
+        items_in_view(pool, &spec) <= QUICK_ITEMS &&
+        (!fm_pool_region_size(pool) || spec.layer.width * spec.layer.height <= QUICK_SAMPLES);
+    if (style.is_prefetch) {
+        g_autofree FmMapPixel *pixels = is_quick ? read_class_map(style.session, &spec) : NULL;
+        return pixels ? tinted_request(&spec, pixels, style) : NULL;
     }
-    return request;
+
+    const TuiPictureSpec *last = live->request ? tui_request_spec(live->request) : NULL;
+    const bool fits =
+        last && last->mode == spec.mode && !memcmp(&last->cells, &spec.cells, sizeof spec.cells);
+    const bool is_known = fits && live->revision == fm_session_revision(style.session) &&
+                          tui_source_of(pool, last->item) == tui_source_of(pool, spec.item) &&
+                          !memcmp(&last->window, &spec.window, sizeof spec.window) &&
+                          !memcmp(&last->layer, &spec.layer, sizeof spec.layer);
+    live->behind = fits && !is_known && !is_quick && !live->patient && !drawing;
+    if (live->behind)
+        return g_bytes_ref(live->request);
+    if (!is_known) {
+        g_free(live->pixels);
+        live->pixels = read_class_map(style.session, &spec);
+        live->revision = fm_session_revision(style.session);
+    }
+    g_clear_pointer(&live->request, g_bytes_unref);
+    live->request = tinted_request(&spec, live->pixels, style);
+    return g_bytes_ref(live->request);
 }
 
 void tui_live_map_clear(TuiLiveMap *live)
 {
-    g_free(live->predictions);
-    g_free(live->revisions);
-    g_clear_pointer(&live->last, g_bytes_unref);
+    g_free(live->pixels);
+    g_clear_pointer(&live->request, g_bytes_unref);
 }

@@ -1,19 +1,19 @@
 /* The live map: a scene tinted by its class map. */
 #pragma once
 
-#include "session/session.h"
+#include "classmap/class_map.h"
 #include "tui/widgets/viewport.h"
 
 /* What the live map keeps between frames. It starts as zeros.
  *
- * A view of very many items needs more predictions than fit between a key and its picture. Then the
+ * A view of very many items takes longer to tint than fits between a key and its picture. Then the
  * last picture of the scene stays up, and `behind` is set: draw again once the frame is out. */
 typedef struct {
-    FmPrediction *predictions; /* by item */
-    size_t *revisions;         /* by item: when it was predicted */
-    GBytes *last;              /* the request that was drawn last */
+    GBytes *request;    /* that was drawn last */
+    FmMapPixel *pixels; /* the class map behind its layer */
+    size_t revision;    /* of the session, when that was read */
     bool behind;
-    bool patient; /* for that next frame: predict all that shows */
+    bool patient; /* for that next frame: tint it, however long it takes */
 } TuiLiveMap;
 
 void tui_live_map_clear(TuiLiveMap *live);
