@@ -31,9 +31,8 @@ static const struct {
      0xffd75f},
     {"sand|beach|dune|desert|beige", 0xffd7af},
     {"brown|soil|dirt|mud|earth|land|ground|bare|bareland|barren", 0xaf875f},
-    {"grey|gray|road|highway|street|asphalt|pavement|runway|parking|rock|bedrock|stone|cliff|"
-     "mountain",
-     0x878787},
+    {"grey|gray|road|highway|street|asphalt|pavement|runway|parking", 0x878787},
+    {"rock|bedrock|stone|cliff|mountain", 0xaf8787},
     {"gravel|scree|sidewalk|concrete", 0xd7d7d7},
     {"red|building|built|urban|house|roof|residential|developed|city|town|settlement", 0xd70000},
     {"purple|violet|industrial|commercial", 0xaf5fd7},
