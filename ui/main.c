@@ -12,7 +12,7 @@ enum {
 
 /* In the order of --help: as a new user needs them. */
 static const CliCommand *const commands[] = {
-    &cli_new,     &cli_label, &cli_status, &cli_next,     &cli_import, &cli_export,
+    &cli_new,     &cli_label, &cli_status, &cli_next,     &cli_import, &cli_export, &cli_report,
     &cli_classes, &cli_add,   &cli_relink, &cli_simulate, &cli_apply,  NULL,
 };
 

@@ -133,27 +133,6 @@ void fm_labels_report_lost(const FmLabelState *labels, const char *path, const F
                      fm_text_count(labels->events->len - labels->lost_events).text);
 }
 
-size_t fm_labels_audit_start(const FmLabelState *labels)
-{
-    size_t start = 0, last_answer = 0;
-    for (size_t number = 1; number <= labels->events->len; number++) {
-        const FmEvent *event = fm_labels_event(labels, number);
-        if (!fm_labels_stands(labels, number))
-            continue;
-        const bool changes_audited_step =
-            (event->kind == FM_EVENT_UNDO || event->kind == FM_EVENT_REDO) &&
-            (size_t)event->target < last_answer &&
-            fm_labels_event(labels, (size_t)event->target)->reason != FM_REASON_AUDIT;
-        if (changes_audited_step || fm_event_is_imported(event) ||
-            event->kind == FM_EVENT_IMAGERY || event->kind == FM_EVENT_RESET ||
-            event->kind == FM_EVENT_CLASS_MERGE || event->kind == FM_EVENT_CLASS_REMOVE)
-            start = number;
-        else if (event->reason == FM_REASON_AUDIT)
-            last_answer = number;
-    }
-    return start;
-}
-
 uint32_t fm_labels_colour(const FmLabelState *labels, int32_t id)
 {
     const FmClass *class = fm_labels_class(labels, id);

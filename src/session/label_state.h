@@ -102,7 +102,3 @@ FmAnswer fm_labels_answer_in(const FmLabelState *labels, size_t number);
 
 /* The event behind fm_labels_answer. */
 uint32_t fm_labels_in_force(const FmLabelState *labels, size_t item);
-
-/* The number of the last event that changed the pool, the classes or the labels wholesale. Audit
- * answers from before it sampled another export. */
-size_t fm_labels_audit_start(const FmLabelState *labels);

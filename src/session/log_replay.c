@@ -82,7 +82,10 @@ static void apply_to_item(FmLabelState *labels, uint32_t number)
     FmItemState *state = &labels->items[event->item];
     if (event->kind == FM_EVENT_PART)
         return;
-    if (event->kind == FM_EVENT_ASK) {
+    if (event->kind == FM_EVENT_SAMPLE) {
+        state->held_out |= !strchr(event->name, ',') &&
+                           !fm_label_is_final(fm_labels_answer_in(labels, state->answer).label);
+    } else if (event->kind == FM_EVENT_ASK) {
         state->ask = number;
         g_array_append_val(labels->asks, number);
     } else if (event->kind == FM_EVENT_STRIKE) {
@@ -96,6 +99,7 @@ static void apply_to_item(FmLabelState *labels, uint32_t number)
         state->skip = number;
     } else {
         state->answer = number;
+        state->held_out &= event->reason != FM_REASON_QUERY;
     }
 }
 
@@ -119,7 +123,10 @@ static void count_answers_from(FmLabelState *labels, uint32_t first)
         const FmObservation observation = {item, fm_labels_answer_in(labels, number).label};
         g_array_append_val(labels->observations, observation);
         const bool filled = fm_labels_event(labels, number)->reason == FM_REASON_STROKE;
-        const FmObservation evidence = {item, filled ? FM_MIXED : observation.label};
+        const FmObservation evidence = {item, labels->items[item].held_out && observation.label >= 0
+                                                  ? FM_UNUSABLE
+                                              : filled ? FM_MIXED
+                                                       : observation.label};
         g_array_append_val(labels->evidence, evidence);
         labels->totals.labeled += observation.label >= 0;
         labels->totals.skipped += observation.label == FM_SKIPPED;
@@ -166,7 +173,8 @@ static void list_strikes(FmLabelState *labels)
     for (size_t number = labels->events->len; number > 0; number--) {
         const FmEvent *event = fm_labels_event(labels, number);
         if (!is_on_item(labels, number) || !labels->items[event->item].strike ||
-            event->kind == FM_EVENT_PART || !fm_labels_stands(labels, number) ||
+            event->kind == FM_EVENT_PART || event->kind == FM_EVENT_SAMPLE ||
+            !fm_labels_stands(labels, number) ||
             g_hash_table_contains(reset, GUINT_TO_POINTER(event->item)))
             continue;
         if (event->kind == FM_EVENT_RESET)
@@ -238,6 +246,7 @@ static bool is_valid_event(const FmLabelState *labels, const FmEvent *event)
     case FM_EVENT_CLASS_ADD:
         return event->class_id == classes && event->name && event->target <= 9;
     case FM_EVENT_PART:
+    case FM_EVENT_SAMPLE:
         return (known_class || event->class_id == FM_NO_CLASS) && event->name;
     case FM_EVENT_CLASS_RENAME:
         return known_class && event->name;

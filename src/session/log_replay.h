@@ -7,6 +7,7 @@
 typedef struct {
     uint32_t answer; /* a label, unusable or clear that is not a mere second opinion */
     uint32_t skip, opinion, ask, strike;
+    bool held_out;     /* the audit drew it, and it has not been a query since */
     bool hides_strike; /* a strike-out holds, but the label in force is of its very class */
 } FmItemState;
 

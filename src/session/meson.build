@@ -3,6 +3,7 @@ src_files += files(
   'answer.c',
   'answer_history.c',
   'class_colours.c',
+  'audit_sample.c',
   'class_edits.c',
   'class_table.c',
   'create.c',

@@ -1,5 +1,4 @@
 /* What to ask next, and the claims that keep two annotators off one item. */
-#include "base/random.h"
 #include "session/session_private.h"
 
 static bool has_answered_or_asked(const FmLabelState *labels, uint32_t item, const char *who)
@@ -96,39 +95,15 @@ static FmQuery choose_query(FmSession *session, const GArray *claimed)
     return (FmQuery){item, answered ? FM_REASON_SECOND : FM_REASON_QUERY};
 }
 
-/* The pool is in a seeded random order that no selector knows, so the first item without an answer
- * is a uniform draw from those whose class is predicted. A new audit has a new order: in the old
- * one, added or unlabeled items would fill the start that the last audit used up. */
-static FmQuery choose_audit(FmSession *session, const GArray *claimed)
-{
-    const FmLabelState *labels = session->labels;
-    const uint64_t seed = fm_random_hash(~session->method.seed, fm_labels_audit_start(labels));
-    FmQuery query = {FM_NO_ITEM, FM_REASON_AUDIT};
-    uint64_t lowest = UINT64_MAX;
-    for (uint32_t item = 0; item < labels->item_count; item++) {
-        const uint64_t rank = fm_random_hash(seed, item);
-        if (rank >= lowest || !is_available(session, claimed, item))
-            continue;
-        const uint32_t number = fm_labels_in_force(labels, item);
-        const FmEvent *event = number ? fm_labels_event(labels, number) : NULL;
-        if (!event || (event->kind == FM_EVENT_SKIP && event->reason != FM_REASON_AUDIT)) {
-            lowest = rank;
-            query.item = item;
-        }
-    }
-    return query;
-}
-
 /* Between our look at the log and our claim, another annotator may have claimed the item, answered
  * it and let it go. So look again once the claim is ours. */
-static bool claim_next(FmSession *session, FmQuery (*choose)(FmSession *, const GArray *),
-                       FmQuery *query, GError **error)
+bool fm_session_next(FmSession *session, FmQuery *query, GError **error)
 {
     for (;;) {
         if (!fm_session_refresh(session, error))
             return false;
         g_autoptr(GArray) claimed = fm_session_claimed(session);
-        *query = choose(session, claimed);
+        *query = choose_query(session, claimed);
         if (!fm_session_claim(session, query->item))
             continue;
         if (query->item == FM_NO_ITEM)
@@ -141,16 +116,6 @@ static bool claim_next(FmSession *session, FmQuery (*choose)(FmSession *, const 
         if (memcmp(&before, state, sizeof before) == 0)
             return true;
     }
-}
-
-bool fm_session_next(FmSession *session, FmQuery *query, GError **error)
-{
-    return claim_next(session, choose_query, query, error);
-}
-
-bool fm_session_next_audit(FmSession *session, FmQuery *query, GError **error)
-{
-    return claim_next(session, choose_audit, query, error);
 }
 
 bool fm_session_claim(FmSession *session, uint32_t item)

@@ -7,7 +7,8 @@
 
 /* The items that one page of predictions is drawn from: enough for a class of 1 in 200. */
 enum {
-    PREDICTED_SAMPLE = 8192
+    PREDICTED_SAMPLE = 8192,
+    MOST_RANKED = 1 << 17, /* for one page of the least sure; the next page ranks others */
 };
 
 typedef struct {
@@ -117,4 +118,36 @@ GArray *fm_review_similar(FmSession *session, uint32_t item, size_t wanted)
                                    fm_matrix_row(vectors, other), 1));
     }
     return lowest_first(ranking, wanted);
+}
+
+GArray *fm_review_least_sure(FmSession *session, size_t wanted)
+{
+    const FmLabelState *labels = session->labels;
+    const size_t step = labels->item_count / MOST_RANKED + 1;
+    g_autofree uint32_t *items = g_new(uint32_t, MOST_RANKED);
+    size_t count = 0;
+    for (size_t item = fm_random_hash(0, labels->events->len) % step; item < labels->item_count;
+         item += step) {
+        const FmAnswer answer = fm_labels_answer(labels, item);
+        if (!answer.who ||
+            (answer.label >= 0 && labels->items[item].held_out && answer.who == session->annotator))
+            items[count++] = (uint32_t)item;
+    }
+    g_autofree FmPrediction *predictions = g_new(FmPrediction, count + 1);
+    fm_model_predict(fm_session_model(session), items, count, FM_EFFORT_LIVE, predictions);
+    g_autoptr(GArray) ranking = new_ranking();
+    for (uint32_t i = 0; i < count; i++)
+        add_ranked(ranking, i, predictions[i].confidence);
+    g_autoptr(GArray) order = lowest_first(ranking, count);
+
+    GArray *units = g_array_new(false, false, sizeof(FmSampleUnit));
+    fm_session_claim(session, FM_NO_ITEM);
+    for (size_t i = 0; i < count && units->len < wanted; i++) {
+        const uint32_t at = g_array_index(order, uint32_t, i);
+        const int32_t held = fm_labels_answer(labels, items[at]).label;
+        const FmSampleUnit unit = {items[at], .label = held >= 0 ? held : predictions[at].label};
+        if (fm_session_claim_also(session, unit.item))
+            g_array_append_val(units, unit);
+    }
+    return units;
 }

@@ -1,7 +1,7 @@
-/* Lists of items to look over. Each is a new GArray of uint32_t ids. */
+/* Lists of items to look over. Each is a new GArray, of uint32_t ids unless it says otherwise. */
 #pragma once
 
-#include "session/session.h"
+#include "session/audit_sample.h"
 
 typedef enum {
     FM_REVIEW_RECENT,    /* labeled, unusable and mixed items, newest first */
@@ -20,3 +20,8 @@ GArray *fm_review_predicted(FmSession *session, int32_t class_id, size_t wanted)
 
 /* Up to `wanted` labeled items, the most like `item` first. */
 GArray *fm_review_similar(FmSession *session, uint32_t item, size_t wanted);
+
+/* Up to `wanted` items whose predictions are least sure, as FmSampleUnit with the likeliest label.
+ * They are then all that the session has claimed. The annotator's own audit answers are among them
+ * as if they had not been given: otherwise the errors in the sample would be the only ones left. */
+GArray *fm_review_least_sure(FmSession *session, size_t wanted);

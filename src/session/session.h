@@ -73,9 +73,6 @@ typedef struct {
  * someone wants, else the selector's choice, else the item that was skipped longest ago. */
 bool fm_session_next(FmSession *session, FmQuery *query, GError **error);
 
-/* The same for an audit: the next of a random sample of the items that have no label. */
-bool fm_session_next_audit(FmSession *session, FmQuery *query, GError **error);
-
 /* Claims a given item instead, as after an undo. False if someone else has it on show. */
 bool fm_session_claim(FmSession *session, uint32_t item);
 

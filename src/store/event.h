@@ -16,6 +16,7 @@ typedef enum {
     FM_EVENT_CLEAR,        /* item has no answer any more */
     FM_EVENT_STRIKE,       /* item is not of class_id */
     FM_EVENT_PART,         /* of the mixed answer before it: the pixels `name` are of class_id */
+    FM_EVENT_SAMPLE,       /* the audit drew item, or its pixel in `name`, which is of class_id */
     FM_EVENT_RESET,        /* item has no answer and no strike-outs: an exchange restates them */
     FM_EVENT_ASK,          /* a second opinion on item is wanted */
     FM_EVENT_UNDO,         /* the group `target` is taken back */

@@ -19,6 +19,7 @@ static const char *const kinds[FM_EVENT_KINDS] = {
     [FM_EVENT_RESET] = "reset",       [FM_EVENT_REDO] = "redo",
     [FM_EVENT_EXCHANGE] = "exchange", [FM_EVENT_CLASS_COLOUR] = "colour",
     [FM_EVENT_MIXED] = "mixed",       [FM_EVENT_PART] = "part",
+    [FM_EVENT_SAMPLE] = "sample",
 };
 
 static const char *const reasons[FM_REASONS] = {

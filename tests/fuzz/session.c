@@ -1,6 +1,6 @@
 /* Damages a sound session file as a hostile author could, with the hashes made good, and then does
  * with it what the commands do. The first byte picks the session, and the rest lists the edits. */
-#include "assess/audit.h"
+#include "assess/assessment.h"
 #include "base/parallel.h"
 #include "fuzz.h"
 #include "pool/pixels.h"
@@ -85,6 +85,9 @@ static GBytes *make_sound_session(const char *path, FmSetup setup)
         g_assert_true(fm_session_answer(session, &answers[i], 1,
                                         i ? FM_REASON_AUDIT : FM_REASON_QUERY, NULL));
     }
+    const FmSampleUnit point = {0, 1, 1, true, 1, .label = FM_SKIPPED};
+    g_assert_true(fm_session_answer_sample(session, &point, 1, "drawn", FM_REASON_AUDIT, NULL));
+    g_assert_true(fm_session_answer_sample(session, &point, 1, NULL, FM_REASON_AUDIT, NULL));
     g_assert_true(fm_session_undo(session, &(FmEvent){0}, &(size_t){0}, NULL));
     g_assert_true(fm_session_ask_opinion(session, 0, NULL));
     fm_session_free(session);
@@ -161,8 +164,9 @@ static void use(FmSession *session)
     fm_progress_changes(session, (size_t[2]){0}, 2);
     g_array_unref(fm_review_list(session, FM_REVIEW_DOUBTFUL));
     g_array_unref(fm_progress_annotators(labels));
-    FmAudit audit = fm_audit_summarize(labels);
-    fm_audit_clear(&audit);
+    g_autoptr(FmPopulation) population = fm_population_new(session, false, NULL);
+    g_auto(FmAssessment) audit = {0};
+    fm_assess_audit(&audit, population, NULL);
     g_free(fm_final_labels_of_session(session, NULL));
     g_free(fm_final_labels_of_pool(session, fm_session_pool(session), NULL, NULL, NULL));
 }

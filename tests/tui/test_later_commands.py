@@ -26,4 +26,4 @@ def test_added_imagery_ends_an_audit_everywhere(label):
     write_patches("more", each=2, seed=1)
     fieldmark("add", "s.fm", "more")
     assert status("s.fm")["audit"] is None and "accuracy: unknown" in fieldmark("status", "s.fm").stdout
-    label("s.fm").press(PROGRESS, "Only a random sample can tell")
+    label("s.fm").press(PROGRESS, "Some of the pool is new to the audit")

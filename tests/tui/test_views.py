@@ -106,9 +106,9 @@ def test_the_audit_is_blind_and_is_scored_with_an_interval(label):
     answer(terminal, 3)
     terminal.go("1" if truth(terminal.item) == "sky" else "3")
     assert "audit, blind: 4 answered" in terminal.text and not re.search("guess|right", terminal.text)
-    terminal.press(ESCAPE, "75% right  3 of 4")
-    low, high = map(int, re.search(r"95% interval: (\d+) to (\d+)%", terminal.text).groups())
-    assert 15 < low < 35 and high > 90
+    terminal.press(ESCAPE, "3 of 4 in the sample")
+    low, high = map(float, re.search(r"95% interval: (\S+) to (\S+)%", terminal.text).groups())
+    assert 50 < low < 75 and high > 90
     column, row = terminal.find("you ↓ model →")
     counts = [cell for cell in cells(terminal, (column + 14, row + 1, 78, row + 4)) if cell.data.isdigit()]
     assert [sum(int(cell.data) for cell in counts if cell.fg == ink) for ink in ("5faf5f", "d75f5f")] == [3, 1]

@@ -1,157 +1,223 @@
-/* The audit's interval, on simulated pools whose true accuracy is known. */
-#include "assess/audit.h"
+/* The audit's estimators against published examples, and its sample through a session's changes. */
+#include "assess/sampler.h"
+#include "assess/target.h"
 #include "base/parallel.h"
 #include "session/class_edits.h"
+#include "session/review_lists.h"
 #include "session/row_import.h"
 #include "session_fixture.h"
 
 #include <math.h>
 
-enum {
-    ITEMS = 500,
-    DIMENSIONS = 8,
-    CLASSES = 3,
-    CHOSEN = 20,
-    AUDITED = 40
-};
-
-/* Three clouds that overlap, so that some predictions are wrong however many labels there are. */
-static FmMatrix overlapping_clouds(FmRandom *random)
+static GArray *units_of(const size_t *counts, size_t classes)
 {
-    FmMatrix vectors = fm_matrix_new(ITEMS, DIMENSIONS);
-    for (size_t item = 0; item < ITEMS; item++) {
-        float *x = fm_matrix_row(&vectors, item);
-        float square = 0;
-        for (size_t d = 0; d < DIMENSIONS; d++) {
-            x[d] = (float)(fm_random_unit(random) - fm_random_unit(random) + (d == item % CLASSES));
-            square += x[d] * x[d];
-        }
-        for (size_t d = 0; d < DIMENSIONS; d++)
-            x[d] /= sqrtf(square);
+    GArray *units = g_array_new(false, false, sizeof(FmReferenceUnit));
+    for (size_t cell = 0; cell < classes * classes; cell++)
+        for (size_t i = 0; i < counts[cell]; i++)
+            g_array_append_vals(units, &(FmReferenceUnit){cell / classes, cell % classes, 1}, 1);
+    return units;
+}
+
+/* Table 8 of Olofsson et al. (2014): 10 million pixels of 0.09 ha. Rows are the map's classes. */
+static void test_olofsson(void)
+{
+    g_autoptr(GArray) units =
+        units_of((size_t[]){66, 0, 5, 4, 0, 55, 8, 12, 1, 0, 153, 11, 2, 1, 9, 313}, 4);
+    const FmReferenceSample sample = {4, (double[]){200000, 150000, 3200000, 6450000, 0},
+                                      .units = (FmReferenceUnit *)units->data, .count = units->len};
+    /* Hectares, user's and producer's accuracy, each with 1.96 standard errors. */
+    const double expected[4][6] = {{21158, 6158, 0.880, 0.074, 0.749, 0.213},
+                                   {11686, 3756, 0.733, 0.101, 0.847, 0.254},
+                                   {285770, 15510, 0.927, 0.040, 0.935, 0.034},
+                                   {581386, 16282, 0.963, 0.021, 0.962, 0.018}};
+    const FmMeasure measures[] = {FM_AREA_SHARE, FM_USERS_ACCURACY, FM_PRODUCERS_ACCURACY};
+    for (size_t i = 0; i < 12; i++) {
+        const FmEstimate e = fm_estimate(&sample, measures[i % 3], i / 3);
+        const double scale = i % 3 ? 1 : 900000, *row = &expected[i / 3][i % 3 * 2];
+        g_assert_cmpfloat_with_epsilon(e.value * scale, row[0], i % 3 ? 0.0006 : 1);
+        g_assert_cmpfloat_with_epsilon(1.96 * e.error * scale, row[1], i % 3 ? 0.0006 : 1);
     }
-    return vectors;
+    const FmEstimate overall = fm_estimate(&sample, FM_OVERALL_ACCURACY, 0);
+    g_assert_cmpfloat_with_epsilon(overall.value, 0.9465, 0.0001);
+    g_assert_cmpfloat_with_epsilon(1.96 * overall.error, 0.0185, 0.0001);
 }
 
-static double true_accuracy(FmSession *session)
+/* scipy.stats.binomtest(k, n).proportion_ci() */
+static void test_one_stratum_is_clopper_pearson(void)
 {
-    FmPrediction predictions[ITEMS];
-    fm_model_predict(fm_session_model(session), NULL, ITEMS, FM_EFFORT_FINAL, predictions);
-    size_t right = 0;
-    for (size_t item = 0; item < ITEMS; item++)
-        right += fixture_label(session, item) == FM_NO_CLASS &&
-                 predictions[item].label == (int32_t)(item % CLASSES);
-    return (double)right /
-           (double)(ITEMS - fm_labels_totals(fm_session_label_state(session)).labeled);
+    const double cases[][4] = {
+        {9, 1, 0.554984, 0.997471}, {400, 0, 0.990820, 1}, {0, 5, 0, 0.521824}};
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(GArray) units =
+            units_of((size_t[]){(size_t)cases[i][0], (size_t)cases[i][1], 0, 0}, 2);
+        const FmReferenceSample sample = {
+            2, (double[]){1e9, 0, 0}, .units = (FmReferenceUnit *)units->data, .count = units->len};
+        const FmEstimate e = fm_estimate(&sample, FM_OVERALL_ACCURACY, 0);
+        g_assert_cmpfloat_with_epsilon(e.low, cases[i][2], 1e-5);
+        g_assert_cmpfloat_with_epsilon(e.high, cases[i][3], 1e-5);
+    }
 }
 
-static void audit(FmSession *session, size_t count, size_t wrong)
+/* Half of a rare class hides in a large one, where a small sample often misses it. */
+static void test_coverage_of_a_rare_class(void)
 {
+    FmRandom random = {1};
+    size_t covered = 0, by_wald = 0;
+    for (size_t trial = 0; trial < 1000; trial++) {
+        size_t counts[4] = {0};
+        for (size_t i = 0; i < 60; i++)
+            counts[i < 50 ? fm_random_unit(&random) < 0.02
+                          : 2 + (fm_random_unit(&random) < 0.95)]++;
+        g_autoptr(GArray) units = units_of(counts, 2);
+        const FmReferenceSample sample = {
+            2, (double[]){98, 2, 0}, .units = (FmReferenceUnit *)units->data, .count = units->len};
+        const FmEstimate e = fm_estimate(&sample, FM_AREA_SHARE, 1);
+        const double truth = 0.98 * 0.02 + 0.02 * 0.95;
+        covered += e.low <= truth && truth <= e.high;
+        by_wald += fabs(e.value - truth) <= 1.96 * e.error;
+    }
+    g_assert_cmpuint(covered, >=, 950);
+    g_assert_cmpuint(by_wald, <, 800);
+}
+
+/* Answers the audit's next items, the first `wrong` of them falsely. Returns the first. */
+static uint32_t audit(FmSession *session, size_t count, size_t wrong)
+{
+    g_autoptr(FmSampler) sampler = fm_sampler_new(session);
+    g_autoptr(GArray) list = fm_sampler_next(sampler, count);
+    FmSampleUnit *units = (FmSampleUnit *)list->data;
+    g_assert_cmpuint(list->len, ==, count);
     for (size_t i = 0; i < count; i++) {
-        FmQuery query;
-        g_assert_true(fm_session_next_audit(session, &query, NULL));
-        fixture_answer(session, query.item, (int32_t)((query.item + (i < wrong)) % CLASSES),
-                       query.reason);
+        units[i].label = (int32_t)((units[i].item + (i < wrong)) % FIXTURE_CLASSES);
+        g_assert_true(fm_session_answer_sample(session, &units[i], 1, NULL, FM_REASON_AUDIT, NULL));
     }
+    fm_session_claim(session, FM_NO_ITEM);
+    return units[0].item;
 }
 
-static void test_coverage(void)
+static FmEstimate check_score(FmSession *session, size_t correct, size_t answered)
 {
-    const size_t trials = g_test_thorough() ? 1000 : 60;
-    size_t covered = 0;
-    double mean_truth = 0;
-    double mean_estimate = 0;
-    for (uint64_t seed = 0; seed < trials; seed++) {
-        g_auto(FmMatrix) vectors = overlapping_clouds(&(FmRandom){seed});
-        FmMethod method = {.seed = seed};
-        g_assert_true(fm_method_resolve(&method, NULL));
-        g_autoptr(FmGraph) graph = fm_method_build_graph(&method, &vectors, NULL, NULL);
-        g_autoptr(FmSession) session =
-            fm_session_open_transient(&method, graph, &vectors, CLASSES, NULL);
-        for (size_t i = 0; i < CHOSEN; i++)
-            fixture_step(session);
-        audit(session, AUDITED, 0);
-
-        g_auto(FmAudit) result = fm_audit_summarize(fm_session_label_state(session));
-        const double truth = true_accuracy(session);
-        g_assert_cmpuint(result.answered, ==, AUDITED);
-        covered += result.low <= truth && truth <= result.high;
-        mean_truth += truth / (double)trials;
-        mean_estimate += (double)result.correct / AUDITED / (double)trials;
-    }
-    g_test_message("covered %zu of %zu; truth %.3f, estimate %.3f", covered, trials, mean_truth,
-                   mean_estimate);
-    g_assert_cmpfloat(mean_truth, <, 0.97);
-    const double standard_error = sqrt(0.95 * 0.05 / (double)trials);
-    g_assert_cmpfloat((double)covered / (double)trials, >=, 0.95 - 2 * standard_error);
-    g_assert_cmpfloat_with_epsilon(mean_estimate, mean_truth, 0.03);
+    g_autoptr(FmPopulation) population = fm_population_new(session, false, NULL);
+    g_auto(FmAssessment) result = {0};
+    fm_assess_audit(&result, population, NULL);
+    g_assert_cmpuint(result.answered, ==, answered);
+    g_assert_cmpuint(result.correct, ==, correct);
+    return result.accuracy;
 }
 
-static void test_interval_and_table(Fixture *fixture, G_GNUC_UNUSED const void *data)
+static FmSession *open_taught(const Fixture *fixture)
 {
-    g_autoptr(FmSession) session = fixture_open(fixture, "a");
-    for (size_t i = 0; i < 24; i++)
-        fixture_step(session);
-    audit(session, 10, 1);
-    fixture_step(session);
+    FmSession *session = fixture_open(fixture, "a");
+    for (uint32_t item = 0; item < 9; item++)
+        fixture_answer(session, item, (int32_t)item % FIXTURE_CLASSES, FM_REASON_QUERY);
+    return session;
+}
 
-    /* scipy.stats.binomtest(9, 10).proportion_ci() */
-    g_auto(FmAudit) result = fm_audit_summarize(fm_session_label_state(session));
-    g_assert_true(result.answered == 10 && result.correct == 9 && result.labels_since == 1);
-    g_assert_cmpfloat_with_epsilon(result.low, 0.554984, 1e-5);
-    g_assert_cmpfloat_with_epsilon(result.high, 0.997471, 1e-5);
-    size_t diagonal = 0;
-    for (size_t i = 0; i < result.classes; i++)
-        diagonal += result.confusion[i * (result.classes + 1) + i];
-    g_assert_cmpuint(diagonal, ==, 9);
+static void test_held_out(Fixture *fixture, G_GNUC_UNUSED const void *data)
+{
+    g_autoptr(FmSession) session = open_taught(fixture);
+    FmPrediction before[FIXTURE_ITEMS], after[FIXTURE_ITEMS];
+    fm_model_predict(fm_session_model(session), NULL, FIXTURE_ITEMS, FM_EFFORT_FINAL, before);
+    const uint32_t first = audit(session, 20, 20);
+    fm_model_predict(fm_session_model(session), NULL, FIXTURE_ITEMS, FM_EFFORT_FINAL, after);
+    for (size_t i = 0; i < FIXTURE_ITEMS; i++) {
+        g_assert_cmpint(before[i].label, ==, after[i].label);
+        g_assert_cmpfloat_with_epsilon(before[i].confidence, after[i].confidence, 1e-4);
+    }
+    g_assert_cmpint(fixture_label(session, first), ==, (first + 1) % FIXTURE_CLASSES);
+    g_assert_cmpfloat_with_epsilon(check_score(session, 0, 20).value, 29.0 / 60, 1e-9);
 
-    /* After many more labels, the old answers no longer speak of this model. */
+    /* Giving the same answer again in review does not make the prediction right. */
+    fixture_answer(session, first, fixture_label(session, first), FM_REASON_REVIEW);
+    check_score(session, 0, 20);
+    fixture_answer(session, first, (int32_t)first % FIXTURE_CLASSES, FM_REASON_REVIEW);
+    check_score(session, 1, 20);
+    g_autoptr(GArray) page = fm_review_least_sure(session, FIXTURE_ITEMS);
+    g_assert_cmpuint(page->len, ==, FIXTURE_ITEMS - 9);
+}
+
+static void test_outlasts_changes(Fixture *fixture, G_GNUC_UNUSED const void *data)
+{
+    g_autoptr(FmSession) session = open_taught(fixture);
+    audit(session, 12, 2);
     for (size_t i = 0; i < 10; i++)
         fixture_step(session);
-    audit(session, 3, 0);
-    g_auto(FmAudit) later = fm_audit_summarize(fm_session_label_state(session));
-    g_assert_cmpuint(later.answered, ==, 3);
+    const uint32_t last = audit(session, 1, 0);
+    check_score(session, 11, 13);
+    fixture_undo(session);
+    check_score(session, 10, 12);
+    g_assert_cmpuint(audit(session, 1, 0), ==, last);
+    g_assert_true(fm_classes_merge(session, (int32_t[]){0, 1}, 2, 2, NULL));
+    g_assert_cmpfloat(check_score(session, 13, 13).value, ==, 1);
 }
 
-static size_t audited(const FmSession *session)
+static void test_items_that_lose_their_labels(Fixture *fixture, G_GNUC_UNUSED const void *data)
 {
-    g_auto(FmAudit) result = fm_audit_summarize(fm_session_label_state(session));
-    return result.answered;
-}
-
-static void test_ends_with_its_export(Fixture *fixture, G_GNUC_UNUSED const void *data)
-{
-    g_autoptr(FmSession) session = fixture_open(fixture, "a");
-    g_autoptr(FmSession) other = fixture_open(fixture, "b");
-    fixture_step(other);
-    audit(session, 5, 0);
-    fixture_undo(session);
-    g_assert_true(fm_classes_rename(session, 0, "upper", NULL));
-    g_assert_cmpuint(audited(session), ==, 4);
-
-    const FmImportRow row = {.item = fixture_next(session).item, .class_name = "upper"};
-    g_assert_true(fm_session_import_rows(session, &row, 1, &(FmImportCounts){0}, NULL));
-    g_assert_cmpuint(audited(session), ==, 0);
-    fixture_undo(session);
-    g_assert_true(fm_classes_merge(session, (int32_t[]){0}, 1, 1, NULL));
-    g_assert_cmpuint(audited(session), ==, 0);
-    fixture_undo(session);
-    g_assert_true(fm_classes_remove(session, (int32_t[]){0}, 1, NULL));
-    g_assert_cmpuint(audited(session), ==, 0);
-    fixture_undo(session);
-    g_assert_cmpuint(audited(session), ==, 4);
-
+    g_autoptr(FmSession) session = open_taught(fixture), other = fixture_open(fixture, "b");
+    FmObservation page[30];
+    for (uint32_t i = 0; i < G_N_ELEMENTS(page); i++)
+        page[i] = (FmObservation){30 + i, (int32_t)i % FIXTURE_CLASSES};
+    g_assert_true(fm_session_answer(other, page, G_N_ELEMENTS(page), FM_REASON_REVIEW, NULL));
+    g_assert_true(fm_session_refresh(session, NULL));
+    audit(session, 10, 0);
+    const double low = check_score(session, 10, 10).low;
     fixture_undo(other);
-    g_assert_cmpuint(audited(other), ==, 0);
-    audit(session, 2, 0);
-    g_assert_cmpuint(audited(session), ==, 2);
+    g_assert_true(isnan(check_score(other, 10, 10).value));
+    g_assert_cmpuint(audit(other, 3, 0), >=, 30);
+    g_assert_cmpfloat(check_score(other, 13, 13).low, <, low);
+}
+
+static void test_exchange(Fixture *fixture, G_GNUC_UNUSED const void *data)
+{
+    g_autoptr(FmSession) ana = open_taught(fixture);
+    g_autofree char *path = g_build_filename(fixture->folder, "bob.fm", NULL);
+    const Fixture other = {fixture->folder, fixture->images, path};
+    g_assert_true(fixture_create(&other, NULL));
+    g_autoptr(FmSession) bob = fixture_open(&other, "bob");
+    audit(ana, 8, 1);
+    FmSampleUnit point = {59, 3, 4, true, 0.5, .label = 2};
+    for (int round = 0; round < 2; round++) {
+        g_assert_true(round
+                          ? fixture_undo(ana)
+                          : fm_session_answer_sample(ana, &point, 1, NULL, FM_REASON_AUDIT, NULL));
+        g_assert_true(fm_session_merge(bob, fixture->path, &(FmImportCounts){0}, NULL));
+        g_autoptr(GArray) units = fm_sample_units(fm_session_label_state(bob));
+        g_assert_cmpuint(units->len, ==, 9);
+        const FmSampleUnit *copy = &g_array_index(units, FmSampleUnit, 8);
+        g_assert_true(copy->item == 59 && copy->x == 3 && copy->y == 4 && copy->weight == 0.5);
+        g_assert_cmpint(copy->label, ==, round ? FM_NO_CLASS : 2);
+    }
+    g_assert_true(fm_session_merge(ana, path, &(FmImportCounts){0}, NULL));
+    g_assert_cmpfloat_with_epsilon(check_score(bob, 7, 8).low, check_score(ana, 7, 8).low, 1e-9);
+}
+
+static void test_advice(Fixture *fixture, G_GNUC_UNUSED const void *data)
+{
+    g_autoptr(FmSession) session = open_taught(fixture);
+    for (size_t looks = 0;; looks++) {
+        g_autoptr(FmPopulation) population = fm_population_new(session, false, NULL);
+        g_auto(FmAssessment) result = {0};
+        fm_assess_audit(&result, population, NULL);
+        const FmAdvice advice = fm_target_advise(population, &result, 0.8, true);
+        g_assert_true((advice.step == FM_STEP_DONE) == (result.accuracy.low >= 0.8));
+        if (advice.step == FM_STEP_DONE)
+            break;
+        g_assert_true(looks < 3 && advice.step == FM_STEP_AUDIT && advice.answers <= 30);
+        audit(session, advice.answers, 0);
+    }
 }
 
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     fm_parallel_init();
-    g_test_add_func("/audit/coverage", test_coverage);
-    fixture_add("/audit/interval-and-table", test_interval_and_table);
-    fixture_add("/audit/ends-with-its-export", test_ends_with_its_export);
+    g_test_add_func("/audit/olofsson", test_olofsson);
+    g_test_add_func("/audit/clopper-pearson", test_one_stratum_is_clopper_pearson);
+    g_test_add_func("/audit/coverage-of-a-rare-class", test_coverage_of_a_rare_class);
+    fixture_add("/audit/held-out", test_held_out);
+    fixture_add("/audit/outlasts-changes", test_outlasts_changes);
+    fixture_add("/audit/items-that-lose-their-labels", test_items_that_lose_their_labels);
+    fixture_add("/audit/exchange", test_exchange);
+    fixture_add("/audit/advice", test_advice);
     return g_test_run();
 }

@@ -14,7 +14,7 @@ typedef struct {
 } CliCommand;
 
 extern const CliCommand cli_add, cli_apply, cli_classes, cli_export, cli_import, cli_label, cli_new,
-    cli_next, cli_relink, cli_simulate, cli_status;
+    cli_next, cli_relink, cli_report, cli_simulate, cli_status;
 
 /* Runs a command. `argv` is NULL-terminated, and starts with the command's name. */
 bool cli_run(const CliCommand *command, char **argv, GError **error);

@@ -1,7 +1,7 @@
 /* How a session stands, for people and for programs. */
 #pragma once
 
-#include "assess/audit.h"
+#include "cli/report.h"
 #include "session/progress.h"
 
 typedef struct {
@@ -9,7 +9,7 @@ typedef struct {
     const FmLabelState *labels;
     const GArray *annotators; /* FmAnnotator */
     size_t conflicts;
-    const FmAudit *audit; /* NULL if there has been none */
+    const CliReport *audit; /* NULL if there has been none */
 } CliStatus;
 
 void cli_status_as_text(const CliStatus *status, GString *out);

@@ -1,6 +1,8 @@
 #include "base/text.h"
 #include "cli/status.h"
 
+#include <math.h>
+
 static void append_classes(const FmLabelState *labels, GString *out)
 {
     for (size_t i = 0; i < fm_labels_class_count(labels); i++) {
@@ -31,25 +33,6 @@ static void append_annotators(const GArray *annotators, GString *out)
     }
 }
 
-static void append_audit(const FmAudit *audit, GString *out)
-{
-    g_string_append_printf(out,
-                           "{\"answered\": %zu, \"correct\": %zu, \"passed\": %zu, "
-                           "\"labels_since\": %zu, \"accuracy\": %.4f, \"interval\": [%.4f, %.4f], "
-                           "\"confusion\": [",
-                           audit->answered, audit->correct, audit->passed, audit->labels_since,
-                           (double)audit->correct / (double)audit->answered, audit->low,
-                           audit->high);
-    const size_t *count = audit->confusion;
-    for (size_t row = 0; row < audit->classes; row++) {
-        g_string_append(out, row ? ", [" : "[");
-        for (size_t column = 0; column <= audit->classes; column++)
-            g_string_append_printf(out, "%s%zu", column ? ", " : "", *count++);
-        g_string_append_c(out, ']');
-    }
-    g_string_append(out, "]}");
-}
-
 void cli_status_as_json(const CliStatus *status, GString *out)
 {
     const FmPool *pool = fm_session_pool(status->session);
@@ -67,9 +50,9 @@ void cli_status_as_json(const CliStatus *status, GString *out)
     g_string_append(out, "], \"annotators\": [");
     append_annotators(status->annotators, out);
     g_string_append(out, "], \"audit\": ");
-    if (status->audit)
-        append_audit(status->audit, out);
-    else
-        g_string_append(out, "null");
-    g_string_append(out, "}\n");
+    const bool known = status->audit && !isnan(status->audit->assessment->accuracy.value);
+    g_string_append(out, known ? "{" : "null");
+    if (known)
+        cli_append_accuracy_members(status->audit->assessment, out);
+    g_string_append(out, known ? "}}\n" : "}\n");
 }

@@ -30,6 +30,8 @@ ui_files += files(
   'term/tmux.c',
   'term/wakeup.c',
   'views/app.c',
+  'views/audit.c',
+  'views/check_page.c',
   'views/classes.c',
   'views/confirm_page.c',
   'views/label.c',

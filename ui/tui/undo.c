@@ -11,6 +11,7 @@ static char *describe(const TuiApp *app, FmUndoPreview step)
         [FM_EVENT_MIXED] = "mixed",
         [FM_EVENT_CLEAR] = "the removal of a label",
         [FM_EVENT_STRIKE] = "a strike-out",
+        [FM_EVENT_SAMPLE] = "an audit answer",
         [FM_EVENT_ASK] = "the request for a second opinion",
         [FM_EVENT_CLASS_ADD] = "a new class",
         [FM_EVENT_CLASS_RENAME] = "the renaming of a class",

@@ -174,7 +174,7 @@ FmLineage fm_lineage_trace(const FmCausalHistory *history, const FmLabelState *o
                                g_ptr_array_new(), g_new0(const char *, ours->logged_classes + 1)};
     for (size_t i = 0; i < history->count; i++) {
         const FmNode *node = &history->nodes[i];
-        const char *given = node->record.kind == FM_EVENT_PART ? NULL : node->record.name;
+        const char *given = node->record.kind < FM_EVENT_CLASS_ADD ? NULL : node->record.name;
         if (!node->reached || node->record.kind == FM_EVENT_CLASS_REMOVE)
             continue;
         const bool is_colour = node->record.kind == FM_EVENT_CLASS_COLOUR; /* a merge ends it */

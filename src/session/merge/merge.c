@@ -300,6 +300,46 @@ static void update_items(const Merge *merge)
     }
 }
 
+/* Our latest copy of a record of the audit's, or NULL. */
+static const FmEvent *find_sample(const FmLabelState *labels, const FmLogRecord *record,
+                                  uint32_t item)
+{
+    for (size_t number = labels->events->len; number > 0; number--) {
+        const FmEvent *event = fm_labels_event(labels, number);
+        if (event->item == item && event->name == record->name && event->who == record->who &&
+            event->time == record->time && fm_labels_stands(labels, number))
+            return event;
+    }
+    return NULL;
+}
+
+/* Their audit joins ours, if it could have drawn any of our items. An answer that was undone there
+ * becomes one that was passed over. */
+static void update_sample(const Merge *merge)
+{
+    g_autofree uint32_t *matches = fm_items_match(merge->item_index, merge->their_index);
+    for (size_t item = 0; item < merge->labels->item_count; item++)
+        if (matches[item] == FM_NO_ITEM)
+            return;
+    for (size_t i = 0; i < merge->history->count; i++) {
+        const FmNode *node = &merge->history->nodes[i];
+        const FmLogRecord *record = &node->record;
+        if (!node->reached || record->kind != FM_EVENT_SAMPLE || !record->name)
+            continue;
+        const FmStatement drawn = {
+            node, fm_item_index_find(merge->item_index, record->pixels, record->copy),
+            node->stands ? class_id(merge, merge->lineage->classes[i]) : FM_NO_CLASS, NULL};
+        const FmEvent *held = find_sample(merge->labels, record, drawn.item);
+        if (drawn.item == FM_NO_ITEM ||
+            (held ? fm_labels_current_class(merge->labels, held->class_id) == drawn.label
+                  : !node->stands))
+            continue;
+        log_statement(merge, &drawn, record->reason);
+        g_array_index(merge->step->events, FmEvent, merge->step->events->len - 1).name =
+            record->name;
+    }
+}
+
 /* Counts their answers that changed nothing here. Fails if none is on an item that we have. */
 static bool count_theirs(const Merge *merge, const FmSession *colleague, GError **error)
 {
@@ -329,6 +369,7 @@ static bool update_label_state(Merge *merge, const FmSession *colleague, GError 
     merge->labels = fm_labels_new(ours->item_count);
     fm_labels_append(merge->labels, (const FmEvent *)ours->events->data, ours->events->len);
     fm_labels_append(merge->labels, (const FmEvent *)events->data, events->len);
+    update_sample(merge);
     update_items(merge);
     update_colours(merge);
     g_clear_pointer(&merge->labels, fm_labels_free);

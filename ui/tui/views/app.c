@@ -3,10 +3,15 @@
 #include "base/text.h"
 
 static const TuiView *const views[TUI_VIEWS] = {
-    [TUI_VIEW_LABEL] = &tui_label_view,       [TUI_VIEW_AUDIT] = &tui_audit_view,
-    [TUI_VIEW_MAP] = &tui_map_view,           [TUI_VIEW_REVIEW] = &tui_review_view,
-    [TUI_VIEW_PAGE] = &tui_page_view,         [TUI_VIEW_CLASSES] = &tui_classes_view,
+    [TUI_VIEW_LABEL] = &tui_label_view,
+    [TUI_VIEW_AUDIT] = &tui_audit_view,
+    [TUI_VIEW_MAP] = &tui_map_view,
+    [TUI_VIEW_REVIEW] = &tui_review_view,
+    [TUI_VIEW_PAGE] = &tui_page_view,
+    [TUI_VIEW_CLASSES] = &tui_classes_view,
     [TUI_VIEW_PROGRESS] = &tui_progress_view,
+    [TUI_VIEW_DOUBT_PAGE] = &tui_doubt_page_view,
+    [TUI_VIEW_SAMPLE_PAGE] = &tui_sample_page_view,
 };
 
 void tui_app_close_view(TuiApp *app)

@@ -42,7 +42,7 @@ typedef struct {
 } TuiView;
 
 extern const TuiView tui_label_view, tui_audit_view, tui_map_view, tui_review_view, tui_page_view,
-    tui_classes_view, tui_progress_view;
+    tui_doubt_page_view, tui_sample_page_view, tui_classes_view, tui_progress_view;
 
 typedef enum {
     TUI_TONE_PLAIN,

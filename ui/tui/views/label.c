@@ -1,5 +1,4 @@
-/* Labeling, and the audit: the session chooses the item, and the annotator says what it is. */
-#include "assess/audit.h"
+/* Labeling: the session chooses the item, and the annotator says what it is. */
 #include "pool/item_geometry.h"
 #include "tui/views/app.h"
 
@@ -7,21 +6,13 @@
 
 typedef struct {
     FmReason reason;
-    FmAudit audit;
 } Query;
-
-static bool is_audit(const TuiApp *app)
-{
-    return app->view == &tui_audit_view;
-}
 
 static TuiDetailPane pane_of(const TuiApp *app)
 {
     const Query *current = app->state;
     if (current->reason == FM_REASON_SECOND)
         return (TuiDetailPane){"second opinion, blind", .blind = true};
-    if (is_audit(app))
-        return (TuiDetailPane){"audit, blind", .blind = true};
     if (fm_pool_region_size(app->pool))
         return (TuiDetailPane){"what is outlined, mostly?", .blind = false};
     return (TuiDetailPane){tui_item_has_scene(app->pool, app->item) ? "patch" : "item",
@@ -33,7 +24,7 @@ static void ask_next(TuiApp *app)
     Query *current = app->state;
     FmQuery query = {FM_NO_ITEM, FM_REASON_QUERY};
     g_autoptr(GError) error = NULL;
-    if (!(is_audit(app) ? fm_session_next_audit : fm_session_next)(app->session, &query, &error)) {
+    if (!fm_session_next(app->session, &query, &error)) {
         tui_app_message(app, TUI_TONE_FAILURE, "%s", error->message);
         query.item = FM_NO_ITEM;
     }
@@ -52,7 +43,7 @@ static bool is_open(const TuiApp *app, uint32_t item, FmReason reason)
 static void update(TuiApp *app, uint32_t undone)
 {
     Query *current = app->state;
-    if (undone != FM_NO_ITEM && !is_audit(app) && is_open(app, undone, FM_REASON_QUERY) &&
+    if (undone != FM_NO_ITEM && is_open(app, undone, FM_REASON_QUERY) &&
         fm_session_claim(app->session, undone)) {
         current->reason = FM_REASON_QUERY;
         tui_app_show(app, undone);
@@ -60,16 +51,6 @@ static void update(TuiApp *app, uint32_t undone)
                !is_open(app, app->item, current->reason)) {
         ask_next(app);
     }
-    if (is_audit(app)) {
-        fm_audit_clear(&current->audit);
-        current->audit = fm_audit_summarize(app->labels);
-    }
-}
-
-static void close_audit(TuiApp *app)
-{
-    Query *current = app->state;
-    fm_audit_clear(&current->audit);
 }
 
 static void answer(TuiApp *app, TuiAnswer given)
@@ -97,14 +78,7 @@ static void draw(TuiApp *app, TuiBox body)
                          "writes them out.");
         return;
     }
-    /* The score stays out of sight until the audit is left: it would tell how each answer went. */
-    const Query *current = app->state;
-    TuiDetailPane pane = pane_of(app);
-    g_autofree char *title =
-        g_strdup_printf("%s: %zu answered", pane.title, current->audit.answered);
-    if (is_audit(app))
-        pane.title = title;
-    tui_draw_pane(tui_app_pane(app, pane));
+    tui_draw_pane(tui_app_pane(app, pane_of(app)));
 }
 
 /* The model's guess; then the other classes that one key gives, commonest first; then a skip. */
@@ -154,17 +128,4 @@ const TuiView tui_label_view = {
     .act = act,
     .answer = answer,
     .prefetch = prefetch,
-};
-
-const TuiView tui_audit_view = {
-    .id = TUI_VIEW_AUDIT,
-    .title = "audit",
-    .prompt = "class",
-    .state_size = sizeof(Query),
-    .can_open = tui_app_has_predictions,
-    .update = update,
-    .close = close_audit,
-    .draw = draw,
-    .act = act,
-    .answer = answer,
 };

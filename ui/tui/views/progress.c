@@ -1,6 +1,7 @@
-/* Is it time to stop? What recent answers changed, what the audit found, and who has done what. */
+/* Is it time to stop? What to do next, what recent answers changed, what the audit found, and who
+ * has done what. */
 #include "session/progress.h"
-#include "assess/audit.h"
+#include "assess/target.h"
 #include "base/text.h"
 #include "tui/views/app.h"
 
@@ -9,12 +10,14 @@
 enum {
     NAME_WIDTH = 14,
     CELL_WIDTH = 4,
-    SUMMARY_WIDTH = 30,
+    SUMMARY_WIDTH = 31,
     MOST_ANNOTATORS = 8,
 };
 
 typedef struct {
-    FmAudit audit;
+    FmAssessment audit;
+    char *advice;
+    double target;
     GArray *annotators;
     size_t first_row, first_column; /* of the confusion table */
 } Progress;
@@ -22,23 +25,99 @@ typedef struct {
 static void close_progress(TuiApp *app)
 {
     Progress *progress = app->state;
-    fm_audit_clear(&progress->audit);
+    fm_assessment_clear(&progress->audit);
+    g_clear_pointer(&progress->advice, g_free);
     g_clear_pointer(&progress->annotators, g_array_unref);
+}
+
+/* What raises the accuracy: it starts with the commonest error, if the audit has found one. */
+static void append_remedies(const TuiApp *app, const FmAssessment *audit, GString *text)
+{
+    size_t worst = 0, most = 0;
+    for (size_t cell = 0, columns = audit->classes + 1; cell < audit->classes * columns; cell++) {
+        if (cell % columns != cell / columns && cell % columns < audit->classes &&
+            audit->confusion[cell] > most) {
+            worst = cell;
+            most = audit->confusion[cell];
+        }
+    }
+    if (most > 1)
+        g_string_append_printf(text, "Most often, %s is taken for %s. ",
+                               audit->per_class[worst / (audit->classes + 1)].name,
+                               audit->per_class[worst % (audit->classes + 1)].name);
+    g_string_append(text,
+                    !tui_trend_is_settled(&app->changes)
+                        ? "Go on labeling (Esc): answers still change much."
+                    : fm_population_is_of_pixels(app->pool)
+                        ? "Draw over what is wrong on the map (^O), or check the least sure (!)."
+                        : "Check the least sure (!): most errors are among them.");
+}
+
+static char *advise(const TuiApp *app, const FmPopulation *population)
+{
+    const Progress *progress = app->state;
+    GString *text = g_string_new(NULL);
+    const FmAdvice advice = progress->target
+                                ? fm_target_advise(population, &progress->audit, progress->target,
+                                                   tui_trend_is_settled(&app->changes))
+                                : (FmAdvice){.step = FM_STEP_LABEL};
+    const FmCountText answers = fm_text_count(advice.answers);
+    if (advice.step == FM_STEP_DONE)
+        g_string_append(text, "The target is proven. 'fieldmark report' writes it up.");
+    else if (advice.step == FM_STEP_AUDIT)
+        g_string_append_printf(text, "Audit about %s more %s.", answers.text,
+                               population->of_pixels ? "points (%)"
+                                                     : "items, by the page ($) or blind (%)");
+    else if (advice.step == FM_STEP_MEND)
+        g_string_append_printf(text, "Check about %s of the least sure (!).",
+                               fm_text_count(advice.items).text);
+    else
+        append_remedies(app, &progress->audit, text);
+    if (advice.answers && advice.step != FM_STEP_AUDIT)
+        g_string_append_printf(text, " The proof then takes about %s audit answers.", answers.text);
+    if (!progress->target)
+        g_string_append(text, " For a plan, type the accuracy that you need.");
+    return g_string_free(text, false);
 }
 
 static void update(TuiApp *app, G_GNUC_UNUSED uint32_t focus)
 {
     Progress *progress = app->state;
     close_progress(app);
-    progress->audit = fm_audit_summarize(app->labels);
+    progress->target = fm_session_target(app->session);
+    progress->audit = (FmAssessment){.accuracy.value = NAN};
+    g_autoptr(GArray) sample = fm_sample_units(app->labels);
+    g_autoptr(FmPopulation) population =
+        sample->len || progress->target ? fm_population_new(app->session, false, NULL) : NULL;
+    if (population)
+        fm_assess_audit(&progress->audit, population, sample);
+    progress->advice = advise(app, population);
     progress->annotators = fm_progress_annotators(app->labels);
+}
+
+static void set_target(TuiApp *app)
+{
+    char *end;
+    const double percent = g_ascii_strtod(g_strdelimit(app->prompt.text->str, ",", '.'), &end);
+    const bool is_valid = end > app->prompt.text->str && end[strspn(end, " %")] == '\0' &&
+                          (percent == 0 || (percent >= 1 && percent < 100));
+    g_autoptr(GError) error = NULL;
+    tui_prompt_reset(&app->prompt);
+    if (!is_valid)
+        tui_app_message(app, TUI_TONE_NOTICE, "a target is a percentage under 100, such as 99.5");
+    else if (!fm_session_set_target(app->session, percent / 100, &error))
+        tui_app_message(app, TUI_TONE_FAILURE, "NOT SAVED: %s", error->message);
+    else
+        update(app, FM_NO_ITEM);
 }
 
 static bool act(TuiApp *app, TuiAction action, TuiKey key)
 {
     Progress *progress = app->state;
+    if (action == TUI_DO_SUBMIT)
+        set_target(app);
     if (action != TUI_DO_MOVE)
-        return false;
+        return action == TUI_DO_SUBMIT;
     size_t *first =
         key == TUI_KEY_UP || key == TUI_KEY_DOWN ? &progress->first_row : &progress->first_column;
     if (key == TUI_KEY_UP || key == TUI_KEY_LEFT)
@@ -68,27 +147,28 @@ static void draw_changes(const TuiApp *app, TuiBox frame)
 }
 
 /* The interval on a line from 0 to 100%. */
-static void put_interval(TuiPen pen, const FmAudit *audit)
+static void put_interval(TuiPen pen, const FmAssessment *audit)
 {
     const int last = pen.end - pen.x - 1;
-    const int low = (int)floor(audit->low * last), high = (int)ceil(audit->high * last);
-    const int estimate = (int)lround((double)audit->correct / (double)audit->answered * last);
+    const int low = (int)floor(audit->accuracy.low * last),
+              high = (int)ceil(audit->accuracy.high * last);
+    const int estimate = (int)lround(audit->accuracy.value * last);
     for (int i = 0; i <= last; i++) {
         const bool within = i >= low && i <= high;
         tui_put(&pen, within ? TUI_ACCENT : TUI_FAINT, i == estimate ? "●" : within ? "━" : "─");
     }
 }
 
-static void draw_score(const FmAudit *audit, TuiBox box)
+static void draw_score(const FmAssessment *audit, TuiBox box)
 {
     TuiPen pen = tui_pen(box, 0);
-    tui_putf(&pen, TUI_STRONG, "%.0f%% right",
-             100.0 * (double)audit->correct / (double)audit->answered);
-    tui_putf(&pen, TUI_QUIET, "  %zu of %zu", audit->correct, audit->answered);
+    tui_putf(&pen, TUI_STRONG, "%.1f%% of the export right", 100 * audit->accuracy.value);
     put_interval(tui_pen(box, 1), audit);
     pen = tui_pen(box, 2);
-    tui_putf(&pen, TUI_PLAIN, "95%% interval: %.0f to %.0f%%", floor(100 * audit->low),
-             ceil(100 * audit->high));
+    tui_putf(&pen, TUI_PLAIN, "95%% interval: %.1f to %.1f%%",
+             floor(1000 * audit->accuracy.low) / 10, ceil(1000 * audit->accuracy.high) / 10);
+    pen = tui_pen(box, 3);
+    tui_putf(&pen, TUI_QUIET, "%zu of %zu in the sample", audit->correct, audit->answered);
     pen = tui_pen(box, 4);
     if (audit->labels_since > 0) {
         tui_putf(&pen, TUI_QUIET, "%zu label%s given since", audit->labels_since,
@@ -111,7 +191,7 @@ static void put_count(TuiPen *pen, size_t count, bool agreed)
 static void draw_confusion(const TuiApp *app, TuiBox box)
 {
     const Progress *progress = app->state;
-    const FmAudit *audit = &progress->audit;
+    const FmAssessment *audit = &progress->audit;
     const size_t room = (size_t)MAX(box.width - NAME_WIDTH, 0) / CELL_WIDTH;
     const size_t end = MIN(audit->classes + 1, progress->first_column + room);
 
@@ -143,14 +223,17 @@ static void draw_audit(const TuiApp *app, TuiBox frame)
 {
     const Progress *progress = app->state;
     TuiBox box = draw_panel(frame, "audit");
-    if (progress->audit.answered == 0) {
+    if (isnan(progress->audit.accuracy.value)) {
         tui_paint_notice(box, TUI_QUIET,
-                         "How many predictions are right? Only a random sample can tell.\n"
-                         "% starts one: 50 answers give about ±10 points, 200 about ±5.");
+                         progress->audit.answered
+                             ? "Some of the pool is new to the audit, so the accuracy is "
+                               "unknown.\n% samples it; the earlier answers then count again."
+                             : "How many predictions are right? Only a random sample can tell.\n"
+                               "% starts one: 50 answers give about ±10 points, 200 about ±5.");
         return;
     }
     TuiBox summary = tui_box_take_left(&box, SUMMARY_WIDTH);
-    summary.width -= 4;
+    summary.width -= 3;
     draw_score(&progress->audit, summary);
     draw_confusion(app, box);
     const int classes = (int)progress->audit.classes;
@@ -180,6 +263,9 @@ static void draw_annotators(const GArray *annotators, TuiBox frame)
 static void draw(TuiApp *app, TuiBox body)
 {
     const Progress *progress = app->state;
+    g_autofree char *title = g_strdup_printf("to a proven %g%%", 100 * progress->target);
+    tui_paint_notice(draw_panel(tui_box_take_top(&body, 4), progress->target ? title : "what next"),
+                     TUI_PLAIN, progress->advice);
     const int people = (int)MIN(progress->annotators->len, MOST_ANNOTATORS);
     if (people > 0)
         draw_annotators(progress->annotators,
@@ -192,6 +278,7 @@ static void draw(TuiApp *app, TuiBox body)
 const TuiView tui_progress_view = {
     .id = TUI_VIEW_PROGRESS,
     .title = "progress",
+    .prompt = "target %",
     .state_size = sizeof(Progress),
     .update = update,
     .close = close_progress,

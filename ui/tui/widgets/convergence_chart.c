@@ -15,17 +15,27 @@ static const double settling_below = 0.01, settled_below = 0.002;
 
 static const char *const bars[EIGHTHS + 1] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
 
-const char *tui_trend_status(const TuiChanges *changes)
+static double recent_share(const TuiChanges *changes)
 {
     if (changes->length < RECENT)
-        return changes->length > 0 ? "still changing" : NULL;
+        return 1;
     double sum = 0;
     for (size_t i = changes->length - RECENT; i < changes->length; i++)
         sum += (double)changes->counts[i];
-    const double share = sum / RECENT / (double)changes->pool_size;
-    return share < settled_below    ? "settled"
-           : share < settling_below ? "settling"
-                                    : "still changing";
+    return sum / RECENT / (double)changes->pool_size;
+}
+
+bool tui_trend_is_settled(const TuiChanges *changes)
+{
+    return recent_share(changes) < settled_below;
+}
+
+const char *tui_trend_status(const TuiChanges *changes)
+{
+    return changes->length == 0                     ? NULL
+           : tui_trend_is_settled(changes)          ? "settled"
+           : recent_share(changes) < settling_below ? "settling"
+                                                    : "still changing";
 }
 
 /* The top of the scale: never so low that a few changes look like many. */
@@ -53,7 +63,8 @@ void tui_put_trend(TuiPen *pen, const TuiChanges *changes)
     for (size_t i = count; i-- > first;)
         tui_put_right(pen, TUI_ACCENT, bars[eighths(changes->counts[i], top, 1)]);
     tui_put_right(pen, TUI_QUIET, " ");
-    tui_put_right(pen, TUI_QUIET, tui_trend_status(changes));
+    tui_put_right(pen, TUI_QUIET,
+                  tui_trend_is_settled(changes) ? "^D: what next?" : tui_trend_status(changes));
 }
 
 void tui_draw_trend(const TuiChanges *changes, TuiBox box)

@@ -16,7 +16,10 @@ typedef struct {
 /* "still changing", "settling" or "settled"; NULL before any answer has been measured. */
 const char *tui_trend_status(const TuiChanges *changes);
 
-/* The status and a small chart, at the end of the line. */
+bool tui_trend_is_settled(const TuiChanges *changes);
+
+/* A small chart at the end of the line, with the status. Settled predictions may be wrong, so then
+ * it points to the progress view instead. */
 void tui_put_trend(TuiPen *pen, const TuiChanges *changes);
 
 /* The chart as large as the box, with a scale. */

@@ -51,7 +51,8 @@ static TuiLayout lay_out(TuiDetailPane pane, uint32_t item)
 static void draw_patch(TuiDetailPane pane, TuiBox frame)
 {
     tui_paint_frame(frame, pane.blind ? TUI_NOTICE : TUI_QUIET, false);
-    const TuiPictureSpec spec = tui_patch_spec(pane.display, pane.item, tui_box_inside(frame));
+    const TuiPictureSpec spec = (pane.display->point.width ? tui_point_spec : tui_patch_spec)(
+        pane.display, pane.item, tui_box_inside(frame));
     tui_place_picture(pane.display, tui_box_inside(frame), &spec, TUI_ROLE_SUBJECT);
 
     TuiPen title = tui_frame_title(frame);
@@ -65,6 +66,8 @@ static void draw_patch(TuiDetailPane pane, TuiBox frame)
         tui_put_guess(&caption, pane.session, pane.item);
     else if (pane.answered)
         tui_put_provenance(&caption, pane.legend->labels, pane.item);
+    else if (pane.display->point.width)
+        tui_put(&caption, TUI_NOTICE, " what is at the marked point? ");
     else if (fm_pool_region_size(pane.display->pool))
         tui_putf(&caption, TUI_QUIET, " , %s outline %s",
                  pane.display->options.unmarked ? "show" : "hide", pane.blind ? "" : "  | split ");
@@ -90,7 +93,7 @@ static TuiPictureSpec scene_spec(TuiDetailPane pane, uint32_t item, int zoom)
     const TuiBox box = tui_box_inside(lay_out(pane, item).side);
     TuiPictureSpec spec = tui_scene_spec(pane.display, pane.map ? pane.centre : item, box, zoom);
     spec.item = item;
-    spec.mark = fm_pool_item_box(pane.display->pool, item);
+    spec.mark = pane.display->point.width ? spec.mark : fm_pool_item_box(pane.display->pool, item);
     return spec;
 }
 

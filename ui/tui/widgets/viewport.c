@@ -115,6 +115,20 @@ TuiPictureSpec tui_patch_spec(const TuiDisplay *display, uint32_t item, TuiBox b
     return fit(display, item, window, box);
 }
 
+/* So close that the mark, which is a cell or two wide in symbols, holds little but that pixel. */
+TuiPictureSpec tui_point_spec(const TuiDisplay *display, uint32_t item, TuiBox box)
+{
+    const FmSource *source = tui_source_of(display->pool, item);
+    const double side =
+        tui_mode_has_pixels(display->graphics.mode) ? CLAMP(source->patch, 32, 64) : 25;
+    FmRect window;
+    centre(display->point.x, 1, side, 1, source->width, &window.x, &window.width);
+    centre(display->point.y, 1, side, 1, source->height, &window.y, &window.height);
+    TuiPictureSpec spec = fit(display, item, window, box);
+    spec.mark = display->options.unmarked ? (FmRect){0} : display->point;
+    return spec;
+}
+
 /* A scene moves by a quarter of its window, so that items close together share their picture. */
 static double step_for(double span, uint32_t length)
 {
@@ -124,7 +138,8 @@ static double step_for(double span, uint32_t length)
 TuiPictureSpec tui_scene_spec(const TuiDisplay *display, uint32_t item, TuiBox box, int zoom)
 {
     const FmSource *source = tui_source_of(display->pool, item);
-    const FmRect own = fm_pool_item_box(display->pool, item);
+    const FmRect own =
+        display->point.width ? display->point : fm_pool_item_box(display->pool, item);
     /* Small regions come of coarse imagery, whose features are small too: it is shown closer. */
     const double patch =
         source->regions ? fmin(source->patch, pow(source->stride, 1.5)) : source->patch;
@@ -167,7 +182,7 @@ bool *tui_marked_pixels(const TuiDisplay *display, uint32_t item)
 
 static GBytes *close_up_request(const TuiDisplay *display, TuiPictureSpec spec, bool unmarked)
 {
-    if (unmarked || !fm_pool_region_size(display->pool))
+    if (unmarked || display->point.width || !fm_pool_region_size(display->pool))
         return tui_request_new(&spec, NULL);
     const FmRect box = fm_pool_item_box(display->pool, spec.item), window = spec.window;
     g_autofree bool *mask = tui_marked_pixels(display, spec.item);

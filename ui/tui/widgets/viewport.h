@@ -31,6 +31,7 @@ typedef struct {
     TuiGraphics graphics;
     TuiViewOptions options;
     TuiPart part;
+    FmRect point; /* the pixel that the audit asks about, in place of its item; or empty */
     TuiStrokeArea stroke;
     TuiRenderQueue *queue;
     TuiCanvas *canvas;
@@ -47,6 +48,9 @@ int tui_square_width(const TuiDisplay *display, int rows);
 
 /* The item alone; a region with as much of the ground around it as leaves it clear to see. */
 TuiPictureSpec tui_patch_spec(const TuiDisplay *display, uint32_t item, TuiBox box);
+
+/* The close-up of the display's point, which lies in the item. */
+TuiPictureSpec tui_point_spec(const TuiDisplay *display, uint32_t item, TuiBox box);
 
 /* The item marked in its scene. At zoom 0 the scene fills the box; below that, more of it shows. */
 TuiPictureSpec tui_scene_spec(const TuiDisplay *display, uint32_t item, TuiBox box, int zoom);

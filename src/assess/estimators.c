@@ -1,0 +1,183 @@
+/* Every measure is a ratio R = Y / X of two totals. They are estimated in strata, which are the
+ * classes of the map as it is now: stratum k, of size N_k, adds N_k times the weighted mean of its
+ * units. While the map is the one that the sample was drawn from, a stratum's weights are equal,
+ * and these are the estimators and variances of Olofsson et al. (2014). Once it has changed, the
+ * weights carry the old strata, and this is post-stratification.
+ *
+ * The variance is that of the residuals z = y - R x (Taylor linearization).
+ *
+ * R +- 1.96 standard errors covers too seldom: a stratum in which no error was seen has no
+ * variance. So each end of the interval supposes one more unit, which speaks for that end, in the
+ * stratum where it counts most. The end is the quantile of a beta distribution with the mean and
+ * the variance that result. For a single stratum that is Clopper and Pearson's interval. */
+#include "assess/estimators.h"
+
+#include <math.h>
+
+typedef enum {
+    OUTSIDE, /* x = 0 */
+    MISS,    /* x = 1, y = 0 */
+    HIT,     /* x = 1, y = 1 */
+    OUTCOMES,
+} Outcome;
+
+typedef struct {
+    double size, units, heaviest;
+    double weights[OUTCOMES], squares[OUTCOMES];
+    bool allows[OUTCOMES];
+} Stratum;
+
+typedef struct {
+    Stratum *strata;
+    size_t count;
+    double known[OUTCOMES], unsampled;
+    bool finite; /* sampled items have left their strata, and are among the known */
+} Strata;
+
+typedef struct {
+    double ratio, variance, denominator;
+} Moments;
+
+/* The regularized incomplete beta function, by its continued fraction and Lentz's method. */
+static double beta_probability(double x, double a, double b)
+{
+    const bool mirrored = x > (a + 1) / (a + b + 2);
+    const double t = mirrored ? 1 - x : x, p = mirrored ? b : a, q = mirrored ? a : b;
+    double fraction = 1, c = 1, d = 0;
+    for (int i = 1; i < 5000 && fabs(c * d - 1) > 1e-10; i++) {
+        const double m = floor(i / 2.0);
+        const double term =
+            (i % 2 ? -(p + m) * (p + q + m) : m * (q - m)) * t / (p + i - 1) / (p + i);
+        d = 1 / (1 + term * d);
+        c = 1 + term / c;
+        fraction *= c * d;
+    }
+    const double tail =
+        exp(lgamma(p + q) - lgamma(p) - lgamma(q) + p * log(t) + q * log1p(-t)) / p / fraction;
+    return mirrored ? 1 - tail : tail;
+}
+
+double fm_beta_quantile(double p, double a, double b)
+{
+    double low = 0, high = 1;
+    for (int i = 0; i < 24; i++) {
+        const double middle = (low + high) / 2;
+        *(beta_probability(middle, a, b) < p ? &low : &high) = middle;
+    }
+    return (low + high) / 2;
+}
+
+static Outcome outcome_of(FmMeasure measure, size_t class, size_t mapped, size_t reference)
+{
+    if ((measure == FM_USERS_ACCURACY && mapped != class) ||
+        (measure == FM_PRODUCERS_ACCURACY && reference != class))
+        return OUTSIDE;
+    return reference == (measure == FM_AREA_SHARE ? class : mapped) ? HIT : MISS;
+}
+
+static void add_unit(Stratum *stratum, Outcome outcome, double weight)
+{
+    stratum->units++;
+    stratum->heaviest = fmax(stratum->heaviest, weight);
+    stratum->weights[outcome] += weight;
+    stratum->squares[outcome] += weight * weight;
+}
+
+static double total_weight(const Stratum *stratum)
+{
+    return stratum->weights[OUTSIDE] + stratum->weights[MISS] + stratum->weights[HIT];
+}
+
+static double residual(Outcome outcome, double ratio)
+{
+    return outcome == OUTSIDE ? 0 : (outcome == HIT) - ratio;
+}
+
+static double mean_residual(const Stratum *stratum, double ratio)
+{
+    return (stratum->weights[HIT] * (1 - ratio) - stratum->weights[MISS] * ratio) /
+           total_weight(stratum);
+}
+
+static Moments moments_of(const Strata *strata)
+{
+    const Stratum *end = strata->strata + strata->count;
+    double hits = strata->known[HIT], misses = strata->known[MISS];
+    for (const Stratum *s = strata->strata; s < end; s++) {
+        hits += s->units ? s->size * s->weights[HIT] / total_weight(s) : 0;
+        misses += s->units ? s->size * s->weights[MISS] / total_weight(s) : 0;
+    }
+    Moments moments = {hits / (hits + misses), 0, hits + misses};
+    for (const Stratum *s = strata->strata; s < end; s++) {
+        if (!s->units)
+            continue;
+        /* A lone unit is compared with the whole sample. The last factor is there because the
+         * stratum is what is left once its sampled items are taken out. */
+        const double mean = s->units > 1 ? mean_residual(s, moments.ratio) : 0;
+        const double scale = pow(s->size / total_weight(s) / moments.denominator, 2) * s->units /
+                             fmax(s->units - 1, 1) * (strata->finite ? 1 + s->units / s->size : 1);
+        for (Outcome o = OUTSIDE; o < OUTCOMES; o++)
+            moments.variance += scale * s->squares[o] * pow(residual(o, moments.ratio) - mean, 2);
+    }
+    return moments;
+}
+
+/* The upper end of the interval for HIT, the lower for MISS. What has no sample goes that way too.
+ */
+static double interval_end(const Strata *strata, double ratio, Outcome outcome)
+{
+    Stratum spare = {0}, *chosen = &spare;
+    double unsampled = strata->unsampled, most = 0;
+    for (Stratum *s = strata->strata; s < strata->strata + strata->count; s++) {
+        if (!s->allows[outcome] || !s->units) {
+            unsampled += s->allows[outcome] ? s->size : 0;
+            continue;
+        }
+        const double effect = s->size * s->heaviest / (total_weight(s) + s->heaviest) *
+                              fabs(residual(outcome, ratio) - mean_residual(s, ratio));
+        if (effect > most) {
+            most = effect;
+            chosen = s;
+        }
+    }
+    const Stratum before = *chosen;
+    add_unit(chosen, outcome, chosen->heaviest);
+    const Moments m = moments_of(strata);
+    *chosen = before;
+
+    double end = m.ratio;
+    if (m.variance > 1e-14 && end > 0 && end < 1) {
+        const double size = fmin(end * (1 - end) / m.variance + 1, 1e6);
+        end = fm_beta_quantile(outcome == HIT ? 0.975 : 0.025, end * size, (1 - end) * size);
+    }
+    return (end * m.denominator + (outcome == HIT) * unsampled) / (m.denominator + unsampled);
+}
+
+FmEstimate fm_estimate(const FmReferenceSample *sample, FmMeasure measure, size_t class)
+{
+    g_autofree Stratum *all = g_new0(Stratum, sample->classes + 1);
+    Strata strata = {all, sample->classes + 1, {0}, sample->unsampled, sample->known != NULL};
+    for (size_t k = 0; k <= sample->classes; k++) {
+        all[k].size = sample->mapped[k];
+        const size_t references[] = {class, k < sample->classes ? k : class, SIZE_MAX};
+        for (size_t i = 0; i < G_N_ELEMENTS(references); i++)
+            all[k].allows[outcome_of(measure, class, k, references[i])] = true;
+        if (sample->known && k < sample->classes)
+            strata.known[outcome_of(measure, class, k, k)] += sample->known[k];
+    }
+    for (const FmReferenceUnit *u = sample->units; u < sample->units + sample->count; u++)
+        if (u->weight > 0 && all[u->mapped].size > 0)
+            add_unit(&all[u->mapped],
+                     u->reference == sample->classes
+                         ? OUTSIDE
+                         : outcome_of(measure, class, u->mapped, u->reference),
+                     u->weight);
+
+    const Moments m = moments_of(&strata);
+    const bool lacks_units = measure != FM_OVERALL_ACCURACY && all[class].size && !all[class].units;
+    if (sample->is_census || !(m.denominator > 0))
+        return (FmEstimate){m.ratio, NAN, NAN, NAN};
+    return (FmEstimate){lacks_units ? NAN : m.ratio, sqrt(m.variance),
+                        fmin(interval_end(&strata, m.ratio, MISS), m.ratio),
+                        fmax(interval_end(&strata, m.ratio, HIT), m.ratio)};
+}

@@ -1,0 +1,42 @@
+/* A map's accuracy and its classes' areas, from a probability sample of reference answers.
+ *
+ * Classes are numbered from 0. The number `classes` itself means no class: in the map, where it is
+ * always wrong, and in the reference, where the unit is left out of every figure. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+    size_t mapped, reference;
+    double weight; /* in proportion to 1 / the probability with which it was drawn */
+} FmReferenceUnit;
+
+/* Sizes are in items or pixels. */
+typedef struct {
+    size_t classes;
+    const double *mapped; /* classes + 1 sizes: the part of the map that the sample stands for */
+    const double *known;  /* `classes` sizes that are right, the sampled items too; or NULL */
+    double unsampled;     /* and the size of what the sample says nothing about */
+    const FmReferenceUnit *units;
+    size_t count;
+    bool is_census; /* the weights are sizes that were measured: there are no intervals */
+} FmReferenceSample;
+
+/* A proportion, with its standard error and its 95% interval. NaN stands for unknown. */
+typedef struct {
+    double value, error, low, high;
+} FmEstimate;
+
+typedef enum {
+    FM_OVERALL_ACCURACY,
+    FM_USERS_ACCURACY,     /* of what is mapped as the class, the share that is of it */
+    FM_PRODUCERS_ACCURACY, /* of what is of the class, the share that is mapped so */
+    FM_AREA_SHARE,         /* of everything, the share that is of the class */
+} FmMeasure;
+
+FmEstimate fm_estimate(const FmReferenceSample *sample, FmMeasure measure, size_t class);
+
+/* The x below which the distribution Beta(a, b) has the probability `p`. */
+double fm_beta_quantile(double p, double a, double b);

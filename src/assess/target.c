@@ -1,0 +1,88 @@
+/* The fewer errors are left, the shorter the proof. So the plan is the number m of least sure items
+ * to check first that makes checking and proof together the least work. The model's confidences say
+ * where the errors are, and the audit, as it grows, how many there are. */
+#include "assess/target.h"
+
+#include <math.h>
+
+enum {
+    FIRST_AUDIT = 50,
+    LEAST_CHECK = 32,
+    LONGEST_PROOF = 1 << 17,
+};
+
+static const double prior_errors = 2;   /* the model's view counts as a sample with so many */
+static const double mending_effort = 8; /* putting an item right, against looking at one */
+
+/* The size of a sample, with that share of errors, whose interval stays under `allowed`. */
+static double proof_size(double error, double allowed)
+{
+    double n = 10;
+    while (n < LONGEST_PROOF &&
+           fm_beta_quantile(0.975, error * n + 1, n - error * n + 1e-9) > allowed)
+        n *= 1.05;
+    return n < LONGEST_PROOF ? n : INFINITY;
+}
+
+/* At least a tenth more, since the present sample has fallen short. */
+static size_t more_answers(double needed, double answered)
+{
+    return (size_t)ceil(fmax(needed - answered, answered / 10) / 10) * 10;
+}
+
+static FmAdvice advise_on_scenes(const FmAssessment *audit, double target)
+{
+    const double answered = isnan(audit->accuracy.value) ? 0 : (double)audit->answered;
+    if (answered < FIRST_AUDIT && !(audit->accuracy.high < target))
+        return (FmAdvice){FM_STEP_AUDIT, .answers = FIRST_AUDIT - (size_t)answered};
+    /* Past a few hundred points, raising the accuracy is the shorter way. */
+    const double needed = proof_size(1 - audit->accuracy.value, 1 - target);
+    return (FmAdvice){needed - answered < 500 ? FM_STEP_AUDIT : FM_STEP_LABEL,
+                      .answers = isinf(needed) ? 0 : more_answers(needed, answered)};
+}
+
+FmAdvice fm_target_advise(const FmPopulation *p, const FmAssessment *audit, double target,
+                          bool settled)
+{
+    if (audit->accuracy.low >= target || p->known_size == p->size)
+        return (FmAdvice){.step = FM_STEP_DONE};
+    if (p->of_pixels)
+        return advise_on_scenes(audit, target);
+
+    g_autoptr(GArray) list = g_array_new(false, false, sizeof(double));
+    double expected = 0;
+    for (uint32_t item = 0; item < fm_pool_size(p->map.pool); item++) {
+        const double doubt = fmax(1 - p->finals[item].confidence, 1e-6);
+        if (fm_population_has(p, item)) {
+            g_array_append_val(list, doubt);
+            expected += doubt;
+        }
+    }
+    g_array_sort(list, fm_compare_doubles);
+    const double open = list->len, prior = prior_errors * open / expected;
+    const double answered = isnan(audit->accuracy.value) ? 0 : (double)audit->answered;
+    const double found = answered ? (1 - audit->accuracy.value) * p->size : 0;
+    const double errors = (prior * expected + answered * found) / (prior + answered);
+
+    FmAdvice best = {0};
+    double least = INFINITY, mended = 0;
+    for (size_t m = 0, next = 0; m <= list->len; m++) {
+        if (m == next || m == list->len) {
+            const double left = open - (double)m, error = fmax(errors - mended, 0) / fmax(left, 1);
+            const double needed =
+                proof_size(fmin(error, 1), (1 - target) * p->size / fmax(left, 1));
+            const size_t answers =
+                (size_t)fmin((double)more_answers(fmin(needed, open + answered), answered), left);
+            const double effort =
+                (double)(m + answers) + mending_effort * (mended + error * (double)answers);
+            if (effort < least)
+                best = (FmAdvice){m ? FM_STEP_MEND : FM_STEP_AUDIT, m, answers};
+            least = fmin(least, effort);
+            next = MAX(LEAST_CHECK, m * 3 / 2);
+        }
+        if (m < list->len)
+            mended += g_array_index(list, double, list->len - 1 - m) * errors / expected;
+    }
+    best.step = best.step == FM_STEP_MEND && !settled ? FM_STEP_LABEL : best.step;
+    return best;
+}

@@ -1,0 +1,105 @@
+#include "session/audit_sample.h"
+
+#include "base/random.h"
+#include "session/transaction.h"
+
+/* An event's name is "WEIGHT", or "WEIGHT X,Y" for a point. */
+static const char *describe(const FmSampleUnit *unit)
+{
+    char weight[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(weight, sizeof weight, "%.6g", unit->weight);
+    g_autofree char *point = g_strdup_printf("%s %u,%u", weight, unit->x, unit->y);
+    return g_intern_string(unit->is_point ? point : weight);
+}
+
+static FmSampleUnit unit_in(const FmLabelState *labels, size_t number)
+{
+    const FmEvent *event = fm_labels_event(labels, number);
+    char *rest;
+    const double weight = g_ascii_strtod(event->name, &rest);
+    FmSampleUnit unit = {event->item, .is_point = *rest == ' ',
+                         .weight = weight > 1e-9 && weight < 1e9 ? weight : 0, .event = number};
+    unit.x = (uint32_t)g_ascii_strtoull(rest, &rest, 10);
+    unit.y = (uint32_t)g_ascii_strtoull(rest + (*rest == ','), NULL, 10);
+    unit.label = unit.is_point ? fm_labels_current_class(labels, event->class_id)
+                               : fm_labels_answer(labels, event->item).label;
+    return unit;
+}
+
+GArray *fm_sample_units(const FmLabelState *labels)
+{
+    GArray *units = g_array_new(false, false, sizeof(FmSampleUnit));
+    g_autoptr(GHashTable) places = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    for (size_t number = 1; number <= labels->events->len; number++) {
+        const FmEvent *event = fm_labels_event(labels, number);
+        if (event->kind != FM_EVENT_SAMPLE || event->item >= labels->item_count ||
+            !fm_labels_stands(labels, number))
+            continue;
+        const FmSampleUnit unit = unit_in(labels, number);
+        const uint64_t key = fm_random_hash(fm_random_hash(unit.item, unit.x), unit.y);
+        guint place = GPOINTER_TO_UINT(g_hash_table_lookup(places, &key));
+        if (!place) {
+            place = g_array_set_size(units, units->len + 1)->len;
+            g_hash_table_insert(places, g_memdup2(&key, sizeof key), GUINT_TO_POINTER(place));
+        }
+        g_array_index(units, FmSampleUnit, place - 1) = unit;
+    }
+    return units;
+}
+
+bool fm_sample_holds_out(const FmLabelState *labels, uint32_t item)
+{
+    return labels->items[item].held_out;
+}
+
+void fm_sample_answered_before(const FmLabelState *labels, size_t number, bool *answered)
+{
+    FmLabelState *then = fm_labels_new(labels->item_count);
+    fm_labels_append(then, (const FmEvent *)labels->events->data, number - 1);
+    for (size_t item = 0; item < labels->item_count; item++)
+        answered[item] = fm_label_is_final(fm_labels_answer(then, item).label);
+    fm_labels_free(then);
+}
+
+bool fm_session_answer_sample(FmSession *session, const FmSampleUnit *units, size_t count,
+                              const char *new_class, FmReason reason, GError **error)
+{
+    g_auto(FmTransaction) step = {0};
+    if (!fm_transaction_begin(&step, session, error))
+        return false;
+    for (const FmSampleUnit *unit = units; unit < units + count; unit++) {
+        const int32_t label =
+            new_class ? fm_transaction_class(&step, new_class, error) : unit->label;
+        if (new_class ? label < 0 : label >= 0 && !fm_transaction_check_class(&step, label, error))
+            return false;
+        FmEvent *event = fm_transaction_add_answer(
+            &step, (FmObservation){unit->item, unit->is_point ? label : FM_NO_CLASS}, reason);
+        event->kind = FM_EVENT_SAMPLE;
+        event->name = describe(unit);
+        if (unit->is_point || !fm_label_is_final(label))
+            continue;
+        const FmAnswer held = fm_labels_answer(session->labels, unit->item);
+        const bool is_taken = fm_label_is_final(held.label) && held.who != session->annotator;
+        fm_transaction_add_answer(&step, (FmObservation){unit->item, label},
+                                  is_taken ? FM_REASON_SECOND : reason);
+    }
+    return fm_transaction_commit(&step, error);
+}
+
+double fm_session_target(const FmSession *session)
+{
+    const char *text = NULL;
+    fm_store_read_setting(session->store, "target", &text, NULL);
+    const double target = text ? g_ascii_strtod(text, NULL) : 0;
+    return target > 0 && target < 1 ? target : 0;
+}
+
+bool fm_session_set_target(FmSession *session, double target, GError **error)
+{
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+    g_auto(FmTransaction) step = {0};
+    return fm_transaction_begin(&step, session, error) &&
+           fm_store_write_setting(session->store, "target",
+                                  g_ascii_formatd(text, sizeof text, "%.6g", target), error) &&
+           fm_store_commit(session->store, error);
+}

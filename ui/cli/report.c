@@ -1,0 +1,74 @@
+#include "cli/report.h"
+
+#include "base/file.h"
+#include "cli/command.h"
+#include "export/overwrite.h"
+
+static bool write_page(const CliReport *report, const char *output, GError **error)
+{
+    g_autoptr(GString) page = g_string_new(NULL);
+    g_autofree char *target = fm_export_target(output);
+    g_auto(FmAtomicFile) file = {0};
+    return cli_report_as_html(report, page, error) && fm_atomic_file_begin(&file, target, error) &&
+           g_file_set_contents(file.path, page->str, (gssize)page->len, error) &&
+           fm_atomic_file_publish(&file, true, error);
+}
+
+/* An earlier report is out of date, and is replaced. Any other file is kept. */
+static bool check_output(const char *output, GError **error)
+{
+    g_autofree char *old = NULL;
+    if (!fm_path_ends_in(output, ".html") && !fm_path_ends_in(output, ".htm"))
+        return fm_fail(error, FM_ERROR_USAGE,
+                       "-o names an HTML page, such as report.html; text and JSON are printed");
+    return !g_file_test(output, G_FILE_TEST_EXISTS) ||
+           (g_file_test(output, G_FILE_TEST_IS_REGULAR) &&
+            g_file_get_contents(output, &old, NULL, NULL) &&
+            (!*old || strstr(old, CLI_REPORT_MARK))) ||
+           fm_fail(error, FM_ERROR_INPUT, "%s: exists, and is no report; choose another name",
+                   output);
+}
+
+static bool run(CliParser *parser, GError **error)
+{
+    bool json = false;
+    const char *output = NULL, *truth = NULL;
+    const char *const *ignored = NULL;
+    CLI_ADD_OPTIONS(
+        parser,
+        {"truth", "PATH", "Score against masks, points, polygons or a table", .text = &truth},
+        {"ignore", "A,B", "Classes of the truth to leave out", .list = &ignored},
+        {"json", NULL, "Print one JSON object", .flag = &json},
+        {"output", "FILE.html", "Also write a page with the map and examples", 'o',
+         .text = &output});
+    const char *const *operands = cli_parse(parser, 1, 1, error);
+    if (!operands || (output && !check_output(output, error)))
+        return false;
+    if (ignored && !truth)
+        return fm_fail(error, FM_ERROR_USAGE, "--ignore names classes of the truth; give --truth");
+    g_autoptr(FmSession) session = fm_session_open(operands[0], NULL, FM_OPEN_MODEL, error);
+    if (!session || !fm_session_verify(session, cli_reporter(), error))
+        return false;
+    g_autoptr(FmPopulation) population = fm_population_new(session, true, error);
+    g_auto(FmAssessment) assessment = {0};
+    if (!population || (truth && !fm_assess_truth(&assessment, population, truth, ignored, error)))
+        return false;
+    if (!truth)
+        fm_assess_audit(&assessment, population, NULL);
+
+    const CliReport report = {operands[0], truth, population, &assessment};
+    g_autoptr(GString) text = g_string_new(NULL);
+    (json ? cli_report_as_json : cli_report_as_text)(&report, text);
+    return (!output || write_page(&report, output, error)) && cli_print(text, error);
+}
+
+const CliCommand cli_report = {
+    .name = "report",
+    .operands = "SESSION",
+    .summary = "State the export's accuracy and each class's area",
+    .details = "The figures come from the audit (% in 'fieldmark label'), or from --truth.\n\n"
+               "Examples:\n"
+               "  fieldmark report hills.fm -o hills.html\n"
+               "  fieldmark report hills.fm --truth masks/ --ignore void --json\n",
+    .run = run,
+};

@@ -1,0 +1,307 @@
+/* The report as one page that needs no other file: its pictures are inside it, and it has no
+ * script. */
+#include "base/random.h"
+#include "base/text.h"
+#include "cli/report.h"
+#include "pool/item_geometry.h"
+#include "raster/jpeg.h"
+#include "session/progress.h"
+
+#include <math.h>
+
+enum {
+    MOST_SCENES = 12,
+    MAP_SIDE = 900,
+    EXAMPLES = 10,
+    EXAMPLE_SIDE = 96,
+    WIDEST_MATRIX = 60,
+    READER_BYTES = 512 << 20,
+};
+
+static const char style[] =
+    "body{font:15px/1.5 system-ui,sans-serif;color:#1c2128;max-width:62em;margin:2.5em "
+    "auto;padding:0 1.5em;"
+    "print-color-adjust:exact;overflow-wrap:anywhere}h1{font-size:1.6em;margin:0}h2{font-size:1."
+    "15em;margin:2em 0 .5em;"
+    "border-bottom:1px solid #d0d7de}small,figcaption,th{color:#59636e}.lead{margin:1.2em 0 .3em}"
+    ".lead "
+    "b{font-size:2.6em;margin-right:.2em}table{border-collapse:collapse;font-variant-numeric:"
+    "tabular-nums}"
+    "td,th{padding:.25em "
+    ".7em;text-align:right;font-weight:400;white-space:nowrap}tr{border-bottom:1px solid #eaeef2}"
+    "td:first-child,th:first-child{text-align:left}.classes{width:100%}.classes "
+    "td:is(:nth-child(3),"
+    ":nth-child(5),:nth-child(8)){color:#59636e;font-size:.87em}.scroll{overflow-x:auto}"
+    ".matrix td+td{text-align:center}.many{font-size:.72em}.many :is(td,th){padding:.15em .35em}"
+    ".many th+th{writing-mode:vertical-rl;rotate:180deg;text-align:left}"
+    "i{display:inline-block;width:.85em;height:.85em;border-radius:2px;margin-right:.4em}"
+    ".legend span{display:inline-block;margin-right:1.2em}.maps{display:grid;gap:1em;"
+    "grid-template-columns:repeat(auto-fit,minmax(26em,1fr))}figure{margin:0;break-inside:avoid}"
+    "figure img{width:49.5%;margin-right:.5%;image-rendering:pixelated}figcaption{font-size:.85em}"
+    ".examples img{width:64px;height:64px;object-fit:contain;margin:2px;padding:1px;border:2px "
+    "solid #fff;vertical-align:middle}"
+    ".examples img.human{border-color:#1c2128}.examples td{text-align:left}";
+
+static void append_text(const char *text, GString *out)
+{
+    g_autofree char *printable = fm_text_printable(text);
+    g_autofree char *escaped = g_markup_escape_text(printable, -1);
+    g_string_append(out, escaped);
+}
+
+static uint32_t colour_of(const CliReport *report, int32_t id)
+{
+    return id < 0 ? 0xffffff
+                  : fm_labels_colour(fm_session_label_state(report->population->session), id);
+}
+
+static void append_class(const CliReport *report, const char *tag, size_t class, GString *out)
+{
+    const FmClassAssessment *row = &report->assessment->per_class[class];
+    g_string_append_printf(out, "<%s><i style=\"background:#%06x\"></i>", tag,
+                           colour_of(report, row->id));
+    append_text(row->name, out);
+    g_string_append_printf(out, "</%s>", tag);
+}
+
+/* Spoils the picture. Nodata becomes white. */
+static void append_picture(FmPicture *picture, const char *attributes, GString *out)
+{
+    for (size_t i = 0; i < picture->width * picture->height; i++)
+        for (size_t c = 0; c < FM_COLOURS; c++)
+            picture->rgba[FM_COLOURS * i + c] =
+                picture->rgba[4 * i + 3] ? picture->rgba[4 * i + c] : 255;
+    g_autoptr(GBytes) jpeg = fm_jpeg_encode(picture->rgba, picture->width, picture->height);
+    g_autofree char *text = g_base64_encode(g_bytes_get_data(jpeg, NULL), g_bytes_get_size(jpeg));
+    g_string_append_printf(out, "<img %s src=\"data:image/jpeg;base64,%s\">", attributes, text);
+}
+
+static bool read_picture(FmReader *reader, size_t item, FmRect window, double side,
+                         FmPicture *picture, GError **error)
+{
+    const double scale = side / MAX(window.width, window.height);
+    return fm_reader_picture(reader, item, window, (size_t)ceil(window.width * scale),
+                             (size_t)ceil(window.height * scale), picture, error);
+}
+
+static bool append_maps(const CliReport *report, FmReader *reader, GString *out, GError **error)
+{
+    const FmClassMap *map = &report->population->map;
+    const size_t scenes = fm_pool_source_count(map->pool), shown = MIN(scenes, MOST_SCENES);
+    g_string_append(out, "<h2>Map</h2><p class=legend>");
+    for (size_t i = 0; i < report->population->classes; i++)
+        append_class(report, "span", i, out);
+    g_string_append(out, "</p><div class=maps>");
+    for (size_t i = 0; i < shown; i++) {
+        size_t source = i * scenes / shown, first, end;
+        const FmSource *scene = fm_pool_source(map->pool, source);
+        const FmRect whole = {0, 0, scene->width, scene->height};
+        fm_pool_source_items(map->pool, source, &first, &end);
+        if (first == end || !fm_pool_source_is_whole(map->pool, source))
+            continue;
+        g_auto(FmPicture) picture = {0};
+        if (!read_picture(reader, first, whole, shown > 1 ? MAP_SIDE / 2 : MAP_SIDE, &picture,
+                          error))
+            return false;
+        g_autofree FmMapPixel *pixels = g_new(FmMapPixel, picture.width * picture.height);
+        if (!fm_class_map_read(map, source, whole, picture.width, picture.height, pixels, error))
+            return false;
+        g_string_append(out, "<figure>");
+        append_picture(&picture, "alt=imagery", out);
+        for (size_t at = 0; at < picture.width * picture.height; at++) {
+            const uint32_t colour =
+                colour_of(report, pixels[at].class_id == FM_MAP_UNKNOWN ? -1 : pixels[at].class_id);
+            memcpy(picture.rgba + 4 * at, &(uint32_t){GUINT32_TO_BE(colour << 8 | 255)}, 4);
+        }
+        append_picture(&picture, "alt=map", out);
+        g_autofree char *system = scene->geo ? fm_geo_crs_name(scene->geo) : NULL;
+        g_autofree char *caption =
+            g_strdup_printf("%s, %u × %u pixels%s%s", scene->files[0].path, scene->width,
+                            scene->height, system ? ", " : "", system ? system : "");
+        g_string_append(out, "<figcaption>");
+        append_text(caption, out);
+        g_string_append(out, "</figcaption></figure>\n");
+    }
+    g_string_append(out, "</div>");
+    if (shown < scenes)
+        g_string_append_printf(
+            out, "<p><small>%zu of the %s scenes are shown. The figures are for all.</small>",
+            shown, fm_text_count(scenes).text);
+    return true;
+}
+
+static void append_classes(const CliReport *report, GString *out)
+{
+    const char *size = report->population->of_pixels ? "area" : "share";
+    g_string_append_printf(
+        out, "<h2>Accuracy and %s by class</h2><div class=scroll><table class=classes>", size);
+    for (size_t line = 0; line <= report->assessment->classes; line++) {
+        CliFigure cells[CLI_REPORT_COLUMNS];
+        cli_report_row(report, line ? &report->assessment->per_class[line - 1] : NULL, cells);
+        g_string_append(out, line ? "\n<tr>" : "<tr><th>class");
+        if (line)
+            append_class(report, "td", line - 1, out);
+        const bool has_intervals = !isnan(report->assessment->accuracy.low);
+        for (size_t i = 0; i < CLI_REPORT_COLUMNS; i++)
+            g_string_append_printf(out, "<%s>%s", line ? "td" : "th",
+                                   has_intervals || !cli_is_interval(i) ? cells[i].text : "");
+    }
+    g_string_append_printf(out,
+                           "</table></div><p><small>User's accuracy: of what is exported as a "
+                           "class, how much is that class. "
+                           "Producer's accuracy: of what is that class, how much is exported so. "
+                           "The adjusted %s corrects the mapped one "
+                           "for the errors that were found.</small>",
+                           size);
+}
+
+static void append_matrix(const CliReport *report, GString *out)
+{
+    const FmAssessment *a = report->assessment;
+    g_string_append_printf(out,
+                           "<h2>Confusion</h2><div class=scroll><table "
+                           "class=\"matrix%s\"><tr><th>reference ↓ predicted →",
+                           a->classes > 7 ? " many" : "");
+    for (size_t column = 0; column < a->classes; column++)
+        append_class(report, "th", column, out);
+    g_string_append(out, "<th>none");
+    for (size_t row = 0; row < a->classes; row++) {
+        const size_t *counts = a->confusion + row * (a->classes + 1);
+        double total = 0;
+        for (size_t column = 0; column <= a->classes; column++)
+            total += (double)counts[column];
+        g_string_append(out, "\n<tr>");
+        append_class(report, "td", row, out);
+        for (size_t column = 0; column <= a->classes; column++)
+            g_string_append_printf(out,
+                                   counts[column] ? "<td style=\"background:#%s%02x\">%s" : "<td>",
+                                   row == column ? "2da44e" : "cf222e",
+                                   (unsigned)(140 * sqrt((double)counts[column] / fmax(total, 1))),
+                                   fm_text_count(counts[column]).text);
+    }
+    g_string_append(out, "</table></div>");
+}
+
+/* A random choice, so that it flatters nothing: up to three labels, and then predictions. */
+static bool append_examples(const CliReport *report, FmReader *reader, GString *out, GError **error)
+{
+    const FmPopulation *p = report->population;
+    const size_t items = fm_pool_size(p->map.pool);
+    g_string_append(
+        out,
+        "<h2>Examples</h2><p><small>Drawn at random. Those in a frame were labeled by a person; "
+        "the others are predictions.</small><div class=scroll><table class=examples>");
+    g_autofree uint32_t *order = g_new(uint32_t, items);
+    FmRandom random = {fm_session_method(p->session)->seed};
+    for (uint32_t i = 0; i < items; i++) {
+        const size_t other = fm_random_below(&random, i + 1);
+        order[i] = other < i ? order[other] : i;
+        order[other] = i;
+    }
+    for (size_t class = 0; class < p->classes; class ++) {
+        g_string_append(out, "\n<tr>");
+        append_class(report, "td", class, out);
+        g_string_append(out, "<td>");
+        for (size_t i = 0, shown = 0; i < 2 * items && shown < EXAMPLES; i++) {
+            const uint32_t item = order[i % items];
+            const bool human = p->finals[item].origin == FM_ORIGIN_HUMAN;
+            if (fm_population_class(p, p->finals[item].class_id) != class || human != (i < items) ||
+                (human && shown >= 3) || fm_pool_is_lost(p->map.pool, item))
+                continue;
+            g_auto(FmPicture) picture = {0};
+            if (!read_picture(reader, item, fm_pool_item_box(p->map.pool, item), EXAMPLE_SIDE,
+                              &picture, error))
+                return false;
+            append_picture(&picture, human ? "alt=labeled class=human" : "alt=predicted", out);
+            shown++;
+        }
+    }
+    g_string_append(out, "</table></div>");
+    return true;
+}
+
+static void append_method(const CliReport *report, GString *out)
+{
+    const FmSession *session = report->population->session;
+    const FmPool *pool = fm_session_pool(session);
+    const FmLabelState *labels = fm_session_label_state(session);
+    const char *items = fm_pool_region_size(pool)       ? "regions"
+                        : report->population->of_pixels ? "patches"
+                                                        : "items";
+    g_string_append_printf(out,
+                           "<h2>How it was made</h2><p>There are %s %s, from %s source%s. Of "
+                           "those, %s were labeled, by ",
+                           fm_text_count(fm_pool_size(pool)).text, items,
+                           fm_text_count(fm_pool_source_count(pool)).text,
+                           fm_text_plural(fm_pool_source_count(pool)),
+                           fm_text_count(fm_labels_totals(labels).labeled).text);
+    g_autoptr(GArray) annotators = fm_progress_annotators(labels);
+    for (size_t i = 0; i < annotators->len; i++) {
+        const FmAnnotator *annotator = &g_array_index(annotators, FmAnnotator, i);
+        append_text(annotator->name, out);
+        g_string_append_printf(out, " (%s)%s", fm_text_count(annotator->labeled).text,
+                               i + 1 < annotators->len ? ", " : "");
+    }
+    g_string_append_printf(out,
+                           "%s. The rest were predicted from them, with the learner %s, the "
+                           "selector %s and the features ",
+                           annotators->len ? "" : "nobody", fm_session_method(session)->learner,
+                           fm_session_method(session)->selector);
+    append_text(fm_session_extractor(session), out);
+    g_string_append(out, report->truth || isnan(report->assessment->accuracy.value)
+                             ? "."
+                             : ".<p>The audit's sample was drawn at random within each predicted "
+                               "class, in proportion to the square root of the "
+                               "class's size. The model has not learned from its answers. The "
+                               "confusion table counts them as they are; all other figures "
+                               "weigh each by its chance of being drawn, with the estimators of "
+                               "Olofsson et al. (2014), <cite>Remote Sensing of "
+                               "Environment</cite> 148, 42–57. The intervals extend Clopper and "
+                               "Pearson's to strata. They allow for the luck of "
+                               "the draw, not for mistakes in the answers.");
+}
+
+bool cli_report_as_html(const CliReport *report, GString *out, GError **error)
+{
+    const FmAssessment *a = report->assessment;
+    const bool of_pixels = report->population->of_pixels, known = !isnan(a->accuracy.value);
+    g_autofree char *name = g_filename_display_basename(report->path);
+    g_autoptr(GDateTime) now = g_date_time_new_now_local();
+    g_autofree char *date = g_date_time_format(now, "%F");
+    g_string_append_printf(
+        out,
+        "<!DOCTYPE html>\n<html lang=en><meta charset=utf-8>" CLI_REPORT_MARK
+        "<meta name=viewport content=\"width=device-width\"><style>%s</style><title>",
+        style);
+    append_text(name, out);
+    g_string_append(out, "</title>\n<h1>Accuracy report: ");
+    append_text(name, out);
+    g_string_append_printf(out, "</h1><small>%s · fieldmark " FM_VERSION "</small><p class=lead>",
+                           date);
+    if (known)
+        g_string_append_printf(out, "<b>%s</b> of the %s are right",
+                               cli_percent(a->accuracy.value).text,
+                               of_pixels ? "map's pixels" : "items");
+    else
+        g_string_append(out, "The accuracy is unknown");
+    if (!isnan(a->accuracy.low))
+        g_string_append_printf(out, ", with a 95%% interval of %s",
+                               cli_percent_interval(a->accuracy).text);
+    g_string_append(out, ".<p>");
+    g_autoptr(GPtrArray) lines = cli_report_basis(report);
+    for (size_t i = 0; i < lines->len; i++) {
+        append_text(lines->pdata[i], out);
+        g_string_append_c(out, '\n');
+    }
+    g_autoptr(FmReader) reader = fm_reader_new(report->population->map.pool, READER_BYTES);
+    append_classes(report, out);
+    if (of_pixels && !append_maps(report, reader, out, error))
+        return false;
+    if (known && a->classes <= WIDEST_MATRIX)
+        append_matrix(report, out);
+    if (!append_examples(report, reader, out, error))
+        return false;
+    append_method(report, out);
+    g_string_append(out, "</html>\n");
+    return true;
+}
