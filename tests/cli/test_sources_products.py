@@ -263,3 +263,10 @@ def test_a_raw_cube_is_found_by_its_header_and_a_geopackage_of_vectors_is_no_ima
     gdal.VectorTranslate("in/points.gpkg", "points.csv")
     assert "1 file of no imagery passed over (.gpkg)" in new("in", "--patch", 16)
     assert len(names()) == 4
+
+
+def test_windows_of_jpeg_2000_are_put_together_from_its_tiles():
+    options = ["REVERSIBLE=YES", "QUALITY=100", "BLOCKXSIZE=256", "BLOCKYSIZE=128"]
+    pixels = write_raster("a.jp2", ground(1100, 1000, 2), "JP2OpenJPEG", options)
+    assert new("a.jp2", "--patch", 100).endswith("next: fieldmark label s.fm\n")
+    assert np.array_equal(values(), cut(pixels, 100))

@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/interrupt.h"
 #include "cli/setup_options.h"
@@ -15,7 +16,13 @@ static bool run(CliParser *parser, GError **error)
         return false;
     setup.sources = operands + 1;
     cli_guard_atomic_file(operands[0]);
-    return fm_session_create(operands[0], &setup, classes, cli_reporter(), error);
+    if (!fm_session_create(operands[0], &setup, classes, cli_reporter(), error))
+        return false;
+    g_autofree char *word = fm_text_matches(operands[0], "^[a-z0-9_./+-]*$")
+                                ? g_strdup(operands[0])
+                                : g_shell_quote(operands[0]);
+    fm_reporter_note(cli_reporter(), "next: fieldmark label %s", word);
+    return true;
 }
 
 const CliCommand cli_new = {

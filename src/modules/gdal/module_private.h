@@ -54,6 +54,21 @@ void fm_gdal_describe_bands(GDALDatasetH dataset, const int *numbers, size_t cou
 /* Adds points to a geometry's long edges, so that they stay in place when it is reprojected. */
 void fm_gdal_densify(OGRGeometryH geometry, OGRLayerH layer);
 
+/* A raster that is read through the cache of decoded tiles. */
+typedef struct {
+    uint64_t file; /* from fm_gdal_tiles_identify */
+    FmRect whole;
+    uint32_t width, height; /* of a tile */
+    bool (*decode)(void *data, FmRect place, FmImage *tile);
+    void *data;
+} FmGdalTiles;
+
+/* A number that changes with the file. */
+uint64_t fm_gdal_tiles_identify(const char *path);
+
+/* Fills the allocated image of a window. */
+bool fm_gdal_tiles_read(const FmGdalTiles *tiles, FmRect window, FmImage *image);
+
 /* A dataset that is being written, on one thread. */
 typedef struct {
     const char *path;

@@ -21,7 +21,13 @@ typedef struct {
     bool signed_bytes, complex;
     float *nodata;       /* per band, if they differ; NaN for one that has none */
     uint8_t (*table)[4]; /* red, green, blue and alpha of each value, if they are to be looked up */
+    FmGdalTiles tiles;   /* if their width is not 0, values are read through these */
 } Reader;
+
+typedef struct {
+    const Reader *reader;
+    GDALDatasetH dataset;
+} Reading;
 
 static const GDALDataType types[] = {
     [FM_SAMPLE_U8] = GDT_Byte,
@@ -73,17 +79,20 @@ static void restore_signs(FmImage *image)
 }
 
 /* Complex values, as a radar's are, become their amplitudes. */
-static bool read_values(const Reader *reader, GDALDatasetH dataset, FmRect window, FmImage *image)
+static bool read_values(void *data, FmRect window, FmImage *image)
 {
+    const Reading *reading = data;
+    const Reader *reader = reading->reader;
     const size_t count = image->width * image->height * image->bands;
     g_autofree float *pairs = reader->complex ? g_new(float, 2 * count) : NULL;
     const GDALDataType type = pairs ? GDT_CFloat32 : types[image->sample];
     const GSpacing size = GDALGetDataTypeSizeBytes(type), pixel = size * reader->band_count;
     const GSpacing step = reader->table ? FM_COLOURS : pixel;
     const int width = (int)window.width, height = (int)window.height;
-    if (GDALDatasetRasterIOEx(dataset, GF_Read, (int)window.x, (int)window.y, width, height,
-                              pairs ? pairs : image->data, width, height, type, reader->band_count,
-                              reader->bands, step, step * width, size, NULL) != CE_None)
+    if (GDALDatasetRasterIOEx(reading->dataset, GF_Read, (int)window.x, (int)window.y, width,
+                              height, pairs ? pairs : image->data, width, height, type,
+                              reader->band_count, reader->bands, step, step * width, size,
+                              NULL) != CE_None)
         return false;
     for (size_t i = 0; pairs && i < count; i++)
         ((float *)image->data)[i] = hypotf(pairs[2 * i], pairs[2 * i + 1]);
@@ -117,8 +126,12 @@ static bool read_window(FmRaster *raster, G_GNUC_UNUSED uint32_t row, FmRect win
 
     *image = (FmImage){window.width, window.height, raster->bands, raster->sample, NULL, NULL};
     fm_gdal_begin_call();
+    Reading reading = {reader, dataset};
+    FmGdalTiles tiles = reader->tiles;
+    tiles.data = &reading;
     bool ok = fm_image_allocate(image, reader->path, error);
-    if (ok && !(read_values(reader, dataset, window, image) &&
+    if (ok && !((tiles.width ? fm_gdal_tiles_read(&tiles, window, image)
+                             : read_values(&reading, window, image)) &&
                 read_validity(reader, dataset, window, image)))
         ok = fm_gdal_fail(error, reader->path, "its pixels cannot be read");
     g_async_queue_push(reader->idle, dataset);
@@ -278,6 +291,14 @@ static void describe(Reader *reader, GDALDatasetH dataset, const FmOpening *open
     find_palette(reader, first, need == FM_NEED_CLASSES);
     if (need == FM_NEED_SIZE)
         return;
+    if (g_str_has_prefix(GDALGetDriverShortName(GDALGetDatasetDriver(dataset)), "JP2") &&
+        !raster->palette && !reader->table)
+        reader->tiles = (FmGdalTiles){fm_gdal_tiles_identify(reader->path),
+                                      {0, 0, raster->width, raster->height},
+                                      (uint32_t)block_width,
+                                      (uint32_t)block_height,
+                                      read_values,
+                                      NULL};
     raster->companions = fm_gdal_list_companions(dataset, need == FM_NEED_ALL);
     reader->masked = (GDALGetMaskFlags(first) & (GMF_PER_DATASET | GMF_ALPHA)) == GMF_PER_DATASET;
     raster->descriptions = g_new0(FmBand, raster->bands);

@@ -2,6 +2,7 @@
 
 #include <curses.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <langinfo.h>
 #include <locale.h>
 #include <poll.h>
@@ -22,6 +23,7 @@ static const char common_terminal[] = "screen-256color";
 
 static SCREEN *screen;
 static bool mouse_tracked;
+static int shell_errors = -1; /* standard error, while a library could print over the screen */
 static struct termios shell_modes;
 static const char *volatile exit_sequence = "";
 
@@ -80,6 +82,12 @@ void tui_terminal_close(void)
 
 void tui_terminal_enter(void)
 {
+    if (isatty(STDERR_FILENO)) {
+        shell_errors = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+        const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+        dup2(nowhere, STDERR_FILENO);
+        close(nowhere);
+    }
     reset_prog_mode();
     erase();
     refresh();
@@ -94,6 +102,9 @@ void tui_terminal_leave(void)
     erase();
     tui_terminal_update(true);
     endwin();
+    dup2(shell_errors, STDERR_FILENO);
+    close(shell_errors);
+    shell_errors = -1;
     tcflush(STDIN_FILENO, TCIFLUSH); /* keys that were meant for us are no shell commands */
 }
 
@@ -105,6 +116,7 @@ void tui_terminal_rescue(void)
     tui_terminal_send(exit_sequence);
     tui_terminal_send(RESCUE PASTE_BRACKETS_OFF MOUSE_OFF);
     tcsetattr(STDIN_FILENO, TCSANOW, &shell_modes);
+    dup2(shell_errors, STDERR_FILENO);
 }
 
 void tui_terminal_track_mouse(bool tracked)
