@@ -724,6 +724,13 @@ would give every item one class is refused.
 *--split* _TRAIN_,_VAL_[,_TEST_]
 	Percentages that add up to 100. See below.
 
+*--polygons* *items*|*areas*
+	What a polygon of *geojson* and *gpkg* is. The default is *areas* for regions,
+	and *items* otherwise.
+
+*--images*
+	Gives *mask* each scene's image too. *--split* implies it.
+
 *--force*
 	Replace a file, or a folder that holds nothing but an earlier export.
 
@@ -740,7 +747,7 @@ folder inside them.
 [[ *id*, *item*
 :[ The item's number and name.
 |  *class*
-:  Empty if the origin is *unusable* or *none*. For *mixed*, the prediction or, if it was split, the class of most of it.
+:  Empty if the origin is *unusable* or *none*; a prediction if it is *mixed*. For *mixed*, the prediction or, if it was split, the class of most of it.
 |  *origin*
 :  *human*, *predicted*, *mixed*, *unusable*, or *none* if no label reaches it.
 |  *confidence*
@@ -750,11 +757,16 @@ folder inside them.
 |  *annotator*, *time*
 :  Of a person's answer; the time is UTC, in ISO 8601.
 |  *x*, *y*, *width*, *height*
-:  The item's pixels in the upright image.
+:  The box around the item's pixels in the upright image.
 |  *map_x*, *map_y*, *crs*
-:  Its centre in the scene's own coordinate system, and that system's code or name.
+:  Its centre, or the pixel that names a region, in the scene's own coordinate system; that system's code or name.
+|  *pixels*, *area*
+:  For regions only: their number, and the square metres of ground.
 |  *split*
 :  *train*, *val* or *test*; only with *--split*.
+
+An area is that on the map where the projection keeps areas to 1%, as UTM does,
+and that on the ellipsoid in any other system. It is empty without a system.
 
 CSV puts *'* before text that starts with *= + - @ '*, a tab or a return, so
 that no spreadsheet runs it. *import* takes it off.
@@ -783,23 +795,51 @@ An export that is a folder also has *manifest.csv*, with the columns above, and
 *mask*
 	For each scene, under its path, an indexed PNG of its size in *masks/* and a
 	tinted picture of at most 1,280 pixels in *overlays/*. An index is a class
-	id, up to 254; 255 is unknown, unusable or nodata. Overlapping patches vote: a
-	person's answer outweighs all predictions, a strike-out cancels those of its
-	class, and confidence settles a tie.
+	id, up to 254; 255 is unknown, unusable or nodata. A mixed item keeps its
+	prediction. Overlapping patches vote: a person's answer outweighs all
+	predictions, a strike-out cancels those of its class, and confidence settles
+	a tie.
+
+	With *--images*, *images/* has the scene's own values under the mask's name:
+	as a PNG for 8-bit grey or colour, and otherwise as a *.npy* of height by
+	width by bands. A segmentation trainer should ignore the index 255.
 
 *geotiff* (.tif, .tiff)
-	The same map on the scene's grid, with a colour table, and the names in the
-	band's metadata as *CLASS\_0*, *CLASS\_1* and so on. Unknown is the nodata value: 255, or 65535
-	once a class id passes 254. For several scenes, give *--format geotiff* and
-	name a folder: the maps are in *maps/*.
+	The same map on the scene's grid, with a colour table. Unknown is the nodata
+	value: 255, or 65535 once a class id passes 254. The class names are in the
+	band's metadata as *CLASS\_0*, *CLASS\_1* and so on. Keep *map.tif.aux.xml*
+	with *map.tif*: it has the names for a GIS's legend, and the coordinate system
+	if a TIFF cannot hold it. *map.confidence.tif* has each pixel's confidence in
+	percent, with a scale of 0.01. For several scenes, give *--format geotiff*
+	and name a folder: the files are in *maps/* and *confidence/*.
 
 *geojson* (.geojson), *gpkg* (.gpkg)
-	One polygon per item, with the columns. GeoJSON is in longitude and latitude,
-	and a GeoPackage in the first scene's system. A scene that names no system
-	keeps its own coordinates.
+	With *--polygons areas*, that map as one polygon, with its holes, per
+	connected area of a class in a scene. Pixels that touch only at a corner are
+	not connected. The columns are *class*, *origin* (*human* if all of it was
+	answered), the mean *confidence*, *class_id*, *scene*, *pixels* and *area*.
+	With *--polygons items*, one polygon per item, with the columns of *csv*.
 
-*folders* and *npy* leave out items without a class, and the last three formats
-those without map coordinates. Both are counted.
+	GeoJSON is in longitude and latitude, and a polygon across the antimeridian
+	goes on past 180 degrees. A GeoPackage is in the first scene's system. A scene
+	that names no system keeps its own coordinates.
+
+*ids*
+	For each scene, named as its mask is, an int32 *.npy* in *ids/*: the item at
+	each pixel, or -1. Where patches overlap, it is the nearest.
+
+*geotiff*, *geojson* and *gpkg* leave out items without map coordinates, and
+count them.
+
+## Training sets
+
+*folders* and *npy* hold the patch of ground around each region, and leave out
+items that are mixed or have no class. They report, for each class, how many
+answers it rests on, as does the column *answers* of *classes.csv*.
+
+Of each class's predictions they leave out the least sure, as far as these are
+less sure than 0.5, and at most one in ten. *--min-confidence* replaces this
+rule, and with 0 keeps everything.
 
 ## Splits
 
@@ -812,18 +852,20 @@ a third of its share. The export says when it had to go down the list.
 
 . Runs of files whose names count up, as a camera's frames do.
 . Tenths of such runs. These two must also leave every class in training.
-. Scenes, together with those of the same ground in the same coordinate system.
+. Scenes, together with those of the same ground in any coordinate system.
 . Blocks of a sixth by a sixth of a scene.
 . Single items.
 
 Duplicate images always stay together. Predictions in a group that goes to
 validation or test are left out. So is an item that overlaps or duplicates one on
-a later split, so that no two splits share a pixel.
+a later split, so that no two splits share a pixel; a region counts with the
+patch around it. Where a scene has to be cut, the image that *mask* gives each
+split is 0 outside that split's ground.
 
 Each split gets each class where the labels allow. Where they do not, *folders*
-makes an empty folder if loaders would otherwise number that split differently;
-torchvision then needs *allow_empty=True*. The same labels give the same
-splits, but more labels may give others.
+makes an empty folder, so that loaders count and number the classes alike;
+torchvision then needs *allow_empty=True*. The same labels give the same splits,
+but more labels may give others.
 
 # APPLY
 

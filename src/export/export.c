@@ -200,6 +200,6 @@ bool fm_export_write(const FmExportInput *input, const FmExportOptions *options,
     };
     if (!write_job(&job, format, input, options, error))
         return false;
-    fm_item_filter_report(&job);
+    fm_item_filter_report(&job, format);
     return true;
 }

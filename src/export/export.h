@@ -13,14 +13,16 @@ typedef enum {
 } FmSplit;
 
 typedef struct {
-    const char *format;    /* NULL to go by the output's name */
-    const char *output;    /* NULL for `stream` */
-    FILE *stream;          /* for the formats that are text */
-    bool force;            /* replace a file, or a folder that holds only an earlier export */
-    const char *polygons;  /* "items" or "areas"; NULL for areas where the items are regions */
-    bool images;           /* beside masks, as a split always has them */
-    bool only_human;       /* leave out all but people's labels */
-    double min_confidence; /* above 0, leave out what is neither a person's nor as sure as this */
+    const char *format;   /* NULL to go by the output's name */
+    const char *output;   /* NULL for `stream` */
+    FILE *stream;         /* for the formats that are text */
+    bool force;           /* replace a file, or a folder that holds only an earlier export */
+    const char *polygons; /* "items" or "areas"; NULL for areas where the items are regions */
+    bool images;          /* beside masks, as a split always has them */
+    bool only_human;      /* leave out all but people's labels */
+    /* Above 0, leave out what is neither a person's nor as sure as this. Below 0, leave out of a
+     * training set the predictions that would do harm. */
+    double min_confidence;
     double shares[FM_SPLITS]; /* of the human labels, adding up to 1; or all 0 for no split */
 } FmExportOptions;
 

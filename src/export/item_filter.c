@@ -3,6 +3,10 @@
 #include "base/text.h"
 #include "export/item_row.h"
 
+enum {
+    DOUBTFUL_ONE_IN = 10 /* of a class's predictions, at most, is left out of a training set */
+};
+
 /* What is said of the items that a format cannot hold, and when that is all of them. */
 static const struct {
     const char *lack, *advice;
@@ -47,6 +51,46 @@ static bool passes(const FmExportOptions *options, bool is_class_map, const FmFi
     }
 }
 
+static int compare_confidences(const void *left, const void *right, void *data)
+{
+    const FmFinalLabel *finals = data;
+    const float a = finals[*(const uint32_t *)left].confidence,
+                b = finals[*(const uint32_t *)right].confidence;
+    return (a > b) - (a < b);
+}
+
+/* Predictions that are more likely wrong than right teach a model mistakes. But a class that has
+ * few answers has hardly any others, and to lose it costs far more. So each class gives up only a
+ * small share. fieldmark(7) has the measurements. */
+static void leave_out_doubtful(const FmExportInput *input, GArray *list, const FmReporter *reporter)
+{
+    const FmFinalLabel *finals = input->finals;
+    uint32_t *ids = (uint32_t *)list->data;
+    size_t predicted[FM_MAX_CLASSES] = {0}, left_out[FM_MAX_CLASSES] = {0};
+    g_autoptr(GArray) doubtful = g_array_new(false, false, sizeof(uint32_t));
+    for (size_t i = 0; i < list->len; i++) {
+        predicted[finals[ids[i]].class_id] += finals[ids[i]].origin == FM_ORIGIN_PREDICTED;
+        if (finals[ids[i]].confidence < 0.5F)
+            g_array_append_val(doubtful, ids[i]);
+    }
+    g_array_sort_with_data(doubtful, compare_confidences, (void *)finals);
+    g_autofree bool *goes = g_new0(bool, fm_pool_size(input->pool));
+    for (size_t i = 0; i < doubtful->len; i++) {
+        const uint32_t id = g_array_index(doubtful, uint32_t, i);
+        goes[id] =
+            ++left_out[finals[id].class_id] * DOUBTFUL_ONE_IN <= predicted[finals[id].class_id];
+    }
+    unsigned kept = 0;
+    for (size_t i = 0; i < list->len; i++)
+        if (!goes[ids[i]])
+            ids[kept++] = ids[i];
+    if (kept < list->len)
+        fm_reporter_note(reporter,
+                         "Left out %s doubtful prediction%s; --min-confidence 0 keeps all",
+                         fm_text_count(list->len - kept).text, fm_text_plural(list->len - kept));
+    g_array_set_size(list, kept);
+}
+
 GArray *fm_item_filter_make(const FmExportInput *input, const FmExportOptions *options,
                             const FmExportFormat *format, const FmReporter *reporter,
                             GError **error)
@@ -89,6 +133,8 @@ GArray *fm_item_filter_make(const FmExportInput *input, const FmExportOptions *o
     if (dropped > 0)
         fm_reporter_note(reporter, "Left out %s item%s with %s", fm_text_count(dropped).text,
                          fm_text_plural(dropped), refusals[format->holds].lack);
+    if (needs_items && options->min_confidence < 0)
+        leave_out_doubtful(input, ids, reporter);
     return g_steal_pointer(&ids);
 }
 
@@ -120,7 +166,29 @@ static char *describe(const FmFinalLabel *finals, const uint32_t *ids, size_t co
     return g_string_free(text, false);
 }
 
-void fm_item_filter_report(const FmExportJob *job)
+void fm_item_filter_count(const FmExportJob *job, size_t *human, size_t *predicted)
+{
+    for (size_t i = 0; i < job->count; i++) {
+        const FmFinalLabel *final = &job->finals[job->ids[i]];
+        if (final->class_id != FM_NO_CLASS)
+            (final->origin == FM_ORIGIN_HUMAN ? human : predicted)[final->class_id]++;
+    }
+}
+
+static void report_classes(const FmExportJob *job)
+{
+    size_t human[FM_MAX_CLASSES] = {0}, predicted[FM_MAX_CLASSES] = {0};
+    fm_item_filter_count(job, human, predicted);
+    fm_reporter_note(job->reporter, "%9s %9s  %s", "items", "answers", "class");
+    for (size_t i = 0; i < fm_labels_class_count(job->labels); i++) {
+        const FmClass *class = fm_labels_class_at(job->labels, i);
+        fm_reporter_note(job->reporter, "%9s %9s  %s",
+                         fm_text_count(human[class->id] + predicted[class->id]).text,
+                         fm_text_count(class->labeled).text, class->name);
+    }
+}
+
+void fm_item_filter_report(const FmExportJob *job, const FmExportFormat *format)
 {
     g_autofree char *whole = describe(job->finals, job->ids, job->count);
     fm_reporter_note(job->reporter, "Wrote %s item%s to %s%s: %s", fm_text_count(job->count).text,
@@ -132,4 +200,6 @@ void fm_item_filter_report(const FmExportJob *job)
         if (ids->len > 0)
             fm_reporter_note(job->reporter, "  %s: %s", fm_split_name(split), part);
     }
+    if (format->holds == FM_HOLDS_CLASSIFIED || job->images)
+        report_classes(job);
 }

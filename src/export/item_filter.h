@@ -12,5 +12,9 @@ GArray *fm_item_filter_make(const FmExportInput *input, const FmExportOptions *o
 /* Those of the job's ids that are in one split. */
 GArray *fm_item_filter_split(const FmExportJob *job, FmSplit split);
 
-/* Reports how many of the job's labels are human and how many predicted, for each split too. */
-void fm_item_filter_report(const FmExportJob *job);
+/* Adds up the job's items by class id. */
+void fm_item_filter_count(const FmExportJob *job, size_t *human, size_t *predicted);
+
+/* Reports how many of the job's labels are human and how many predicted, for each split too.
+ * For a training set, also how many answers each class rests on. */
+void fm_item_filter_report(const FmExportJob *job, const FmExportFormat *format);

@@ -70,7 +70,8 @@ def test_items_that_no_label_reaches_have_no_class():
     rows = table("export", "s.fm")
     assert {row["origin"] for row in rows[2:60]} == {"predicted"}
     assert {(row["class"], row["origin"], row["confidence"]) for row in rows[60:]} == {("", "none", "")}
-    assert "Left out 60 items" in fieldmark("export", "s.fm", "--format", "npy", "-o", "out").stderr
+    done = fieldmark("export", "s.fm", "--format", "npy", "-o", "out", "--min-confidence", 0)
+    assert "Left out 60 items" in done.stderr
     assert np.load("out/ids.npy").tolist() == list(range(60))
 
 

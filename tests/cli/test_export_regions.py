@@ -122,7 +122,8 @@ def test_patches_around_regions_share_no_pixel_between_splits():
     rows, covered = read_csv("out/manifest.csv"), []
     for split in ("train", "val"):
         covered.append(np.zeros((192, 256), bool))
-        for image, row in zip(np.load(f"out/{split}/images.npy"), [r for r in rows if r["split"] == split], strict=True):
+        own = [row for row in rows if row["split"] == split]
+        for image, row in zip(np.load(f"out/{split}/images.npy"), own, strict=True):
             side = len(image)
             y, x = np.clip(np.array(pixel_of(row)) - side // 2, 0, (192 - side, 256 - side))
             assert np.array_equal(image, pixels[y : y + side, x : x + side])

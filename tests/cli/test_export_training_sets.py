@@ -22,13 +22,31 @@ def window(row):
 
 def test_folders_hold_the_pixels_in_the_order_of_the_class_ids(session):
     import_labels(session, {40: "sky", 0: "grass", 20: "rock"})
-    assert "3 human, 57 predicted" in fieldmark("export", session, "--format", "folders", "-o", "out").stderr
+    done = fieldmark("export", session, "--format", "folders", "-o", "out", "--min-confidence", 0)
+    assert "3 human, 57 predicted" in done.stderr
     assert sorted(path.name for path in Path("out").iterdir() if path.is_dir()) == ["00_sky", "01_grass", "02_rock"]
     manifest = read_csv("out/manifest.csv")
     assert sorted(row["file"] for row in manifest) == [path for path in files_in("out") if path.endswith(".png")]
     for row in manifest:
         assert row["file"].startswith(f"0{row['class_id']}_{row['class']}/")
         assert np.array_equal(pixels_of(Path("out", row["file"])), pixels_of(row["item"]))
+
+
+def test_a_training_set_leaves_out_a_few_doubtful_predictions_and_says_what_it_rests_on():
+    np.save("noise.npy", np.random.default_rng(0).integers(0, 255, (300, 8, 8), np.uint8))
+    new_session("s.fm", "noise.npy")
+    import_labels("s.fm", dict(enumerate("aaabbcd")))
+    notes = fieldmark("export", "s.fm", "--format", "npy", "-o", "out").stderr
+    kept, rows = set(np.load("out/ids.npy")), table("export", "s.fm")
+    assert f"Left out {300 - len(kept)} doubtful" in notes and len(kept) < 300
+    for about, answers in zip(read_csv("out/classes.csv"), (3, 2, 1, 1), strict=True):
+        own = [row for row in rows if row["class"] == about["class"]]
+        sureness = sorted(float(row["confidence"]) for row in own)
+        gone = sorted(float(row["confidence"]) for row in own if int(row["id"]) not in kept)
+        assert gone == [value for value in sureness if value < 0.5][: (len(own) - answers) // 10]
+        assert about["answers"] == str(answers) and f"{len(own) - len(gone):9} {answers:9}  {about['class']}" in notes
+    fieldmark("export", "s.fm", "--format", "npy", "-o", "all", "--min-confidence", 0)
+    assert len(np.load("all/ids.npy")) == 300
 
 
 def test_changing_classes_moves_no_index(session):

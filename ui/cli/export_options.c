@@ -21,6 +21,7 @@ static const char *polygons_name(size_t index)
 void cli_add_export_options(CliParser *parser, CliExportOptions *output)
 {
     FmExportOptions *options = &output->options;
+    options->min_confidence = -1;
     CLI_ADD_OPTIONS(
         parser,
         {"format", "F", "Default: by the output's name, or csv", .text = &options->format,
@@ -28,7 +29,7 @@ void cli_add_export_options(CliParser *parser, CliExportOptions *output)
         {"output", "PATH", "The file or folder to make (default: standard output)", 'o',
          .text = &options->output},
         {"only", "human", "Leave out all but people's labels", .flag = &options->only_human},
-        {"min-confidence", "P", "Leave out predictions less sure than P (0 to 1)",
+        {"min-confidence", "P", "Leave out predictions less sure than P (0 to 1; 0 keeps all)",
          .real = &options->min_confidence, .high = 1},
         {"split", "80,10,10", "Percentages for training, validation and test",
          .text = &output->split},

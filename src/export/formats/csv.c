@@ -1,7 +1,7 @@
 /* CSV: the default export, and the manifest and class list of one that is a folder. */
 #include "base/limits.h"
 #include "base/text.h"
-#include "export/format_table.h"
+#include "export/item_filter.h"
 #include "export/item_row.h"
 
 static void make_row(const FmExportJob *job, size_t index, FmItemRow *row, GString *out)
@@ -33,19 +33,15 @@ bool fm_csv_write_classes(const FmExportJob *job, GError **error)
 {
     size_t human[FM_MAX_CLASSES] = {0};
     size_t predicted[FM_MAX_CLASSES] = {0};
-    for (size_t i = 0; i < job->count; i++) {
-        const FmFinalLabel *final = &job->finals[job->ids[i]];
-        if (final->class_id != FM_NO_CLASS)
-            (final->origin == FM_ORIGIN_HUMAN ? human : predicted)[final->class_id]++;
-    }
+    fm_item_filter_count(job, human, predicted);
 
-    g_autoptr(GString) text = g_string_new("class_id,class,colour,human,predicted\n");
+    g_autoptr(GString) text = g_string_new("class_id,class,colour,human,predicted,answers\n");
     for (size_t i = 0; i < fm_labels_class_count(job->labels); i++) {
         const FmClass *class = fm_labels_class_at(job->labels, i);
         g_string_append_printf(text, "%d,", class->id);
         fm_text_append_cell(text, class->name);
-        g_string_append_printf(text, ",#%06x,%zu,%zu\n", class->colour, human[class->id],
-                               predicted[class->id]);
+        g_string_append_printf(text, ",#%06x,%zu,%zu,%zu\n", class->colour, human[class->id],
+                               predicted[class->id], class->labeled);
     }
     return fm_stream_print(job->text, text->str, error);
 }
