@@ -209,17 +209,18 @@ static bool find_masks(Masks *masks, const char *path, GError **error)
     g_autoptr(FmRaster) placed = is_file && count > 1 ? open_placed(path) : NULL;
     g_autoptr(FmMaskFolder) folder = fm_mask_folder_open(path, NULL);
     g_autoptr(GHashTable) own = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GPtrArray) scenes = g_ptr_array_new();
+    g_autoptr(GPtrArray) scenes = g_ptr_array_new_with_free_func(g_free);
     for (size_t s = 0; s < count; s++) {
         g_ptr_array_add(scenes, fm_pool_file_path(pool, fm_pool_source(pool, s)->files));
-        g_hash_table_add(own, scenes->pdata[s]);
+        g_hash_table_add(own, fm_path_absolute(scenes->pdata[s]));
     }
     for (size_t s = 0; s < count; s++) {
         const char *mask = is_file && (count == 1 || (placed && fm_pool_source(pool, s)->geo))
                                ? path
                            : folder ? fm_mask_folder_find(folder, scenes->pdata[s], NULL)
                                     : NULL;
-        masks->reference.has_sites[s] = mask && !g_hash_table_contains(own, mask);
+        g_autofree char *real = mask ? fm_path_absolute(mask) : NULL;
+        masks->reference.has_sites[s] = mask && !g_hash_table_contains(own, real);
         masks->paths[s] = masks->reference.has_sites[s] ? g_strdup(mask) : NULL;
     }
     return memchr(masks->reference.has_sites, true, count) ||

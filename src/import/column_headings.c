@@ -32,6 +32,7 @@ static const char *const known[FM_CELLS][MOST_HEADINGS] = {
     [FM_CELL_WIDTH] = {"width"},
     [FM_CELL_HEIGHT] = {"height"},
     [FM_CELL_PIXELS] = {"pixels"},
+    [FM_CELL_GEOMETRY] = {"wkt", "geometry", "geom", "geo"},
 };
 
 /* What R, data frames and databases write for a cell that has no value. */
@@ -95,13 +96,19 @@ FmHeadings fm_headings_find(const char *const *headings, size_t count, const FmF
     return columns;
 }
 
-bool fm_headings_locate(const FmHeadings *columns)
+bool fm_headings_have_coordinates(const FmHeadings *columns)
 {
-    bool found = fm_headings_has(columns, FM_CELL_ID) || fm_headings_has(columns, FM_CELL_ITEM) ||
-                 fm_headings_has(columns, FM_CELL_NAME);
+    bool found = false;
     for (FmCell across = FM_CELL_COLUMN; across <= FM_CELL_X; across += 2)
         found |= fm_headings_has(columns, across) && fm_headings_has(columns, across + 1);
     return found;
+}
+
+bool fm_headings_locate(const FmHeadings *columns)
+{
+    return fm_headings_has(columns, FM_CELL_ID) || fm_headings_has(columns, FM_CELL_ITEM) ||
+           fm_headings_has(columns, FM_CELL_NAME) || fm_headings_has(columns, FM_CELL_GEOMETRY) ||
+           fm_headings_have_coordinates(columns);
 }
 
 bool fm_headings_refuse(const char *const *headings, size_t count, const FmFieldChoice *choice,

@@ -21,7 +21,8 @@ typedef enum {
     FM_CELL_Y,
     FM_CELL_WIDTH,
     FM_CELL_HEIGHT,
-    FM_CELL_PIXELS, /* the area of a region */
+    FM_CELL_PIXELS,   /* the area of a region */
+    FM_CELL_GEOMETRY, /* as WKT, which makes a table a vector file */
     FM_CELLS,
 } FmCell;
 
@@ -45,6 +46,8 @@ static inline bool fm_headings_has(const FmHeadings *columns, FmCell cell)
 {
     return columns->index[cell] != SIZE_MAX;
 }
+
+bool fm_headings_have_coordinates(const FmHeadings *columns);
 
 /* Whether a row can say what it labels: by id, by name or by coordinates. */
 bool fm_headings_locate(const FmHeadings *columns);

@@ -83,6 +83,10 @@ static bool find_header(Table *table, GError **error)
     while (table->lines.number <= MAX_TITLE_LINES && fm_lines_next(&table->lines)) {
         if (!try_header(table, ',') && !try_header(table, ';') && !try_header(table, '\t'))
             continue;
+        if (fm_headings_has(&table->columns, FM_CELL_GEOMETRY) &&
+            !fm_headings_has(&table->columns, FM_CELL_ITEM))
+            return fm_wrong_reader(error, "%s: it has geometries; give it as a .csv file",
+                                   table->name);
         if (table->columns.repeated)
             return fm_fail(error, FM_ERROR_INPUT,
                            "%s, line %zu: two columns are headed %s; rename one", table->name,
@@ -91,8 +95,9 @@ static bool find_header(Table *table, GError **error)
     }
     if (table->near_miss)
         return fm_fail(error, FM_ERROR_INPUT, "%s", table->near_miss->message);
-    return fm_wrong_reader(error, "%s, line 1: %s; start with id,class or item,class", table->name,
-                           table->lines.number ? "no header names the columns" : "it is empty");
+    return fm_fail(error, FM_ERROR_INPUT, "%s, line 1: %s; start with id,class or item,class",
+                   table->name,
+                   table->lines.number ? "no header names the columns" : "it is empty");
 }
 
 static size_t filled_cells(const GPtrArray *cells)

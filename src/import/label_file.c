@@ -52,7 +52,8 @@ bool fm_label_file_parse(const FmPool *pool, const char *name, const char *bytes
         bytes = converted;
     }
     if (!bytes || memchr(bytes, '\0', size))
-        return fm_wrong_reader(error, "%s: this is not text; save it as CSV in UTF-8", name);
+        return fm_fail(error, FM_ERROR_INPUT, "%s: this is not text; save it as CSV in UTF-8",
+                       name);
 
     const FmLines lines = fm_lines_of(bytes, size);
     g_autoptr(FmRowCollector) collector = fm_collector_new(pool, name, "line", options, labels);
@@ -228,20 +229,28 @@ bool fm_label_file_read(const FmPool *pool, const char *path, const FmLabelOptio
     const Request request = {pool, path, options, labels};
     if (g_file_test(path, G_FILE_TEST_IS_DIR))
         return read_folder(&request, error);
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
-        fm_path_ends_in(path, ".csv .tsv .txt .jsonl"))
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return read_text(&request, error);
     if (fm_label_array_is_named(path))
         return read_array(&request, error);
     if (fm_path_ends_in(path, ".geojson .json .gpkg .shp .kml .kmz .zip .xlsx .ods"))
         return read_shapes(&request, error);
-    /* Any other name may be a table's, or that of one of GDAL's many formats. */
+    /* Any other name may be a table's, or that of one of GDAL's many formats. If it is neither,
+     * what it lacks as a table is the better guide. */
     g_autoptr(GError) no_table = NULL;
     if (read_text(&request, &no_table))
         return true;
-    if (no_table->domain != FM_WRONG_READER && no_table->code != FM_ERROR_LIMIT)
-        return fm_fail(error, FM_ERROR_INPUT, "%s", no_table->message);
-    return fm_format_known(path) ? read_masks(&request, error) : read_shapes(&request, error);
+    const bool has_rows = labels->rows && labels->rows->len > 0;
+    if (!has_rows && fm_format_known(path))
+        return read_masks(&request, error);
+    const bool may_have_shapes = fm_path_ends_in(path, ".csv .tsv .txt .jsonl")
+                                     ? no_table->domain == FM_WRONG_READER
+                                     : !has_rows;
+    g_autoptr(GError) no_shapes = NULL;
+    if (may_have_shapes && read_shapes(&request, &no_shapes))
+        return true;
+    const bool is_vector_file = no_shapes && no_shapes->domain != FM_WRONG_READER;
+    return fm_fail(error, FM_ERROR_INPUT, "%s", (is_vector_file ? no_shapes : no_table)->message);
 }
 
 /* Letter case and space around the typed name do not count, nor does the # before a colour. */

@@ -10,6 +10,7 @@ src_files += files(
   'jsonl.c',
   'label_file.c',
   'legend.c',
+  'numbered_rows.c',
   'outdated_rows.c',
   'reference.c',
   'row_collector.c',

@@ -2,10 +2,9 @@
 
 #include "base/limits.h"
 #include "base/text.h"
+#include "import/numbered_rows.h"
 #include "import/row_places.h"
 #include "pool/item_geometry.h"
-
-#include <inttypes.h>
 
 enum {
     CHUNK_BYTES = 4096
@@ -17,12 +16,6 @@ typedef struct {
     size_t number;            /* 0 until it has one */
 } FirstMention;
 
-/* A row that has nothing but an id to name its item. What the ids mean is settled at the end. */
-typedef struct {
-    FmSite answer;
-    uint64_t id;
-} NumberedRow;
-
 struct FmRowCollector {
     const FmPool *pool;
     const char *file, *unit;
@@ -31,7 +24,7 @@ struct FmRowCollector {
     FmItemNames *names;
     FirstMention *mentions; /* one per item */
     FmShapes *shapes;       /* the same as labels->reference */
-    GArray *numbered;       /* of NumberedRow */
+    GArray *numbered;       /* of FmNumberedRow */
     FmHeadings columns;     /* of the last entry */
 };
 
@@ -55,7 +48,7 @@ FmRowCollector *fm_collector_new(const FmPool *pool, const char *file, const cha
         .labels = labels,
         .names = fm_item_names_new(pool),
         .mentions = g_new0(FirstMention, fm_pool_size(pool)),
-        .numbered = g_array_new(false, false, sizeof(NumberedRow)),
+        .numbered = g_array_new(false, false, sizeof(FmNumberedRow)),
     };
     return collector;
 }
@@ -138,7 +131,7 @@ static int64_t read_time(FmRowCollector *collector, const char *cell)
 /* #DIV/0!, #NAME?, #N/A and the like, in the languages of the common spreadsheets. */
 static bool is_formula_error(const char *cell)
 {
-    return strchr("#E", *cell) &&
+    return (*cell == '#' || g_str_has_prefix(cell, "Err:")) &&
            g_regex_match_simple("^(#\\S+[!?]|#N/?[A-Z]|Err:\\d{3})$", cell, 0, 0);
 }
 
@@ -248,7 +241,7 @@ static bool add_entry(FmRowCollector *collector, const FmEntry *entry, const FmP
     answer.support = place.support;
     answer.row.marked_human |= place.is_other_cut && *entry->cells[FM_CELL_ANNOTATOR];
     if (place.is_bare_id) {
-        g_array_append_vals(collector->numbered, &(NumberedRow){answer, place.id}, 1);
+        g_array_append_vals(collector->numbered, &(FmNumberedRow){answer, place.id}, 1);
     } else if (place.is_other_cut &&
                (answer.predicted || answer.row.mixed || !answer.row.class_name)) {
         ++*(answer.predicted ? &collector->labels->counts.predicted
@@ -295,81 +288,16 @@ bool fm_collector_add_shapes(FmRowCollector *collector, const FmEntry *entry, co
     return true;
 }
 
-/* Ids are the pool's own only under its own headings, and unless most of them are also the names of
- * other files, as 17 is of 17.png. *are_names tells whether they are to be read so. */
-static bool settle_ids(const FmRowCollector *collector, GHashTable *files, bool *are_names,
-                       GError **error)
-{
-    const GArray *rows = collector->numbered;
-    const char *class_heading = collector->columns.name[FM_CELL_CLASS];
-    size_t names = 0, beyond = 0, example = FM_NO_ITEM;
-    uint64_t example_id = 0;
-    for (size_t i = 0; i < rows->len; i++) {
-        const uint64_t *id = &g_array_index(rows, NumberedRow, i).id;
-        void *item;
-        if (!g_hash_table_lookup_extended(files, id, NULL, &item) ||
-            GPOINTER_TO_SIZE(item) == FM_NO_ITEM)
-            continue;
-        names++;
-        beyond += *id >= fm_pool_size(collector->pool);
-        if (example == FM_NO_ITEM && GPOINTER_TO_SIZE(item) != *id) {
-            example = GPOINTER_TO_SIZE(item);
-            example_id = *id;
-        }
-    }
-    *are_names = 2 * names > rows->len;
-    if (!*are_names)
-        return g_str_equal(class_heading, "class") || g_str_equal(class_heading, "label") ||
-               fm_fail(error, FM_ERROR_INPUT,
-                       "%s: its ids may be another tool's; choose the column of file names with "
-                       "--item-field, or head the ids fieldmark_id if they are this session's",
-                       collector->file);
-    if (example == FM_NO_ITEM)
-        return true;
-    const bool has_our_headings = g_str_equal(class_heading, "class") && beyond == 0;
-    const char *name = fm_item_names_get(collector->names, example);
-    /* A script answers `next` with id,class on standard input. */
-    if (has_our_headings && !g_str_equal(collector->file, FM_STANDARD_INPUT))
-        return fm_fail(error, FM_ERROR_INPUT,
-                       "%s: the id %" PRIu64
-                       " may be this session's or mean %s; add --item-field id "
-                       "if the ids name files, and else head them fieldmark_id",
-                       collector->file, example_id, name);
-    *are_names = !has_our_headings;
-    fm_reporter_note(collector->options->reporter,
-                     *are_names ? "The ids were read as file names: %" PRIu64 " is %s"
-                                : "The ids were read as this session's; if %" PRIu64
-                                  " means %s, undo the import and add --item-field id",
-                     example_id, name);
-    return true;
-}
-
 static bool add_numbered_rows(FmRowCollector *collector, GError **error)
 {
-    g_autoptr(GHashTable) files = fm_numbered_files_new(collector->pool);
-    const bool are_ours = !g_str_equal(collector->columns.name[FM_CELL_ID], "id") ||
-                          fm_headings_has(&collector->columns, FM_CELL_CLASS_ID) ||
-                          fm_headings_has(&collector->columns, FM_CELL_ORIGIN);
-    bool are_names = false;
-    if (!are_ours && !settle_ids(collector, files, &are_names, error))
+    GArray *rows = collector->numbered;
+    if (!fm_numbered_rows_resolve(collector->pool, &collector->columns, collector->file, rows,
+                                  collector->options->reporter, error))
         return false;
-    const size_t size = fm_pool_size(collector->pool);
-    for (size_t i = 0; i < collector->numbered->len; i++) {
-        const NumberedRow *row = &g_array_index(collector->numbered, NumberedRow, i);
-        void *file;
-        const bool has_file =
-            are_names && g_hash_table_lookup_extended(files, &row->id, NULL, &file);
-        const uint32_t item = has_file                       ? GPOINTER_TO_UINT(file)
-                              : !are_names && row->id < size ? (uint32_t)row->id
-                                                             : FM_NO_ITEM;
-        if (item == FM_NO_ITEM && are_names)
-            fm_fail(error, FM_ERROR_INPUT, "no one file is named %" PRIu64, row->id);
-        else if (item == FM_NO_ITEM && !row->answer.predicted)
-            fm_fail(error, FM_ERROR_INPUT, "there is no id %" PRIu64 "; the ids are 0 to %zu",
-                    row->id, size - 1);
-        else if (add_row(collector, &row->answer, item, error))
-            continue;
-        return name_place(collector, row->answer.row.number, error);
+    for (size_t i = 0; i < rows->len; i++) {
+        const FmSite *answer = &g_array_index(rows, FmNumberedRow, i).answer;
+        if (!add_row(collector, answer, answer->row.item, error))
+            return name_place(collector, answer->row.number, error);
     }
     return true;
 }

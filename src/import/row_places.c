@@ -3,12 +3,9 @@
 #include "base/text.h"
 #include "import/label_file.h"
 #include "pool/item_geometry.h"
+#include "raster/raster.h"
 
 #include <math.h>
-
-static const char wgs84[] = "GEOGCS[\"WGS 84\",DATUM[\"WGS_1984\",SPHEROID[\"WGS 84\",6378137,"
-                            "298.257223563]],PRIMEM[\"Greenwich\",0],UNIT[\"degree\","
-                            "0.0174532925199433],AUTHORITY[\"EPSG\",\"4326\"]]";
 
 double fm_parse_real(const char *cell)
 {
@@ -42,7 +39,7 @@ bool fm_row_source_find(const FmPool *pool, FmItemNames *names, const FmEntry *e
 {
     *source = 0;
     const char *name = name_in(entry);
-    const bool names_file = *entry->cells[FM_CELL_ITEM] || fm_path_ends_in(name, ".jpg .png .tif");
+    const bool names_file = *entry->cells[FM_CELL_ITEM] || fm_format_known(name);
     if (fm_pool_source_count(pool) == 1 && !names_file)
         return true;
     return *name ? fm_item_names_find_source(names, name, source, error)
@@ -136,17 +133,23 @@ bool fm_row_place_find(const FmPool *pool, FmItemNames *names, const FmEntry *en
 {
     *place = (FmRowPlace){FM_NO_ITEM, .path = {place->points, 1}, .support = UINT32_MAX};
     g_autoptr(GError) unnamed = NULL;
-    if (*name_in(entry) && find_named(pool, names, entry, place, &unnamed))
+    const bool on_map = fm_pool_source(pool, 0)->geo != NULL;
+    FmPoint *point = place->points;
+    /* Beside a place on the map, the site "7" is not the file 7.tif. */
+    const bool names_site = on_map && !*entry->cells[FM_CELL_ITEM] &&
+                            !fm_format_known(name_in(entry)) &&
+                            (read_pair(entry, FM_CELL_LONGITUDE, point) ||
+                             (read_pair(entry, FM_CELL_X, point) &&
+                              g_str_equal(entry->columns->name[FM_CELL_NAME], "name")));
+    if (*name_in(entry) && !names_site && find_named(pool, names, entry, place, &unnamed))
         return true;
     if (!unnamed && has_place_of_id(pool, entry, place)) {
         place->item = (uint32_t)place->id;
         return true;
     }
     const bool names_item = strchr(entry->cells[FM_CELL_ITEM], '#') != NULL;
-    const bool on_map = fm_pool_source(pool, 0)->geo != NULL;
-    FmPoint *point = place->points;
     if (!names_item && (on_map || !unnamed) && read_pair(entry, FM_CELL_LONGITUDE, point)) {
-        place->path.crs = wgs84;
+        place->path.crs = fm_wgs84;
         return true;
     }
     const bool in_pixels = read_pair(entry, FM_CELL_COLUMN, point);
@@ -156,35 +159,18 @@ bool fm_row_place_find(const FmPool *pool, FmItemNames *names, const FmEntry *en
                fm_row_source_find(pool, names, entry, &place->path.source, error);
     }
 
+    if (!names_item && fm_headings_have_coordinates(entry->columns) &&
+        !read_pair(entry, FM_CELL_LONGITUDE, point))
+        return fm_fail(error, FM_ERROR_INPUT, "its coordinates are not two decimal numbers");
     const char *id = entry->cells[FM_CELL_ID];
-    if (unnamed && (*entry->cells[FM_CELL_ITEM] || !*id)) {
+    if (unnamed && (*entry->cells[FM_CELL_ITEM] || !*id || fm_format_known(name_in(entry)))) {
         g_propagate_error(error, g_steal_pointer(&unnamed));
         return false;
     }
-    if (*entry->cells[FM_CELL_LATITUDE] || (!*id && *entry->cells[FM_CELL_X]))
-        return fm_fail(error, FM_ERROR_INPUT, "its coordinates are not two decimal numbers");
     if (!*id)
         return fm_fail(error, FM_ERROR_INPUT, "there is a class but no id, item or place; add one");
     place->is_bare_id = read_id(entry, &place->id);
     return place->is_bare_id || fm_item_names_find(names, id, FM_NO_ITEM, &place->item, NULL) ||
            fm_fail(error, FM_ERROR_INPUT,
                    "the id '%.40s' is neither a whole number from 0 nor the name of one file", id);
-}
-
-GHashTable *fm_numbered_files_new(const FmPool *pool)
-{
-    GHashTable *items = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-    for (size_t source = 0; source < fm_pool_source_count(pool); source++) {
-        const char *path = fm_pool_source(pool, source)->files->path, *slash = strrchr(path, '/');
-        const char *name = slash ? slash + 1 : path;
-        char *rest;
-        const uint64_t number = g_ascii_strtoull(name, &rest, 10);
-        size_t first, end;
-        fm_pool_source_items(pool, source, &first, &end);
-        if (!g_ascii_isdigit(*name) || rest != strrchr(name, '.') || end - first != 1)
-            continue;
-        const size_t item = g_hash_table_contains(items, &number) ? FM_NO_ITEM : first;
-        g_hash_table_insert(items, g_memdup2(&number, sizeof number), GSIZE_TO_POINTER(item));
-    }
-    return items;
 }

@@ -24,7 +24,3 @@ bool fm_row_source_find(const FmPool *pool, FmItemNames *names, const FmEntry *e
 
 /* With a decimal point or comma; NaN if the cell has no number. */
 double fm_parse_real(const char *cell);
-
-/* For each file that is one item and whose name is a number, as 0017.png: that number -> the item,
- * or FM_NO_ITEM if several have it. */
-GHashTable *fm_numbered_files_new(const FmPool *pool);

@@ -10,6 +10,15 @@ enum {
     FULL_TURN = 360
 };
 
+const char fm_wgs84[] = "GEOGCS[\"WGS 84\",DATUM[\"WGS_1984\",SPHEROID[\"WGS 84\",6378137,"
+                        "298.257223563]],PRIMEM[\"Greenwich\",0],UNIT[\"degree\","
+                        "0.0174532925199433],AUTHORITY[\"EPSG\",\"4326\"]]";
+
+bool fm_may_be_degrees(FmBox box)
+{
+    return 2 * MAX(-box.left, box.right) <= FULL_TURN && 4 * MAX(-box.low, box.high) <= FULL_TURN;
+}
+
 typedef struct {
     int32_t site;
     size_t first, count; /* in `points` */
@@ -211,23 +220,26 @@ static bool place(FmShapes *shapes, Shape shape)
 }
 
 /* Places `count` shapes of one system on the scenes of another. Where either names no system, the
- * coordinates are taken as they are. */
+ * coordinates are taken as they are; or as degrees, if they can be and meet no scene otherwise. */
 static bool place_on_map(FmShapes *shapes, const Shape *given, size_t count,
                          const FmSpatialIndex *scenes, const char *name, bool *met, GError **error)
 {
+    const guint points = (guint)(given[count - 1].first + given[count - 1].count - given->first);
+    const FmBox all = fm_box_around(&g_array_index(shapes->points, FmPoint, given->first), points);
+    g_autoptr(GArray) sources = g_array_new(false, false, sizeof(size_t));
+    fm_spatial_index_sources_in(scenes, all, sources);
+    const char *crs =
+        !*given->crs && sources->len == 0 && fm_may_be_degrees(all) ? fm_wgs84 : given->crs;
     size_t shift = 0;
-    if (*given->crs && *scenes->crs) {
-        const guint points =
-            (guint)(given[count - 1].first + given[count - 1].count - given->first);
+    if (*crs && *scenes->crs) {
         shift = shapes->points->len - given->first;
         g_array_set_size(shapes->points, shapes->points->len + points);
         FmPoint *from = &g_array_index(shapes->points, FmPoint, given->first);
         memcpy(from + shift, from, points * sizeof *from);
         const FmGdal *gdal = fm_gdal_load(name, error);
-        if (!gdal || !gdal->reproject(name, given->crs, scenes->crs, from + shift, points, error))
+        if (!gdal || !gdal->reproject(name, crs, scenes->crs, from + shift, points, error))
             return false;
     }
-    g_autoptr(GArray) sources = g_array_new(false, false, sizeof(size_t));
     for (size_t i = 0; i < count; i++) {
         Shape shape = given[i];
         shape.first += shift;

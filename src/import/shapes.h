@@ -13,6 +13,10 @@ typedef struct {
     size_t source;
 } FmPath;
 
+extern const char fm_wgs84[]; /* as WKT */
+
+bool fm_may_be_degrees(FmBox box);
+
 FmShapes *fm_shapes_new(const FmPool *pool);
 
 /* Copies the path. A site's paths are added one after another. */

@@ -1,12 +1,8 @@
 /* Labels from the layers of a vector file. */
+#include "base/file.h"
 #include "import/readers.h"
 #include "pool/item_names.h"
 #include "raster/gdal_module.h"
-
-enum {
-    MAX_LONGITUDE = 180,
-    MAX_LATITUDE = 90,
-};
 
 static FmHeadings headings_of(const FmLayer *layer, const FmFieldChoice *choice)
 {
@@ -21,9 +17,7 @@ static bool convert_to_pixels(const FmLayer *layer)
 {
     FmPoint *points = (FmPoint *)layer->points->data;
     const FmBox box = fm_box_around(points, layer->points->len);
-    const bool are_degrees =
-        MAX(-box.left, box.right) <= MAX_LONGITUDE && MAX(-box.low, box.high) <= MAX_LATITUDE;
-    if (*layer->crs && (are_degrees || !g_str_has_prefix(layer->crs, "GEOG")))
+    if (*layer->crs && (fm_may_be_degrees(box) || !g_str_has_prefix(layer->crs, "GEOG")))
         return false;
     for (size_t i = 0; box.low + box.high < 0 && i < layer->points->len; i++)
         points[i].y = -points[i].y;
@@ -103,7 +97,14 @@ bool fm_read_vector_file(FmRowCollector *collector, const FmPool *pool, const ch
                          const FmLabelOptions *options, GError **error)
 {
     const FmGdal *gdal = fm_gdal_load(path, error);
-    g_autoptr(GArray) layers = gdal ? gdal->read_layers(path, error) : NULL;
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GArray) layers = gdal ? gdal->read_layers(path, &cause) : NULL;
+    if (cause)
+        return fm_wrong_reader(
+            error, "%s%s", cause->message,
+            fm_path_ends_in(path, ".json")
+                ? "; it is not GeoJSON, LabelMe or COCO, so save it as one of those, or as CSV"
+                : "");
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
     if (!layers || !choose_layers(layers, path, options, chosen, error))
         return false;

@@ -54,7 +54,7 @@ REFUSED = {
     b"id,class,origin,confidence\n2,grass,predic": "line 2: the row ends before its origin",
     b"id,class\n1,grass\n21;rock\n": "line 3: its separator is not the header's",
     b"id,class\n1,#DIV/0!\n": "line 2: the class #DIV/0! is a formula's error",
-    b"id,choice\n1,grass\n": "its ids may be another tool's",
+    b"id,choice\n21,grass\n": "its ids may be another tool's",
     b"id,class\n1,#N/A\n": "line 2: the class #N/A is a formula's error",
     b"item,class\ncaf\xe9.png,grass\n": "line 2: the item 'caf\\xe9.png' is not UTF-8",
     b"id,item,class\n1,old/001.png,grass\n": "line 2: 'old/001.png' fits more than one file",

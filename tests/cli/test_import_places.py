@@ -144,12 +144,16 @@ def test_points_in_tables():
     for text in (
         f"id,name,Longitude,Latitude,class\n40,gate,{a},{b},sky\n41,well,{c},{d},rock\n",
         f"lat;lon;class\n{b};{a};sky\n{d};{c};rock\n".replace(".", ","),
+        f"X,Y,class\n{a},{b},sky\n{c},{d},rock\n",
         "easting,northing,label\n500100,4599900,sky\n501000,4599300,rock\n",
         "Name,Row,Column,Label\nscene.tif,10,10,sky\nscene.tif,70,100,rock\nscene.tif,71,99,rock\nscene,72,98,sky\n",
         '{"image":"scene.tif","x":10,"y":10,"class":"sky"}\n{"image":"scene.tif","x":100,"y":70,"class":"rock"}',
     ):
         assert imported("-", input=text) == {0: "sky", 19: "rock"}, text
-    assert "not two decimal numbers" in refusal("import", "s.fm", "-", input="lon,lat,class\n3°E,41°N,sky\n")
+    Path("a.csv").write_text(f"id,class,geometry\n5,sky,POINT ({a} {b})\n6,rock,POINT ({c} {d})\n")
+    assert imported("a.csv") == {0: "sky", 19: "rock"}
+    for text in ("lon,lat,class\n3°E,41°N,sky", "id,lon,lat,class\n1,,,sky", "image,row,col,class\nscene,NA,1,sky"):
+        assert "line 2: its coordinates are not two decimal" in refusal("import", "s.fm", "-", input=text)
     assert "pixels column and row" in refusal("import", "s.fm", "-", input="x,y,class\n10,10,sky\n")
 
 
@@ -184,8 +188,17 @@ def test_a_data_sets_masks_have_its_names(name, legend, coloured):
     new_session("s.fm", "images", "--patch", 32)
     assert "1 scene passed over" in fieldmark("import", "s.fm", "masks").stderr
     assert human_labels("s.fm") == {48 + item: ALL[item] for item in range(32)}
+    assert imported("masks/b.png") == human_labels("s.fm")
     simulate = ("simulate", "images", "--patch", 32, "--features", "color-lbp", "--budget", 2, "--truth", "masks")
     assert "rock (16)" in fieldmark(*simulate).stderr
+
+
+def test_scenes_in_class_folders_are_not_one_anothers_masks():
+    for name in ("rock", "sky"):
+        write_scene(f"sorted/{name}/a.png", classes=[name], width=64)
+    new_session("s.fm", "sorted", "--patch", 32)
+    Path("link").symlink_to("sorted")
+    assert list(imported("link").values()) == ["rock"] * 4 + ["sky"] * 4
 
 
 def test_shapes_in_pixels():

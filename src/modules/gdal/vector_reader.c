@@ -167,6 +167,11 @@ GArray *fm_gdal_read_layers(const char *path, GError **error)
     g_array_set_clear_func(layers, clear_layer);
     if (fm_path_ends_in(path, ".zip"))
         return append_archive(path, layers, error) ? g_steal_pointer(&layers) : NULL;
-    GDALDatasetH dataset = fm_gdal_open(path, GDAL_OF_VECTOR, error);
+    g_autofree char *local = fm_gdal_local_path(path);
+    const char *const geometries[] = {"GEOM_POSSIBLE_NAMES=wkt,geometry,geom,.geo", NULL};
+    GDALDatasetH dataset = fm_path_ends_in(path, ".csv .tsv")
+                               ? GDALOpenEx(local, GDAL_OF_VECTOR, NULL, geometries, NULL)
+                               : NULL;
+    dataset = dataset ? dataset : fm_gdal_open(path, GDAL_OF_VECTOR, error);
     return dataset && append_layers(dataset, path, layers, error) ? g_steal_pointer(&layers) : NULL;
 }
