@@ -83,6 +83,6 @@ FmAdvice fm_target_advise(const FmPopulation *p, const FmAssessment *audit, doub
         if (m < list->len)
             mended += g_array_index(list, double, list->len - 1 - m) * errors / expected;
     }
-    best.step = best.step == FM_STEP_MEND && !settled ? FM_STEP_LABEL : best.step;
+    best.step = !settled && errors > (1 - target) * p->size ? FM_STEP_LABEL : best.step;
     return best;
 }

@@ -194,16 +194,20 @@ static void test_exchange(Fixture *fixture, G_GNUC_UNUSED const void *data)
 static void test_advice(Fixture *fixture, G_GNUC_UNUSED const void *data)
 {
     g_autoptr(FmSession) session = open_taught(fixture);
+    audit(session, 9, 0);
     for (size_t looks = 0;; looks++) {
         g_autoptr(FmPopulation) population = fm_population_new(session, false, NULL);
         g_auto(FmAssessment) result = {0};
         fm_assess_audit(&result, population, NULL);
-        const FmAdvice advice = fm_target_advise(population, &result, 0.8, true);
-        g_assert_true((advice.step == FM_STEP_DONE) == (result.accuracy.low >= 0.8));
+        const FmAdvice advice = fm_target_advise(population, &result, 0.85, true);
+        g_assert_true((advice.step == FM_STEP_DONE) == (result.accuracy.low >= 0.85));
         if (advice.step == FM_STEP_DONE)
             break;
-        g_assert_true(looks < 3 && advice.step == FM_STEP_AUDIT && advice.answers <= 30);
-        audit(session, advice.answers, 0);
+        g_assert_true(looks < 5 && advice.step != FM_STEP_LABEL);
+        for (size_t i = 0; i < advice.items; i++)
+            fixture_step(session);
+        if (advice.step == FM_STEP_AUDIT)
+            audit(session, advice.answers, 0);
     }
 }
 
