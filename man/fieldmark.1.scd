@@ -81,22 +81,15 @@ and *fieldmark*(7) explains the methods.
 
 # SOURCES
 
-A _SOURCE_ is a folder, an image or an array. Sources stay where they are and
+A _SOURCE_ is a folder, archive, image or array. Sources stay where they are and
 are never written to. No source makes fieldmark open a network connection.
 
 Folders are walked recursively, and ids follow the byte order of the paths.
 Links are followed, and a file that can be reached twice is taken once. A file
 is picked by its extension, in any letter case, and read by its content. Hidden
-files, files of other kinds and fieldmark's own exports are ignored. A
-broken file is named, counted and left out.
-
-A data set's masks are counted and left out too: *a\_mask.png*, or *a.png* under
-a folder such as *masks*, *labels* or *gt*, where the same place has an image
-*a*, there or under a folder such as *images*. A file that is named on the
-command line is always taken.
-
-Images may differ in size, and grey may be mixed with colour. Otherwise all
-sources have the same number of bands.
+files and fieldmark's own exports are ignored. Whatever else is left out is
+counted; a broken file is named, and so is the command that converts a video or
+the like. *new* ends with the bands that it found, and those that are shown.
 
 ## Formats
 
@@ -110,9 +103,14 @@ sources have the same number of bands.
 *TIFF, GeoTIFF, VRT, JPEG 2000, ENVI, BMP and GDAL's other local formats*
 	Any number of bands, read by window, so a scene may be larger than memory.
 	Integers of 8 and 16 bits stay as they are; all else is read as 32-bit
-	floats. Only the first image in a file is read, as it is stored. A VRT's
-	tiles belong to it and are not taken again. To put a PNG or JPEG on the map
-	by its world file, give a VRT of it. These formats need the GDAL module.
+	floats, and complex values as their amplitudes. A VRT's inputs belong to it
+	and are not taken again. These formats need the GDAL module.
+
+*zip, tar, tar.gz, npz, netCDF, HDF, and TIFF with pages*
+	These are read in place, like folders. Items are named by paths such as
+	*order.zip/a.tif*, *cube.nc/ndvi* and, after the first page, *stack.tif/2*;
+	such a path is a _SOURCE_ too. A tar.gz is slow to show, so unpack a large
+	one. These need the GDAL module.
 
 *.npy and IDX, plain or gzipped*
 	Integers, floats and booleans, in either byte order, and in C or Fortran
@@ -122,13 +120,57 @@ sources have the same number of bands.
 	there are fewer than ten files and no *--patch*. Arrays of labels in a
 	folder are ignored.
 
-## One file per band
+An image is put on the map by its own georeferencing, or by a world file with a
+*.prj*. Ground control points, as in Sentinel-1, give the nearest affine fit,
+and *new* says how far off that may be.
 
+## Products
+
+Sentinel-1 and -2, Landsat 4 to 9, HLS and PlanetScope open as they come.
 Georeferenced files of one band that cover the same ground, and whose names
-differ only by the band (*B4*, *B8A*, *band4*, *red*, *nir*), are one scene on
-the finest of their grids. The grouping is printed. Landsat 4 to 9 and
-Sentinel-2 are shown in true colour, and the quality masks and thumbnails that
-come with them are left out.
+differ only by the band (*B4*, *B8A*, *band4*, *red*, *VV*), are one scene on
+the finest of their grids. So are the variables of a file: those named as bands,
+or else all of the largest size. Of several variables, each step in time is a
+scene.
+
+What only comes with imagery is counted and left out:
+
+- on a scene's ground, a file that is named as a layer (*QA*, *udm2*, *SCL*,
+  *Fmask*, *dsm*), or that has fewer bands and is a single band or a picture;
+- beside a sensor's scenes, a picture with no place on the map;
+- a class mask: areas of one value, with the ground of an image, or its size and
+  the numbers in its name, in another format or under a word such as *label*;
+- *a\_mask.png*, or *a.png* under a folder such as *masks*, *labels* or *gt*,
+  where the same place has an image *a*, there or under *images* or the like;
+- a copy in an archive of what lies unpacked beside it.
+
+To use such a file, name it without the imagery that it comes with.
+
+## Bands
+
+A band has a name, such as *red*, *nir*, *swir1* or *vv*, or else its number.
+The name comes from the file's descriptions, wavelengths or colours, or from the
+sensor that its path names. A fourth band that is marked as alpha but varies
+like imagery, as in NAIP, is *nir*. Red, green and blue are shown; unnamed bands
+are taken to be in the order of wavelength, so four are shown as 3,2,1 (but for
+8-bit ones) and thirteen as 4,3,2.
+
+A session has one list of bands: those that all its first sources have. *add*
+and *apply* find them by name, or by position where they are as many and have no
+names, and refuse a source that lacks one. Grey may be mixed with colour, and
+images may differ in size. Another ground resolution gets a note.
+
+A band's physical value is its stored one times a scale, plus an offset. These
+come from the file, or from what is known of Landsat (for Level 1, its MTL
+file), HLS and Sentinel-2. Sentinel-2's offset is read from *MTD\_MSIL\*.xml*,
+or else from the baseline or the date in the path; so keep a reprocessed scene
+from before 2022 in its *.SAFE* folder. Radar (*vv*, *vh*, *hh*, *hv*) is in
+decibels, whether it comes so, as power, or as raw amplitude.
+
+Values without a scale are in the session's units, whatever their type. If the
+first of a type are over 16 times too large or too small for that, they are
+taken to be stored as the session's first source is, or else stretched by
+themselves, with a note.
 
 ## Options
 
@@ -150,9 +192,9 @@ come with them are left out.
 	default, side by side). The last row and column are flush with the edge.
 
 *--bands* _R_,_G_,_B_
-	The bands that are shown: three, or one for grey, counted from 1. With one
-	file per band, these are the numbers or words in the names, or, if one of them
-	is in no name, places in the printed list. Features use all bands.
+	The bands that are shown: three, or one for grey, by name (*nir,red,green*)
+	or counted from 1. With one file per band, *4* is *B4*, unless one of the
+	numbers is in no file's name. Features use all bands.
 
 *--nodata* _VALUE_|*none*
 	One more value that is nodata. With *none*, only NaN, infinity and what a
@@ -185,18 +227,20 @@ features. A patch that is more than half nodata is left out and counted. It is:
 
 - what a file declares by a nodata value, alpha, transparency or a mask;
 - NaN, infinity, -9999, -32768 and magnitudes above 10^30;
-- in a georeferenced raster, zero in every band, where it is joined to the edge.
+- in a georeferenced raster, zero in every band, where it is joined to the edge;
+- else, in 8-bit colour, a white collar from a corner that ends sharply, as
+  cloud does not.
 
 A nodata value of 0, or any in an 8-bit image, counts only where all of a file's
-bands have it. Some programs mark the fourth band of an 8-bit TIFF as alpha; if
-it is near infrared, say so with *gdal_edit.py -colorinterp_4 undefined*.
+bands have it, unless the bands declare different values.
 
 ## Contrast stretch
 
-8-bit pictures are shown as they are. Other imagery gets one linear stretch for
-the whole pool, from a little below its 1st percentile to a little above its
-99th, so dark and bright ground stay distinct. Three bands in one file share a
-range; a sensor's bands each have their own. *add* and *apply* keep the stretch.
+8-bit pictures are shown as they are. Other imagery gets one linear stretch of its
+physical values for the whole pool, from a little below the 1st percentile to a
+little above the 99th, so dark and bright ground stay distinct. Three bands in
+one file share a range; a sensor's bands each have their own. *add* and *apply*
+keep the stretch.
 
 For a scene of more than a million pixels, the session holds a lossy preview at
 an eighth of its size, from which wide views are drawn. A patch always comes
@@ -209,7 +253,9 @@ The session knows each source by its path from the session and by its pixels. A
 file that was copied, recompressed or saved again with the same pixels is the
 same source, and a scene whose georeferencing was edited is mapped where it now
 lies. Such a file is read through by each command, until *label*, *import*,
-*add* or *relink* records it.
+*add* or *relink* records it. A VRT's inputs are watched too, and so are the
+side files that an image had when it was added: a world file, *.prj*, *.aux.xml*
+or *.msk*.
 
 Items whose pixels are gone or changed are named and *set aside*, also while the
 screen is open. They keep their labels and predictions, but are not shown or

@@ -167,7 +167,9 @@ Hashes are XXH3, 64 bits, as signed integers.
 	scene has GDAL's geotransform, as six doubles, and its system as WKT.
 
 *files* (id, source, size, stamp, hash, path)
-	A source's files: several if it has one per band. The stamp is a hash of the
+	A source's files: one per band if it comes so, then those that it depends on.
+	A path may lead into an archive or a file of several rasters, and then has
+	that file's size and stamp. The stamp is a hash of the
 	file's inode number and times; a file whose stamp differs is hashed again.
 	If the hash, which is of the bytes first added, differs too, the items'
 	hashes decide.
