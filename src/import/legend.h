@@ -1,7 +1,8 @@
-/* The names of a class raster's classes, from a classes.json or classes.csv that comes with it. */
+/* The names of a class raster's classes, from a classes.json or classes.csv that comes with it;
+ * and the classes for a session, from such a file. */
 #pragma once
 
-#include "base/error.h"
+#include "session/class_edits.h"
 
 typedef struct {
     char *path;        /* NULL if there is no such file */
@@ -12,3 +13,6 @@ typedef struct {
 /* Looks in `folder`, and then in the one above it. */
 bool fm_legend_read(FmLegend *legend, const char *folder, GError **error);
 void fm_legend_clear(FmLegend *legend);
+
+/* The classes of a legend file, as FmClassSpec for fm_classes_load. */
+GArray *fm_legend_classes(const char *path, GError **error);

@@ -4,9 +4,10 @@ import shutil
 from pathlib import Path
 
 import numpy as np
+import pytest
 from PIL import Image
 from support.pools import write_patches, write_scene
-from support.program import fieldmark, import_labels, table
+from support.program import fieldmark, import_labels, refusal, table
 
 # Viénot, Brettel and Mollon's simulation, which is not the program's, on linear RGB.
 DICHROMATS = [
@@ -85,3 +86,37 @@ def test_masks_and_their_legend_have_the_colours():
     mask = next(image for image in map(Image.open, Path("out").rglob("*.png")) if image.mode == "P")
     assert mask.getpalette()[:6] == [*rgb(colours()["sky"]), 0x12, 0x34, 0x56]
     assert ",rock,#123456," in Path("out/classes.csv").read_text()
+
+
+@pytest.mark.parametrize(
+    "name, text",
+    [
+        ("l.csv", "id,name,colour\n40,Crop,#f096ff\n10,Tree cover,006400\n"),
+        ("l.csv", "\ufeffValue;Label;R;G;B\r\n10;Tree cover;0;100;0\r\n40;Crop;240;150;255\r\n\r\n"),
+        ("l.json", '[{"id":10,"name":"Tree cover","color":[0,100,0]},{"id":40,"name":"Crop","color":"#F096FF"}]'),
+    ],
+)
+def test_a_legend_gives_ids_names_and_colours(name, text):
+    Path(name).write_text(text)
+    new("--classes", name)
+    rows = [(row["id"], row["class"], row["key"], row["colour"]) for row in table("classes", "s.fm", "colour")]
+    assert rows == [("10", "Tree cover", "1", "#006400"), ("40", "Crop", "2", "#f096ff")]
+
+
+def test_a_legend_is_loaded_later_and_a_bad_one_changes_nothing():
+    Path("l.json").write_text('{"0": "sky", "2": "rock", "ignore": [255]}')
+    new("--classes", "l.json")
+    Path("l.json").write_text('{"rock": "#112233", "ice": [1, 2, 3]}')
+    assert [row["id"] for row in table("classes", "s.fm", "load", "l.json")] == ["0", "2", "3"]
+    before = colours()
+    assert before["rock"] == "#112233" and before["ice"] == "#010203"
+    for text, cause in [
+        ("id,name\n1,mud", "cannot have the id 1"),
+        ("id,name\n5,mud\n5,clay", "another class"),
+        ("name,colour\nmud,#12", "line 2: '#12' is no colour"),
+        ("id,name\n1000,mud", "from 0 to 999"),
+        ("1,mud", "id,name,colour"),
+    ]:
+        Path("bad.csv").write_text(text)
+        assert cause in refusal("classes", "s.fm", "load", "bad.csv")
+    assert colours() == before

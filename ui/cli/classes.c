@@ -1,6 +1,6 @@
 #include "base/text.h"
 #include "cli/command.h"
-#include "session/class_edits.h"
+#include "import/legend.h"
 
 /* The ids of the classes `names`, or NULL. */
 static int32_t *find_classes(const FmSession *session, const char *const *names, size_t count,
@@ -48,6 +48,13 @@ static bool set_colour(FmSession *session, const char *const *names, size_t coun
            fm_classes_set_colour(session, ids[0], colour, error);
 }
 
+static bool load(FmSession *session, const char *const *paths, G_GNUC_UNUSED size_t count,
+                 GError **error)
+{
+    g_autoptr(GArray) legend = fm_legend_classes(paths[0], error);
+    return legend && fm_classes_load(session, (FmClassSpec *)legend->data, legend->len, error);
+}
+
 static bool merge(FmSession *session, const char *const *names, size_t count, GError **error)
 {
     g_autofree int32_t *ids = find_classes(session, names, count, error);
@@ -74,9 +81,9 @@ typedef struct {
 } Action;
 
 static const Action actions[] = {
-    {"add", "NAME...", 1, SIZE_MAX, add},           {"rename", "OLD NEW", 2, 2, rename_one},
-    {"colour", "[NAME COLOUR]", 0, 2, set_colour},  {"merge", "NAME... INTO", 2, SIZE_MAX, merge},
-    {"remove", "NAME...", 1, SIZE_MAX, remove_all},
+    {"add", "NAME...", 1, SIZE_MAX, add},          {"rename", "OLD NEW", 2, 2, rename_one},
+    {"colour", "[NAME COLOUR]", 0, 2, set_colour}, {"load", "LEGEND", 1, 1, load},
+    {"merge", "NAME... INTO", 2, SIZE_MAX, merge}, {"remove", "NAME...", 1, SIZE_MAX, remove_all},
 };
 
 static const Action *find_action(const char *name, size_t count, GError **error)
@@ -139,7 +146,7 @@ static bool run(CliParser *parser, GError **error)
 
 const CliCommand cli_classes = {
     .name = "classes",
-    .operands = "SESSION [add|rename|colour|merge|remove NAME...]",
+    .operands = "SESSION [add|rename|colour|load|merge|remove NAME...]",
     .summary = "List or change the classes",
     .details = "The list is printed as CSV. No class's id ever changes. merge moves the labels of\n"
                "the other classes to the last one; remove takes a class's labels with it.\n\n"

@@ -2,21 +2,36 @@
 #include "cli/command.h"
 #include "cli/interrupt.h"
 #include "cli/setup_options.h"
+#include "import/legend.h"
+
+/* A legend is read first, so that a fault in it shows before the long work. */
+static bool create(const char *path, const FmSetup *setup, const char *const *classes,
+                   GError **error)
+{
+    if (!classes || !classes[0] || classes[1] ||
+        !fm_text_matches(classes[0], "[.](csv|tsv|txt|json)$"))
+        return fm_session_create(path, setup, classes, cli_reporter(), error);
+    g_autoptr(GArray) legend = fm_legend_classes(classes[0], error);
+    if (!legend || !fm_session_create(path, setup, NULL, cli_reporter(), error))
+        return false;
+    g_autoptr(FmSession) session = fm_session_open(path, NULL, FM_OPEN_WRITE, error);
+    return session && fm_classes_load(session, (FmClassSpec *)legend->data, legend->len, error);
+}
 
 static bool run(CliParser *parser, GError **error)
 {
     const char *const *classes = NULL;
     FmSetup setup = {0};
-    CLI_ADD_OPTIONS(parser, {"classes", "A,B,C",
-                             "Start with these classes (more can be added while labeling)",
-                             .list = &classes});
+    CLI_ADD_OPTIONS(parser,
+                    {"classes", "A,B,C", "Start with these classes, or those of a legend file",
+                     .list = &classes});
     cli_add_setup_options(parser, &setup);
     const char *const *operands = cli_parse(parser, 2, SIZE_MAX, error);
     if (!operands || !cli_setup_resolve(&setup, error))
         return false;
     setup.sources = operands + 1;
     cli_guard_atomic_file(operands[0]);
-    if (!fm_session_create(operands[0], &setup, classes, cli_reporter(), error))
+    if (!create(operands[0], &setup, classes, error))
         return false;
     g_autofree char *word = fm_text_matches(operands[0], "^[a-z0-9_./+-]*$")
                                 ? g_strdup(operands[0])
