@@ -34,6 +34,7 @@ src_files += files(
   'scan/scan_report.c',
   'scan/sensors.c',
   'scan/set_aside.c',
+  'view/composite.c',
   'view/preview.c',
   'view/preview_serialize.c',
   'view/pyramid.c',

@@ -12,6 +12,7 @@ src_files += files(
   'item_matching.c',
   'label_state.c',
   'log_replay.c',
+  'more_like.c',
   'next_query.c',
   'open.c',
   'parts.c',

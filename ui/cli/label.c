@@ -3,15 +3,17 @@
 
 static bool run(CliParser *parser, GError **error)
 {
-    const char *annotator = NULL, *graphics = NULL;
+    const char *annotator = NULL, *graphics = NULL, *like = NULL;
     CLI_ADD_OPTIONS(
         parser, {"as", "NAME", "Who is labeling (default: your login name)", .text = &annotator},
         {"graphics", "MODE", "How pictures are drawn (default: ask the terminal)",
-         .text = &graphics});
+         .text = &graphics},
+        {"like", "PICTURE", "Start with the items most like this example", .text = &like});
     const char *const *operands = cli_parse(parser, 1, 1, error);
     FmReporter notes = *cli_reporter();
     notes.progress = NULL;
-    return operands && tui_run(&(TuiOptions){operands[0], annotator, graphics, &notes}, error);
+    return operands &&
+           tui_run(&(TuiOptions){operands[0], annotator, graphics, like, &notes}, error);
 }
 
 const CliCommand cli_label = {
@@ -22,6 +24,7 @@ const CliCommand cli_label = {
                "Every answer is saved as it is given. Several people can label at once.\n\n"
                "Examples:\n"
                "  fieldmark label hills.fm\n"
-               "  fieldmark label hills.fm --as geologist\n",
+               "  fieldmark label hills.fm --as geologist\n"
+               "  fieldmark label hills.fm --like landslide.png\n",
     .run = run,
 };

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "pool/item_geometry.h"
+#include "pool/view/composite.h"
 #include "session/class_edits.h"
 #include "tui/undo.h"
 #include "tui/views/split.h"
@@ -81,6 +82,18 @@ static void submit(TuiApp *app, Keystroke key)
         tui_app_ask_new_name(app, answer_new_class, "create the class");
 }
 
+static void next_composite(TuiApp *app)
+{
+    uint32_t *number = &app->display.options.composite;
+    const char *name = fm_pool_composite(app->pool, *number + 1).name;
+    if (name)
+        tui_app_message(app, TUI_TONE_PLAIN, "bands: %s", name);
+    else
+        tui_app_message(app, TUI_TONE_PLAIN,
+                        *number ? "bands: as at first" : "no band is known to be near infrared");
+    *number = name ? *number + 1 : 0;
+}
+
 static void toggle_option(TuiApp *app, TuiAction action)
 {
     TuiViewOptions *options = &app->display.options;
@@ -90,6 +103,12 @@ static void toggle_option(TuiApp *app, TuiAction action)
         options->contrast = !options->contrast;
     else if (action == TUI_DO_SIMILAR)
         options->similar = !options->similar;
+    else if (action == TUI_DO_COMPOSITE)
+        next_composite(app);
+    else if (action == TUI_DO_SPECTRUM && fm_pool_bands(app->pool) <= FM_COLOURS)
+        tui_app_message(app, TUI_TONE_PLAIN, "a spectrum needs more than three bands");
+    else if (action == TUI_DO_SPECTRUM)
+        options->spectrum = !options->spectrum;
     else if (action == TUI_DO_GUESS)
         options->guess = !options->guess;
     else if (action == TUI_DO_OUTLINE)
@@ -292,7 +311,8 @@ void tui_dispatch_click(TuiApp *app, TuiPoint cell, bool dragged, int64_t time)
         on_scene ? fm_pool_item_at(app->pool, source, (uint32_t)pixel.x, (uint32_t)pixel.y)
                  : spec->item;
     const Keystroke click = {.time = time, .stroke = TUI_STROKE_PRESS};
-    if (item != FM_NO_ITEM && (app->view != &tui_page_view || may_strike(app, click))) {
+    if (item != FM_NO_ITEM &&
+        ((app->view != &tui_page_view && app->view != &tui_like_view) || may_strike(app, click))) {
         tui_app_clear_message(app);
         tui_prompt_reset(&app->prompt);
         app->view->pick(app, item);

@@ -1,6 +1,8 @@
 /* The main loop: keys, a frame, and then the work that can wait. */
 #include "tui/tui.h"
 
+#include "base/text.h"
+#include "session/more_like.h"
 #include "session/progress.h"
 #include "tui/file_watch.h"
 #include "tui/key_dispatch.h"
@@ -209,7 +211,7 @@ static void query_terminal(Loop *loop)
     if (app->guard.acks.route == TUI_ROUTE_DIRECT)
         tui_acks_request(&app->guard.acks);
     redraw_all(loop);
-    tui_app_open(app, TUI_VIEW_LABEL);
+    tui_app_open(app, app->example ? TUI_VIEW_LIKE : TUI_VIEW_LABEL);
     loop->advice = app->display.graphics.advice;
     if (loop->advice && !app->message)
         tui_app_message(app, TUI_TONE_NOTICE, "%s", loop->advice);
@@ -248,10 +250,33 @@ static bool run_app(TuiApp *app, GError **error)
     tui_app_clear_message(app);
     g_string_free(app->prompt.text, true);
     tui_live_map_clear(&app->live_map);
+    tui_spectra_clear(&app->display.spectra);
     tui_canvas_free(app->display.canvas);
     tui_render_queue_free(app->display.queue);
     tui_wake_stop();
     return ran;
+}
+
+/* How much is saved, and the command that is likely to come next. */
+static void say_goodbye(const TuiApp *app, const TuiOptions *options)
+{
+    const size_t labeled = fm_labels_totals(app->labels).labeled;
+    const bool plain = fm_text_matches(options->session, "^[a-z0-9_./+-]*$");
+    g_autofree char *path = plain ? g_strdup(options->session) : g_shell_quote(options->session);
+    const char *output = !tui_item_has_scene(app->pool, 0) ? "-o labels.csv"
+                         : fm_geo_of_item(app->pool, 0)    ? "--format geotiff -o maps"
+                                                           : "--format mask -o maps";
+    fm_reporter_note(options->reporter, "%s label%s saved. To go on: fieldmark label %s",
+                     fm_text_count(labeled).text, fm_text_plural(labeled), path);
+    if (labeled > 1)
+        fm_reporter_note(options->reporter, "For the class of all %s items: fieldmark export %s %s",
+                         fm_text_count(fm_pool_size(app->pool)).text, path, output);
+}
+
+static bool read_example(TuiApp *app, const TuiOptions *options, GError **error)
+{
+    return !options->like ||
+           (app->example = fm_example_vector(app->session, options->like, NULL, error));
 }
 
 bool tui_run(const TuiOptions *options, GError **error)
@@ -270,7 +295,11 @@ bool tui_run(const TuiOptions *options, GError **error)
     app->legend = (TuiLegend){app->labels, app->shares, &app->prompt};
     app->changes.pool_size = fm_pool_size(app->pool);
     const bool ran = fm_session_verify(app->session, options->reporter, error) &&
-                     run_app(app, error) && tui_watch_rescue(app, options->session, error);
+                     read_example(app, options, error) && run_app(app, error) &&
+                     tui_watch_rescue(app, options->session, error);
+    if (ran && !fm_session_displaced(app->session))
+        say_goodbye(app, options);
+    g_free(app->example);
     fm_session_free(app->session);
 
     /* Whoever sent the signal learns that it ended us. An interrupt is a way to quit. */

@@ -50,6 +50,7 @@ ui_files += files(
   'widgets/pane_layout.c',
   'widgets/prompt.c',
   'widgets/stroke.c',
+  'widgets/spectrum.c',
   'widgets/thumbnail_grid.c',
   'widgets/viewport.c',
 )

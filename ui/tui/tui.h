@@ -8,7 +8,8 @@ typedef struct {
     const char *session;
     const char *annotator;      /* NULL for the login name */
     const char *graphics;       /* the name of a picture mode, or NULL to ask the terminal */
-    const FmReporter *reporter; /* for what is said before the screen opens */
+    const char *like;           /* a picture to start with the items most like it, or NULL */
+    const FmReporter *reporter; /* for what is said before the screen opens, and after */
 } TuiOptions;
 
 /* Runs until the annotator quits. The terminal is restored on every way out. */

@@ -34,6 +34,12 @@ static FmRect tile_window(const FmSource *source, TileKey key)
                     (uint32_t)MIN(side, source->height - y)};
 }
 
+/* A preview has only the pool's own three bands. */
+static bool can_use_preview(const FmReader *reader, uint32_t source)
+{
+    return !reader->composite.name && fm_pool_read_settings(reader->pool, source)->preview;
+}
+
 static FmPicture *make_tile(FmReader *reader, TileKey key, GError **error);
 
 static void keep_tile(FmReader *reader, TileKey key, FmPicture *tile)
@@ -63,8 +69,7 @@ static bool reduce_children(FmReader *reader, TileKey key, FmPicture *tile, GErr
 
 static FmPicture *make_tile(FmReader *reader, TileKey key, GError **error)
 {
-    const bool previewed =
-        key.level == FM_PREVIEW_LEVEL && fm_pool_read_settings(reader->pool, key.source)->preview;
+    const bool previewed = key.level == FM_PREVIEW_LEVEL && can_use_preview(reader, key.source);
     const FmRect window = tile_window(fm_pool_source(reader->pool, key.source), key);
     FmPicture *tile = g_new(FmPicture, 1);
     *tile = fm_picture_new(reduced(window.width, key.level), reduced(window.height, key.level));
@@ -131,7 +136,7 @@ bool fm_reader_picture(FmReader *reader, size_t id, FmRect window, size_t width,
 
     /* A patch is read as it is: that costs less than its tiles, and nothing outside bleeds in. */
     const bool direct = (size_t)window.width * window.height <= (size_t)TILE * TILE;
-    const bool has_preview = fm_pool_read_settings(reader->pool, item->source)->preview != NULL;
+    const bool has_preview = can_use_preview(reader, item->source);
     const uint32_t level = direct ? 0 : choose_level(window, width, height, has_preview);
     const size_t left = window.x >> level, top = window.y >> level;
     g_auto(FmPicture) mosaic =

@@ -220,7 +220,10 @@ bool fm_reader_show(FmReader *reader, uint32_t source, uint32_t row, FmRect wind
     }
     if (settings->lost > 0 && fm_pool_source(reader->pool, source)->patch)
         hide_lost(reader->pool, source, window, &image);
-    show(reader->pool, source, &image, settings->shown, picture);
+    if (reader->composite.name)
+        fm_composite_show(reader->pool, source, reader->composite, &image, picture);
+    else
+        show(reader->pool, source, &image, settings->shown, picture);
     return true;
 }
 

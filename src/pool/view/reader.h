@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/lru_cache.h"
-#include "pool/pixels.h"
+#include "pool/view/composite.h"
 
 enum {
     FM_RECENT_PARTS = 8
@@ -17,6 +17,7 @@ typedef struct {
 struct FmReader {
     const FmPool *pool;
     FmLruCache *rasters, *tiles;
+    FmComposite composite;
     size_t file_cost;
     size_t part_count;
     FmPartialDecode parts[FM_RECENT_PARTS]; /* the latest */

@@ -1,5 +1,6 @@
 #include "tui/picture/render_queue.h"
 
+#include "pool/view/composite.h"
 #include "tui/picture/encode.h"
 #include "tui/picture/encoded_image.h"
 #include "tui/picture/overlay.h"
@@ -38,6 +39,7 @@ static void render(Worker *worker, GBytes *request)
     g_auto(FmPicture) picture = {0};
     if (image)
         return;
+    fm_reader_set_composite(worker->reader, spec->composite);
     const TuiSize size = tui_spec_resolution(spec);
     if (fm_reader_picture(worker->reader, spec->item, spec->window, (size_t)size.width,
                           (size_t)size.height, &picture, &error)) {

@@ -30,7 +30,8 @@ typedef struct {
     TuiSize cell; /* the terminal's, in pixels */
     TuiMode mode;
     uint32_t effects;
-    TuiSize layer; /* empty if there is none */
+    uint32_t composite; /* see fm_pool_composite */
+    TuiSize layer;      /* empty if there is none */
 } TuiPictureSpec;
 
 /* A request is a spec followed by its row-major layer, run-length encoded. */

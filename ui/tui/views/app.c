@@ -8,6 +8,7 @@ static const TuiView *const views[TUI_VIEWS] = {
     [TUI_VIEW_MAP] = &tui_map_view,
     [TUI_VIEW_REVIEW] = &tui_review_view,
     [TUI_VIEW_PAGE] = &tui_page_view,
+    [TUI_VIEW_LIKE] = &tui_like_view,
     [TUI_VIEW_CLASSES] = &tui_classes_view,
     [TUI_VIEW_PROGRESS] = &tui_progress_view,
     [TUI_VIEW_DOUBT_PAGE] = &tui_doubt_page_view,
@@ -27,7 +28,8 @@ void tui_app_open(TuiApp *app, TuiViewId id)
     if (views[id]->can_open && !views[id]->can_open(app))
         return;
     const uint32_t focus =
-        id == TUI_VIEW_MAP && app->view != &tui_audit_view ? app->item : FM_NO_ITEM;
+        (id == TUI_VIEW_MAP || id == TUI_VIEW_LIKE) && app->view != &tui_audit_view ? app->item
+                                                                                    : FM_NO_ITEM;
     tui_app_close_view(app);
     tui_app_clear_message(app);
     app->view = views[id];
@@ -205,7 +207,7 @@ bool tui_app_pane_act(TuiApp *app, TuiDetailPane pane, TuiAction action)
     } else if (!tui_item_has_scene(app->pool, app->item)) {
         tui_app_message(app, TUI_TONE_PLAIN, "this item is not part of a scene");
     } else {
-        app->display.options.similar = false;
+        app->display.options.similar = app->display.options.spectrum = false;
         if (action == TUI_DO_TINT)
             app->display.options.tint = (app->display.options.tint + 1) % TUI_TINTS;
         else

@@ -42,7 +42,7 @@ typedef struct {
 } TuiView;
 
 extern const TuiView tui_label_view, tui_audit_view, tui_map_view, tui_review_view, tui_page_view,
-    tui_doubt_page_view, tui_sample_page_view, tui_classes_view, tui_progress_view;
+    tui_doubt_page_view, tui_sample_page_view, tui_like_view, tui_classes_view, tui_progress_view;
 
 typedef enum {
     TUI_TONE_PLAIN,
@@ -76,6 +76,8 @@ struct TuiApp {
     GArray *parts;   /* of FmPart, while that is split; else NULL */
     size_t steps;    /* committed here */
     size_t revision; /* that the view knows of */
+
+    float *example; /* the vector of --like, until "more like this" takes it */
 
     TuiPrompt prompt;
     char *message;

@@ -1,6 +1,7 @@
 #include "tui/views/status_lines.h"
 
 #include "base/text.h"
+#include "pool/item_geometry.h"
 #include "tui/widgets/help.h"
 
 enum {
@@ -38,6 +39,14 @@ static void draw_message(const TuiApp *app, TuiPen pen)
     if (app->message) {
         const TuiStyle styles[] = {TUI_PLAIN, TUI_GOOD, TUI_NOTICE, TUI_ALARM};
         tui_put(&pen, styles[app->tone], app->message);
+    } else if (app->view == &tui_label_view && app->item != FM_NO_ITEM && !app->helping &&
+               fm_labels_totals(app->labels).labeled == 0) {
+        tui_put(&pen, TUI_PLAIN,
+                fm_pool_region_size(app->pool) ? "What is most of the outlined area? "
+                                               : "What is this? ");
+        tui_put(&pen, TUI_PLAIN,
+                fm_labels_class_count(app->labels) ? "Press a class's digit, or type a name."
+                                                   : "Type a name for it, and press Enter.");
     }
     if (pen.end - pen.x >= TREND_ROOM && app->view != &tui_progress_view)
         tui_put_trend(&pen, &app->changes);

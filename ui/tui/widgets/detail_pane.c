@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "pool/item_geometry.h"
+#include "pool/view/composite.h"
 #include "session/review_lists.h"
 #include "tui/widgets/pane_layout.h"
 #include "tui/widgets/thumbnail_grid.h"
@@ -59,6 +60,11 @@ static void draw_patch(TuiDetailPane pane, TuiBox frame)
     tui_putf(&title, pane.blind ? TUI_NOTICE : TUI_STRONG, " %s ", pane.title);
     if (pane.display->options.contrast)
         tui_put_right(&title, TUI_ACCENT, " contrast ");
+    const char *composite =
+        fm_pool_composite(pane.display->pool, pane.display->options.composite).name;
+    g_autofree char *padded = composite ? g_strdup_printf(" %s ", composite) : NULL;
+    if (padded)
+        tui_put_right(&title, TUI_ACCENT, padded);
 
     TuiPen caption = tui_frame_caption(frame);
     const bool has_answer = fm_labels_answer(pane.legend->labels, pane.item).who != NULL;
@@ -182,7 +188,10 @@ static size_t draw_similar(TuiDetailPane pane, TuiBox box)
 static void draw_side(TuiDetailPane pane, TuiBox side)
 {
     const bool similar = shows_similar(pane);
-    if (shows_scene(pane, pane.item)) {
+    if (pane.display->options.spectrum && !similar) {
+        tui_draw_spectrum(&pane.display->spectra, pane.display->pool,
+                          pane.blind ? NULL : pane.legend->labels, pane.item, side);
+    } else if (shows_scene(pane, pane.item)) {
         draw_scene(pane, side);
     } else if ((similar ? draw_similar : draw_latest)(pane, side) == 0) {
         tui_paint_frame(side, TUI_FAINT, false);

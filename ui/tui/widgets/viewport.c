@@ -80,6 +80,7 @@ static TuiPictureSpec fit(const TuiDisplay *display, uint32_t item, FmRect windo
         .cells = cells,
         .cell = cell,
         .mode = display->graphics.mode,
+        .composite = display->options.composite,
         .effects = (display->options.contrast ? TUI_PICTURE_CONTRAST : 0U) |
                    (display->graphics.remote ? TUI_PICTURE_LOW_BANDWIDTH : 0U) |
                    (display->graphics.in_tmux ? TUI_PICTURE_IN_TMUX : 0U),

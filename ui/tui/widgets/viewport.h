@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tui/picture/canvas.h"
+#include "tui/widgets/spectrum.h"
 #include "tui/widgets/stroke.h"
 
 typedef enum {
@@ -12,7 +13,8 @@ typedef enum {
 } TuiTint;
 
 typedef struct {
-    bool swapped, contrast, similar;
+    bool swapped, contrast, similar, spectrum;
+    uint32_t composite;   /* see fm_pool_composite */
     bool guess, unmarked; /* for this item only */
     TuiTint tint;
     int zoom; /* steps in from the usual view of a scene */
@@ -32,6 +34,7 @@ typedef struct {
     TuiViewOptions options;
     TuiPart part;
     FmRect point; /* the pixel that the audit asks about, in place of its item; or empty */
+    TuiSpectra spectra;
     TuiStrokeArea stroke;
     TuiRenderQueue *queue;
     TuiCanvas *canvas;
