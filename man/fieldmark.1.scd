@@ -44,8 +44,12 @@ Makes a session, whole or not at all, and never overwrites one. Nothing needs
 setting but *--patch*, for scenes. SOURCES has the options for reading imagery,
 and *fieldmark*(7) explains the methods.
 
-*--classes* _A_,_B_,_C_
-	Start with these classes. More can be made at any time.
+*--classes* _A_,_B_,_C_|_LEGEND_
+	Start with these classes. More can be made at any time. A _LEGEND_ is a
+	table (.csv, .tsv or .txt) with the column *name* and, as you wish, *id* (0
+	to 999, gaps allowed) and *colour* or *r*, *g*, *b*; an export's
+	*classes.csv* is one. Or it is JSON: *{"1": "sky"}*, *{"sky": "#87ceeb"}* or
+	a list of objects with those three keys.
 
 *--features* *terrain*|*glyph*|*color-lbp*|*pixels*|*region*
 	By default they are chosen from the data. See FEATURES.
@@ -434,6 +438,10 @@ in a tmux that is nested, has synchronized panes or binds *M-[*.
 :  zoom the scene, or the thumbnails
 |  *\**
 :  stretch the contrast
+|  *:*
+:  false colour (nir, red, green), short-wave infrared (swir1, nir, red), NDVI from brown to green, and back; needs named bands
+|  *~*
+:  the item's spectrum, among the means of each class's last eight labels; needs over three bands
 |  *,*
 :  hide a region's outline, until the next item
 |  *#*
@@ -477,10 +485,19 @@ labeling. On the map and on sheets, arrows or a click choose an item.
 	labels it so. It and its exact copies are predicted as the best of the
 	other classes, or as none: on the screen, in exports and by *apply*.
 
+*Ctrl-F*, *F9*: more like this
+	Such a page of the unanswered items most like the one on show: the way to
+	collect a rare class. Unless that item has a label, first give the class
+	that you are looking for. *>* strikes out the rest, for a page with few
+	finds. Each page learns from what you accepted and struck out before.
+	*label --like* _PICTURE_ starts here from a file, which does not join the
+	pool. It needs the pool's bands and, for scenes, about a patch's size.
+
 *Ctrl-K*, *F5*: classes
 	Type a new name to rename the class at the cursor, or the name of another
 	to merge it into that. *Del* removes it with its labels, and *Space* adds
-	one. Each is confirmed, and can be undone.
+	one. Each is confirmed, and can be undone. *#3c8fd0* or *#blue*, and
+	*Enter*, sets its colour.
 
 *Ctrl-D*, *F6*: progress
 	How many predictions each answer changed, the audit's result, and each
@@ -496,7 +513,8 @@ labeling. On the map and on sheets, arrows or a click choose an item.
 	sampled: after *add*, an import, a merge or removal of a class, or an undo of
 	earlier work, the accuracy is unknown until a new one.
 
-*Ctrl-L* draws the screen again, *Ctrl-Z* suspends, and *Ctrl-C* quits.
+*Ctrl-L* draws the screen again, *Ctrl-Z* suspends, and *Ctrl-C* quits, saying
+how much is saved and what to run next.
 
 ## Pictures
 
@@ -578,6 +596,15 @@ together. Add a *class* column, and *import* takes the result.
 *add* _NAME_..., *rename* _OLD_ _NEW_, *merge* _NAME_... _INTO_, or *remove*
 _NAME_..., which removes their labels too. Undo on the screen takes it back.
 Letter case does not tell classes apart.
+
+*colour* _NAME_ _COLOUR_ sets a colour for the screen and every export, as
+*3c8fd0*, *60,143,208* or *blue*; with or without those, it adds the column
+*colour* to the list. *load* _LEGEND_ adds a legend's new classes and sets its
+colours (see *--classes*). A new class gets the colour that its English name
+suggests (water, forest, road), else the hue of its first picture, moved as far
+as is needed to tell it from the others with any colour vision; past about a
+dozen classes some must be alike. Importing a session brings the colours that
+were set in it.
 
 # ADD AND RELINK
 

@@ -99,6 +99,8 @@ The table *events* has these columns. Times are milliseconds since 1970, UTC.
 :  _class_ begins, as _name_, with the key _target_
 |  rename
 :  _class_ is now _name_
+|  colour
+:  _class_ has the colour _target_, as 0xRRGGBB: its default if there is no _reason_. Without such an event the colour follows from the id
 |  merge
 :  _class_ ends; its labels go to the class _target_
 |  remove
