@@ -162,7 +162,7 @@ static int64_t cell_of(const Read *read, uint32_t side, int64_t position)
 static void paint_patches(Read *read)
 {
     const FmSource *scene = fm_pool_source(read->map->pool, read->source);
-    g_autofree int64_t *cells = g_new(int64_t, read->width);
+    g_autofree int64_t *cells = g_new0(int64_t, read->width);
     for (size_t i = 0; i < read->width; i++)
         cells[i] = cell_of(read, scene->width, column_at(read, i));
     int64_t above = -1;

@@ -70,7 +70,7 @@ FmGroundArea *fm_ground_area_new(const FmSource *scene)
         return NULL;
     const FmGeodesy globe = gdal->geodesy(scene->geo->crs);
     const double *t = scene->geo->transform;
-    FmGroundArea *ground = g_new(FmGroundArea, 1);
+    FmGroundArea *ground = g_new0(FmGroundArea, 1);
     ground->uniform = fabs(t[1] * t[5] - t[2] * t[4]) * globe.metres * globe.metres;
     ground->across = (double)CELLS / MAX(scene->width - 1, 1);
     ground->down = (double)CELLS / MAX(scene->height - 1, 1);

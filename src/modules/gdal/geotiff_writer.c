@@ -30,7 +30,7 @@ static void add_legend(GDALRasterBandH band, const FmClassRaster *raster)
         GDALRATSetValueAsInt(table, row, 0, (int)id);
         GDALRATSetValueAsString(table, row, 1, names[id]);
         for (int c = 0; c < 3; c++)
-            GDALRATSetValueAsInt(table, row, 2 + c, raster->colours[id] >> (16 - 8 * c) & 0xff);
+            GDALRATSetValueAsInt(table, row, 2 + c, (uint8_t)(raster->colours[id] >> (16 - 8 * c)));
     }
     GDALSetRasterCategoryNames(band, (char **)names);
     GDALSetDefaultRAT(band, table);

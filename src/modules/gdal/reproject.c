@@ -43,7 +43,7 @@ bool fm_gdal_reproject(const char *path, const char *from, const char *to, FmPoi
                        size_t count, GError **error)
 {
     static GMutex lock;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     CPLErrorReset();
     OGRCoordinateTransformationH transform = find_transform(from, to ? to : SRS_WKT_WGS84_LAT_LONG);
     if (!transform)
