@@ -51,7 +51,7 @@ void fm_model_take_areas(FmModel *model, float *areas)
 static void observe(FmModel *model, FmObservation observation)
 {
     fm_model_state_push(&model->state, observation);
-    if (model->selector_type->observe)
+    if (model->selector_type->observe && observation.label != FM_FILLED)
         model->selector_type->observe(model->selector, observation);
     if (observation.label < 0)
         return;
@@ -64,7 +64,7 @@ static void retract_to(FmModel *model, size_t count)
 {
     while (model->state.observation_count > count) {
         const FmObservation observation = fm_model_state_pop(&model->state);
-        if (model->selector_type->retract)
+        if (model->selector_type->retract && observation.label != FM_FILLED)
             model->selector_type->retract(model->selector, observation);
         if (observation.label < 0)
             continue;

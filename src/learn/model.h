@@ -12,6 +12,7 @@ enum {
     FM_SKIPPED = -2,  /* not now, and neither are its near twins */
     FM_UNUSABLE = -3, /* never asked again, not spread, not trained on */
     FM_MIXED = -4,    /* the same, but it is ground of several classes, and keeps its prediction */
+    FM_FILLED = -5,   /* a stroke gave it a class: not asked, and nothing else follows from it */
 };
 
 typedef struct {

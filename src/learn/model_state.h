@@ -5,7 +5,7 @@
 
 /* Never an answer, but the guess at an earlier item of a batch that no label reaches. */
 enum {
-    FM_PENDING = FM_MIXED - 1
+    FM_PENDING = FM_FILLED - 1
 };
 
 typedef struct {

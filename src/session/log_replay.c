@@ -125,7 +125,7 @@ static void count_answers_from(FmLabelState *labels, uint32_t first)
         const bool filled = fm_labels_event(labels, number)->reason == FM_REASON_STROKE;
         const FmObservation evidence = {item, labels->items[item].held_out && observation.label >= 0
                                                   ? FM_UNUSABLE
-                                              : filled ? FM_MIXED
+                                              : filled ? FM_FILLED
                                                        : observation.label};
         g_array_append_val(labels->evidence, evidence);
         labels->totals.labeled += observation.label >= 0;

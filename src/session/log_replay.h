@@ -29,7 +29,7 @@ struct FmLabelState {
     size_t item_count;
     FmItemState *items;
     GArray *observations; /* FmObservation */
-    GArray *evidence;     /* the same as the model gets them: what a stroke filled in is mixed */
+    GArray *evidence;     /* the same as the model gets them, with FM_FILLED */
     GHashTable *parts;    /* the number of a mixed answer -> GArray of FmPart */
     GArray *opinions;     /* FmOpinion */
     GArray *asks;         /* uint32_t event numbers */
