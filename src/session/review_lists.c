@@ -62,6 +62,9 @@ GArray *fm_review_list(FmSession *session, FmReviewOrder order)
             continue;
         if (order == FM_REVIEW_BY_CLASS)
             ranks[i] = (float)fm_labels_class_index(session->labels, label);
+        /* The many items that a stroke filled in follow those that were judged one by one. */
+        if (g_array_index(session->labels->evidence, FmObservation, i).label == FM_FILLED)
+            ranks[i] += 0.5F;
         add_ranked(ranking, observations[i].item, ranks[i]);
     }
     return lowest_first(ranking, count);

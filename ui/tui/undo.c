@@ -2,6 +2,14 @@
 
 #include "base/text.h"
 
+static bool is_stroke(const TuiApp *app, FmUndoPreview step)
+{
+    for (size_t i = 0; i < step.events; i++)
+        if (fm_labels_event(app->labels, (size_t)step.last.group + i)->reason == FM_REASON_STROKE)
+            return true;
+    return false;
+}
+
 static char *describe(const TuiApp *app, FmUndoPreview step)
 {
     static const char *const words[FM_EVENT_KINDS] = {
@@ -9,6 +17,7 @@ static char *describe(const TuiApp *app, FmUndoPreview step)
         [FM_EVENT_SKIP] = "skip",
         [FM_EVENT_UNUSABLE] = "unusable",
         [FM_EVENT_MIXED] = "mixed",
+        [FM_EVENT_PART] = "a split",
         [FM_EVENT_CLEAR] = "the removal of a label",
         [FM_EVENT_STRIKE] = "a strike-out",
         [FM_EVENT_SAMPLE] = "an audit answer",
@@ -25,7 +34,10 @@ static char *describe(const TuiApp *app, FmUndoPreview step)
     const char *what =
         imported ? "an import" : words[by_default ? FM_EVENT_CLASS_ADD : event->kind];
     if (step.answers > 1 && (imported || event->item != FM_NO_ITEM))
-        return g_strdup_printf("%s of %s labels", imported ? what : "a page",
+        return g_strdup_printf("%s of %s labels",
+                               imported               ? what
+                               : is_stroke(app, step) ? "a stroke"
+                                                      : "a page",
                                fm_text_count(step.answers).text);
     if (step.answers > 1)
         return g_strdup_printf("%s, which changes %s labels", what,
