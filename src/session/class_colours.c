@@ -29,7 +29,7 @@ static const struct {
     {"green|vegetation|plant|park", 0x00af5f},
     {"yellow|crop|cropland|field|farm|farmland|agriculture|agricultural|arable|wheat|corn",
      0xffd75f},
-    {"sand|beach|dune|desert|beige", 0xffd7af},
+    {"sand|beach|dune|desert|sediment|silt|beige", 0xffd7af},
     {"brown|soil|dirt|mud|earth|land|ground|bare|bareland|barren", 0xaf875f},
     {"grey|gray|road|highway|street|asphalt|pavement|runway|parking", 0x878787},
     {"rock|bedrock|stone|cliff|mountain", 0xaf8787},

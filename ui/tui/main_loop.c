@@ -172,7 +172,9 @@ static bool refresh(Loop *loop)
     if (graphics->advice != loop->advice &&
         (!app->message || !g_strcmp0(app->message, loop->advice))) {
         loop->advice = graphics->advice;
-        tui_app_message(app, TUI_TONE_NOTICE, "%s", loop->advice ? loop->advice : "");
+        tui_app_clear_message(app);
+        if (loop->advice)
+            tui_app_message(app, TUI_TONE_NOTICE, "%s", loop->advice);
         return true;
     }
     if (g_get_monotonic_time() >= loop->refresh_at) {

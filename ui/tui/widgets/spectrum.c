@@ -118,7 +118,7 @@ void tui_draw_spectrum(TuiSpectra *spectra, const FmPool *pool, const FmLabelSta
     tui_paint_frame(frame, TUI_FAINT, false);
     TuiPen pen = tui_frame_title(frame);
     tui_put(&pen, TUI_STRONG, " its spectrum ");
-    tui_put(&pen, TUI_QUIET, labels ? "and the classes' means " : "");
+    tui_put(&pen, TUI_QUIET, labels ? "and class means " : "");
     TuiBox box = tui_box_inside(frame);
     const TuiBox axis = tui_box_take_left(&box, AXIS_WIDTH), names = tui_box_take_bottom(&box, 1);
     const size_t bands = fm_pool_bands(pool), classes = labels ? fm_labels_class_count(labels) : 0;
@@ -142,6 +142,6 @@ void tui_draw_spectrum(TuiSpectra *spectra, const FmPool *pool, const FmLabelSta
     for (int end = 0; end < 2; end++) {
         const float value = end ? range.low : range.high;
         pen = tui_pen(axis, end * (box.height - 1));
-        tui_putf(&pen, TUI_QUIET, "%6.*f", fabsf(value) < 10 ? 2 : 0, value);
+        tui_putf(&pen, TUI_QUIET, "%6.*f", range.high - range.low < 10 ? 2 : 0, value);
     }
 }
