@@ -6,6 +6,10 @@
 
 #include <unistd.h>
 
+enum {
+    LEAST_PACKED_SCENE = 256 /* pixels across */
+};
+
 typedef struct {
     const char *magic;
     size_t magic_size;
@@ -107,13 +111,21 @@ bool fm_format_known(const char *name)
     return format_by_name(name) != NULL;
 }
 
-/* Whether there is a file with `ending` in place of the path's extension. */
+/* Whether there is a file with `ending` in place of the path's extension. Beside a name in upper
+ * case, it may be in lower case. */
 static bool has_beside(const char *path, const char *ending)
 {
     const char *dot = strrchr(path, '.');
     const int stem = (int)(dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path));
     g_autofree char *instead = g_strdup_printf("%.*s%s", stem, path, ending);
-    return access(instead, F_OK) == 0;
+    if (access(instead, F_OK) == 0)
+        return true;
+    bool changed = false;
+    for (char *at = instead + stem; at > instead && at[-1] != '/'; at--) {
+        changed |= g_ascii_isupper(at[-1]);
+        at[-1] = g_ascii_tolower(at[-1]);
+    }
+    return changed && g_ascii_isupper(path[strlen(path) - 1]) && access(instead, F_OK) == 0;
 }
 
 bool fm_format_may_hold_imagery(const char *path)
@@ -161,7 +173,9 @@ static void describe_picture(const FmOpening *opening, bool png, FmRaster *raste
     const char *const *ending = endings[png];
     if (opening->need == FM_NEED_PIXELS || opening->need == FM_NEED_SIZE)
         return;
-    while (*ending && !has_beside(opening->path, *ending))
+    /* In an archive only GDAL can look, which is too slow for many small pictures. */
+    const bool packed_scene = raster->width >= LEAST_PACKED_SCENE && is_member(opening->path);
+    while (*ending && !packed_scene && !has_beside(opening->path, *ending))
         ending++;
     g_autoptr(FmRaster) placed = *ending ? open_with_gdal(opening, NULL, NULL) : NULL;
     if (placed && placed->geo && placed->width == raster->width) {

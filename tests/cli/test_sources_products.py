@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from osgeo import gdal
+from osgeo import gdal, osr
 from PIL import Image
 from support.exports import NORTH_UP, reference_system
 from support.program import fieldmark, import_labels, refusal, table
@@ -270,3 +270,22 @@ def test_windows_of_jpeg_2000_are_put_together_from_its_tiles():
     pixels = write_raster("a.jp2", ground(1100, 1000, 2), "JP2OpenJPEG", options)
     assert new("a.jp2", "--patch", 100).endswith("next: fieldmark label s.fm\n")
     assert np.array_equal(values(), cut(pixels, 100))
+
+
+def test_a_world_file_is_found_in_another_letter_case_and_in_an_archive():
+    write_image("in/A.JPG", noise(256, 256, 3))
+    Path("in/a.jgw").write_text("10\n0\n0\n-10\n500005\n4599995\n")
+    for source in ("in", shutil.make_archive("packed", "zip", "in")):
+        new(source, "--patch", 64)
+        assert table("export", "s.fm")[0]["map_x"] == "500320"
+
+
+def test_control_points_that_curve_in_degrees_are_fitted_in_utm():
+    to_degrees = osr.CoordinateTransformation(reference_system(32632), reference_system(4326))
+    grid = [(x, y) for x in range(0, 257, 64) for y in range(0, 257, 64)]
+    points = [gdal.GCP(*to_degrees.TransformPoint(4e5 + 1000 * x, 6e6 - 1000 * y), x, y) for x, y in grid]
+    write_raster("raw.tif", ground(256, 256), transform=None)
+    gdal.Translate("a.tif", "raw.tif", GCPs=points, outputSRS="EPSG:4326")
+    new("a.tif", "--patch", 64)
+    row = table("export", "s.fm")[0]
+    assert row["crs"] == "EPSG:32632" and float(row["map_x"]) == pytest.approx(432000)

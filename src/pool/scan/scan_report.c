@@ -240,7 +240,7 @@ static void note_other_resolution(const FmPool *pool, size_t first, const FmRepo
         const double own = fm_source_resolution(fm_pool_source(pool, i));
         if (own > 0 && MAX(own, usual) > tolerated * MIN(own, usual)) {
             fm_reporter_note(reporter,
-                             "%s: its pixels are %.3g m across, and the session's %.3g m, so "
+                             "%s: its pixels are %.4g m across, and the session's %.4g m, so "
                              "classes may not carry over; resample it with `gdalwarp -tr`",
                              fm_pool_source(pool, i)->files->path, own, usual);
             return;
@@ -269,7 +269,7 @@ void fm_scan_summary(const FmPool *pool, size_t first, const FmReporter *reporte
                                calibration->offset);
     append_shown(pool, first, text);
     if (fm_source_resolution(source) > 0)
-        g_string_append_printf(text, "; pixels are %.3g m across", fm_source_resolution(source));
+        g_string_append_printf(text, "; pixels are %.4g m across", fm_source_resolution(source));
     note_other_resolution(pool, first, reporter);
     if (source->regions)
         g_string_append_printf(text, "; regions are about %u pixels across", pool->plan.size);

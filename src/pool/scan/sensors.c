@@ -179,6 +179,12 @@ static void find_colours(FmBandList *list, const FmRaster *raster, bool bytes)
         found += (list->colours[i] = fm_band_list_find(list, names[i])) != FM_NO_BAND;
     if (found == FM_COLOURS)
         return;
+    const uint32_t infrared[] = {fm_band_list_find(list, "nir"), list->colours[0],
+                                 list->colours[1]};
+    if (fm_colours_are_sound(infrared, list->count)) { /* a sensor without blue */
+        memcpy(list->colours, infrared, sizeof infrared);
+        return;
+    }
     if (!raster || !raster->has_colours) {
         guess_colours(list, bytes);
         return;
