@@ -21,7 +21,7 @@ static size_t *match_sources(const FmPool *pool, const FmPool *theirs)
     for (size_t s = 0; s < fm_pool_source_count(theirs); s++)
         g_hash_table_insert(by_hash, &fm_pool_source(theirs, s)->files->hash,
                             GSIZE_TO_POINTER(s + 1));
-    size_t *matches = g_new(size_t, fm_pool_source_count(pool));
+    size_t *matches = g_new0(size_t, fm_pool_source_count(pool));
     for (size_t s = 0; s < fm_pool_source_count(pool); s++) {
         const FmSource *ours = fm_pool_source(pool, s);
         const size_t match = GPOINTER_TO_SIZE(g_hash_table_lookup(by_hash, &ours->files->hash)) - 1;

@@ -131,7 +131,8 @@ static bool has_place_of_id(const FmPool *pool, const FmEntry *entry, FmRowPlace
 bool fm_row_place_find(const FmPool *pool, FmItemNames *names, const FmEntry *entry,
                        FmRowPlace *place, GError **error)
 {
-    *place = (FmRowPlace){FM_NO_ITEM, .path = {place->points, 1}, .support = UINT32_MAX};
+    *place = (FmRowPlace){FM_NO_ITEM, .path = {.points = place->points, .count = 1},
+                          .support = UINT32_MAX};
     g_autoptr(GError) unnamed = NULL;
     const bool on_map = fm_pool_source(pool, 0)->geo != NULL;
     FmPoint *point = place->points;

@@ -140,8 +140,8 @@ static size_t find_foreign(FmItemNames *names, const char *path)
     g_autofree char *key = key_of(decoded ? decoded : path, "/");
     g_auto(GStrv) parts = g_strsplit(key, "/", -1);
     size_t source = NO_SOURCE;
-    const char *ending = key;
-    for (; source == NO_SOURCE && ending; ending = strchr(ending + 1, '/'))
+    for (const char *ending = key; source == NO_SOURCE && *ending;
+         ending = strchrnul(ending + 1, '/'))
         source = look_up(names->loose, ending);
     /* Label Studio puts eight hexadecimal digits before the name of an upload. */
     const char *name = strrchr(key, '/') + 1;

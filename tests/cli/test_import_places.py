@@ -8,6 +8,7 @@ import shutil
 import sqlite3
 import subprocess
 import zipfile
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -260,6 +261,21 @@ def test_another_cut_brings_no_predictions_and_takes_back_no_correction():
     assert human_labels("copy.fm") == wanted | {1: "cloud"}
 
 
+def test_the_parts_of_a_split_item_reach_another_cut():
+    start("theirs.fm", "--patch", 64)
+    fieldmark("classes", "theirs.fm", "add", "top", "bottom")
+    events = [("mixed", None, None), ("part", 0, "0 2048"), ("part", 1, "2048 2048")]
+    with closing(sqlite3.connect("theirs.fm")) as database, database:
+        ((step, time),) = database.execute("SELECT max(id) + 1, max(time) FROM events")
+        database.executemany(
+            "INSERT INTO events (id, step, time, who, logged_by, item, kind, class, name) "
+            "VALUES (?, ?, ?, 'ana', 'ana', 1, ?, ?, ?)",
+            [(step + number, step, time, *event) for number, event in enumerate(events)],
+        )
+    start()
+    assert imported("theirs.fm") == {2: "top", 3: "top", 10: "bottom", 11: "bottom"}
+
+
 def test_a_small_item_does_not_label_a_much_larger_one():
     start("theirs.fm", "--patch", 16)
     import_labels("theirs.fm", {34: "bird"})
@@ -288,6 +304,6 @@ def test_the_model_learns_from_a_few_items_of_a_large_polygon():
     import_labels("s.fm", {300: "rock", 700: "grass"})
     fieldmark("import", "s.fm", write_boxes("a.geojson", [("sky", (0, 0, 256, 64))]))
     assert len(human_labels("s.fm")) == 2 + 256
-    with sqlite3.connect("s.fm") as database:
+    with closing(sqlite3.connect("s.fm")) as database:
         reasons = dict(database.execute("SELECT reason, count(*) FROM events WHERE kind = 'label' GROUP BY 1"))
     assert reasons == {"import": 2 + 12, "stroke": 256 - 12}
