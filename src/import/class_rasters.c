@@ -224,8 +224,10 @@ static bool find_masks(Masks *masks, const char *path, GError **error)
         masks->paths[s] = masks->reference.has_sites[s] ? g_strdup(mask) : NULL;
     }
     return memchr(masks->reference.has_sites, true, count) ||
-           fm_wrong_reader(
-               error, "%s: it is named as none of the scenes, and has no place on a map", path);
+           fm_wrong_reader(error,
+                           "%s: not a class mask of these scenes, which is another file that is "
+                           "named as its scene is or lies on their map",
+                           path);
 }
 
 FmReference *fm_class_rasters_open(const FmPool *pool, const char *path,
