@@ -14,6 +14,12 @@ enum {
 static const double prior_errors = 2;   /* the model's view counts as a sample with so many */
 static const double mending_effort = 8; /* putting an item right, against looking at one */
 
+/* With more of a page wrong, moving to each error takes longer than single answers do. */
+static const double crowded_page = 0.4;
+
+/* Smaller doubts overstate the errors about tenfold, on USPS and MNIST. */
+static const double slight_doubt = 0.05;
+
 /* The size of a sample, with that share of errors, whose interval stays under `allowed`. */
 static double proof_size(double error, double allowed)
 {
@@ -24,10 +30,10 @@ static double proof_size(double error, double allowed)
     return n < LONGEST_PROOF ? n : INFINITY;
 }
 
-/* At least a tenth more, since the present sample has fallen short. */
+/* At least a quarter more: stopping at the first lucky look would overstate the proof. */
 static size_t more_answers(double needed, double answered)
 {
-    return (size_t)ceil(fmax(needed - answered, answered / 10) / 10) * 10;
+    return (size_t)ceil(fmax(needed - answered, answered / 4) / 10) * 10;
 }
 
 static FmAdvice advise_on_scenes(const FmAssessment *audit, double target)
@@ -52,7 +58,8 @@ FmAdvice fm_target_advise(const FmPopulation *p, const FmAssessment *audit, doub
     g_autoptr(GArray) list = g_array_new(false, false, sizeof(double));
     double expected = 0;
     for (uint32_t item = 0; item < fm_pool_size(p->map.pool); item++) {
-        const double doubt = fmax(1 - p->finals[item].confidence, 1e-6);
+        const double stated = fmax(1 - p->finals[item].confidence, 1e-6);
+        const double doubt = stated < slight_doubt ? stated / 10 : stated;
         if (fm_population_has(p, item)) {
             g_array_append_val(list, doubt);
             expected += doubt;
@@ -83,6 +90,10 @@ FmAdvice fm_target_advise(const FmPopulation *p, const FmAssessment *audit, doub
         if (m < list->len)
             mended += g_array_index(list, double, list->len - 1 - m) * errors / expected;
     }
-    best.step = !settled && errors > (1 - target) * p->size ? FM_STEP_LABEL : best.step;
+    double doubt = 0;
+    for (size_t i = 0; i < MIN(list->len, FM_ITEMS_PER_PLAN); i++)
+        doubt += g_array_index(list, double, list->len - 1 - i) / FM_ITEMS_PER_PLAN;
+    if ((!settled || doubt > crowded_page) && errors > (1 - target) * p->size)
+        best.step = FM_STEP_LABEL;
     return best;
 }

@@ -10,6 +10,11 @@ typedef enum {
     FM_STEP_AUDIT,
 } FmStep;
 
+/* The model learns from what is checked, so a plan is good for only so many items. */
+enum {
+    FM_ITEMS_PER_PLAN = 72
+};
+
 typedef struct {
     FmStep step;
     size_t items;   /* to check, for FM_STEP_MEND */

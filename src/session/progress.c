@@ -8,11 +8,14 @@ enum {
     LONGEST_PAUSE_MS = 120000, /* a longer wait between answers is a break, not pace */
 };
 
-/* The step that is all that happened since `revision`, if it gave answers; or 0. */
+/* The step that is all that happened since `revision`, if it taught the model; or 0. */
 static int64_t only_step_since(const FmLabelState *labels, size_t revision)
 {
     const FmEvent *last = fm_labels_event(labels, labels->events->len);
-    return last->kind == FM_EVENT_LABEL && last->group == (int64_t)revision + 1 ? last->group : 0;
+    return last->kind == FM_EVENT_LABEL && last->item < labels->item_count &&
+                   !labels->items[last->item].held_out && last->group == (int64_t)revision + 1
+               ? last->group
+               : 0;
 }
 
 static void update_sample(FmSession *session)

@@ -3,7 +3,7 @@
  *     proof_keys SESSION TRUTH COLUMNS ROWS
  *
  * The session must be new. Pages have COLUMNS by ROWS items. Keys are counted as the screen needs
- * them: each arrow, each digit, two for accepting a page and two for making a class. */
+ * them: each arrow, each digit, one for accepting a page and two more for making a class. */
 #include "assess/sampler.h"
 #include "assess/target.h"
 #include "assess/truth.h"
@@ -86,17 +86,19 @@ static void check_pages(Annotator *annotator, FmStep step, size_t items)
             answers[i] = (FmObservation){units[i].item, class_of(annotator, units[i].item)};
             if (units[i].label == answers[i].label)
                 continue;
-            annotator->keys += 1 + i / columns - cursor / columns +
-                               (size_t)labs((long)(i % columns) - (long)(cursor % columns));
+            /* Down and then Right, which wraps; or one more Down, and then Left. */
+            const size_t down = (i - cursor) / columns, right = (i - cursor) % columns;
+            const bool has_row = cursor + (down + 1) * columns < page->len;
+            annotator->keys += 1 + down + (has_row ? MIN(right, 1 + columns - right) : right);
             units[i].label = answers[i].label;
-            cursor = i;
+            cursor = i + 1;
         }
         g_assert_true(sampler ? fm_session_answer_sample(annotator->session, units, page->len, NULL,
                                                          FM_REASON_REVIEW, NULL)
                               : fm_session_answer(annotator->session, answers, page->len,
                                                   FM_REASON_QUERY, NULL));
         is_settled(annotator);
-        annotator->keys += 2;
+        annotator->keys++;
         annotator->done[step] += page->len;
     }
 }
@@ -113,7 +115,8 @@ static bool take_advice(Annotator *annotator)
         answer_queries(annotator);
     else if (advice.step != FM_STEP_DONE)
         check_pages(annotator, advice.step,
-                    advice.step == FM_STEP_MEND ? advice.items : advice.answers);
+                    advice.step == FM_STEP_MEND ? MIN(advice.items, FM_ITEMS_PER_PLAN)
+                                                : advice.answers);
     if (advice.step != FM_STEP_DONE)
         return true;
     size_t right = 0;

@@ -122,22 +122,25 @@ static void accept(TuiApp *app)
     load(app);
 }
 
-static void answer(TuiApp *app, TuiAnswer given)
+static bool mark(TuiApp *app, TuiAnswer given)
 {
     const Page *page = app->state;
     GError *error = NULL;
-    if (!page->sampler) {
-        tui_app_record(app, given, FM_REASON_QUERY);
-        return;
-    }
     if (given.new_name &&
-        !fm_classes_add(app->session, (const char *[]){given.new_name, NULL}, &error)) {
-        tui_app_committed(app, error);
-        return;
-    }
+        !fm_classes_add(app->session, (const char *[]){given.new_name, NULL}, &error))
+        return tui_app_committed(app, error);
     page->labels[page->cursor] =
         given.new_name ? fm_labels_find_class(app->labels, given.new_name)->id : given.label;
     tui_app_message(app, TUI_TONE_NOTICE, "marked; Enter saves it with the whole page");
+    return true;
+}
+
+/* The cursor moves on, so that a page with many errors can be typed through. */
+static void answer(TuiApp *app, TuiAnswer given)
+{
+    const Page *page = app->state;
+    if (page->sampler ? mark(app, given) : tui_app_record(app, given, FM_REASON_QUERY))
+        pick(app, unit_at(page, MIN(page->cursor + 1, page->units->len - 1))->item);
 }
 
 static bool act(TuiApp *app, TuiAction action, TuiKey key)
@@ -149,7 +152,7 @@ static bool act(TuiApp *app, TuiAction action, TuiKey key)
     if (action == TUI_DO_ZOOM_IN || action == TUI_DO_ZOOM_OUT)
         tui_thumbnails_zoom(&app->display, action, &page->zoom);
     else if (action == TUI_DO_ACCEPT)
-        tui_app_ask(app, accept, "accept these %u, with %zu put right?", page->units->len, changed);
+        accept(app);
     else if (action == TUI_DO_MOVE && page->units->len > 0)
         pick(app,
              unit_at(page, tui_thumbnails_move(page->grid, page->cursor, page->units->len, key))

@@ -47,7 +47,7 @@ static void append_remedies(const TuiApp *app, const FmAssessment *audit, GStrin
                                audit->per_class[worst % (audit->classes + 1)].name);
     g_string_append(text,
                     !tui_trend_is_settled(&app->changes)
-                        ? "Go on labeling (Esc): answers still change much."
+                        ? "Go on labeling (Esc): the predictions have not settled."
                     : fm_population_is_of_pixels(app->pool)
                         ? "Draw over what is wrong on the map (^O), or check the least sure (!)."
                         : "Check the least sure (!): most errors are among them.");
@@ -69,12 +69,18 @@ static char *advise(const TuiApp *app, const FmPopulation *population)
                                population->of_pixels ? "points (%)"
                                                      : "items, by the page ($) or blind (%)");
     else if (advice.step == FM_STEP_MEND)
-        g_string_append_printf(text, "Check about %s of the least sure (!).",
-                               fm_text_count(advice.items).text);
+        g_string_append_printf(
+            text,
+            advice.items > FM_ITEMS_PER_PLAN
+                ? "Check the least sure (!): perhaps %s, but look here again after a few pages."
+                : "Check about %s of the least sure (!).",
+            fm_text_count(advice.items).text);
+    else if (progress->target && !population->of_pixels)
+        g_string_append(text, "Go on labeling (Esc): for now, that mends most per key.");
     else
         append_remedies(app, &progress->audit, text);
     if (advice.answers && advice.step != FM_STEP_AUDIT)
-        g_string_append_printf(text, " The proof then takes about %s audit answers.", answers.text);
+        g_string_append_printf(text, " Then about %s audit answers.", answers.text);
     if (!progress->target)
         g_string_append(text, " For a plan, type the accuracy that you need.");
     return g_string_free(text, false);
