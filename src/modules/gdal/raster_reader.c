@@ -188,7 +188,7 @@ static void find_bands(Reader *reader, GDALDatasetH dataset, const FmOpening *op
     const int count = GDALGetRasterCount(dataset);
     GDALDataType type = GDT_Byte;
     unsigned colours_seen = 0;
-    reader->bands = g_new(int, (size_t)count);
+    reader->bands = g_new0(int, (size_t)count);
     for (int number = MAX(step, 1); number <= (step ? step : count); number++) {
         GDALRasterBandH band = GDALGetRasterBand(dataset, number);
         const GDALColorInterp meaning = GDALGetRasterColorInterpretation(band);

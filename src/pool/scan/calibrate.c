@@ -141,7 +141,8 @@ static bool fit_pool(const FmPool *pool, FmUnitKind kind, const FmRange *ranges,
         ratio *= pow(magnitude(ranges[band], units[band]) /
                          magnitude(pool->stretch[band], (FmUnits){1, 0}),
                      1.0 / pool->bands.count);
-    const bool pool_of_bytes = memcmp(pool->stretch, &AS_IT_IS, sizeof AS_IT_IS) == 0;
+    const bool pool_of_bytes =
+        pool->stretch->low == AS_IT_IS.low && pool->stretch->high == AS_IT_IS.high;
     return ratio < (pool_of_bytes ? 2 : OTHER_UNITS) &&
            ratio > (kind == FM_UNITS_BYTES ? 0.5 : 1.0 / OTHER_UNITS);
 }
@@ -190,7 +191,7 @@ static void calibrate_kind(FmPool *pool, GArray *all, FmUnitKind kind, const FmR
             g_ptr_array_add(probes, probe);
         }
     }
-    const FmUnits *units = pool->units + kind * pool->bands.count;
+    const FmUnits *units = pool->units + (size_t)kind * pool->bands.count;
     if (probes->len > 0 && units->scale == 0)
         find_units(pool, probes, reporter);
     for (size_t i = 0; i < probes->len; i++) {
