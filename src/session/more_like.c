@@ -1,16 +1,23 @@
 /* The items nearest to the mean of the examples are ranked by kernel ridge regression, with the
  * target 1 for an example, 0 for a counterexample, and the kernel exp(gamma (x'y - 1)). Far from
- * all of them the score falls to 0, as suits a rare class. */
+ * all of them the score falls to 0, as suits a rare class.
+ *
+ * Members of a common class lie close to everything near them (hubness), and would crowd out a rare
+ * one. So, as in CSLS (Conneau et al. 2018), half of an item's mean similarity to its own
+ * neighbours is taken off its similarities. */
 #include "session/more_like.h"
 
 #include "linalg/cholesky.h"
+#include "linalg/neighbours.h"
 #include "session/session_private.h"
 
 #include <cblas.h>
 #include <math.h>
 
 enum {
-    SHORTLIST = 2000,
+    SHORTLIST = 1000,
+    DENSITY_SAMPLE = 2500,
+    DENSITY_NEIGHBOURS = 20,
     MOST_FEEDBACK = 200, /* the latest */
 };
 
@@ -70,6 +77,7 @@ static GArray *shortlist(const FmSession *session, const float *mean, int32_t cl
             least = g_array_index(list, Scored, SHORTLIST - 1).score;
         }
     }
+    keep_best(list, SHORTLIST);
     return list;
 }
 
@@ -93,6 +101,26 @@ static void fit(const float *const *known, size_t count, int columns, float *tar
                 targets, 1);
 }
 
+/* Sets each score to the factor that corrects for hubness. For unit vectors, x'y = 1 - d^2 / 2. */
+static void weigh_by_sparseness(const FmMatrix *vectors, GArray *list)
+{
+    const size_t samples = MIN(vectors->rows, DENSITY_SAMPLE);
+    g_autofree uint32_t *rows = g_new(uint32_t, samples + list->len);
+    for (size_t i = 0; i < samples + list->len; i++)
+        rows[i] = i < samples ? (uint32_t)(i * vectors->rows / samples)
+                              : g_array_index(list, Scored, i - samples).item;
+    g_auto(FmMatrix) sample = fm_matrix_gather(vectors, rows, samples);
+    g_auto(FmMatrix) listed = fm_matrix_gather(vectors, rows + samples, list->len);
+    g_auto(FmSparseRows) nearest = fm_neighbours_find(&listed, &sample, DENSITY_NEIGHBOURS + 1);
+    const size_t found = MIN(samples, DENSITY_NEIGHBOURS + 1);
+    for (size_t i = 0; i < list->len; i++) {
+        float sum = 0;
+        for (size_t k = 1; k < found; k++) /* the first may be the item itself */
+            sum += nearest.value[i * found + k];
+        g_array_index(list, Scored, i).score = expf(kernel_gamma / 4 * sum / DENSITY_NEIGHBOURS);
+    }
+}
+
 GArray *fm_more_like(FmSession *session, const float *example, int32_t class_id,
                      const GArray *offered, size_t wanted)
 {
@@ -107,19 +135,23 @@ GArray *fm_more_like(FmSession *session, const float *example, int32_t class_id,
         if (label < 0 && !fm_labels_is_struck(session->labels, item, class_id))
             continue;
         known[count] = fm_matrix_row(session->vectors, item);
-        weights[count] = label == class_id;
+        weights[count] = label == class_id ? 1 : 0;
         cblas_saxpy(columns, weights[count], known[count], 1, sum, 1);
         count++;
     }
     fit(known, count, columns, weights);
 
     g_autoptr(GArray) list = shortlist(session, sum, class_id);
+    if (list->len > 0)
+        weigh_by_sparseness(session->vectors, list);
     for (size_t i = 0; i < list->len; i++) {
         Scored *entry = &g_array_index(list, Scored, i);
-        entry->score = 0;
+        const float *vector = fm_matrix_row(session->vectors, entry->item);
+        float fitted = 0;
         for (size_t k = 0; k < count; k++)
-            entry->score += weights[k] *
-                            kernel(known[k], fm_matrix_row(session->vectors, entry->item), columns);
+            fitted += weights[k] * kernel(known[k], vector, columns);
+        const bool is_example = memcmp(vector, example, (size_t)columns * sizeof *vector) == 0;
+        entry->score = is_example ? INFINITY : entry->score * fitted;
     }
     keep_best(list, wanted);
     GArray *items = g_array_new(false, false, sizeof(uint32_t));
