@@ -160,6 +160,16 @@ images keep 0.9. On msrc, half of 100 flat colours do.
 The most doubtful label is the one whose class has the least margin in the scores
 when it is left out.
 
+## More like this
+
+The 1,000 items nearest to the mean of the examples are ranked by kernel ridge
+regression on the examples and the items struck out, with a correction for
+hubness (CSLS). With 25 of one MNIST digit among 10,000 others, *label --like*
+at 80x24 (24 thumbnails a page) and true answers, two pages found at least 22
+from 45 of 50 examples, five per digit. The median was 24, and 23 or more for
+every digit; the worst examples found 1, 8 and 11. The constants were chosen on
+other draws from MNIST.
+
 ## What was tried and did not pay
 
 Each of these raised the accuracy, as a mean over seven to ten pools and four
