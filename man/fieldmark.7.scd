@@ -448,9 +448,23 @@ the later ones.
 
 ## training
 
-An SVC on colour histograms and multi-scale LBP, trained on the *folders* export
-after 100 eurosat answers, gets 85.9 to 86.8% of the patches that were kept out
-of the session, in three draws.
+An SVC learns from the *npy* export of a session on up to 4,000 items, and is
+scored on a quarter as many that were kept out of it. Its features are colour
+histograms and multi-scale LBP, or a glyph's pixels. One draw; percent right from
+the default export, from every prediction, and from the answers alone.
+
+```
+           30 answers        100 answers       1,000 answers
+eurosat  82.9 82.8 51.2    84.3 84.0 67.1    88.2 88.2 83.1
+aid      48.1 47.8 19.3    58.3 58.7 29.5    65.6 66.2 47.9
+usps     96.8 96.8 68.3    97.0 97.0 80.3    96.8 96.8 95.8
+kmnist   82.2 82.6 35.5    88.6 88.5 46.7    88.4 88.4 76.9
+msrc     91.2 91.5 51.6    94.3 94.3 76.1    95.6 95.6 95.3
+```
+
+Nearly all predictions help. Leaving out the doubtful ones changes these figures
+by less than their noise, and a stricter rule starves the classes that have few
+answers, so the default drops little. kmnist and msrc had no part in choosing it.
 
 ## peer
 
