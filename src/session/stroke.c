@@ -6,8 +6,10 @@
 #include "session/transaction.h"
 
 enum {
+    FEW_MEDOIDS = 3,
     MOST_MEDOIDS = 12,
-    ITEMS_PER_MEDOID = 8, /* at least */
+    LABELS_PER_MEDOID = 4, /* of those that the model has, for a stroke to get more than a few */
+    ITEMS_PER_MEDOID = 8,  /* at least */
 };
 
 static void teach_medoids(const FmSession *session, const GArray *items, FmEvent *events)
@@ -15,7 +17,12 @@ static void teach_medoids(const FmSession *session, const GArray *items, FmEvent
     FmRandom random = {session->method.seed};
     g_auto(FmMatrix) points =
         fm_matrix_gather(session->vectors, (const uint32_t *)items->data, items->len);
-    size_t k = CLAMP(items->len / ITEMS_PER_MEDOID, 1, MOST_MEDOIDS);
+    const GArray *evidence = session->labels->evidence;
+    size_t known = 0;
+    for (size_t i = 0; i < evidence->len; i++)
+        known += g_array_index(evidence, FmObservation, i).label >= 0;
+    const size_t most = CLAMP(known / LABELS_PER_MEDOID, FEW_MEDOIDS, MOST_MEDOIDS);
+    const size_t k = CLAMP(items->len / ITEMS_PER_MEDOID, 1, most);
     g_auto(FmMatrix) centres = fm_kmeans(&points, k, &random);
     g_auto(FmSparseRows) nearest = fm_neighbours_find(&centres, &points, 1);
     for (size_t i = 0; i < centres.rows; i++)
