@@ -117,6 +117,7 @@ def test_a_loop_of_keys_is_filled_and_can_be_erased(label):
 
 def test_only_a_stroke_that_was_seen_is_labeled(label):
     terminal = open_map(label)
+    assert "stroke over" not in terminal.go(drag((70, 18), (40, 10), (30, 10)) + RIGHT).text
     terminal.press(drag((6, 4), (50, 4)) + "1", "too soon")
     terminal.go("+++").look().press("1", "out of view")
     terminal.send(ESCAPE)

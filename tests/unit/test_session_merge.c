@@ -278,6 +278,7 @@ static void test_random_history(Fixture *fixture, const void *seed)
     g_auto(Person) bob = join(fixture, "bob", true);
     g_auto(Person) cy = join(fixture, "cy", GPOINTER_TO_UINT(seed) % 2);
     const Person *people[PEOPLE] = {&ana, &bob, &cy};
+    bool restated[PEOPLE] = {0}; /* by the import below, which an undo may take back */
     for (size_t i = 0; i < ACTIONS; i++) {
         const size_t who = fm_random_below(&random, PEOPLE);
         const bool merged = act_at_random(
@@ -285,9 +286,10 @@ static void test_random_history(Fixture *fixture, const void *seed)
             &random);
         /* What a person did means the same in the history as it does in their own label state. Only
          * the history can tell that a merge lets a colleague's replaced label end a strike-out. */
-        g_autofree char *before = describe(people[who], !merged);
-        import(people[who], people[who]);
-        g_autofree char *after = describe(people[who], !merged);
+        const bool with_strikes = !merged && !restated[who];
+        g_autofree char *before = describe(people[who], with_strikes);
+        restated[who] |= import(people[who], people[who]);
+        g_autofree char *after = describe(people[who], with_strikes);
         g_assert_cmpstr(after, ==, before);
     }
     for (size_t i = 0; i < 2 * PEOPLE - 1; i++)

@@ -291,13 +291,16 @@ TuiEffect tui_dispatch(TuiDispatcher *dispatcher, TuiApp *app, TuiKey key, int64
     return effect;
 }
 
-void tui_dispatch_click(TuiApp *app, TuiPoint cell, bool dragged, int64_t time)
+void tui_dispatch_click(TuiDispatcher *dispatcher, TuiApp *app, TuiPoint cell, bool dragged,
+                        int64_t time)
 {
     TuiPoint pixel;
     const TuiPictureSpec *spec = tui_canvas_locate(app->display.canvas, cell, &pixel);
-    if (!spec || !app->view->pick)
+    const bool on_scene = spec && tui_spec_is_scene(spec);
+    if (!dragged)
+        dispatcher->pressed_on_scene = on_scene;
+    if (!spec || !app->view->pick || (dragged && !dispatcher->pressed_on_scene))
         return;
-    const bool on_scene = tui_spec_is_scene(spec);
     const size_t source = fm_pool_item(app->pool, spec->item)->source;
     if (on_scene && app->view->point) {
         tui_app_clear_message(app);

@@ -8,6 +8,7 @@
 typedef struct {
     TuiRepeat repeat;
     bool last_press_committed;
+    bool pressed_on_scene; /* by the mouse: only from there does a drag draw */
 } TuiDispatcher;
 
 /* What the main loop must do about a key. */
@@ -20,4 +21,5 @@ typedef enum {
 TuiEffect tui_dispatch(TuiDispatcher *dispatcher, TuiApp *app, TuiKey key, int64_t time);
 
 /* A click or a drag picks items out, and never answers. */
-void tui_dispatch_click(TuiApp *app, TuiPoint cell, bool dragged, int64_t time);
+void tui_dispatch_click(TuiDispatcher *dispatcher, TuiApp *app, TuiPoint cell, bool dragged,
+                        int64_t time);

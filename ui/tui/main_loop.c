@@ -90,8 +90,8 @@ static void handle_event(Loop *loop, const TuiInputEvent *event)
     if (event->input.kind == TUI_INPUT_KEY)
         effect = tui_dispatch(&loop->dispatcher, app, event->input.key, event->time);
     else if (event->input.kind == TUI_INPUT_CLICK || event->input.kind == TUI_INPUT_DRAG)
-        tui_dispatch_click(app, event->input.cell, event->input.kind == TUI_INPUT_DRAG,
-                           event->time);
+        tui_dispatch_click(&loop->dispatcher, app, event->input.cell,
+                           event->input.kind == TUI_INPUT_DRAG, event->time);
     else if (event->input.kind == TUI_INPUT_PASTE)
         tui_app_message(app, TUI_TONE_NOTICE, "pasted text is ignored");
     else if (tui_graphics_receive(&app->display.graphics, &event->input))
