@@ -35,6 +35,7 @@ typedef struct {
     FmWindow windows[WINDOWS];
     FmComponents images[WINDOWS];
     size_t valid[WINDOWS];   /* pixels */
+    size_t wanted[WINDOWS];  /* those of them inside the mask */
     FmMergeRule rule;        /* on trial, */
     size_t regions[WINDOWS]; /* and what it gave */
 } Sample;
@@ -78,8 +79,16 @@ static bool read_window(void *data, size_t i, G_GNUC_UNUSED size_t end, G_GNUC_U
     FmComponents *image = &sample->images[i];
     if (!fm_imagery_read(sample->imagery, &sample->plan->mix, sample->windows[i], image, error))
         return false;
-    for (size_t at = 0; at < image->width * image->height; at++)
+    const FmImagery *imagery = sample->imagery;
+    const FmWindow window = sample->windows[i];
+    const size_t area = image->width * image->height;
+    g_autofree bool *wanted = g_memdup2(image->valid, area * sizeof *wanted);
+    if (imagery->mask && !imagery->mask(imagery->data, window.scene, window.rect, wanted, error))
+        return false;
+    for (size_t at = 0; at < area; at++) {
         sample->valid[i] += image->valid[at];
+        sample->wanted[i] += wanted[at];
+    }
     return true;
 }
 
@@ -144,12 +153,13 @@ static bool looks_upright(const Sample *sample)
  * few pixels, and such sensors have coarse ones, so there regions stay small while they can. */
 static uint32_t choose_size(const Sample *sample)
 {
-    double seen = 0, valid = 0;
+    double seen = 0, wanted = 0;
     for (size_t i = 0; i < sample->count; i++) {
         seen += (double)sample->windows[i].rect.width * sample->windows[i].rect.height;
-        valid += (double)sample->valid[i];
+        wanted += (double)sample->wanted[i];
     }
-    const double pixels = pixels_of(sample->imagery) * (valid + 1) / (seen + 1);
+    /* The windows can miss a share that is smaller than one of them. */
+    const double pixels = pixels_of(sample->imagery) * MAX(wanted / seen, 1.0 / WINDOWS);
     const double root = pow(pixels, 0.25);
     double size = sample->imagery->bands > PICTURE_BANDS
                       ? MIN(round(SPECTRAL_SIZE_FACTOR * root), LARGEST_SPECTRAL_SIZE)

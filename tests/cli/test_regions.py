@@ -76,6 +76,11 @@ def test_none_keeps_large_images_whole():
     for i in range(3):
         write_image(f"images/{i}.png", noise(20, 520, 3, seed=i))
     assert "3 items" in fieldmark("new", "s.fm", "images", "--regions", "none").stderr
+    np.save("vectors.npy", np.eye(3))
+    Path("vectors.txt").write_text("".join(f"images/{i}.png\n" for i in range(3)))
+    assert "3 items" in fieldmark("new", "t.fm", "images", "--embeddings", "vectors.npy").stderr
+    write_image("others/0.png", noise(20, 520, 3, seed=9))
+    assert "4 items in 2 classes" in fieldmark("simulate", "images", "others").stderr
 
 
 @pytest.mark.parametrize("bands", [1, 2, 4, 40])
@@ -100,6 +105,13 @@ def test_regions_fill_a_mask_to_its_very_edge():
     assert "1 scene outside the mask left out" in said
     assert np.array_equal(exported("ids")["a"] >= 0, inside)
     assert "check the mask" in refusal("new", "t.fm", "scenes/b.png", "--mask", "area/b.png")
+
+
+def test_a_small_area_gets_smaller_regions():
+    write_image("scene.png", noise(600, 600))
+    write_image("area.png", np.pad(np.ones((150, 600), np.uint8), ((0, 450), (0, 0))))
+    assert "about 5 pixels" in fieldmark("new", "s.fm", "scene.png").stderr
+    assert "about 3 pixels" in fieldmark("new", "t.fm", "scene.png", "--mask", "area.png").stderr
 
 
 def test_the_session_is_the_same_on_one_core():
@@ -146,6 +158,8 @@ def test_only_the_regions_that_were_painted_over_are_set_aside():
     write_image("scenes/a.png", pixels)
     asked = {int(row["id"]) for row in table("next", "s.fm", "-n", 1000)}
     assert asked.isdisjoint(ids[:, :60].ravel()) and asked >= set(ids[:, 110:].ravel())
+    write_land("b", seed=1)
+    assert "the features stay as they were" in fieldmark("add", "s.fm", "scenes/b.png").stderr
 
 
 def test_sessions_of_one_cut_exchange_their_answers():

@@ -67,6 +67,8 @@ static bool simulate(const char *const *sources, CliSimulateOptions *options,
     g_auto(FmMapTruth) map = {0};
     FmScanOptions scan = common->scan;
     scan.truth = options->truth.path;
+    if (!scan.truth && !scan.regions)
+        scan.regions = "none"; /* class folders hold whole pictures */
     if (!fm_pool_scan(pool, sources, &scan, cli_reporter(), error) ||
         !cli_simulate_read_truth(options, pool, sources, &truth, &map, error))
         return false;

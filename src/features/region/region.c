@@ -81,6 +81,9 @@ static bool describe_tile(void *data, size_t index, G_GNUC_UNUSED size_t end,
     const Job *job = data;
     const FmBatch *batch = job->batch;
     const Tile tile = job->tiles[index];
+    if (!fm_pool_source_is_whole(batch->pool, tile.scene))
+        return fm_fail(error, FM_ERROR_INPUT, "%s: this source is missing or has changed",
+                       fm_pool_source(batch->pool, tile.scene)->files[0].path);
     const FmRegionPlan *plan = fm_pool_region_plan(batch->pool);
     const FmOutlines *outlines = outlines_of(batch->pool, tile.scene);
     FmRect rect = fm_outlines_widen(outlines, fm_outlines_extent(outlines, tile.index),

@@ -59,7 +59,7 @@ bool fm_regions_resolve(GArray *probes, const FmScanOptions *options, FmProbeRul
     rules->region_size = typed ? (uint32_t)size : rules->pool->plan.size;
     rules->regions = fm_pool_bands(rules->pool) ? fm_pool_region_plan(rules->pool) != NULL
                      : typed                    ? !none
-                                                : !rules->patch && are_scenes(probes, rules);
+                             : !rules->patch && !options->embeddings && are_scenes(probes, rules);
     if (!rules->regions)
         return true;
     if (options->patch || options->stride)
@@ -150,5 +150,10 @@ bool fm_regions_replace_patches(FmPool *pool, size_t first, const FmProbeRules *
                        "%s: one region is too few to learn from; give more imagery, or a smaller "
                        "--regions",
                        path);
+    if (fm_pool_size(pool) > FM_MAX_ITEMS)
+        return fm_fail(
+            error, FM_ERROR_LIMIT,
+            "%s: that is past the limit of %s regions; use fewer scenes, or a larger --regions",
+            path, fm_text_count(FM_MAX_ITEMS).text);
     return hash_items(pool, first, rules->reporter, error);
 }
