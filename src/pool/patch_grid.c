@@ -66,7 +66,7 @@ FmPatchGrid fm_grid_of(const FmPool *pool, uint32_t item)
     return grid;
 }
 
-FmGridCell fm_grid_cell(const FmPatchGrid *grid, uint32_t item)
+static FmGridCell cell_of(const FmPatchGrid *grid, uint32_t item)
 {
     const FmItem *patch = fm_pool_item(grid->pool, item);
     return (FmGridCell){(int)index_of(grid->source, patch->x),
@@ -86,7 +86,7 @@ uint32_t fm_grid_item(const FmPatchGrid *grid, FmGridCell cell)
     size_t high = MIN(grid->first + rank + 1, grid->end);
     while (low < high) {
         const size_t middle = low + (high - low) / 2;
-        const FmGridCell at = fm_grid_cell(grid, (uint32_t)middle);
+        const FmGridCell at = cell_of(grid, (uint32_t)middle);
         const int order = at.row != cell.row ? at.row - cell.row : at.column - cell.column;
         if (order == 0)
             return (uint32_t)middle;
@@ -98,14 +98,9 @@ uint32_t fm_grid_item(const FmPatchGrid *grid, FmGridCell cell)
     return FM_NO_ITEM;
 }
 
-int fm_grid_margin(const FmPatchGrid *grid)
-{
-    return ((int)grid->source->patch - (int)grid->source->stride) / 2;
-}
-
 FmGridCell fm_grid_cell_at(const FmPatchGrid *grid, int x, int y)
 {
-    const int margin = fm_grid_margin(grid), stride = (int)grid->source->stride;
+    const int stride = (int)grid->source->stride, margin = ((int)grid->source->patch - stride) / 2;
     return (FmGridCell){CLAMP((x - margin) / stride, 0, grid->columns - 1),
                         CLAMP((y - margin) / stride, 0, grid->rows - 1)};
 }

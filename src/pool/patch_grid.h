@@ -28,13 +28,9 @@ typedef struct {
 /* Of the scene that a patch was cut from. */
 FmPatchGrid fm_grid_of(const FmPool *pool, uint32_t item);
 
-FmGridCell fm_grid_cell(const FmPatchGrid *grid, uint32_t item);
-
 /* FM_NO_ITEM for a cell that is empty or outside the grid. */
 uint32_t fm_grid_item(const FmPatchGrid *grid, FmGridCell cell);
 
-/* A cell is a square of the stride's size in the middle of its patch. This is how far in. */
-int fm_grid_margin(const FmPatchGrid *grid);
-
-/* The cell that holds a pixel of the scene, or is nearest to it. */
+/* The cell that holds a pixel of the scene, or is nearest to it. A cell is a square of the stride's
+ * size in the middle of its patch. */
 FmGridCell fm_grid_cell_at(const FmPatchGrid *grid, int x, int y);

@@ -63,9 +63,9 @@ def test_a_region_is_outlined_in_every_view_until_a_key_hides_it(label):
     teach(SESSION, 20)
     terminal = label(SESSION, "--graphics", "symbols")
     assert "what is outlined" in terminal.text and len(marked(terminal, PATCH)) > 12
-    terminal.go(",")
-    assert not marked(terminal, PATCH)
-    terminal.go(KEYS[truth(terminal.item)])
+    terminal.send(",")
+    terminal.until(lambda: not marked(terminal, PATCH))
+    terminal.look().go(KEYS[truth(terminal.item)])
     assert marked(terminal, PATCH)
     for view in REVIEW, PAGES:
         terminal.go(view)
