@@ -1,6 +1,7 @@
 /* Every answer that was reported as saved outlives a failing disk and a kill. With -m thorough
  * there are 1,000 kills. */
 #include "base/parallel.h"
+#include "session/audit_sample.h"
 #include "session/row_import.h"
 #include "session_fixture.h"
 
@@ -392,6 +393,47 @@ static void test_kills_in_corrections(Fixture *fixture, G_GNUC_UNUSED const void
     }
 }
 
+/* Two points in one step, at places that no earlier step has. */
+static bool audit_points(FmSession *session)
+{
+    const uint32_t x = (uint32_t)fm_session_revision(session);
+    const FmSampleUnit points[] = {{0, x, 0, true, 1, 0, 0}, {0, x, 1, true, 1, 2, 0}};
+    return fm_session_answer_sample(session, points, 2, NULL, FM_REASON_AUDIT, NULL);
+}
+
+static void audit_next(FmSession *session)
+{
+    g_assert_true(audit_points(session));
+}
+
+static size_t count_points(const Fixture *fixture)
+{
+    check_integrity(fixture->path);
+    g_autoptr(FmSession) session = fixture_open(fixture, "a");
+    g_autoptr(GArray) units = fm_sample_units(fm_session_label_state(session));
+    return units->len;
+}
+
+static void test_audit(Fixture *fixture, G_GNUC_UNUSED const void *data)
+{
+    install_faulty_vfs();
+    FmSession *session = fixture_open(fixture, "a");
+    const size_t start = fm_session_revision(session);
+    for (int n = 1; count_points(fixture) == 0; n++) {
+        arm(n, n % FAULT_MODES);
+        const bool saved = audit_points(session);
+        g_assert_true(saved != disarm());
+        g_assert_cmpuint(count_points(fixture), ==, saved ? 2 : 0);
+    }
+    fm_session_free(session);
+    sqlite3_vfs_unregister(&fault.vfs);
+    for (size_t i = 0; i < 10; i++) {
+        const size_t saved = kill_at_work(fixture, audit_next, SIGKILL, 800 * i) - start;
+        const size_t points = count_points(fixture);
+        g_assert_true(points == saved || points == saved + 2);
+    }
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -401,6 +443,7 @@ int main(int argc, char **argv)
     fixture_add("/survival/kills-in-redo", test_kills_in_redo);
     fixture_add("/survival/failing-corrections", test_failing_corrections);
     fixture_add("/survival/kills-in-corrections", test_kills_in_corrections);
+    fixture_add("/survival/audit", test_audit);
     fixture_add("/survival/failing-new", test_failing_new);
     fixture_add("/survival/failing-add", test_failing_add);
     fixture_add("/survival/kills", test_kills);

@@ -1,6 +1,7 @@
 /* Whatever annotators do, a live session is in the state that a replay of its log gives, and the
  * file's SQL views say the same. */
 #include "base/parallel.h"
+#include "session/audit_sample.h"
 #include "session/class_edits.h"
 #include "session/final_labels.h"
 #include "session_fixture.h"
@@ -61,7 +62,10 @@ static void act(FmSession *session, FmRandom *random)
     else if (action < 22)
         fm_session_answer_parts(session, item, (FmPart[]){{"0 9", class_id}, {"9 55", other}, {0}},
                                 action % 2 ? FM_REASON_QUERY : FM_REASON_REVIEW, NULL);
-    else if (action < 25)
+    else if (action < 24)
+        fm_session_answer_sample(session, &(FmSampleUnit){item, 1, 2, action % 2, 1, label, 0}, 1,
+                                 NULL, FM_REASON_AUDIT, NULL);
+    else if (action < 26)
         fm_session_redo(session, &undone, &events, NULL);
     else
         fm_session_undo(session, &undone, &events, NULL);
@@ -124,6 +128,8 @@ static void check_same_state(FmSession *live, FmSession *resumed)
     for (size_t item = 0; item < BUSY_ITEMS; item++) {
         g_autofree char *a = fixture_parts(live, item), *b = fixture_parts(resumed, item);
         g_assert_cmpstr(a, ==, b);
+        g_assert_true(fm_sample_holds_out(ledgers[0], (uint32_t)item) ==
+                      fm_sample_holds_out(ledgers[1], (uint32_t)item));
     }
 
     FmPrediction predictions[2][FIXTURE_ITEMS];

@@ -142,13 +142,21 @@ void cli_append_accuracy(const CliReport *report, GString *out)
     g_string_append_c(out, '\n');
 }
 
+static size_t name_width(const FmAssessment *a)
+{
+    size_t width = strlen("reference");
+    for (size_t i = 0; i < a->classes; i++)
+        width = MAX(width, MIN(fm_text_width(a->per_class[i].name), CLI_NAME_WIDTH));
+    return width;
+}
+
 /* As a table where that fits the line, else as a list of the cells that are not 0. */
 void cli_append_confusion(const FmAssessment *a, GString *out)
 {
-    const int width = MAX((int)log10((double)a->answered) + 1, 4);
-    const bool fits = CLI_NAME_WIDTH + 3 + (a->classes + 1) * (size_t)(width + 1) <= LINE_WIDTH + 2;
-    g_string_append_printf(out, fits ? "\n   %-*s" : "\n%-*s predicted", CLI_NAME_WIDTH,
-                           fits ? "reference \\ predicted" : "reference");
+    const int width = MAX((int)log10((double)a->answered) + 1, 4), names = (int)name_width(a);
+    const bool fits = names + 3 + ((int)a->classes + 1) * (width + 1) <= LINE_WIDTH;
+    g_string_append_printf(out, fits ? "\n   %-*s predicted\n   %-*s" : "\n%-*s predicted", names,
+                           fits ? "" : "reference", names, "reference");
     for (size_t column = 0; fits && column <= a->classes; column++)
         g_string_append_printf(out, " %*s", width,
                                column < a->classes ? (char[]){(char)('a' + column), 0} : "none");
@@ -156,10 +164,10 @@ void cli_append_confusion(const FmAssessment *a, GString *out)
         const size_t row = cell / (a->classes + 1), column = cell % (a->classes + 1);
         if (fits ? column == 0 : a->confusion[cell] > 0) {
             g_string_append_printf(out, fits ? "\n%c  " : "\n", (char)('a' + row));
-            cli_append_name(a->per_class[row].name, CLI_NAME_WIDTH + !fits, out);
+            cli_append_name(a->per_class[row].name, (size_t)names + !fits, out);
         }
         if (!fits && a->confusion[cell])
-            cli_append_name(column < a->classes ? a->per_class[column].name : "-", CLI_NAME_WIDTH,
+            cli_append_name(column < a->classes ? a->per_class[column].name : "-", name_width(a),
                             out);
         if (fits || a->confusion[cell])
             g_string_append_printf(out, " %*zu", width, a->confusion[cell]);
@@ -175,7 +183,7 @@ static void append_table(const CliReport *report, const char *title, size_t firs
         CliFigure cells[CLI_REPORT_COLUMNS];
         cli_report_row(report, line ? &a->per_class[line - 1] : NULL, cells);
         g_string_append_c(out, '\n');
-        cli_append_name(line ? a->per_class[line - 1].name : title, CLI_NAME_WIDTH, out);
+        cli_append_name(line ? a->per_class[line - 1].name : title, name_width(a), out);
         for (size_t i = first; i < end; i++)
             if (!isnan(a->accuracy.low) || !cli_is_interval(i))
                 g_string_append_printf(out, " %*s",

@@ -31,6 +31,10 @@ static void draw_top(const TuiApp *app, TuiPen pen)
     g_autoptr(GString) name = g_string_new(NULL);
     if (app->item != FM_NO_ITEM)
         fm_pool_append_name(app->pool, app->item, name);
+    const char *place = app->display.point.width ? strrchr(name->str, '#') : NULL;
+    if (place)
+        g_string_append_printf(g_string_truncate(name, (size_t)(place - name->str)), "#%u,%u",
+                               app->display.point.x, app->display.point.y);
     tui_put_tail(&pen, TUI_STRONG, name->len ? name->str : app->view->title);
 }
 

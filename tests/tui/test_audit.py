@@ -1,0 +1,82 @@
+"""The audit of a map, working to a target, and the pages that serve it."""
+
+import json
+import re
+
+import pytest
+from support.exports import label_bands, write_geotiff
+from support.pools import write_patches
+from support.program import fieldmark, new_session, status
+from tui.screen_helpers import KEYS, answer, labels, teach, truth
+from tui.terminal import ESCAPE, LEFT, PROGRESS
+
+PAGE_UP = "\033[5~"
+
+
+def band_at(terminal):
+    return ("sky", "rock", "grass")[int(terminal.item.split(",")[1]) // 64]
+
+
+def test_a_map_is_audited_at_points_whose_answers_can_be_corrected(label):
+    write_geotiff("a.tif")
+    new_session("map.fm", "a.tif", "--patch", 32, "--classes", "grass,rock,sky")
+    given = label_bands("map.fm", 2)
+    terminal = label("map.fm").go("%")
+    points = []
+    for _ in range(6):
+        points.append(terminal.item)
+        terminal.go(KEYS[band_at(terminal)])
+    assert "marked point" in terminal.text and len({int(point.split(",")[1]) % 32 for point in points}) > 2
+    assert terminal.go(LEFT).item == points[-1]
+    terminal.go("1" if band_at(terminal) == "sky" else "3")
+    assert (status("map.fm")["audit"]["correct"], status("map.fm")["labeled"]) == (5, len(given))
+    assert terminal.go(PAGE_UP).item == points[-1] and "answer 6 was" in terminal.text
+    terminal.go(KEYS[band_at(terminal)])
+
+    result = json.loads(fieldmark("report", "map.fm", "--json").stdout)
+    assert (result["unit"], result["answered"], result["accuracy"]) == ("pixel", 6, 1)
+    for row in result["classes"]:
+        low, high = row["hectares_interval"]
+        assert low < row["hectares"] == pytest.approx(256 * 64 / 100) and row["hectares"] < high
+
+
+def test_a_target_is_proven_by_the_page(label):
+    teach("s.fm", 4)
+    terminal = label("s.fm")
+    terminal.press(PROGRESS, "For a plan")
+    terminal.press("100\r", "a percentage under 100")
+    terminal.press("75%\r", "to a proven 75%")
+    terminal.go("$")
+    item = terminal.item
+    terminal.press("1" if truth(item) == "sky" else "3", "marked")
+    assert status("s.fm")["audit"] is None
+    terminal.go("<")
+    terminal.go("\r")
+    audit = status("s.fm")["audit"]
+    assert audit["by_page"] == audit["answered"] == audit["correct"] > 20 and labels()[item] == truth(item)
+    terminal.press(ESCAPE, "The target is proven")
+    assert re.search("not blind.*75% is proven", fieldmark("report", "s.fm").stdout, re.S)
+
+
+def test_a_page_of_the_least_sure(label):
+    teach("s.fm", 4)
+    terminal = label("s.fm")
+    terminal.press(PROGRESS, "what next")
+    terminal.go("!")
+    first = terminal.item
+    terminal.press("1" if truth(first) == "sky" else "3", "saved")
+    assert terminal.item != first and labels()[first] != truth(first)
+    terminal.look().go("\r")
+    given = labels()
+    assert len(given) > 35 and [item for item in given if given[item] != truth(item)] == [first]
+    assert status("s.fm")["audit"] is None
+
+
+def test_an_audit_counts_again_once_added_imagery_is_sampled(label):
+    teach("s.fm", 4)
+    answer(label("s.fm").go("%"), 3)
+    write_patches("more", each=10, seed=1)
+    fieldmark("add", "s.fm", "more")
+    assert status("s.fm")["audit"] is None
+    assert [item[:4] for item in answer(label("s.fm").go("%"))] == ["more"]
+    assert status("s.fm")["audit"]["answered"] == 4
