@@ -13,6 +13,7 @@ fieldmark - label a large pool of terrain patches or digits by answering few que
 *fieldmark classes* _SESSION_ [*add*|*rename*|*merge*|*remove* _NAME_...]++
 *fieldmark import* _SESSION_ _FILE_|_FOLDER_|*-* [*--as* _NAME_] [*--force*]++
 *fieldmark export* _SESSION_ [_OPTION_...]++
+*fieldmark report* _SESSION_ [*--truth* _PATH_ [*--ignore* _A,B_]] [*--json*] [*-o* _FILE.html_]++
 *fieldmark apply* _SESSION_ _SOURCE_... [_OPTION_...]++
 *fieldmark add* _SESSION_ _SOURCE_... [_OPTION_...]++
 *fieldmark relink* _SESSION_ _FOLDER_++
@@ -500,18 +501,39 @@ labeling. On the map and on sheets, arrows or a click choose an item.
 	*Enter*, sets its colour.
 
 *Ctrl-D*, *F6*: progress
-	How many predictions each answer changed, the audit's result, and each
-	annotator's count, pace and agreement. The small chart on the other views
-	says "settling" when the last ten answers changed under 1% of the pool
-	each, on average, and "settled" under 0.2%. Settled predictions can still
-	be wrong: only an audit tells.
+	What to do next, how many predictions each answer changed, the audit's
+	result, and each annotator's count, pace and agreement. The small chart on
+	the other views says "settling" when the last ten answers changed under 1% of
+	the pool each, on average. Under 0.2% they have settled, and it points here:
+	settled predictions can still be wrong, and only an audit tells.
+
+	Type the accuracy that you need, such as *99*, and *Enter*; *0* removes it.
+	The view then names the quickest next step, and about how many audit answers
+	the proof takes. The target is proven when the lower end of the interval
+	reaches it. Give as many answers as it asks for before you look again:
+	stopping at the first lucky moment overstates a proof.
+
+*!*, in pages and progress: the least sure
+	A page of the predictions most in doubt, each with its class under it. An
+	answer puts one right, is saved, and moves on. *Enter* accepts the rest.
 
 *%*, *F7*: the audit
-	Label a random sample, blind. *Esc* stops, and shows the accuracy of the
-	predictions with its 95% interval and a confusion matrix. 50 answers give
-	about ±10 points, and 200 about ±5. An audit ends with the export that it
-	sampled: after *add*, an import, a merge or removal of a class, or an undo of
-	earlier work, the accuracy is unknown until a new one.
+	Answer a random sample, blind. On scenes it asks what is at a marked point,
+	which the top line names. Skip what you cannot tell; it is counted, and not
+	scored. *PgUp* and *PgDn* go through earlier answers, to correct them. *Esc*
+	stops, and shows the export's accuracy with its 95% interval. 50 answers give
+	about ±14 points at 75% right, and 400 about ±5.
+
+	The model does not learn from the sample, so the answers keep their worth
+	while labeling goes on: they are scored against the export as it is now. An
+	item's answer is exported as its label; a point's is no label. After *add*,
+	or when many items lose their labels, the accuracy is unknown until the
+	audit has sampled those too, which it does first.
+
+*$*, in progress: the audit by the page
+	The same sample on pages like those of the least sure. That is much faster,
+	but not blind, and the report says so. Corrections are saved only with their
+	page. Not for scenes.
 
 *Ctrl-L* draws the screen again, *Ctrl-Z* suspends, and *Ctrl-C* quits, saying
 how much is saved and what to run next.
@@ -581,12 +603,12 @@ that only continues the open log is taken for a colleague's work.
 # STATUS, NEXT AND CLASSES
 
 *status* gives the counts of items and labels, the classes, each annotator's
-count, pace and agreement, and the latest audit. Accuracy comes only from an
+count, pace and agreement, and the audit's result. Accuracy comes only from an
 audit, because the items that fieldmark chooses are the hard ones. With
 *--json*, the keys are *items*, *sources*, *labeled*, *skipped*, *unusable*,
 *mixed*, *conflicts*, *features*, *learner*, *selector*, *classes*, *annotators* and
-*audit*. In the audit's *confusion* matrix, rows are answers and columns are
-predictions, in the order of *classes*; the last column is for no prediction.
+*audit*. That is null while the accuracy is unknown, and otherwise has the keys
+of REPORT from *answered* to *confusion*.
 
 *next* prints *id,item* for the item that the screen would show, and changes
 nothing. With *-n* (*--count*) _K_, up to 10,000, it names items that are useful
@@ -605,6 +627,48 @@ suggests (water, forest, road), else the hue of its first picture, moved as far
 as is needed to tell it from the others with any colour vision; past about a
 dozen classes some must be alike. Importing a session brings the colours that
 were set in it.
+
+# REPORT
+
+States how good the export would be if it were written now: its pixels where the
+pool is all scenes, and otherwise its items. It gives the overall accuracy, and
+for each class the user's accuracy (how much of what is exported as the class is
+that class), the producer's accuracy (how much of the class is exported so) and
+the area, both as mapped and adjusted for the errors found. Areas are in hectares
+if every scene has a coordinate system, and otherwise shares.
+
+The figures come from the audit, with 95% intervals. Its answers are taken as
+true, and so are people's labels of whole items; a labeled region or patch is
+scored like any other. What is unusable is left out. *fieldmark*(7) has the method.
+
+*--truth* _PATH_
+	Compare with reference data instead: masks, points, polygons or a table, read
+	as *simulate* reads them. Classes are matched by name. Against masks every
+	pixel that has truth counts, and one without a class in the export is wrong.
+	Of the other kinds, what lies on an item that a person labeled is left out.
+	Only points, and tables of some of the items, get intervals, which hold if
+	they are a random sample.
+
+*--ignore* _A,B_
+	Classes of the truth to leave out.
+
+*-o*, *--output* _FILE.html_
+	Also write one page that needs no other file: the figures, up to 12 scenes
+	beside their maps, examples of each class, and how it was all made. It
+	replaces an earlier report, and no other file.
+
+*--json*
+	One object. Proportions are from 0 to 1, an interval is a pair, and what is
+	unknown is null. The keys are *reference* (*audit* or *truth*), *unit*
+	(*pixel* or *item*), *size*, *answered*, *correct*, *passed*, *by_page*,
+	*labels_since*, *accuracy*, *interval*, *confusion*, *target*, *on_labels*,
+	*correct_on_labels* and *classes*. *answered*, *correct* and *confusion* are
+	plain counts; *accuracy* weighs them. In *confusion*, rows are the reference
+	and columns the predictions, in the order of *classes*; the last column is
+	for no prediction. A class has *id*, *name*, *users_accuracy*,
+	*users_interval*, *producers_accuracy*, *producers_interval*, *mapped_share*,
+	*share*, *share_interval*, *mapped_hectares*, *hectares* and
+	*hectares_interval*.
 
 # ADD AND RELINK
 

@@ -87,6 +87,8 @@ The table *events* has these columns. Times are milliseconds since 1970, UTC.
 :  _item_ is not of _class_
 |  part
 :  the pixels _name_ of _item_ are of _class_
+|  sample
+:  the audit drew _item_, or a pixel of it that is of _class_
 |  reset
 :  _item_ has no answer and no strike-outs
 |  ask
@@ -121,6 +123,15 @@ are in force as long as that answer is. A part's pixels are a run-length encoded
 mask of the region's bounding box, row by row: the lengths of the runs, in turn
 outside and inside the part, as in *2 5 3 4*. A part follows its class through
 merges. If its class is removed, its pixels are predicted again.
+
+A sample event's _name_ is its weight: the chance of its unit in a uniform draw,
+divided by the chance that it had. For a point, a space and the pixel of the
+scene follow, as in *0.83 412,77*. A point without a class was passed over, and
+a later event on the same point corrects it. A whole item's answer is its answer
+in force, which the model does not learn from until the item gets one with the
+reason *query*. A sample event has the reason *audit* if it was blind, and else
+*review*. Format 1's audit answers have no sample events, and are plain labels.
+An exchange brings sample events only from a session that has all of our items.
 
 # EXCHANGES
 
@@ -161,6 +172,7 @@ Hashes are XXH3, 64 bits, as signed integers.
 *settings* (key, value)
 	The choices made by *new*, as text: *features*, *learner*, *selector*,
 	*paper*, *sigma*, *alpha* and *seed*. A sigma of 0 is the neighbour graph.
+	*target* is the accuracy that the annotator needs, if any.
 
 *sources* (id, width, height, bands, images, patch, stride, transform, crs)
 	An image, a scene or an array, upright. _images_ counts an array's rows and

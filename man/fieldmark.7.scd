@@ -300,6 +300,33 @@ These did not pay: weighing the risk by area; smoothing the classes over
 adjoining regions; a region's shape; the position in an aerial scene, as a feature
 or in the ridge's kernel; and a random forest on the same descriptions.
 
+# THE AUDIT
+
+The sample is stratified by predicted class, in proportion to the square root of
+each class's size, so that rare classes are sampled. Each unit is logged with the
+weight that it had when it was drawn. Imagery that is added later, and items that
+lose their labels, are sampled and weighted apart.
+
+The estimates are weighted means within the classes of the map as it is now. While
+that is the map that was sampled, they are those of Olofsson et al. (2014, _Remote
+Sensing of Environment_ 148, 42-57), whose worked example the tests reproduce.
+Items with a person's label are counted as right, not estimated. What was passed
+over is taken to be like the rest. *status* and the screen measure large scenes on
+a grid and count nodata inside patches, so their figures can differ slightly from
+those of *report*.
+
+The paper's intervals, of 1.96 standard errors, are too short when a class shows
+no error. Here each end supposes one more unit that speaks for it, in the class
+where that counts most, and is a quantile of the beta distribution with the
+resulting mean and variance. For one class this is Clopper and Pearson's interval.
+A class without a sample widens it by its whole size. Among items, labels given
+after the audit widen the overall interval too: they may have mended more or fewer
+errors than their share.
+
+To reach a target, the progress view picks the number of least sure items that
+makes checking them and the proof together the least work. It takes the errors
+from the confidences at first, and from the audit as that grows.
+
 # THE PAPERS' METHODS
 
 ## --preset paper
@@ -441,10 +468,62 @@ fashion  91.9 (28)  95.6 (53)   97.3 (66)
 - Without the look-ahead's gain, aid has 13 points less at 100 labels, 3 at 500
   and 1 at 1,000. Eurosat has 1.4 less at 100, and is level from 500 on.
 
-The audit's interval is Clopper and Pearson's. In 1,000 simulated audits of 40
-answers it covered the true accuracy 967 times (*test\_audit -m thorough*). Audit
-answers stop counting once more than a tenth of the labels lie between them and
-the later ones.
+## audit
+
+Of 1,000 simulated audits, how many had an interval that held the export's true
+accuracy, and the true area of the worst covered class over 2%. The samples were
+drawn from the map at 100 answers, and scored against it and again against the
+map at 400. The intervals were about 28, 15 and 9 points wide.
+
+[[ *pool*
+:[ *map*
+:] *right*
+:] *50 answers*
+:] *150*
+:] *400*
+|  nc_landsat
+:  sampled
+:  70.9
+:  974, 974
+:  959, 964
+:  968, 956
+|  nc_landsat
+:  later
+:  75.6
+:  970, 987
+:  967, 972
+:  970, 966
+|  dubai
+:  sampled
+:  76.4
+:  974, 978
+:  966, 962
+:  944, 957
+|  dubai
+:  later
+:  82.5
+:  977, 990
+:  970, 975
+:  956, 966
+|  aid
+:  sampled
+:  70.2
+:  980, 991
+:  976, 976
+:  969, 963
+|  aid
+:  later
+:  83.5
+:  996, 999
+:  984, 995
+:  965, 988
+
+An annotator who makes no mistakes and follows the progress view, with the 24
+digits that a page has at 80x24, went from nothing to a proven 99% in 273 to 325
+keystrokes on usps, and 314 to 370 on the first 10,000 of mnist (5 seeds each;
+every arrow key counts). The exports were then 99.8 to 99.9% right. The plan's
+constants were chosen on these two pools. All 70,000 of mnist took 864 keystrokes,
+and *report* on them 0.1 s of CPU, also with *-o* or *--truth*.
 
 ## training
 

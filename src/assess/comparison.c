@@ -33,7 +33,7 @@ static bool match_classes(const Comparison *c, const char *path, GError **error)
     return extra < names->len ||
            fm_fail(error, FM_ERROR_INPUT,
                    "%s: none of its classes, such as '%s', is a class of the session; give the "
-                   "session's classes the same names",
+                   "session's classes the same names, or name a mask's values in a classes.json",
                    path, (const char *)names->pdata[0]);
 }
 
