@@ -34,7 +34,7 @@ def test_it_equals_a_comparison_of_the_exported_masks(cut):
     label_bands("s.fm")
     truth = write_truth("a", 9)
     fieldmark("export", "s.fm", "--format", "mask", "-o", "out")
-    mask = np.asarray(Image.open(next(Path("out").rglob("a*.png"))))
+    mask = np.asarray(Image.open(next(Path("out/masks").rglob("a*.png"))))
     result = report("--truth", "masks", "--ignore", "void")
     assert 0.8 < result["accuracy"] == pytest.approx((mask == truth)[truth < 3].mean(), abs=1e-9)
     assert result["confusion"] == [[int(((truth == t) & (mask == m)).sum()) for m in (0, 1, 2, 255)] for t in range(3)]
