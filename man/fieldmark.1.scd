@@ -468,7 +468,7 @@ labeling. On the map and on sheets, arrows or a click choose an item.
 	drags and clicks add to the stroke. The next answer, or *Del*, applies to
 	all of it as one step; *Esc* gives up. A stroke must be wholly in view, and
 	takes up to 20,000 items. Every export has it as drawn, but the model learns
-	from at most four typical items of it.
+	from at most twelve typical items of it.
 
 *Ctrl-R*, *F3*: review
 	A sheet of answered items. *Tab* changes the order: recent, by class,

@@ -300,6 +300,27 @@ These did not pay: weighing the risk by area; smoothing the classes over
 adjoining regions; a region's shape; the position in an aerial scene, as a feature
 or in the ridge's kernel; and a random forest on the same descriptions.
 
+## Strokes
+
+The items of a stroke are much alike, and as labels they would outvote the rest.
+So the model is told only the medoids of a k-means clustering of them: one per
+8 items, and at most one per 4 labels that it has, within 3 to 12. The others
+are not asked about, and damp no query.
+
+Below is the percent of pixels right outside four round strokes of about 170
+regions, each at least 85% of its class. These are means of eight trials that
+start from 10 to 59 answers.
+
+```
+                 at once             after 50 more answers
+             without   with          without   with
+dubai           67.8   70.2             76.8   77.0
+nc_landsat      66.7   67.3             69.7   70.5
+```
+
+From 50 answers, learning from every item of such strokes lost 0.3 and 1.2
+points at once, and about 2 after 50 more. The limits were chosen on these two sets.
+
 # THE AUDIT
 
 The sample is stratified by predicted class, in proportion to the square root of
