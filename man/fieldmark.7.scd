@@ -647,6 +647,28 @@ idx.gz          0.84 (0.28)                 geotiff  0.39 (0.01)
 Only *folders* and *npy* come near the disk's speed. GeoPackage is the slowest,
 bound by GDAL and SQLite: 14 s for a million polygons.
 
+## products
+
+CPU seconds for *new --patch 64* on a made-up product of full size, beside GDAL
+decoding its bands once, from Python. Each was run once, on a busy machine.
+
+```
+             MB  decoder   new  ratio  peak MB
+sentinel-2  466     66.2  78.4    1.2     1679
+sentinel-1 1724      3.6  21.3    5.9      384
+landsat     446      2.7  13.9    5.1      318
+hls         135      0.7   3.8    5.4      319
+planet      448      3.6  10.2    2.8      288
+naip        240      1.5   8.4    5.7      286
+drone        12      1.9  11.2    5.9      282
+netcdf      108      0.9   4.9    5.6      462
+envi        627      2.8   8.7    3.1      425
+```
+
+Only Sentinel-2 is bound by its decoder. Tiles of JPEG 2000 are decoded once,
+and kept in up to a quarter of the memory, at most 2 GiB. The other formats are
+read again for each pass, and the features cost more than decoding them does.
+
 ## section-4.1, section-4.2
 
 The first paper's two experiments, of 30 trials each. MSRC stands in for its
