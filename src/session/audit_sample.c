@@ -67,6 +67,13 @@ bool fm_session_answer_sample(FmSession *session, const FmSampleUnit *units, siz
     g_auto(FmTransaction) step = {0};
     if (!fm_transaction_begin(&step, session, error))
         return false;
+    /* The first answer marks the imagery that the audit speaks for. */
+    g_autoptr(GArray) earlier =
+        fm_session_has_new_items(session) ? fm_sample_units(session->labels) : NULL;
+    if (earlier && earlier->len == 0)
+        return fm_fail(
+            error, FM_ERROR_INPUT,
+            "imagery has been added; quit and start again, so that the audit samples it too");
     for (const FmSampleUnit *unit = units; unit < units + count; unit++) {
         const int32_t label =
             new_class ? fm_transaction_class(&step, new_class, error) : unit->label;

@@ -191,6 +191,26 @@ static void test_exchange(Fixture *fixture, G_GNUC_UNUSED const void *data)
     g_assert_cmpfloat_with_epsilon(check_score(bob, 7, 8).low, check_score(ana, 7, 8).low, 1e-9);
 }
 
+/* Neither a session that was opened before `add`, nor a colleague's audit from before it. */
+static void test_never_vouches_for_new_imagery(Fixture *fixture, G_GNUC_UNUSED const void *data)
+{
+    g_autofree char *more = g_build_filename(fixture->folder, "more-idx3-ubyte", NULL);
+    fixture_write_images(more, 30, 2);
+    g_autofree char *path = g_build_filename(fixture->folder, "bob.fm", NULL);
+    const Fixture other = {fixture->folder, fixture->images, path};
+    g_assert_true(fixture_create(&other, NULL));
+    g_autoptr(FmSession) ana = open_taught(fixture), stale = fixture_open(&other, "bob");
+    audit(ana, 8, 0);
+    for (int i = 0; i < 2; i++)
+        g_assert_true(fm_session_add(i ? path : fixture->path, (const char *[]){more, NULL},
+                                     &(FmScanOptions){0}, NULL, NULL, NULL));
+    g_assert_false(fm_session_answer_sample(stale, &(FmSampleUnit){.weight = 1}, 1, NULL,
+                                            FM_REASON_AUDIT, NULL));
+    g_autoptr(FmSession) bob = fixture_open(&other, "bob");
+    g_assert_true(fm_session_merge(bob, fixture->path, &(FmImportCounts){0}, NULL));
+    check_score(bob, 0, 0);
+}
+
 static void test_advice(Fixture *fixture, G_GNUC_UNUSED const void *data)
 {
     g_autoptr(FmSession) session = open_taught(fixture);
@@ -222,6 +242,7 @@ int main(int argc, char **argv)
     fixture_add("/audit/outlasts-changes", test_outlasts_changes);
     fixture_add("/audit/items-that-lose-their-labels", test_items_that_lose_their_labels);
     fixture_add("/audit/exchange", test_exchange);
+    fixture_add("/audit/never-vouches-for-new-imagery", test_never_vouches_for_new_imagery);
     fixture_add("/audit/advice", test_advice);
     return g_test_run();
 }

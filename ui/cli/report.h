@@ -32,6 +32,9 @@ static inline bool cli_is_interval(size_t column)
     return column == 1 || column == 3 || column == 6;
 }
 
+/* What the accuracy is a share of: "export's pixels". */
+const char *cli_report_subject(const CliReport *report);
+
 /* Sentences on what the figures rest on, and on their limits. */
 GPtrArray *cli_report_basis(const CliReport *report);
 

@@ -12,35 +12,29 @@
 enum {
     MOST_SCENES = 12,
     MAP_SIDE = 900,
-    EXAMPLES = 10,
-    EXAMPLE_SIDE = 96,
+    EXAMPLES = 8,
+    EXAMPLE_SIDE = 80,
     WIDEST_MATRIX = 60,
     READER_BYTES = 512 << 20,
 };
 
 static const char style[] =
-    "body{font:15px/1.5 system-ui,sans-serif;color:#1c2128;max-width:62em;margin:2.5em "
-    "auto;padding:0 1.5em;"
-    "print-color-adjust:exact;overflow-wrap:anywhere}h1{font-size:1.6em;margin:0}h2{font-size:1."
-    "15em;margin:2em 0 .5em;"
-    "border-bottom:1px solid #d0d7de}small,figcaption,th{color:#59636e}.lead{margin:1.2em 0 .3em}"
-    ".lead "
-    "b{font-size:2.6em;margin-right:.2em}table{border-collapse:collapse;font-variant-numeric:"
-    "tabular-nums}"
-    "td,th{padding:.25em "
-    ".7em;text-align:right;font-weight:400;white-space:nowrap}tr{border-bottom:1px solid #eaeef2}"
-    "td:first-child,th:first-child{text-align:left}.classes{width:100%}.classes "
-    "td:is(:nth-child(3),"
-    ":nth-child(5),:nth-child(8)){color:#59636e;font-size:.87em}.scroll{overflow-x:auto}"
-    ".matrix td+td{text-align:center}.many{font-size:.72em}.many :is(td,th){padding:.15em .35em}"
-    ".many th+th{writing-mode:vertical-rl;rotate:180deg;text-align:left}"
-    "i{display:inline-block;width:.85em;height:.85em;border-radius:2px;margin-right:.4em}"
-    ".legend span{display:inline-block;margin-right:1.2em}.maps{display:grid;gap:1em;"
-    "grid-template-columns:repeat(auto-fit,minmax(26em,1fr))}figure{margin:0;break-inside:avoid}"
-    "figure img{width:49.5%;margin-right:.5%;image-rendering:pixelated}figcaption{font-size:.85em}"
-    ".examples img{width:64px;height:64px;object-fit:contain;margin:2px;padding:1px;border:2px "
-    "solid #fff;vertical-align:middle}"
-    ".examples img.human{border-color:#1c2128}.examples td{text-align:left}";
+    "body{font:15px/1.5 system-ui,sans-serif;color:#1c2128;max-width:62em;margin:2.5em auto;"
+    "padding:0 1.5em;print-color-adjust:exact;overflow-wrap:anywhere}h1{font-size:1.6em;margin:0}"
+    "h2{font-size:1.15em;margin:2em 0 .5em;border-bottom:1px solid #d0d7de}"
+    "small,figcaption,th{color:#59636e}b{font-size:2.6em;margin-right:.2em}.scroll{overflow-x:auto}"
+    "table{border-collapse:collapse;font-variant-numeric:tabular-nums}.classes{width:100%}"
+    "td,th{padding:.25em .7em;text-align:right;font-weight:400;white-space:nowrap}"
+    "tr{border-bottom:1px solid #eaeef2}tr>:first-child,.examples td{text-align:left}"
+    ".classes td:is(:nth-child(3),:nth-child(5),:nth-child(8)){color:#59636e;font-size:.87em}"
+    ".matrix td+td{text-align:center}.many{font-size:.7em}.many :is(td,th){padding:.15em .2em}"
+    ".turned th+th{writing-mode:vertical-rl;rotate:180deg;text-align:left}"
+    "i{display:inline-block;width:.85em;height:.85em;border-radius:2px;margin-inline-end:.4em}"
+    "span{display:inline-block;margin-right:1.2em}figure{margin:0;break-inside:avoid}"
+    ".maps{display:grid;gap:1em;grid-template-columns:repeat(auto-fit,minmax(26em,1fr))}"
+    "figure img{width:49.5%;margin-right:.5%}figcaption{font-size:.85em}"
+    "td img{width:80px;height:80px;object-fit:contain;margin:2px;padding:1px;"
+    "border:2px solid #fff;vertical-align:middle}td img.human{border-color:#1c2128}";
 
 static void append_text(const char *text, GString *out)
 {
@@ -88,7 +82,7 @@ static bool append_maps(const CliReport *report, FmReader *reader, GString *out,
 {
     const FmClassMap *map = &report->population->map;
     const size_t scenes = fm_pool_source_count(map->pool), shown = MIN(scenes, MOST_SCENES);
-    g_string_append(out, "<h2>Map</h2><p class=legend>");
+    g_string_append(out, "<h2>Map</h2><p>");
     for (size_t i = 0; i < report->population->classes; i++)
         append_class(report, "span", i, out);
     g_string_append(out, "</p><div class=maps>");
@@ -115,9 +109,10 @@ static bool append_maps(const CliReport *report, FmReader *reader, GString *out,
         }
         append_picture(&picture, "alt=map", out);
         g_autofree char *system = scene->geo ? fm_geo_crs_name(scene->geo) : NULL;
+        const bool has_code = system && strchr(system, ':');
         g_autofree char *caption =
             g_strdup_printf("%s, %u × %u pixels%s%s", scene->files[0].path, scene->width,
-                            scene->height, system ? ", " : "", system ? system : "");
+                            scene->height, has_code ? ", " : "", has_code ? system : "");
         g_string_append(out, "<figcaption>");
         append_text(caption, out);
         g_string_append(out, "</figcaption></figure>\n");
@@ -161,7 +156,9 @@ static void append_matrix(const CliReport *report, GString *out)
     g_string_append_printf(out,
                            "<h2>Confusion</h2><div class=scroll><table "
                            "class=\"matrix%s\"><tr><th>reference ↓ predicted →",
-                           a->classes > 7 ? " many" : "");
+                           a->classes > 12  ? " turned many"
+                           : a->classes > 5 ? " turned"
+                                            : "");
     for (size_t column = 0; column < a->classes; column++)
         append_class(report, "th", column, out);
     g_string_append(out, "<th>none");
@@ -180,6 +177,27 @@ static void append_matrix(const CliReport *report, GString *out)
                                    fm_text_count(counts[column]).text);
     }
     g_string_append(out, "</table></div>");
+}
+
+/* A region is outlined in the ground around it. */
+static bool append_example(const FmPool *pool, FmReader *reader, uint32_t item, bool human,
+                           GString *out, GError **error)
+{
+    const FmRect window = fm_pool_item_rect(pool, item);
+    g_auto(FmPicture) picture = {0};
+    if (!read_picture(reader, item, window, EXAMPLE_SIDE, &picture, error))
+        return false;
+    if (fm_pool_region_size(pool)) {
+        uint32_t ids[(EXAMPLE_SIDE + 1) * (EXAMPLE_SIDE + 1)];
+        fm_pool_item_raster(pool, fm_pool_item(pool, item)->source, window, picture.width,
+                            picture.height, ids);
+        for (size_t w = picture.width, i = w; i + w < w * picture.height; i++)
+            if (ids[i] != item && (ids[i - 1] == item || ids[i + 1] == item || ids[i - w] == item ||
+                                   ids[i + w] == item))
+                memcpy(picture.rgba + 4 * i, (uint8_t[]){255, 230, 0, 255}, 4);
+    }
+    append_picture(&picture, human ? "alt=labeled class=human" : "alt=predicted", out);
+    return true;
 }
 
 /* A random choice, so that it flatters nothing: up to three labels, and then predictions. */
@@ -208,11 +226,8 @@ static bool append_examples(const CliReport *report, FmReader *reader, GString *
             if (fm_population_class(p, p->finals[item].class_id) != class || human != (i < items) ||
                 (human && shown >= 3) || fm_pool_is_lost(p->map.pool, item))
                 continue;
-            g_auto(FmPicture) picture = {0};
-            if (!read_picture(reader, item, fm_pool_item_box(p->map.pool, item), EXAMPLE_SIDE,
-                              &picture, error))
+            if (!append_example(p->map.pool, reader, item, human, out, error))
                 return false;
-            append_picture(&picture, human ? "alt=labeled class=human" : "alt=predicted", out);
             shown++;
         }
     }
@@ -230,7 +245,7 @@ static void append_method(const CliReport *report, GString *out)
                                                         : "items";
     g_string_append_printf(out,
                            "<h2>How it was made</h2><p>There are %s %s, from %s source%s. Of "
-                           "those, %s were labeled, by ",
+                           "those, %s were labeled. The annotators, with their labels: ",
                            fm_text_count(fm_pool_size(pool)).text, items,
                            fm_text_count(fm_pool_source_count(pool)).text,
                            fm_text_plural(fm_pool_source_count(pool)),
@@ -243,7 +258,7 @@ static void append_method(const CliReport *report, GString *out)
                                i + 1 < annotators->len ? ", " : "");
     }
     g_string_append_printf(out,
-                           "%s. The rest were predicted from them, with the learner %s, the "
+                           "%s. The rest were predicted from the labels, with the learner %s, the "
                            "selector %s and the features ",
                            annotators->len ? "" : "nobody", fm_session_method(session)->learner,
                            fm_session_method(session)->selector);
@@ -276,12 +291,10 @@ bool cli_report_as_html(const CliReport *report, GString *out, GError **error)
     append_text(name, out);
     g_string_append(out, "</title>\n<h1>Accuracy report: ");
     append_text(name, out);
-    g_string_append_printf(out, "</h1><small>%s · fieldmark " FM_VERSION "</small><p class=lead>",
-                           date);
+    g_string_append_printf(out, "</h1><small>%s · fieldmark " FM_VERSION "</small><p>", date);
     if (known)
         g_string_append_printf(out, "<b>%s</b> of the %s are right",
-                               cli_percent(a->accuracy.value).text,
-                               of_pixels ? "map's pixels" : "items");
+                               cli_percent(a->accuracy.value).text, cli_report_subject(report));
     else
         g_string_append(out, "The accuracy is unknown");
     if (!isnan(a->accuracy.low))

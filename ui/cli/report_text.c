@@ -67,6 +67,13 @@ void cli_report_row(const CliReport *report, const FmClassAssessment *row,
                       : cli_percent_interval(row->share);
 }
 
+const char *cli_report_subject(const CliReport *report)
+{
+    return report->truth && !report->assessment->counts_labels ? "predictions"
+           : report->population->of_pixels                     ? "export's pixels"
+                                                               : "export's items";
+}
+
 #define SAY(...) g_ptr_array_add(lines, g_strdup_printf(__VA_ARGS__))
 
 GPtrArray *cli_report_basis(const CliReport *report)
@@ -130,8 +137,7 @@ void cli_append_accuracy(const CliReport *report, GString *out)
                            isnan(accuracy.value) || report->truth ? "accuracy" : "audit",
                            isnan(accuracy.value) ? "unknown" : cli_percent(accuracy.value).text);
     if (!isnan(accuracy.value))
-        g_string_append_printf(out, " of the export's %s are right",
-                               report->population->of_pixels ? "pixels" : "items");
+        g_string_append_printf(out, " of the %s are right", cli_report_subject(report));
     if (!isnan(accuracy.low))
         g_string_append_printf(out, " (95%% interval %s)", cli_percent_interval(accuracy).text);
     g_autoptr(GPtrArray) lines = cli_report_basis(report);

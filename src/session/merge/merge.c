@@ -321,10 +321,18 @@ static void update_sample(const Merge *merge)
     for (size_t item = 0; item < merge->labels->item_count; item++)
         if (matches[item] == FM_NO_ITEM)
             return;
+    g_autoptr(GPtrArray) additions = g_ptr_array_new();
+    for (size_t i = 0; i < merge->history->count; i++)
+        if (merge->history->nodes[i].record.kind == FM_EVENT_IMAGERY &&
+            merge->history->nodes[i].record.parent)
+            g_ptr_array_add(additions, &merge->history->nodes[i]);
     for (size_t i = 0; i < merge->history->count; i++) {
         const FmNode *node = &merge->history->nodes[i];
         const FmLogRecord *record = &node->record;
-        if (!node->reached || record->kind != FM_EVENT_SAMPLE || !record->name)
+        bool saw_all = node->reached && record->kind == FM_EVENT_SAMPLE;
+        for (size_t k = 0; saw_all && k < additions->len; k++)
+            saw_all = fm_node_saw(node, additions->pdata[k]);
+        if (!saw_all || !record->name)
             continue;
         const FmStatement drawn = {
             node, fm_item_index_find(merge->item_index, record->pixels, record->copy),
