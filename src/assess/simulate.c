@@ -37,14 +37,17 @@ bool fm_simulate_check(const FmProtocol *protocol, GError **error)
     const FmSampleRules *rules = &protocol->rules;
     const size_t needed = MAX(rules->per_class, rules->initial);
     g_autofree size_t *sizes = fm_truth_class_sizes(truth);
-    for (size_t j = 0; j < truth->names->len; j++)
+    for (size_t j = 0; j < truth->names->len; j++) {
+        sizes[j] -= fm_trial_held_count(rules, sizes[j]);
         if (sizes[j] < needed)
-            return fm_fail(error, FM_ERROR_INPUT,
-                           "class '%s' has %s item%s, and %s asks for %s; lower that, or leave the "
-                           "class out with --ignore",
-                           (const char *)truth->names->pdata[j], fm_text_count(sizes[j]).text,
-                           fm_text_plural(sizes[j]), rules->per_class ? "--per-class" : "--initial",
-                           fm_text_count(needed).text);
+            return fm_fail(
+                error, FM_ERROR_INPUT,
+                "class '%s' has %s item%s%s, and %s asks for %s; lower that, or leave the "
+                "class out with --ignore",
+                (const char *)truth->names->pdata[j], fm_text_count(sizes[j]).text,
+                fm_text_plural(sizes[j]), rules->hold_out > 0 ? " after --hold-out" : "",
+                rules->per_class ? "--per-class" : "--initial", fm_text_count(needed).text);
+    }
     return true;
 }
 
@@ -103,6 +106,7 @@ static void run_task(Simulation *simulation, size_t number, const GArray *group)
     g_auto(FmTrialSample) sample =
         fm_trial_sample_new(protocol->truth, &protocol->rules, protocol->seed + number);
     const FmMatrix *vectors = simulation->methods[first].vectors;
+    g_auto(FmMatrix) held = fm_matrix_gather(vectors, sample.held_ids, sample.held_count);
     g_auto(FmMatrix) sampled = {0};
     if (sample.items < vectors->rows) {
         sampled = fm_matrix_gather(vectors, sample.ids, sample.items);
@@ -117,8 +121,13 @@ static void run_task(Simulation *simulation, size_t number, const GArray *group)
         fm_shared_progress_fail(&simulation->progress, error);
         return;
     }
-    task.trial = (FmTrial){
-        &sample, vectors, protocol->areas, graph, &protocol->schedule, &simulation->progress};
+    task.trial = (FmTrial){&sample,
+                           vectors,
+                           &held,
+                           protocol->areas,
+                           graph,
+                           &protocol->schedule,
+                           &simulation->progress};
     fm_parallel_for(group->len, 1, run_methods, &task);
 }
 

@@ -6,6 +6,7 @@
 
 typedef struct {
     const FmTrialSample *sample;
+    const FmMatrix *held_vectors;
     FmSession *session;
     int32_t *answers; /* for each item; FM_NO_CLASS until it is asked */
     bool *found;      /* for each class */
@@ -54,6 +55,18 @@ static FmMapScore score_map(const Run *run, const FmPrediction *predictions)
     return fm_map_truth_score(sample->map, finals);
 }
 
+/* They are predicted as `apply` predicts new imagery. */
+static double score_held_out(const Run *run)
+{
+    const FmTrialSample *sample = run->sample;
+    g_autofree FmPrediction *predictions = g_new(FmPrediction, sample->held_count);
+    fm_model_predict_vectors(fm_session_model(run->session), run->held_vectors, predictions);
+    size_t right = 0;
+    for (size_t i = 0; i < sample->held_count; i++)
+        right += predictions[i].label == sample->held_truth[i];
+    return share(right, sample->held_count);
+}
+
 static FmScore score(const Run *run)
 {
     const FmTrialSample *sample = run->sample;
@@ -79,6 +92,7 @@ static FmScore score(const Run *run)
         .balanced = mean_share(by_class, sample->classes),
         .sure_share = share(sure.seen, all.seen),
         .sure_accuracy = share(sure.right, sure.seen),
+        .held_out_accuracy = score_held_out(run),
         .map = score_map(run, predictions),
         .unclear = sample->map
                        ? share(run->unclear, run->labels + run->unclear - sample->initial_count)
@@ -140,8 +154,12 @@ bool fm_trial_run(const FmTrial *trial, const FmMethod *method, FmScore *scores,
         answers[i] = FM_NO_CLASS;
     g_autofree bool *found = g_new0(bool, sample->classes);
     g_autofree uint32_t *batch = g_new(uint32_t, schedule->batch);
-    Run run = {
-        .sample = sample, .session = session, .answers = answers, .found = found, .batch = batch};
+    Run run = {.sample = sample,
+               .held_vectors = trial->held_vectors,
+               .session = session,
+               .answers = answers,
+               .found = found,
+               .batch = batch};
     if (!session)
         return false;
     float *areas = trial->areas ? g_new(float, sample->items) : NULL;

@@ -6,7 +6,8 @@
 #include "learn/model.h"
 
 typedef struct {
-    size_t per_class;  /* items drawn from each class; 0 for all of them */
+    double hold_out;   /* the share of each class that is kept out of the pool, to be scored on */
+    size_t per_class;  /* items drawn from the rest of each class; 0 for all of them */
     size_t initial;    /* right labels of each class that are given before the first query */
     double wrong;      /* the share of queries that are answered with another class */
     bool keep_unknown; /* items without a true class stay in the pool, and are called unusable */
@@ -23,7 +24,13 @@ typedef struct {
     int32_t *answers;      /* what the annotator would say */
     FmObservation *initial;
     size_t initial_count;
+    uint32_t *held_ids; /* of the held-out items, in the whole pool */
+    int32_t *held_truth;
+    size_t held_count;
 } FmTrialSample;
+
+/* How many items of a class of `size` are held out. One always stays. */
+size_t fm_trial_held_count(const FmSampleRules *rules, size_t size);
 
 /* The sizes depend on the truth and the rules alone, not on the seed. */
 FmTrialSample fm_trial_sample_new(const FmTruth *truth, const FmSampleRules *rules, uint64_t seed);
@@ -43,6 +50,8 @@ typedef struct {
     double sure_share;    /* the share that is sure */
     double sure_accuracy; /* the share of those that is right */
 
+    double held_out_accuracy; /* the share of the held-out items that is right */
+
     /* NaN unless the whole map is scored. */
     FmMapScore map;
     double unclear; /* the share of the queries that had no clear answer */
@@ -56,8 +65,9 @@ typedef struct {
 
 typedef struct {
     const FmTrialSample *sample;
-    const FmMatrix *vectors; /* of the sample's items */
-    const float *areas;      /* of the whole pool, if its items are regions */
+    const FmMatrix *vectors;      /* of the sample's items */
+    const FmMatrix *held_vectors; /* of its held-out items */
+    const float *areas;           /* of the whole pool, if its items are regions */
     const FmGraph *graph;
     const FmSchedule *schedule;
     FmSharedProgress *progress; /* advanced by each query */

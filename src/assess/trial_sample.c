@@ -8,7 +8,43 @@ enum {
     STREAM_ITEMS = 0x51a0,
     STREAM_INITIAL,
     STREAM_ANSWERS,
+    STREAM_HELD_OUT,
 };
+
+enum {
+    HELD_OUT = FM_NO_CLASS - 1 /* in place of an item's class */
+};
+
+size_t fm_trial_held_count(const FmSampleRules *rules, size_t size)
+{
+    return MIN((size_t)(rules->hold_out * (double)size + 0.5), MAX(size, 1) - 1);
+}
+
+/* Draws the held-out items by selection sampling. Returns the truth's labels, with those marked. */
+static int32_t *hold_out(FmTrialSample *sample, const FmTruth *truth, const FmSampleRules *rules,
+                         FmRandom random)
+{
+    g_autofree size_t *left = fm_truth_class_sizes(truth);
+    g_autofree size_t *wanted = g_new(size_t, sample->classes);
+    for (size_t j = 0; j < sample->classes; j++) {
+        wanted[j] = fm_trial_held_count(rules, left[j]);
+        sample->held_count += wanted[j];
+    }
+    sample->held_ids = g_new(uint32_t, sample->held_count);
+    sample->held_truth = g_new(int32_t, sample->held_count);
+
+    int32_t *labels = g_memdup2(truth->labels, truth->items * sizeof *labels);
+    for (uint32_t i = 0, held = 0; held < sample->held_count; i++) {
+        const int32_t label = labels[i];
+        if (label < 0 || fm_random_below(&random, left[label]--) >= wanted[label])
+            continue;
+        wanted[label]--;
+        labels[i] = HELD_OUT;
+        sample->held_ids[held] = i;
+        sample->held_truth[held++] = label;
+    }
+    return labels;
+}
 
 /* The indices of up to `wanted` items of each class, ascending, by selection sampling. Those
  * without a class are all taken, or only the `mixed`, which may be NULL. */
@@ -24,7 +60,7 @@ static GArray *sample_classes(const int32_t *labels, size_t count, size_t classe
     GArray *indices = g_array_new(false, false, sizeof(uint32_t));
     for (uint32_t i = 0; i < count; i++) {
         const int32_t label = labels[i];
-        bool take = with_unknown || (mixed && mixed[i]);
+        bool take = label == FM_NO_CLASS && (with_unknown || (mixed && mixed[i]));
         if (label >= 0) {
             take = fm_random_below(&random, left[label]--) < wanted - taken[label];
             taken[label] += take;
@@ -60,8 +96,10 @@ FmTrialSample fm_trial_sample_new(const FmTruth *truth, const FmSampleRules *rul
 {
     FmTrialSample sample = {.classes = truth->names->len, .map = rules->map};
     const bool *mixed = rules->map ? rules->map->mixed : NULL;
+    g_autofree int32_t *labels =
+        hold_out(&sample, truth, rules, (FmRandom){fm_random_hash(seed, STREAM_HELD_OUT)});
     g_autoptr(GArray) ids = sample_classes(
-        truth->labels, truth->items, sample.classes, rules->per_class ? rules->per_class : SIZE_MAX,
+        labels, truth->items, sample.classes, rules->per_class ? rules->per_class : SIZE_MAX,
         rules->keep_unknown, mixed, (FmRandom){fm_random_hash(seed, STREAM_ITEMS)});
     sample.ids = g_array_steal(ids, &sample.items);
 
@@ -85,5 +123,7 @@ void fm_trial_sample_clear(FmTrialSample *sample)
     g_free(sample->truth);
     g_free(sample->answers);
     g_free(sample->initial);
+    g_free(sample->held_ids);
+    g_free(sample->held_truth);
     *sample = (FmTrialSample){0};
 }

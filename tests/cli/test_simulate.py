@@ -81,6 +81,28 @@ def test_a_curve_depends_on_neither_the_other_methods_nor_the_cores(blobs):
     assert len({row["accuracy"] for row in rows[:3]}) == 1, "LLGC starts from the same labels three times"
 
 
+def test_held_out_items_are_scored_but_never_asked(blobs):
+    options = ("simulate", *BLOBS, "--methods", "minrisk", "--at", "5,160")
+    assert "held_out_accuracy" not in table(*options)[0]
+    first, last = table(*options, "--hold-out", 0.25, "--plot", "curve.svg")
+    assert (last["labels"], last["accuracy"]) == ("120", "")
+    assert float(first["held_out_accuracy"]) < float(last["held_out_accuracy"]) > 85
+    assert float(first["held_out_sd"]) > 0
+    assert "held-out items" in Path("curve.svg").read_text()
+
+    np.save("labels.npy", np.random.default_rng(2).permutation(blobs))
+    last = table(*options, "--hold-out", 0.25, "--unusable")[-1]
+    assert last["labels"] == "120"
+    assert float(last["held_out_accuracy"]) < 40, "shuffled classes can only be guessed, unless they leak"
+
+
+def test_the_pool_is_drawn_from_what_is_not_held_out(blobs):
+    options = ("simulate", *BLOBS, "--hold-out", 0.25)
+    assert "used up after 80 queries" in fieldmark(*options, "--per-class", 20).stderr
+    assert "has 30 items after --hold-out" in fieldmark(*options, "--per-class", 31, code=1).stderr
+    assert "leave out --hold-out or --map" in fieldmark(*options, "--map", code=2).stderr
+
+
 def test_the_protocol_shapes_the_pool(blobs):
     options = ("simulate", *BLOBS, "--classes", "1,3", "--per-class", 10, "--initial", 2)
     assert "used up after 16 queries" in fieldmark(*options).stderr

@@ -18,6 +18,7 @@ enum {
 
 #define PATCH_PURITY 0.9
 #define MAP_PURITY (2.0 / 3)
+#define MAX_HELD_OUT 0.9
 #define NO_BUDGET SIZE_MAX
 
 void cli_add_simulate_options(CliParser *parser, CliSimulateOptions *options)
@@ -49,6 +50,8 @@ void cli_add_simulate_options(CliParser *parser, CliSimulateOptions *options)
          .flag = &options->whole},
         {"unusable", NULL, "Keep the items without a class, and answer 'unusable' for them",
          .flag = &protocol->rules.keep_unknown},
+        {"hold-out", "P", "Keep this share of each class out of the pool, and score on it too",
+         .real = &protocol->rules.hold_out, .high = MAX_HELD_OUT},
         {"per-class", "N", "Draw N items per class for each trial",
          .size = &protocol->rules.per_class, .least = 1, .most = FM_MAX_ITEMS},
         {"initial", "N", "Start with N labels per class (default: 0)", .text = &options->initial},
@@ -90,6 +93,12 @@ static bool check_plot(const char *path, GError **error)
                    path);
 }
 
+/* The option that leaves items with a class out of the pool, or NULL. */
+static const char *thinning_option(const FmSampleRules *rules)
+{
+    return rules->per_class ? "--per-class" : rules->hold_out > 0 ? "--hold-out" : NULL;
+}
+
 bool cli_simulate_resolve(CliSimulateOptions *options, GError **error)
 {
     FmSampleRules *rules = &options->protocol.rules;
@@ -99,9 +108,9 @@ bool cli_simulate_resolve(CliSimulateOptions *options, GError **error)
         (options->at && !read_checkpoints(options, error)) ||
         (options->plot && !check_plot(options->plot, error)))
         return false;
-    if (options->whole && rules->per_class)
-        return fm_fail(error, FM_ERROR_USAGE,
-                       "a map needs every item; leave out --per-class or --map");
+    if (options->whole && thinning_option(rules))
+        return fm_fail(error, FM_ERROR_USAGE, "a map needs every item; leave out %s or --map",
+                       thinning_option(rules));
     if (options->budget == NO_BUDGET)
         options->budget = DEFAULT_BUDGET;
     return options->budget || rules->initial ||
@@ -139,7 +148,7 @@ bool cli_simulate_read_truth(CliSimulateOptions *options, const FmPool *pool,
                              GError **error)
 {
     FmSampleRules *rules = &options->protocol.rules;
-    const bool whole = options->whole || (fm_pool_region_size(pool) && !rules->per_class);
+    const bool whole = options->whole || (fm_pool_region_size(pool) && !thinning_option(rules));
     for (size_t i = 0; whole && i < fm_pool_source_count(pool); i++)
         if (!fm_pool_source(pool, i)->patch)
             return fm_fail(error, FM_ERROR_USAGE,

@@ -29,7 +29,9 @@ static bool print_table(const CliResults *results, GError **error)
     g_autoptr(GString) out = g_string_new("queries,labels,method,accuracy,sd,balanced_accuracy,"
                                           "classes_found,sure_share,sure_accuracy");
     const bool whole = results->protocol->rules.map != NULL;
-    g_string_append(out, whole ? ",pixel_accuracy,pixel_sd,mean_iou,unclear_share\n" : "\n");
+    const bool held = results->protocol->rules.hold_out > 0;
+    g_string_append(out, whole ? ",pixel_accuracy,pixel_sd,mean_iou,unclear_share" : "");
+    g_string_append(out, held ? ",held_out_accuracy,held_out_sd\n" : "\n");
     for (size_t point = 0; point < schedule->checkpoint_count; point++) {
         for (size_t i = 0; i < results->methods->len; i++) {
             const CliMethod *method = results->methods->pdata[i];
@@ -46,6 +48,10 @@ static bool print_table(const CliResults *results, GError **error)
                                      at->mean.map.mean_iou, at->mean.unclear};
             for (size_t j = 0; whole && j < G_N_ELEMENTS(of_map); j++)
                 append_number(out, PERCENT * of_map[j]);
+            if (held) {
+                append_number(out, PERCENT * at->mean.held_out_accuracy);
+                append_number(out, PERCENT * at->sd.held_out_accuracy);
+            }
             g_string_append_c(out, '\n');
         }
     }
@@ -89,6 +95,21 @@ static char *describe(const CliResults *results)
     return g_string_free(text, false);
 }
 
+/* The figure that the curves show, in percent. */
+static double plotted(const FmSampleRules *rules, const FmScore *score)
+{
+    return PERCENT * (rules->map            ? score->map.accuracy
+                      : rules->hold_out > 0 ? score->held_out_accuracy
+                                            : score->accuracy);
+}
+
+static const char *plot_title(const FmSampleRules *rules)
+{
+    return rules->map            ? "Pixel accuracy of the whole map"
+           : rules->hold_out > 0 ? "Accuracy on the held-out items"
+                                 : "Accuracy on the items still unlabeled";
+}
+
 bool cli_results_show(const CliResults *results, bool chart, const char *svg, GError **error)
 {
     if (!print_table(results, error))
@@ -98,20 +119,17 @@ bool cli_results_show(const CliResults *results, bool chart, const char *svg, GE
     const size_t count = results->methods->len, length = schedule->checkpoint_count;
     g_autofree PlotPoint *points = g_new(PlotPoint, count * length);
     g_autofree PlotCurve *curves = g_new(PlotCurve, count);
-    const bool whole = results->protocol->rules.map != NULL;
+    const FmSampleRules *rules = &results->protocol->rules;
     for (size_t i = 0; i < count * length; i++) {
         const FmCurvePoint *at = &results->curves[i];
         points[i] = (PlotPoint){(double)schedule->checkpoints[i % length],
-                                PERCENT * (whole ? at->mean.map.accuracy : at->mean.accuracy),
-                                PERCENT * (whole ? at->sd.map.accuracy : at->sd.accuracy)};
+                                plotted(rules, &at->mean), plotted(rules, &at->sd)};
     }
     for (size_t i = 0; i < count; i++)
         curves[i] = (PlotCurve){((const CliMethod *)results->methods->pdata[i])->name,
                                 points + i * length, length};
     g_autofree char *subtitle = describe(results);
-    const Plot plot = {whole ? "Pixel accuracy of the whole map"
-                             : "Accuracy on the items still unlabeled",
-                       subtitle, curves, count};
+    const Plot plot = {plot_title(rules), subtitle, curves, count};
     if (chart)
         draw_chart(&plot);
     return !svg || write_svg(&plot, svg, error);
