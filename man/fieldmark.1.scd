@@ -1040,6 +1040,12 @@ takes the options of *new*, and draws the curves on a terminal.
 	The queries per trial (100), those after which to score, and the trials
 	(3). Every method gets the same samples.
 
+*--hold-out* _P_
+	Keep this share of each class, drawn anew for each trial, out of the graph and
+	the queries, and score on it too. It is predicted as by *apply*, but the
+	features are fitted to all items, without their classes. Use it to compare
+	methods: one that asks about the hard items leaves easier ones unlabeled.
+
 *--per-class* _N_, *--initial* _N_
 	Draw _N_ items per class for each trial; start with _N_ labels per class.
 
@@ -1061,6 +1067,9 @@ The columns are means over the trials, in percent of the items still unlabeled:
 *sure_share*, the part with a confidence of 0.9 or more, and its
 *sure_accuracy*. Beside them stand *queries*, *labels*, *method* and
 *classes_found*.
+
+*--hold-out* adds *held_out_accuracy*, which the curve then shows, and
+*held_out_sd*. With it or with *--per-class*, no map is scored.
 
 A map adds four columns, and its curve shows the first. *pixel_accuracy*, its
 *pixel_sd* and *mean_iou* are of the map that *export* would write, over the
