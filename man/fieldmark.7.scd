@@ -62,7 +62,8 @@ P(j)     = exp(T score(j)) / (1 + sum over t of exp(T score(t)))
 g is 0, but 0.5 for regions, whose classes shade into each other instead of
 forming clusters. The prediction is the class with the largest P. Dividing by n and u keeps a
 class from winning by an import, and the power lifts the near classes above the
-background that many far ones add up to. The 1 and eps stand for a class not
+background that many far ones add up to. There is no class mass normalisation,
+which fails on unbalanced scenes. The 1 and eps stand for a class not
 seen yet. An item that no label reaches through the graph has no class. In an
 export, an exact copy of a labeled item has its class, and one of an unusable
 item has none.
@@ -82,7 +83,7 @@ ridge at the nodes for the items whose class that leaves in no doubt.
 
 The risk is the expected number of errors. The paper's eq. (9) rewards
 confidence, right or wrong, and on many graphs it keeps feeding the class that
-leads: see *minrisk-paper* among the rivals below. The default lets the answer j
+leads. The default lets the answer j
 at node k move P by its surprise, as it would move a Gaussian field, so only
 decisions that change remove risk. With T = 3, and c the class now predicted at
 node i:
@@ -139,10 +140,7 @@ confidence falls by itself on imagery that the features tell apart badly, and
 when answers are inconsistent. With one class T is 0, and confidence at most 0.5.
 
 It cannot allow for a class that hides within another and has not been found.
-On aid, 92% of the predictions given 0.9 or more were right at 50 and at 100
-labels. On street scenes (CamVid, in patches of 32), the classes with one or two
-labels had a mean confidence of 0.30 at 50 labels and 0.26 at 100, and were 18%
-and 20% right. The audit measures what is so.
+The audit measures what is so.
 
 *apply* multiplies the confidence by a weight for novelty. An item's outlier score
 is d / sqrt(s), where d is its mean distance to its k nearest items of the pool,
@@ -152,10 +150,8 @@ and k = 10 counts. Distances are taken both before and after the vectors are sca
 to unit length, and the smaller weight counts. The pool is represented by up to
 8,192 random items that do not overlap, and a quarter as many labeled ones.
 
-On 4,000 EuroSAT patches with 300 labels, the weight lowers the mean confidence of
-500 further patches by 0.001, and leaves no cloud, noise, digit or photograph at
-0.5. It is weaker for glyphs: on 3,000 MNIST digits, 11 of 100 Fashion-MNIST
-images keep 0.9. On msrc, half of 100 flat colours do.
+The weight catches clouds, noise and photographs beside satellite patches. It is
+weaker among glyphs, and for flat colours beside photographs.
 
 The most doubtful label is the one whose class has the least margin in the scores
 when it is left out.
@@ -169,20 +165,6 @@ at 80x24 (24 thumbnails a page) and true answers, two pages found at least 22
 from 45 of 50 examples, five per digit. The median was 24, and 23 or more for
 every digit; the worst examples found 1, 8 and 11. The constants were chosen on
 other draws from MNIST.
-
-## What was tried and did not pay
-
-Each of these raised the accuracy, as a mean over seven to ten pools and four
-label counts, by a third of a point or less, or lowered it:
-6 or 20 neighbours; mutual and shared-neighbour
-weights; half as many nodes; k-means seeded from outliers; Q as part of the
-ridge's kernel; a second round of spreading; training the ridge on predicted
-classes too; and fitting the weights of graph and ridge to the labels. A metric
-learned from the predicted classes gained several points on *color-lbp*, and
-nothing to speak of on *terrain* and *glyph*. Taking the leading component out
-of Q, as Poisson learning does, gained on some pools what it lost on unbalanced
-scenes. Class mass normalisation lost up to 40 points there. Conditioning Q on
-the labels chose no better than dividing by 1 + s.
 
 # FEATURES
 
@@ -228,44 +210,8 @@ the leading solutions of
 which are the directions in which the pool varies much and a class little. v is
 0.5, but 0.2 for halves, which differ more than two pictures of one thing do.
 Neighbours are found twice, the second time along the first axes. A constant is
-added as the last coordinate, and the vector is scaled to unit length.
-
-## What paid, and what did not
-
-The constants are the same for every pool. They were chosen on ten pools of
-terrain and photographs and six of glyphs, which include parts of the pools in
-the figures, in colour, in grey and cropped. The measure was mean accuracy from
-3 and 11 random labels a class; changes of under 0.2 points are noise. Each row
-was measured against the features as they then stood.
-
-[[ *change*
-:] *points*
-|  neighbours' differences, against principal components alone
-:  +3.3
-|  the differences between halves
-:  +1.0
-|  filters on steepness and curvature
-:  +0.5
-|  the differences between tilts (glyphs)
-:  +0.5
-|  filters at every pixel, or more rounds of either fit
-:  +0.1
-|  the largest response of each filter
-:  +0.1
-|  terrain's statistics or raw pixels beside a glyph's outline
-:  +0.2, -0.2
-|  variants that differ in exposure
-:  -0.3
-|  averaging each vector with its neighbours
-:  -1.2
-|  a second, nonlinear layer before the projection
-:  -1.6
-|  a histogram of learned colours
-:  -2.6
-
-With up to half of some EuroSAT patches torn off, 79% of those patches'
-neighbours were of their class when the gap had the mean colour, 87% when it was
-mirrored, and 90% when nothing was torn.
+added as the last coordinate, and the vector is scaled to unit length. N is what
+matters most: principal components alone are some points less accurate.
 
 # REGIONS
 
@@ -296,9 +242,8 @@ Camera frames add a region's place in the frame and the direction of its edges.
 Four or more images that are not georeferenced are taken for such frames if their
 tops differ from their bottoms in one way, by a paired t-test.
 
-These did not pay: weighing the risk by area; smoothing the classes over
-adjoining regions; a region's shape; the position in an aerial scene, as a feature
-or in the ridge's kernel; and a random forest on the same descriptions.
+A region's shape, and its position in an aerial scene, are left out, and classes
+are not smoothed over adjoining regions: none of these makes the map better.
 
 ## Strokes
 
@@ -318,8 +263,7 @@ dubai           67.8   70.2             76.8   77.0
 nc_landsat      66.7   67.3             69.7   70.5
 ```
 
-From 50 answers, learning from every item of such strokes lost 0.3 and 1.2
-points at once, and about 2 after 50 more. The limits were chosen on these two sets.
+The limits were chosen on these two sets.
 
 # THE AUDIT
 
@@ -384,7 +328,7 @@ So a query is one pass over Q, not the O(n^2 c^2) of Table 1.
 	it the two MinRisk selectors are the same.
 
 *svm*
-	One RBF machine a class, by LIBSVM; with *margin* it is MCLU+SVM. The paper
+	One RBF machine per class, by LIBSVM; with *margin* it is MCLU+SVM. The paper
 	gives no settings. C is 100, and gamma 1 over the vectors' total variance.
 
 *mincut*
@@ -496,48 +440,15 @@ accuracy, and the true area of the worst covered class over 2%. The samples were
 drawn from the map at 100 answers, and scored against it and again against the
 map at 400. The intervals were about 28, 15 and 9 points wide.
 
-[[ *pool*
-:[ *map*
-:] *right*
-:] *50 answers*
-:] *150*
-:] *400*
-|  nc_landsat
-:  sampled
-:  70.9
-:  974, 974
-:  959, 964
-:  968, 956
-|  nc_landsat
-:  later
-:  75.6
-:  970, 987
-:  967, 972
-:  970, 966
-|  dubai
-:  sampled
-:  76.4
-:  974, 978
-:  966, 962
-:  944, 957
-|  dubai
-:  later
-:  82.5
-:  977, 990
-:  970, 975
-:  956, 966
-|  aid
-:  sampled
-:  70.2
-:  980, 991
-:  976, 976
-:  969, 963
-|  aid
-:  later
-:  83.5
-:  996, 999
-:  984, 995
-:  965, 988
+```
+pool        map      % right  50 answers       150       400
+nc_landsat  sampled     70.9    974, 974  959, 964  968, 956
+nc_landsat  later       75.6    970, 987  967, 972  970, 966
+dubai       sampled     76.4    974, 978  966, 962  944, 957
+dubai       later       82.5    977, 990  970, 975  956, 966
+aid         sampled     70.2    980, 991  976, 976  969, 963
+aid         later       83.5    996, 999  984, 995  965, 988
+```
 
 An annotator who makes no mistakes and follows the progress view, with the 24
 digits that a page has at 80x24, went from nothing to a proven 99% in 273 to 325
@@ -608,23 +519,14 @@ slowest view opens, ms       50       14      18      256        347
 
 In a window of 200x50, on the smallest pool, the patch takes at most 22 ms in
 any mode, and the scene follows within 70 ms, or 175 ms as a tinted sixel
-picture. Pixels cost 1.3 to 2.8 MB a key there, symbols 0.2 MB, and 32 KB at
+picture. Pixels cost 1.3 to 2.8 MB per key there, symbols 0.2 MB, and 32 KB at
 80x24.
 
 A *minrisk-paper* query on 2,000 items in 4 classes takes 3 ms, about four times
 as long as a plain sum over Q.
 
-Where fieldmark is slower than it aims to be:
-
-- *new* on eurosat is about three times as fast as the peer's set-up, not six
-  times. Its features take more work than the peer's two histograms.
-- Resuming a million items takes 0.5 s at best, but over 1 s under load.
-- With thousands of labels an export waits for the ridge. At 70,000 items and 5,000
-  labels it takes 0.3 s with 10 classes, but 0.7 s with 50.
-- A patch of a large JPEG costs about 20 ms, as the file is decoded from its
-  top. The next patch is read ahead, but a sheet of them is not.
-- In a large window, sixel misses 16 ms on a million patches of JPEG scenes: its
-  95th percentile is 25 to 75 ms.
+With thousands of labels an export waits for the ridge. A patch of a large JPEG is
+slow to read, since the file is decoded from its top.
 
 ## formats
 
@@ -698,7 +600,7 @@ comes from its features.
 
 ## propagation, figure-1
 
-The learners alone, on the same random labels. The real pools have 120 items a
+The learners alone, on the same random labels. The real pools have 120 items per
 class and 10 trials; usps is on *pixels*. The last two columns are two Gaussian
 clouds in the plane, as in the second paper's figure 1, with 30 trials; for the
 unbalanced pair, 540 to 60, the figure is the mean over the classes. Percent
