@@ -41,4 +41,5 @@ custom_target(
 subdir('src')
 subdir('ui')
 subdir('man')
+alias_target('program', fieldmark, modules) # without the tests, for data/demo
 subdir('tests')

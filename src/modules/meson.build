@@ -15,5 +15,6 @@ module_options = {
   'install_dir': module_dir,
 }
 
+modules = []
 subdir('gdal')
 subdir('onnx')

@@ -19,7 +19,7 @@ if not onnx.found()
 endif
 
 if onnx.found()
-  shared_module(
+  modules += shared_module(
     'fieldmark-onnx',
     files('check.c', 'cuts.c', 'input.c', 'module.c', 'output.c', 'protobuf.c', 'runtime.c'),
     files('../../base/error.c'), # the module has its own copy
