@@ -200,7 +200,9 @@ def measure_views(session: Path, size: tuple[int, int] = SMALL, graphics: str = 
 
 
 def report(session: Path, keys: int = 100) -> None:
-    rows: list[tuple[str, ...]] = [("window and pictures", "resume", "p50", "p95", "scene p95", "KB a key", "CPU a key")]
+    rows: list[tuple[str, ...]] = [
+        ("window and pictures", "resume", "p50", "p95", "scene p95", "KB a key", "CPU a key")
+    ]
     for size, graphics in (SMALL, "symbols"), (LARGE, "symbols"), (LARGE, "sixel"), (LARGE, "kitty"):
         for with_map in False, True:
             name = f"{size[0]}x{size[1]} {graphics}" + (", with the map" if with_map else "")
