@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from accuracy import SEEDS, figure, pools, simulate
+from accuracy import SEEDS, Word, figure, pools, simulate
 from numpy.typing import NDArray
 from PIL import Image
 from sklearn.cluster import KMeans
@@ -20,6 +20,7 @@ from sklearn.preprocessing import scale
 from timing import BUILD, MODEL, PROGRAM, print_table, run, timed
 
 SIDES = {"aid": 154, "eurosat": 98}  # as fieldmark gives these pools to the model
+SCENES = ("camvid", "dubai", "ai4mars", "nc_landsat")
 LABELS = (25, 50, 100, 200)
 CHANNELS = 384  # in each of the model's four layers
 START = 25  # labels, at the centres of as many clusters
@@ -68,6 +69,18 @@ def peer_rows(vectors: Vectors, truth: Classes) -> list[list[str]]:
     return rows
 
 
+def print_maps(data: Path) -> None:
+    rows = [["", "with the model", "without"]]
+    for name in SCENES:
+        folder = data / "scenes" / name
+        rows.append([name])
+        for model in str(MODEL), "none":
+            pool: list[Word] = [folder / "images", "--truth", folder / "masks", "--map", "--regions", "auto"]
+            curves = simulate(pool, (100,), "--model", model)
+            rows[-1].append(f"{figure(curves, 100, 'pixel_accuracy')}/{figure(curves, 100, 'mean_iou')}")
+    print_table("Percent of the pixels right / mean IoU, after 100 answers", rows)
+
+
 def report(data: Path, only_times: bool = False) -> None:
     times = [["", "new --model none", "bare inference", "new", "over their sum"]]
     for name, side in SIDES.items():
@@ -86,6 +99,8 @@ def report(data: Path, only_times: bool = False) -> None:
             rows.append([title, *(figure(curves, labels) for labels in LABELS)])
         print_table(f"{name}: percent right of the items still unlabeled", rows + peer_rows(vectors, truth))
     print_table("Seconds", times)
+    if not only_times:
+        print_maps(data)
 
 
 if __name__ == "__main__":
