@@ -197,7 +197,7 @@ static bool fit(FmFeatures *features, const FmPool *pool, const FmFeatureOptions
     const FmFeatureGroups groups = groups_of(&state->model->info, pool, group);
     features->description_size = groups.size;
     const bool regions = fm_pool_region_size(pool) > 0;
-    const size_t room = SAMPLE_BYTES / sizeof(float) / groups.size;
+    const size_t room = SAMPLE_BYTES / sizeof(float) / MAX(groups.size, 1);
     const size_t wanted = MIN(room, fm_projection_sample_size(groups.size));
     const FmInference job = {.model = state->model, .side = state->sizes.side};
     known->ids = regions ? fm_inference_sample_tiles(&job, pool, room, options->seed)
