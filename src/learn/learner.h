@@ -31,6 +31,9 @@ typedef struct {
      * or the effort have changed since the last time. */
     void (*fit)(void *self, FmEffort effort);
 
+    /* As fm_model_prepare. There is at least one label. */
+    bool (*prepare)(void *self);
+
     /* These items are about to be scored with live effort, as they may be after every answer. */
     void (*prefetch)(void *self, const uint32_t *items, size_t count);
 

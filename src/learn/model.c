@@ -86,6 +86,12 @@ void fm_model_update(FmModel *model, const FmObservation *observations, size_t c
         observe(model, observations[i]);
 }
 
+bool fm_model_prepare(FmModel *model)
+{
+    return model->state.label_count == 0 || !model->learner.type->prepare ||
+           model->learner.type->prepare(model->learner.self);
+}
+
 void fm_model_fit(FmModel *model, FmEffort effort)
 {
     if (model->state.label_count == 0 || (model->fitted && model->effort == effort))

@@ -47,6 +47,10 @@ void fm_model_take_areas(FmModel *model, float *areas);
  * from the last list: one more at the end adds its column of Q to F, and one fewer is as cheap. */
 void fm_model_update(FmModel *model, const FmObservation *observations, size_t count);
 
+/* Whether the model can predict with live effort without a wait. If not, as after an old label has
+ * changed, it starts the fit on another thread. Calling this changes no result. */
+bool fm_model_prepare(FmModel *model);
+
 /* Borrows a list of items that are not to be chosen. They are predicted like any other. */
 void fm_model_exclude(FmModel *model, const uint32_t *items, size_t count);
 

@@ -319,6 +319,26 @@ static FmPrediction *work_after_an_import(uint32_t *next)
     return clouds_predict(clouds, FM_EFFORT_FINAL);
 }
 
+static void test_refit_after_a_correction(void)
+{
+    g_autoptr(Clouds) clouds = clouds_new(clouds_vectors(CLOUDS_OF_BLENDS, CLASSES, 1.5F), CLASSES);
+    for (size_t item = 0; item < 700; item++)
+        clouds_answer(clouds, item, clouds_truth(clouds, item));
+    clouds_next(clouds);
+    g_assert_true(fm_model_prepare(clouds->model));
+
+    clouds->log[3].label = clouds_truth(clouds, 4);
+    fm_model_update(clouds->model, clouds->log, clouds->count);
+    while (!fm_model_prepare(clouds->model))
+        g_usleep(1000);
+    g_autofree FmPrediction *prepared = clouds_predict(clouds, FM_EFFORT_LIVE);
+    fm_model_free(clouds->model);
+    clouds->model = fm_model_new(&clouds->method, clouds->graph, &clouds->vectors, NULL);
+    g_autofree FmPrediction *resumed = clouds_predict(clouds, FM_EFFORT_LIVE);
+    const size_t bytes = CLOUDS_OF_BLENDS * sizeof *resumed;
+    g_assert_cmpmem(prepared, bytes, resumed, bytes);
+}
+
 static void test_one_core(void)
 {
     cpu_set_t all, one;
@@ -351,6 +371,8 @@ int main(int argc, char **argv)
     g_test_add_func("/minrisk/a-copy-is-not-asked", test_everything_twice);
     g_test_add_func("/minrisk/twins-of-a-skipped-item-are-not-asked", test_skips);
     g_test_add_func("/minrisk/one-unusable-item-hides-no-class", test_skip_hides_no_class);
+    g_test_add_func("/minrisk/a-refit-in-the-background-changes-nothing",
+                    test_refit_after_a_correction);
     g_test_add_func("/minrisk/same-on-one-core", test_one_core);
     return g_test_run();
 }

@@ -16,6 +16,7 @@
 enum {
     TMUX_PERIOD = G_TIME_SPAN_SECOND,
     REFRESH_PERIOD = 500 * G_TIME_SPAN_MILLISECOND,
+    REFIT_POLL = 20 * G_TIME_SPAN_MILLISECOND,
     NEAR_REPLY_TIMEOUT = 40 * G_TIME_SPAN_MILLISECOND,
 };
 
@@ -196,6 +197,8 @@ static void run(Loop *loop)
         const int64_t retry_at = tui_acks_retry(&loop->app->guard.acks, false);
         if (again && again < G_MAXINT64)
             tui_wake_sleep(again);
+        else if (!fm_model_prepare(fm_session_model(loop->app->session)))
+            tui_wake_sleep(g_get_monotonic_time() + REFIT_POLL); /* keys are served meanwhile */
         else if (update_statistics(loop->app) || loop->app->live_map.behind || refresh(loop))
             loop->dirty = true;
         else if (!tui_prefetch_step(&loop->prefetch, loop->app))

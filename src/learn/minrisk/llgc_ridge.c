@@ -3,6 +3,7 @@
  *
  * The ridge has no such update. With live effort it is the snapshot's, which lags a few labels
  * behind; with final effort it is fitted to all. posterior.c joins the two. */
+#include "base/parallel.h"
 #include "graph/column_sum.h"
 #include "learn/minrisk/full_fit.h"
 #include "learn/minrisk/leave_one_out.h"
@@ -99,17 +100,29 @@ static void fit_live(Llgc *llgc)
     llgc->fresh_values = fm_column_sum_values(llgc->fresh);
 }
 
+static void sum_columns(void *self, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
+{
+    Llgc *llgc = self;
+    for (size_t j = begin; j < end; j++)
+        llgc->values[j] = fm_column_sum_values(llgc->columns[llgc->balance.id[j]]);
+}
+
 static void fit(void *self, FmEffort effort)
 {
     Llgc *llgc = self;
+    const bool is_first = llgc->balance.count == 0; /* then all labels are still to be added */
     fm_balance_from_counts(&llgc->balance, llgc->state->class_counts, llgc->state->classes);
-    for (size_t j = 0; j < llgc->balance.count; j++)
-        llgc->values[j] = fm_column_sum_values(llgc->columns[llgc->balance.id[j]]);
+    fm_parallel_for(llgc->balance.count, is_first ? 1 : FM_MAX_CLASSES, sum_columns, llgc);
     llgc->effort = effort;
     if (effort == FM_EFFORT_LIVE)
         fit_live(llgc);
     else if (!llgc->final)
         llgc->final = fm_full_fit_new(llgc->state, &llgc->kernel);
+}
+
+static bool prepare(void *self)
+{
+    return fm_refit_scheduler_prepare(((Llgc *)self)->scheduler);
 }
 
 static void prefetch(void *self, const uint32_t *items, size_t count)
@@ -209,6 +222,7 @@ const FmLearnerType fm_llgc_ridge = {
     .observe = observe,
     .retract = retract,
     .fit = fit,
+    .prepare = prepare,
     .prefetch = prefetch,
     .score = score,
     .probabilities = discount,

@@ -8,6 +8,7 @@ enum {
     LEAST_LAG = 2,   /* one label in which the last may be taken back, and one for the work */
     LAG_GROWTH = 32, /* the lag grows by one for so many labels, */
     MOST_LAG = 64,   /* up to this */
+    UNFELT = 256,    /* up to this many labels a snapshot takes a few milliseconds */
 };
 
 struct FmRefitScheduler {
@@ -16,6 +17,7 @@ struct FmRefitScheduler {
     FmRidgeSnapshot *kept[KEPT]; /* the most recently used first */
     FmRidgeSnapshot *ahead;      /* being made by the thread */
     GThread *thread;
+    atomic_bool finished; /* the thread */
 };
 
 FmRefitScheduler *fm_refit_scheduler_new(const FmModelState *state, const FmKernel *kernel)
@@ -85,9 +87,11 @@ static FmRidgeSnapshot *obtain(FmRefitScheduler *scheduler, size_t count)
     return snapshot;
 }
 
-static void *make(void *snapshot)
+static void *make(void *data)
 {
-    fm_ridge_snapshot_make(snapshot);
+    FmRefitScheduler *scheduler = data;
+    fm_ridge_snapshot_make(scheduler->ahead);
+    scheduler->finished = true;
     return NULL;
 }
 
@@ -99,9 +103,19 @@ static void start_ahead(FmRefitScheduler *scheduler, size_t count)
         return;
     cancel_ahead(scheduler);
     scheduler->ahead = fm_ridge_snapshot_new(scheduler->state, &scheduler->kernel, count);
-    scheduler->thread = g_thread_try_new("snapshot", make, scheduler->ahead, NULL);
+    scheduler->finished = false;
+    scheduler->thread = g_thread_try_new("snapshot", make, scheduler, NULL);
     if (!scheduler->thread)
         fm_ridge_snapshot_free(g_steal_pointer(&scheduler->ahead));
+}
+
+bool fm_refit_scheduler_prepare(FmRefitScheduler *scheduler)
+{
+    const size_t count = count_in_force(scheduler->state->label_count);
+    if (count <= UNFELT || find_kept(scheduler, count) < KEPT)
+        return true;
+    start_ahead(scheduler, count);
+    return !scheduler->ahead || scheduler->finished;
 }
 
 const FmRidgeSnapshot *fm_refit_scheduler_current(FmRefitScheduler *scheduler, bool *changed)

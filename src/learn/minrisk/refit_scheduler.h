@@ -13,6 +13,9 @@ typedef struct FmRefitScheduler FmRefitScheduler;
 FmRefitScheduler *fm_refit_scheduler_new(const FmModelState *state, const FmKernel *kernel);
 void fm_refit_scheduler_free(FmRefitScheduler *scheduler);
 
+/* Whether the snapshot in force can be had without a wait. If not, the thread is making it. */
+bool fm_refit_scheduler_prepare(FmRefitScheduler *scheduler);
+
 /* The snapshot in force for the state as it is now, which has a label that is no guess. It lasts
  * until the next call. `changed` tells whether it differs from that of the last call. */
 const FmRidgeSnapshot *fm_refit_scheduler_current(FmRefitScheduler *scheduler, bool *changed);

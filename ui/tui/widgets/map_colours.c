@@ -143,7 +143,10 @@ GBytes *tui_live_map_request(TuiLiveMap *live, TuiPictureSpec spec, TuiMapStyle 
     const TuiPictureSpec *last = live->request ? tui_request_spec(live->request) : NULL;
     const bool fits =
         last && last->mode == spec.mode && !memcmp(&last->cells, &spec.cells, sizeof spec.cells);
-    const bool is_known = fits && live->revision == fm_session_revision(style.session) &&
+    /* During a refit the last colours stay. The screen is drawn again after it. */
+    const bool is_known = fits &&
+                          (live->revision == fm_session_revision(style.session) ||
+                           !fm_model_prepare(fm_session_model(style.session))) &&
                           tui_source_of(pool, last->item) == tui_source_of(pool, spec.item) &&
                           !memcmp(&last->window, &spec.window, sizeof spec.window) &&
                           !memcmp(&last->layer, &spec.layer, sizeof spec.layer);
