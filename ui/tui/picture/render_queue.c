@@ -1,5 +1,6 @@
 #include "tui/picture/render_queue.h"
 
+#include "base/parallel.h"
 #include "pool/view/composite.h"
 #include "tui/picture/encode.h"
 #include "tui/picture/encoded_image.h"
@@ -15,6 +16,7 @@ enum {
     BLOCK_BYTES = 48 * MEGABYTE,
     IMAGE_BYTES = 96 * MEGABYTE,
     LOW_PRIORITY = 19,
+    MOST_VISIBLE_WORKERS = 8,
 };
 
 typedef struct {
@@ -28,7 +30,9 @@ typedef struct {
 
 struct TuiRenderQueue {
     FmLruCache *blocks, *images, *failures;
-    Worker workers[TUI_PRIORITIES];
+    const FmPool *pool;
+    size_t visible; /* the workers for what is visible; the one after them prefetches */
+    Worker workers[MOST_VISIBLE_WORKERS + 1];
 };
 
 static void render(Worker *worker, GBytes *request)
@@ -75,12 +79,16 @@ TuiRenderQueue *tui_render_queue_new(const FmPool *pool)
     queue->blocks = fm_lru_new_for_bytes(BLOCK_BYTES);
     queue->images = fm_lru_new_for_bytes(IMAGE_BYTES);
     queue->failures = fm_lru_new_for_bytes(MEGABYTE);
-    for (TuiPriority priority = 0; priority < TUI_PRIORITIES; priority++) {
-        Worker *worker = &queue->workers[priority];
+    queue->pool = pool;
+    queue->visible =
+        MIN(MIN(fm_parallel_workers(), MOST_VISIBLE_WORKERS), fm_pool_source_count(pool));
+    for (size_t i = 0; i <= queue->visible; i++) {
+        Worker *worker = &queue->workers[i];
         worker->queue = queue;
-        worker->priority = priority;
+        worker->priority = i < queue->visible ? TUI_PRIORITY_VISIBLE : TUI_PRIORITY_PREFETCH;
         worker->requests = g_async_queue_new();
-        worker->reader = fm_reader_new(pool, READER_BYTES);
+        worker->reader =
+            fm_reader_new(pool, READER_BYTES / (i < queue->visible ? queue->visible : 1));
         worker->thread = g_thread_new("render", work, worker);
     }
     return queue;
@@ -88,9 +96,9 @@ TuiRenderQueue *tui_render_queue_new(const FmPool *pool)
 
 void tui_render_queue_free(TuiRenderQueue *queue)
 {
-    for (TuiPriority priority = 0; priority < TUI_PRIORITIES; priority++) {
-        Worker *worker = &queue->workers[priority];
-        tui_render_queue_cancel(queue, priority);
+    tui_render_queue_cancel(queue, TUI_PRIORITY_VISIBLE);
+    tui_render_queue_cancel(queue, TUI_PRIORITY_PREFETCH);
+    for (Worker *worker = queue->workers; worker <= queue->workers + queue->visible; worker++) {
         g_async_queue_push(worker->requests, g_bytes_new(NULL, 0));
         g_thread_join(worker->thread);
         g_async_queue_unref(worker->requests);
@@ -104,14 +112,20 @@ void tui_render_queue_free(TuiRenderQueue *queue)
 
 void tui_render_queue_add(TuiRenderQueue *queue, GBytes *request, TuiPriority priority)
 {
-    g_async_queue_push(queue->workers[priority].requests, g_bytes_ref(request));
+    const size_t source = fm_pool_item(queue->pool, tui_request_spec(request)->item)->source;
+    const size_t i = priority == TUI_PRIORITY_VISIBLE ? source % queue->visible : queue->visible;
+    g_async_queue_push(queue->workers[i].requests, g_bytes_ref(request));
 }
 
 void tui_render_queue_cancel(TuiRenderQueue *queue, TuiPriority priority)
 {
-    for (GBytes *request; (request = g_async_queue_try_pop(queue->workers[priority].requests));)
-        g_bytes_unref(request);
-    queue->workers[priority].cancelled = true;
+    for (Worker *worker = queue->workers; worker <= queue->workers + queue->visible; worker++) {
+        if (worker->priority != priority)
+            continue;
+        for (GBytes *request; (request = g_async_queue_try_pop(worker->requests));)
+            g_bytes_unref(request);
+        worker->cancelled = true;
+    }
 }
 
 GBytes *tui_render_queue_result(TuiRenderQueue *queue, GBytes *request)

@@ -1,6 +1,7 @@
 /* Renders requests to encoded images (the terminal's bytes) on other threads, so that no key waits
- * for a decoder. One thread renders what is visible. Another, with its own reader and a low
- * priority, prefetches, so that a wrong guess never delays the screen. */
+ * for a decoder. A few threads render what is visible. Each has its own share of the sources, so a
+ * sheet of patches from many large files is decoded on several cores, and no file twice. One more,
+ * with a low priority, prefetches, so that a wrong guess never delays the screen. */
 #pragma once
 
 #include "tui/picture/render_request.h"
@@ -10,14 +11,13 @@ typedef struct TuiRenderQueue TuiRenderQueue;
 typedef enum {
     TUI_PRIORITY_VISIBLE,
     TUI_PRIORITY_PREFETCH,
-    TUI_PRIORITIES,
 } TuiPriority;
 
 TuiRenderQueue *tui_render_queue_new(const FmPool *pool);
 void tui_render_queue_free(TuiRenderQueue *queue);
 
-/* Renders the image, unless it exists, and then calls tui_wake. First in, first out.
- */
+/* Renders the image, unless it exists, and then calls tui_wake. First in, first out for
+ * each source. */
 void tui_render_queue_add(TuiRenderQueue *queue, GBytes *request, TuiPriority priority);
 
 /* Drops the requests that have not been started, and stops a scene that has. If that is requested
