@@ -6,7 +6,9 @@
 #include "session/class_colours.h"
 
 enum {
-    MOST_DISTINCT_COLOURS = 64 /* further classes have fm_class_colour's */
+    MOST_DISTINCT_COLOURS = 64, /* further classes have fm_class_colour's */
+    MOST_EXAMPLES = 12,         /* that a step reads: each may mean decoding a scene */
+    READER_BYTES = 256 << 20,
 };
 
 bool fm_transaction_begin(FmTransaction *step, FmSession *session, GError **error)
@@ -183,11 +185,10 @@ static const FmEvent *find_event(const FmTransaction *step, FmEventKind kind, in
 }
 
 /* By the first picture that the step gives the class, if that has a hue; else by its id. */
-static uint32_t colour_of_example(const FmTransaction *step, int32_t id)
+static uint32_t colour_of_example(const FmTransaction *step, int32_t id, FmReader *reader)
 {
     const FmPool *pool = step->session->pool;
-    const FmEvent *label = find_event(step, FM_EVENT_LABEL, id);
-    g_autoptr(FmReader) reader = label ? fm_reader_new(pool, 0) : NULL;
+    const FmEvent *label = reader ? find_event(step, FM_EVENT_LABEL, id) : NULL;
     g_auto(FmPicture) mean = {0};
     uint32_t colour = FM_NO_COLOUR;
     if (label && fm_reader_picture(reader, label->item, fm_pool_item_rect(pool, label->item), 1, 1,
@@ -210,7 +211,8 @@ static void give_colours(FmTransaction *step)
             g_array_append_vals(
                 taken, &(uint32_t){(uint32_t)g_array_index(step->events, FmEvent, i).target}, 1);
 
-    for (int pass = 0; pass < 2; pass++) {
+    g_autoptr(FmReader) reader = fm_reader_new(step->session->pool, READER_BYTES);
+    for (int pass = 0, examples = 0; pass < 2; pass++) {
         for (guint i = 0; i < step->events->len && taken->len < MOST_DISTINCT_COLOURS; i++) {
             FmEvent event = g_array_index(step->events, FmEvent, i);
             if (event.kind != FM_EVENT_CLASS_ADD ||
@@ -218,9 +220,11 @@ static void give_colours(FmTransaction *step)
                 find_event(step, FM_EVENT_CLASS_REMOVE, event.class_id))
                 continue;
             const uint32_t given = step->wanted_colours[event.class_id];
-            const uint32_t wanted = given       ? given
-                                    : pass == 0 ? fm_colour_of_name(event.name)
-                                                : colour_of_example(step, event.class_id);
+            const uint32_t wanted =
+                given       ? given
+                : pass == 0 ? fm_colour_of_name(event.name)
+                            : colour_of_example(step, event.class_id,
+                                                examples++ < MOST_EXAMPLES ? reader : NULL);
             if (wanted == FM_NO_COLOUR)
                 continue;
             const uint32_t colour = fm_colour_choose(wanted, (uint32_t *)taken->data, taken->len);

@@ -12,8 +12,9 @@
 enum {
     MAX_OPEN_FILES = 128, /* well below the usual limit on descriptors */
     MIN_TILE_BYTES = 4 << 20,
-    TILE_SHARE = 4,       /* tiles get a quarter of the cache */
-    PARTS_PER_DECODE = 4, /* so many cost about as much as the whole */
+    TILE_SHARE = 4,         /* tiles get a quarter of the cache */
+    PARTS_PER_DECODE = 4,   /* so many cost about as much as the whole */
+    QUICK_PIXELS = 1 << 20, /* up to this, a scene is always decoded whole */
 };
 
 FmReader *fm_reader_new(const FmPool *pool, size_t cache_bytes)
@@ -179,7 +180,8 @@ static bool is_wanted_whole(const FmReader *reader, uint32_t source, FmRect wind
 
 static bool decode_part(FmReader *reader, uint32_t source, FmRect window, FmImage *image)
 {
-    if (!fm_pool_read_settings(reader->pool, source)->preview ||
+    const FmSource *scene = fm_pool_source(reader->pool, source);
+    if (!scene->patch || (size_t)scene->width * scene->height <= QUICK_PIXELS ||
         is_wanted_whole(reader, source, window) ||
         !fm_source_decode_part(reader->pool, source, window, image))
         return false;
