@@ -96,17 +96,21 @@ static bool load_members(FmGraph *graph, FmNamedArrays *arrays, GError **error)
     if (!graph->distinct)
         return false;
     fm_graph_count_members(graph);
-    g_autofree bool *listed = g_new0(bool, graph->items);
+    g_autofree uint16_t *listed_at = g_new0(uint16_t, graph->items); /* one more than the node */
     for (size_t node = 0; node < graph->nodes; node++) {
         if (graph->distinct[node] > fm_graph_node_size(graph, node))
             return fm_arrays_damaged(error, DISTINCT);
         for (size_t at = graph->member_start[node]; at < graph->member_start[node + 1]; at++) {
             const size_t item = graph->members[at];
-            if (item >= graph->items || listed[item] || fm_graph_node_of(graph, item) != node)
+            if (item >= graph->items)
                 return fm_arrays_damaged(error, MEMBERS);
-            listed[item] = true;
+            listed_at[item] = (uint16_t)(node + 1);
         }
     }
+    /* There are as many members as items, so if each item is listed, none is listed twice. */
+    for (size_t item = 0; item < graph->items; item++)
+        if (listed_at[item] != fm_graph_node_of(graph, item) + 1)
+            return fm_arrays_damaged(error, MEMBERS);
     return true;
 }
 

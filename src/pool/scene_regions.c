@@ -10,6 +10,10 @@
 
 #include <stdlib.h>
 
+enum {
+    ITEMS_PER_TASK = 4096
+};
+
 static const char OUTLINES[] = FM_OUTLINES_ARRAY, TILES[] = "pool.regions.tiles";
 
 typedef struct {
@@ -25,7 +29,14 @@ static FmRegionShape *shape_of(const FmSceneRegions *regions, uint32_t region)
 static void measure_run(void *data, uint32_t region, FmRect run)
 {
     FmRegionShape *shape = shape_of(((const Measurement *)data)->regions, region);
-    *shape = (FmRegionShape){fm_rect_around(shape->box, run), shape->area + run.width};
+    FmRect *box = &shape->box;
+    if (shape->area == 0)
+        *box = run;
+    const uint32_t right = MAX(box->x + box->width, run.x + run.width);
+    box->x = MIN(box->x, run.x);
+    box->width = right - box->x;
+    box->height = run.y + 1 - box->y; /* runs come from the top down */
+    shape->area += run.width;
 }
 
 /* A region is named by the middle of a run that is long, and far from its top and bottom. */
@@ -59,19 +70,33 @@ static void measure(FmSceneRegions *regions, FmItem *items)
                     &(Measurement){regions, items});
 }
 
+typedef struct {
+    const FmOutlines *outlines;
+    const FmItem *items; /* in reading order */
+    uint32_t *found;     /* by item: the region at its pixel */
+} Lookup;
+
+static void look_up(void *data, size_t begin, size_t stop, G_GNUC_UNUSED size_t worker)
+{
+    const Lookup *lookup = data;
+    const FmItem *items = lookup->items;
+    uint32_t columns[ITEMS_PER_TASK];
+    for (size_t first = begin, end = begin; first < stop; first = end) {
+        for (; end < stop && items[end].y == items[first].y; end++)
+            columns[end - first] = items[end].x;
+        fm_outlines_at(lookup->outlines, items[first].y, columns, end - first,
+                       lookup->found + first);
+    }
+}
+
 /* Finds each item's region by its pixel. Returns whether items and regions are one to one. */
 static bool link_items(FmSceneRegions *regions, const FmItem *items, size_t count)
 {
     if (count != fm_outlines_count(regions->outlines))
         return false;
     memset(regions->items, 0xFF, count * sizeof *regions->items);
-    g_autofree uint32_t *columns = g_new(uint32_t, count), *found = g_new(uint32_t, count);
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        for (; end < count && items[end].y == items[first].y; end++)
-            columns[end] = items[end].x;
-        fm_outlines_at(regions->outlines, items[first].y, columns + first, end - first,
-                       found + first);
-    }
+    g_autofree uint32_t *found = g_new(uint32_t, count);
+    fm_parallel_for(count, ITEMS_PER_TASK, look_up, &(Lookup){regions->outlines, items, found});
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t region = found[i];
         if (region == FM_NO_REGION || regions->items[region] != FM_NO_REGION)

@@ -127,16 +127,39 @@ static bool read_file(sqlite3_stmt *row, void *data)
     return true;
 }
 
-static bool read_item(sqlite3_stmt *row, void *data)
+/* An SQL function that appends an item, and is true if its row makes no sense. Handing a million
+ * rows to it takes half as long as stepping through them. */
+static void take_item(sqlite3_context *context, int count, sqlite3_value **row)
 {
-    GArray *items = data;
-    uint32_t n[5];
-    if (!read_numbers(row, n, G_N_ELEMENTS(n)) || n[0] != items->len)
-        return false;
-    const uint64_t hash = (uint64_t)sqlite3_column_int64(row, 5);
-    const FmItem item = {.source = n[1], .row = n[2], .x = n[3], .y = n[4], .hash = hash};
+    GArray *items = sqlite3_user_data(context);
+    uint64_t n[6];
+    for (int column = 0; column < count; column++)
+        n[column] = (uint64_t)sqlite3_value_int64(row[column]);
+    if (n[0] != items->len || (n[1] | n[2] | n[3] | n[4]) > UINT32_MAX) {
+        sqlite3_result_int(context, true);
+        return;
+    }
+    const FmItem item = {.source = (uint32_t)n[1],
+                         .row = (uint32_t)n[2],
+                         .x = (uint32_t)n[3],
+                         .y = (uint32_t)n[4],
+                         .hash = n[5]};
     g_array_append_val(items, item);
-    return true;
+}
+
+static bool refuse(G_GNUC_UNUSED sqlite3_stmt *row, G_GNUC_UNUSED void *data)
+{
+    return false;
+}
+
+static bool read_items(FmStore *store, GArray *items, GError **error)
+{
+    if (sqlite3_create_function(store->db, "take_item", 6, SQLITE_UTF8 | SQLITE_DIRECTONLY, items,
+                                take_item, NULL, NULL) != SQLITE_OK)
+        return fm_sql_fail(store, error);
+    return fm_sql_query(
+        store, "SELECT id FROM items NOT INDEXED WHERE take_item(id, source, image, x, y, hash)",
+        "items", refuse, NULL, error);
 }
 
 bool fm_store_read_catalog(FmStore *store, GArray *sources, GArray *items, GError **error)
@@ -147,6 +170,5 @@ bool fm_store_read_catalog(FmStore *store, GArray *sources, GArray *items, GErro
                         "sources", read_source, sources, error) &&
            fm_sql_query(store, "SELECT source, size, stamp, hash, path FROM files ORDER BY id",
                         "files", read_file, sources, error) &&
-           fm_sql_query(store, "SELECT id, source, image, x, y, hash FROM items ORDER BY id",
-                        "items", read_item, items, error);
+           read_items(store, items, error);
 }
