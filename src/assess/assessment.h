@@ -31,12 +31,12 @@ typedef struct {
     bool counts_labels; /* whether the figures include that */
 } FmAssessment;
 
-/* From the session's audit, or for a simulation from `units`, which are FmSampleUnit. The
+/* From the session's audit, or from the `simulated` units, which are FmSampleUnit. The
  * accuracy is unknown if more than a little of the export has no sample, as after `add`. */
-void fm_assess_audit(FmAssessment *assessment, const FmPopulation *population, GArray *units);
+void fm_assess_audit(FmAssessment *assessment, const FmPopulation *p, GArray *simulated);
 
 /* From masks, points, polygons or a table. `ignored` is NULL-terminated class names, or NULL. */
-bool fm_assess_truth(FmAssessment *assessment, const FmPopulation *population, const char *path,
+bool fm_assess_truth(FmAssessment *assessment, const FmPopulation *p, const char *path,
                      const char *const *ignored, GError **error);
 
 /* For those two: makes room for the population's classes and `extra` more, with nothing known. */

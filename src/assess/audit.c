@@ -47,12 +47,12 @@ static double weigh_parts(const FmPopulation *p, const FmSampleUnit *units,
         sums[p->part[units[i].item]] += compared[i].weight;
     for (size_t i = 0; i < count; i++) {
         const size_t part = p->part[units[i].item];
-        compared[i].weight *= sums[part] ? fm_population_part_size(p, part) / sums[part] : 0;
+        compared[i].weight *= sums[part] > 0 ? fm_population_part_size(p, part) / sums[part] : 0;
     }
     double unsampled = 0;
     for (size_t part = 0; part < p->parts; part++)
         for (size_t class = 0; class <= p->classes; class ++)
-            *(sums[part] ? &mapped[class] : &unsampled) +=
+            *(sums[part] > 0 ? &mapped[class] : &unsampled) +=
                 p->mapped[part * (p->classes + 1) + class];
     return unsampled;
 }
@@ -72,7 +72,7 @@ static double count_later_labels(FmAssessment *assessment, const FmPopulation *p
         if (event->kind == FM_EVENT_SAMPLE && fm_labels_stands(labels, number)) {
             in_step++;
             assessment->labels_since = 0;
-        } else if (event->kind == FM_EVENT_LABEL && answers &&
+        } else if (event->kind == FM_EVENT_LABEL && answers > 0 &&
                    event->item < fm_pool_size(p->map.pool) &&
                    fm_labels_in_force(labels, event->item) == number &&
                    !fm_sample_holds_out(labels, event->item)) {
@@ -129,7 +129,7 @@ void fm_assess_audit(FmAssessment *assessment, const FmPopulation *p, GArray *si
     if (!p->hectares)
         return;
     for (size_t i = 0; i < list->len; i++)
-        if (compared[i].weight)
+        if (compared[i].weight > 0)
             compared[i].weight *= fm_ground_area_of_run(
                 p->grounds->pdata[fm_pool_item(p->map.pool, units[i].item)->source], units[i].x,
                 units[i].y, 1);

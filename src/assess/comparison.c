@@ -58,7 +58,7 @@ static bool compare_scene(const Comparison *c, size_t source, GError **error)
     const uint32_t width = fm_pool_source(c->population->map.pool, source)->width;
     const FmGroundArea *ground = c->population->grounds->pdata[source];
     g_auto(FmMapRows) rows = {c->population->map, .source = source};
-    g_autofree int32_t *strip = NULL;
+    g_autofree int32_t *strip = g_new(int32_t, width);
     for (uint32_t y = 0; y < fm_pool_source(rows.map.pool, source)->height; y++) {
         const FmMapPixel *row = fm_map_rows_get(&rows, y, error);
         if (row && y == rows.window.y)
@@ -123,8 +123,8 @@ bool fm_assess_truth(FmAssessment *assessment, const FmPopulation *p, const char
     Comparison c = {assessment, p, &truth, numbers, NULL};
     if (!match_classes(&c, path, error))
         return false;
-    g_autofree double *hectares = c.hectares =
-        g_new0(double, assessment->classes *(assessment->classes + 1));
+    g_autofree double *hectares = g_new0(double, assessment->classes *(assessment->classes + 1));
+    c.hectares = hectares;
     assessment->counts_labels =
         p->of_pixels && truth.reference && fm_reference_site(truth.reference, 0)->code;
     for (size_t source = 0; p->of_pixels && source < fm_pool_source_count(p->map.pool); source++)

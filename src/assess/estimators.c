@@ -22,7 +22,8 @@ typedef enum {
 } Outcome;
 
 typedef struct {
-    double size, units, heaviest;
+    size_t units;
+    double size, heaviest;
     double weights[OUTCOMES], squares[OUTCOMES];
     bool allows[OUTCOMES];
 } Stratum;
@@ -113,9 +114,10 @@ static Moments moments_of(const Strata *strata)
             continue;
         /* A lone unit is compared with the whole sample. The last factor is there because the
          * stratum is what is left once its sampled items are taken out. */
-        const double mean = s->units > 1 ? mean_residual(s, moments.ratio) : 0;
-        const double scale = pow(s->size / total_weight(s) / moments.denominator, 2) * s->units /
-                             fmax(s->units - 1, 1) * (strata->finite ? 1 + s->units / s->size : 1);
+        const double n = (double)s->units;
+        const double mean = n > 1 ? mean_residual(s, moments.ratio) : 0;
+        const double scale = pow(s->size / total_weight(s) / moments.denominator, 2) * n /
+                             fmax(n - 1, 1) * (strata->finite ? 1 + n / s->size : 1);
         for (Outcome o = OUTSIDE; o < OUTCOMES; o++)
             moments.variance += scale * s->squares[o] * pow(residual(o, moments.ratio) - mean, 2);
     }
@@ -174,7 +176,8 @@ FmEstimate fm_estimate(const FmReferenceSample *sample, FmMeasure measure, size_
                      u->weight);
 
     const Moments m = moments_of(&strata);
-    const bool lacks_units = measure != FM_OVERALL_ACCURACY && all[class].size && !all[class].units;
+    const bool lacks_units =
+        measure != FM_OVERALL_ACCURACY && all[class].size > 0 && !all[class].units;
     if (sample->is_census || !(m.denominator > 0))
         return (FmEstimate){m.ratio, NAN, NAN, NAN};
     return (FmEstimate){lacks_units ? NAN : m.ratio, sqrt(m.variance),

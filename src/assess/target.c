@@ -68,7 +68,7 @@ FmAdvice fm_target_advise(const FmPopulation *p, const FmAssessment *audit, doub
     g_array_sort(list, fm_compare_doubles);
     const double open = list->len, prior = prior_errors * open / expected;
     const double answered = isnan(audit->accuracy.value) ? 0 : (double)audit->answered;
-    const double found = answered ? (1 - audit->accuracy.value) * p->size : 0;
+    const double found = answered > 0 ? (1 - audit->accuracy.value) * p->size : 0;
     const double errors = (prior * expected + answered * found) / (prior + answered);
 
     FmAdvice best = {0};

@@ -21,7 +21,8 @@ def coverage(data: Path, folder: Path) -> None:
 
 def proof(data: Path, folder: Path) -> None:
     mnist = data / "mnist"
-    np.save(folder / "images.npy", np.fromfile(mnist / "images-idx3-ubyte", "u1", offset=16).reshape(-1, 28, 28)[:10000])
+    images = np.fromfile(mnist / "images-idx3-ubyte", "u1", offset=16).reshape(-1, 28, 28)
+    np.save(folder / "images.npy", images[:10000])
     np.save(folder / "labels.npy", np.fromfile(mnist / "labels-idx1-ubyte", "u1", offset=8)[:10000])
     for name, pool in ("usps", data / "usps"), ("mnist", folder):
         print(f"\nFrom nothing to a proven 99% on {name}")

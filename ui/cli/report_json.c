@@ -50,7 +50,7 @@ void cli_report_as_json(const CliReport *report, GString *out)
                            report->truth ? "truth" : "audit",
                            report->population->of_pixels ? "pixel" : "item", a->size);
     cli_append_accuracy_members(a, out);
-    append_number(", \"target\": ", target ? target : NAN, out);
+    append_number(", \"target\": ", target > 0 ? target : NAN, out);
     g_string_append_printf(out, ", \"on_labels\": %zu, \"correct_on_labels\": %zu, \"classes\": [",
                            a->on_labels, a->correct_on_labels);
     for (const FmClassAssessment *row = a->per_class; row < a->per_class + a->classes; row++) {

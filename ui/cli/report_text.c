@@ -117,7 +117,7 @@ GPtrArray *cli_report_basis(const CliReport *report)
     if (a->labels_since)
         SAY("Labels given since, which the figures allow for: %s.",
             fm_text_count(a->labels_since).text);
-    if (target && !isnan(a->accuracy.low))
+    if (target > 0 && !isnan(a->accuracy.low))
         SAY("The target of %g%% is %s.", 100 * target,
             a->accuracy.low >= target ? "proven" : "not proven");
     return lines;

@@ -57,7 +57,7 @@ static char *advise(const TuiApp *app, const FmPopulation *population)
 {
     const Progress *progress = app->state;
     GString *text = g_string_new(NULL);
-    const FmAdvice advice = progress->target
+    const FmAdvice advice = progress->target > 0
                                 ? fm_target_advise(population, &progress->audit, progress->target,
                                                    tui_trend_is_settled(&app->changes))
                                 : (FmAdvice){.step = FM_STEP_LABEL};
@@ -66,8 +66,9 @@ static char *advise(const TuiApp *app, const FmPopulation *population)
         g_string_append(text, "The target is proven. 'fieldmark report' writes it up.");
     else if (advice.step == FM_STEP_AUDIT)
         g_string_append_printf(text, "Audit about %s more %s.", answers.text,
-                               population->of_pixels ? "points (%)"
-                                                     : "items, by the page ($) or blind (%)");
+                               fm_population_is_of_pixels(app->pool)
+                                   ? "points (%)"
+                                   : "items, by the page ($) or blind (%)");
     else if (advice.step == FM_STEP_MEND)
         g_string_append_printf(
             text,
@@ -75,13 +76,13 @@ static char *advise(const TuiApp *app, const FmPopulation *population)
                 ? "Check the least sure (!): perhaps %s, but look here again after a few pages."
                 : "Check about %s of the least sure (!).",
             fm_text_count(advice.items).text);
-    else if (progress->target && !population->of_pixels)
+    else if (progress->target > 0 && !fm_population_is_of_pixels(app->pool))
         g_string_append(text, "Go on labeling (Esc): for now, that mends most per key.");
     else
         append_remedies(app, &progress->audit, text);
     if (advice.answers && advice.step != FM_STEP_AUDIT)
         g_string_append_printf(text, " Then about %s audit answers.", answers.text);
-    if (!progress->target)
+    if (progress->target == 0)
         g_string_append(text, " For a plan, type the accuracy that you need.");
     return g_string_free(text, false);
 }
@@ -94,7 +95,7 @@ static void update(TuiApp *app, G_GNUC_UNUSED uint32_t focus)
     progress->audit = (FmAssessment){.accuracy.value = NAN};
     g_autoptr(GArray) sample = fm_sample_units(app->labels);
     g_autoptr(FmPopulation) population =
-        sample->len || progress->target ? fm_population_new(app->session, false, NULL) : NULL;
+        sample->len || progress->target > 0 ? fm_population_new(app->session, false, NULL) : NULL;
     if (population)
         fm_assess_audit(&progress->audit, population, sample);
     progress->advice = advise(app, population);
@@ -270,8 +271,9 @@ static void draw(TuiApp *app, TuiBox body)
 {
     const Progress *progress = app->state;
     g_autofree char *title = g_strdup_printf("to a proven %g%%", 100 * progress->target);
-    tui_paint_notice(draw_panel(tui_box_take_top(&body, 4), progress->target ? title : "what next"),
-                     TUI_PLAIN, progress->advice);
+    tui_paint_notice(
+        draw_panel(tui_box_take_top(&body, 4), progress->target > 0 ? title : "what next"),
+        TUI_PLAIN, progress->advice);
     const int people = (int)MIN(progress->annotators->len, MOST_ANNOTATORS);
     if (people > 0)
         draw_annotators(progress->annotators,
