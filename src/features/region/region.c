@@ -17,6 +17,8 @@ enum {
     MOST_SAMPLED = 4096,
     FEWEST_SAMPLED = 512,
     REGIONS_PER_SAMPLED = 16,
+    CELL_SIDE = 18,              /* in units of N */
+    IN_CELLS = 6 * MOST_SAMPLED, /* about so many regions; all of a smaller pool */
 };
 
 /* Over the number of regions, the deviation of the white noise. A small scene has too few
@@ -156,8 +158,32 @@ static GArray *choose_items(const FmPool *pool, FmRandom *random)
     return ids;
 }
 
-/* The sample is kept sparse. In a dense one a region's nearest neighbours would be those that
- * adjoin it, and the projection would bring out where a region is instead of what it is. */
+/* The descriptions to fit the projection to: some of the regions in random cells of a
+ * grid. In a denser sample a region's nearest neighbours would be those that adjoin it, and the
+ * projection would bring out where a region is instead of what it is. In a sparser one they would
+ * seldom be of the same field or rock, and so show less of how a class varies. */
+static FmMatrix draw_sample(const FmPool *pool, const FmDescribed *known, FmRandom *random)
+{
+    const size_t count = known->ids->len;
+    const size_t wanted = CLAMP(count / REGIONS_PER_SAMPLED, FEWEST_SAMPLED, MOST_SAMPLED);
+    const uint32_t side = CELL_SIDE * fm_pool_region_plan(pool)->size;
+    const uint64_t seed = fm_random_below(random, UINT32_MAX);
+    g_autoptr(GArray) rows = g_array_new(false, false, sizeof(uint32_t));
+    for (size_t share = IN_CELLS; rows->len < MIN(wanted, count); share *= 2) {
+        g_array_set_size(rows, 0);
+        for (uint32_t i = 0; i < count; i++) {
+            const FmItem *item = fm_pool_item(pool, g_array_index(known->ids, uint32_t, i));
+            const uint64_t cell = (uint64_t)(item->y / side) << 32 | item->x / side;
+            if (fm_random_hash(seed << 32 | item->source, cell) % count < share)
+                g_array_append_val(rows, i);
+        }
+    }
+    g_autofree uint32_t *picks = fm_random_sample(random, rows->len, wanted);
+    for (size_t i = 0; i < MIN(wanted, count); i++)
+        picks[i] = g_array_index(rows, uint32_t, picks[i]);
+    return fm_matrix_gather(&known->descriptions, picks, MIN(wanted, count));
+}
+
 static bool fit(FmFeatures *features, const FmPool *pool, const FmFeatureOptions *options,
                 FmDescribed *known, const FmReporter *reporter, GError **error)
 {
@@ -174,10 +200,7 @@ static bool fit(FmFeatures *features, const FmPool *pool, const FmFeatureOptions
     if (!describe(features, &batch, error))
         return false;
 
-    const size_t wanted = CLAMP(batch.count / REGIONS_PER_SAMPLED, FEWEST_SAMPLED, MOST_SAMPLED);
-    g_autofree uint32_t *picks = fm_random_sample(&random, batch.count, wanted);
-    g_auto(FmMatrix) sample =
-        fm_matrix_gather(&known->descriptions, picks, MIN(wanted, batch.count));
+    g_auto(FmMatrix) sample = draw_sample(pool, known, &random);
     const float share = MIN(SHRINKAGE / (float)fm_pool_size(pool), MOST_SHRINKAGE);
     g_auto(FmMatrix) noise = white_noise(&sample, &layout, share * share);
     features->projection = fm_projection_discriminant(&sample, &noise, &layout);
