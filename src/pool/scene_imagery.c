@@ -38,7 +38,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shared, release)
 static Shared *acquire(FmSceneImagery *scenes, size_t source, bool mask, GError **error)
 {
     const size_t key = 2 * source + mask;
-    g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&scenes->locks[key % LOCKS]);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) lock = g_mutex_locker_new(&scenes->locks[key % LOCKS]);
     Shared *shared = fm_lru_get(scenes->open, &key, sizeof key);
     if (shared)
         return shared;
@@ -54,7 +54,7 @@ static Shared *acquire(FmSceneImagery *scenes, size_t source, bool mask, GError 
     shared = g_atomic_rc_box_dup(sizeof *shared, &opened);
     /* A scene and its mask always fit together. */
     const size_t cost =
-        MAX(opened.raster->memory, scene->file_count * (CACHE_BYTES / MAX_OPEN_FILES));
+        MAX(opened.raster->memory, (size_t)scene->file_count * (CACHE_BYTES / MAX_OPEN_FILES));
     fm_lru_put(scenes->open, &key, sizeof key, g_atomic_rc_box_acquire(shared),
                MIN(cost, CACHE_BYTES / 2));
     return shared;
