@@ -2,6 +2,7 @@
  * there are 1,000 kills. */
 #include "base/parallel.h"
 #include "session/audit_sample.h"
+#include "session/class_edits.h"
 #include "session/row_import.h"
 #include "session_fixture.h"
 
@@ -434,6 +435,68 @@ static void test_audit(Fixture *fixture, G_GNUC_UNUSED const void *data)
     }
 }
 
+static const uint32_t COLOUR = 0x123456;
+static char *colleague_path;
+
+/* The colleague's copy takes back a strike-out, splits item 0 and colours a class. Returns the
+ * fixture's own file, in format 1. */
+static GBytes *prepare_exchange(const Fixture *fixture)
+{
+    FmSession *session = fixture_open(fixture, "b");
+    g_assert_true(take_step(session, 0, NULL));
+    fm_session_free(session);
+    make_format_1(fixture->path);
+    char *bytes;
+    size_t size;
+    g_assert_true(g_file_get_contents(fixture->path, &bytes, &size, NULL));
+    g_assert_true(g_file_set_contents(colleague_path, bytes, (gssize)size, NULL));
+    session = fixture_open(&(Fixture){.path = colleague_path}, "b");
+    fixture_undo(session);
+    g_assert_true(correct(session) && fm_classes_set_colour(session, 0, COLOUR, NULL));
+    fm_session_free(session);
+    return g_bytes_new_take(bytes, size);
+}
+
+/* The migration and the exchange are there whole or not at all. Returns which. */
+static bool check_exchange(const Fixture *fixture)
+{
+    check_integrity(fixture->path);
+    g_autoptr(FmSession) session = fixture_open(fixture, "a");
+    const FmLabelState *labels = fm_session_label_state(session);
+    const bool done = !fm_labels_is_struck(labels, 1, 0);
+    g_autofree char *parts = fixture_parts(session, 0);
+    g_assert_cmpstr(parts, ==, done ? "(top)(low)" : "");
+    g_assert_true((fm_labels_class(labels, 0)->colour == COLOUR) == done);
+    g_assert_true(fm_session_method(session)->seed == UINT64_MAX);
+    return done;
+}
+
+static void exchange(FmSession *session)
+{
+    g_assert_true(fm_session_merge(session, colleague_path, &(FmImportCounts){0}, NULL));
+}
+
+static void test_exchange(Fixture *fixture, G_GNUC_UNUSED const void *data)
+{
+    colleague_path = g_build_filename(fixture->folder, "b.fm", NULL);
+    g_autoptr(GBytes) old = prepare_exchange(fixture);
+    install_faulty_vfs();
+    for (int n = 1; !check_exchange(fixture); n++) {
+        g_autoptr(FmSession) session = fixture_open(fixture, "a");
+        arm(n, n % FAULT_MODES);
+        const bool saved = fm_session_merge(session, colleague_path, &(FmImportCounts){0}, NULL);
+        g_assert_true(saved != disarm() && saved == check_exchange(fixture));
+    }
+    sqlite3_vfs_unregister(&fault.vfs);
+    for (size_t i = 0; i < 20; i++) {
+        g_assert_true(g_file_set_contents(fixture->path, g_bytes_get_data(old, NULL),
+                                          (gssize)g_bytes_get_size(old), NULL));
+        const size_t saved = kill_at_work(fixture, exchange, SIGKILL, 400 * i);
+        g_assert_true(check_exchange(fixture) || saved == 2 + 2 * FIXTURE_CLASSES);
+    }
+    g_free(colleague_path);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -444,6 +507,7 @@ int main(int argc, char **argv)
     fixture_add("/survival/failing-corrections", test_failing_corrections);
     fixture_add("/survival/kills-in-corrections", test_kills_in_corrections);
     fixture_add("/survival/audit", test_audit);
+    fixture_add("/survival/exchange", test_exchange);
     fixture_add("/survival/failing-new", test_failing_new);
     fixture_add("/survival/failing-add", test_failing_add);
     fixture_add("/survival/kills", test_kills);

@@ -111,6 +111,12 @@ def terabyte(graph, x):
     return graph.node("Add", x, graph.node("ReduceMax", graph.node("ConstantOfShape", graph.integers(1 << 38))))
 
 
+def long_chain(graph, x):
+    for _ in range(100_001):
+        x = graph.node("Relu", x)
+    return x
+
+
 REFUSED = {
     "empty": (lambda: b"", "not an ONNX model"),
     "text": (lambda: b"version 1\noid sha256:0\n", "not an ONNX model"),
@@ -118,6 +124,7 @@ REFUSED = {
     "external": (lambda: one_step(external), "other files"),
     "external in a branch": (lambda: one_step(external_in_a_branch), "other files"),
     "loop": (lambda: one_step(lambda graph, x: graph.node("Loop", x)), "never end"),
+    "nodes": (lambda: one_step(long_chain), "100,000 nodes"),
     "custom operator": (lambda: one_step(lambda graph, x: graph.node("my.Filter", x)), "cannot load"),
     "memory": (lambda: one_step(terabyte), "memory"),
     "two inputs": (lambda: one_step(lambda graph, x: graph.node("Add", x, graph.input("y", [1]))), "2 inputs"),

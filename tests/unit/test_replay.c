@@ -36,7 +36,7 @@ static void act(FmSession *session, FmRandom *random)
     FmEvent undone;
     size_t events;
 
-    const size_t action = fm_random_below(random, 30);
+    const size_t action = fm_random_below(random, 31);
     if (action < 5 && query.item != FM_NO_ITEM)
         fixture_answer(session, query.item, label, query.reason);
     else if (action < 8)
@@ -65,7 +65,9 @@ static void act(FmSession *session, FmRandom *random)
     else if (action < 24)
         fm_session_answer_sample(session, &(FmSampleUnit){item, 1, 2, action % 2, 1, label, 0}, 1,
                                  NULL, FM_REASON_AUDIT, NULL);
-    else if (action < 26)
+    else if (action == 24)
+        fm_classes_set_colour(session, class_id, item, NULL);
+    else if (action < 27)
         fm_session_redo(session, &undone, &events, NULL);
     else
         fm_session_undo(session, &undone, &events, NULL);
@@ -116,6 +118,7 @@ static void check_same_state(FmSession *live, FmSession *resumed)
         const FmClass *a = fm_labels_class_at(ledgers[0], i);
         const FmClass *b = fm_labels_class_at(ledgers[1], i);
         g_assert_true(a->id == b->id && a->key == b->key && a->labeled == b->labeled);
+        g_assert_cmphex(a->colour, ==, b->colour);
         g_assert_true(fm_labels_find_class(ledgers[0], b->name) == a);
     }
 
