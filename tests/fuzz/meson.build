@@ -1,11 +1,18 @@
-# One target a name: NAME.c, and the sources of ui/ that it needs.
+# One target per name: NAME.c, and the sources outside the library that it needs.
 fuzz_targets = {
   'terminal': files('../../ui/tui/term/graphics_detection.c', '../../ui/tui/term/tmux.c', '../../ui/tui/term/input_parser.c'),
   'array': [],
   'labels': [],
+  'outlines': [],
   'preview': [],
   'session': [],
+  'side_files': [],
 }
+if onnx.found()
+  fuzz_targets += {
+    'network': files('../../src/modules/onnx/check.c', '../../src/modules/onnx/cuts.c', '../../src/modules/onnx/protobuf.c'),
+  }
+endif
 
 fuzzing = get_option('c_args').contains('-fsanitize=fuzzer-no-link')
 
@@ -15,6 +22,6 @@ foreach name, sources : fuzz_targets
     [name + '.c', sources, fuzzing ? [] : 'replay.c'],
     include_directories: '../../ui',
     link_args: fuzzing ? '-fsanitize=fuzzer' : [],
-    dependencies: core,
+    dependencies: [core, onnx.partial_dependency(compile_args: true, includes: true)],
   )
 endforeach

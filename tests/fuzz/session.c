@@ -2,12 +2,14 @@
  * with it what the commands do. The first byte picks the session, and the rest lists the edits. */
 #include "assess/assessment.h"
 #include "base/parallel.h"
+#include "classmap/class_map.h"
 #include "fuzz.h"
-#include "pool/pixels.h"
+#include "session/class_edits.h"
 #include "session/create.h"
 #include "session/final_labels.h"
 #include "session/progress.h"
 #include "session/review_lists.h"
+#include "session/row_import.h"
 
 #include <glib/gstdio.h>
 #include <png.h>
@@ -25,15 +27,23 @@ static const FmSetup recipes[] = {
     {.features.extractor = "glyph", .method.learner = "gfhf"},
     {.features.extractor = "color-lbp", .method.paper = true},
     {.features.extractor = "pixels", .method.learner = "cd-lnp"},
+    {.features.extractor = "terrain", .scan.regions = "6"},
 };
 
-static const char *const tables[] = {"arrays", "arrays", "arrays",   "events", "sources",
-                                     "files",  "items",  "settings", "changes"};
+static const char *const tables[] = {"arrays", "arrays",   "arrays",  "events",  "sources", "files",
+                                     "items",  "settings", "changes", "history", "events"};
+
+/* For columns of text: kinds and reasons of events, parts, sample units and settings. */
+static const char *const words[] = {
+    "label",         "skip",           "unusable", "mixed", "clear",  "strike", "part",   "reset",
+    "ask",           "undo",           "redo",     "class", "rename", "colour", "merge",  "remove",
+    "imagery",       "exchange",       "sample",   "audit", "second", "stroke", "import", "",
+    "0 99999999999", "1 4000000000,7", "1 39,39",  "1e300", "nan",    "a",      NULL};
 
 typedef struct {
     uint8_t table, row;
     uint16_t place; /* a column, or four bytes of an array */
-    int32_t value;
+    int32_t value;  /* in a column of text, it picks one of the words */
 } Edit;
 
 static char *folder;
@@ -70,15 +80,42 @@ static void make_folder(void)
     g_assert_true(png_image_write_to_file(&image, scene, false, pixels, 0, NULL));
 }
 
-static GBytes *make_sound_session(const char *path, FmSetup setup)
+static FmSession *start_session(const char *path, FmSetup setup, const char *who)
 {
     g_autofree char *scene = in_folder("scene.png");
     setup.sources = (const char *[]){scene, NULL};
-    setup.scan.patch = PATCH_SIDE;
+    setup.scan.patch = setup.scan.regions ? 0 : PATCH_SIDE;
     g_assert_true(fm_method_resolve(&setup.method, NULL));
     g_assert_true(fm_session_create(path, &setup, (const char *[]){"a", "b", NULL}, NULL, NULL));
+    return fm_session_open(path, who, FM_OPEN_WRITE | FM_OPEN_MODEL, NULL);
+}
 
-    FmSession *session = fm_session_open(path, "one", FM_OPEN_WRITE | FM_OPEN_MODEL, NULL);
+/* A stroke, a split, a strike-out that is undone and redone, and a colour. */
+static void correct(FmSession *session, uint32_t first)
+{
+    g_assert_true(fm_session_answer_stroke(session, (uint32_t[]){first, first + 1}, 2, 0,
+                                           &(size_t){0}, NULL));
+    g_assert_true(fm_session_answer_parts(
+        session, first + 2, (FmPart[]){{"0 3", 0}, {"3 9", 1}, {0}}, FM_REASON_REVIEW, NULL));
+    g_assert_true(fm_session_answer_page(session, NULL, 0, &(FmObservation){first + 3, 1}, 1,
+                                         FM_REASON_QUERY, NULL));
+    g_assert_true(fm_session_undo(session, &(FmEvent){0}, &(size_t){0}, NULL));
+    g_assert_true(fm_session_redo(session, &(FmEvent){0}, &(size_t){0}, NULL));
+    g_assert_true(fm_classes_set_colour(session, 0, first, NULL));
+}
+
+static GBytes *make_sound_session(const char *path, FmSetup setup)
+{
+    g_autofree char *other = in_folder("other.fm");
+    FmSession *session = start_session(other, setup, "three");
+    correct(session, 12);
+    g_assert_true(fm_classes_rename(session, 1, "c", NULL));
+    fm_session_free(session);
+
+    session = start_session(path, setup, "one");
+    correct(session, 4);
+    g_assert_true(fm_session_merge(session, other, &(FmImportCounts){0}, NULL));
+    g_unlink(other);
     const FmObservation answers[] = {{0, 0}, {24, 1}, {3, FM_SKIPPED}, {9, FM_UNUSABLE}, {20, 1}};
     for (size_t i = 0; i < G_N_ELEMENTS(answers); i++) {
         fm_progress_changes(session, &(size_t){0}, 1);
@@ -98,12 +135,17 @@ static GBytes *make_sound_session(const char *path, FmSetup setup)
     return g_bytes_new_take(bytes, size);
 }
 
+static const char *key_of(const char *table)
+{
+    return g_str_equal(table, "settings") ? "key" : "rowid";
+}
+
 /* The caller finalizes it. */
 static sqlite3_stmt *select_row(sqlite3 *db, const char *table, size_t row)
 {
     g_autofree char *sql =
-        g_strdup_printf("SELECT rowid, * FROM %s LIMIT 1 OFFSET %zu %% (SELECT count(*) FROM %s)",
-                        table, row, table);
+        g_strdup_printf("SELECT %s, * FROM %s LIMIT 1 OFFSET %zu %% (SELECT count(*) FROM %s)",
+                        key_of(table), table, row, table);
     sqlite3_stmt *select;
     g_assert_cmpint(sqlite3_prepare_v2(db, sql, -1, &select, NULL), ==, SQLITE_OK);
     g_assert_cmpint(sqlite3_step(select), ==, SQLITE_ROW);
@@ -129,14 +171,18 @@ static void apply_edit(sqlite3 *db, Edit edit)
     const bool is_array = g_str_equal(table, "arrays");
     sqlite3_stmt *row = select_row(db, table, edit.row);
     const int column = 1 + edit.place % (sqlite3_column_count(row) - 1);
-    g_autofree char *sql = g_strdup_printf(
-        "UPDATE OR IGNORE %s SET %s = ?2 %s WHERE rowid = ?1", table,
-        is_array ? "hash" : sqlite3_column_name(row, column), is_array ? ", data = ?3" : "");
+    g_autofree char *sql =
+        g_strdup_printf("UPDATE OR IGNORE %s SET %s = ?2 %s WHERE %s = ?1", table,
+                        is_array ? "hash" : sqlite3_column_name(row, column),
+                        is_array ? ", data = ?3" : "", key_of(table));
     sqlite3_stmt *update;
     g_assert_cmpint(sqlite3_prepare_v2(db, sql, -1, &update, NULL), ==, SQLITE_OK);
-    sqlite3_bind_int64(update, 1, sqlite3_column_int64(row, 0));
+    sqlite3_bind_value(update, 1, sqlite3_column_value(row, 0));
     if (is_array)
         edit_array(row, edit, update);
+    else if (sqlite3_column_type(row, column) == SQLITE_TEXT)
+        sqlite3_bind_text(update, 2, words[(uint32_t)edit.value % G_N_ELEMENTS(words)], -1,
+                          SQLITE_STATIC);
     else
         sqlite3_bind_int(update, 2, edit.value);
     sqlite3_finalize(row);
@@ -167,8 +213,21 @@ static void use(FmSession *session)
     g_autoptr(FmPopulation) population = fm_population_new(session, false, NULL);
     g_auto(FmAssessment) audit = {0};
     fm_assess_audit(&audit, population, NULL);
-    g_free(fm_final_labels_of_session(session, NULL));
+    g_autofree FmFinalLabel *finals = fm_final_labels_of_session(session, NULL);
+    const FmClassMap map = {fm_session_pool(session), .finals = finals};
+    const FmSource *scene = fm_pool_source(map.pool, 0);
+    FmMapPixel pixels[SCENE_SIDE * SCENE_SIDE];
+    if (finals && scene->patch)
+        fm_class_map_read(&map, 0, (FmRect){0, 0, scene->width, scene->height}, SCENE_SIDE,
+                          SCENE_SIDE, pixels, NULL);
     g_free(fm_final_labels_of_pool(session, fm_session_pool(session), NULL, NULL, NULL));
+}
+
+static void put_sound_session(const char *path, size_t choice)
+{
+    g_assert_true(g_file_set_contents_full(path, g_bytes_get_data(sound[choice], NULL),
+                                           (gssize)g_bytes_get_size(sound[choice]),
+                                           G_FILE_SET_CONTENTS_NONE, 0600, NULL));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -181,9 +240,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const size_t choice = data[0] % G_N_ELEMENTS(recipes);
     if (!sound[choice])
         sound[choice] = make_sound_session(path, recipes[choice]);
-    g_assert_true(g_file_set_contents_full(path, g_bytes_get_data(sound[choice], NULL),
-                                           (gssize)g_bytes_get_size(sound[choice]),
-                                           G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    put_sound_session(path, choice);
 
     sqlite3 *db;
     g_assert_cmpint(sqlite3_open(path, &db), ==, SQLITE_OK);
@@ -201,6 +258,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_assert_true(!session != !error && (session || edits));
     if (session)
         use(session);
+
+    /* A colleague imports it. */
+    g_autofree char *other = in_folder("other.fm");
+    put_sound_session(other, choice);
+    g_autoptr(FmSession) colleague = fm_session_open(other, "three", FM_OPEN_WRITE, NULL);
+    g_assert_true(fm_session_merge(colleague, path, &(FmImportCounts){0}, NULL) || edits);
+    g_unlink(other);
     g_unlink(path);
     return 0;
 }
