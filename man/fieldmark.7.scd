@@ -442,10 +442,10 @@ map at 400. The intervals were about 28, 15 and 9 points wide.
 
 ```
 pool        map      % right  50 answers       150       400
-nc_landsat  sampled     70.9    974, 974  959, 964  968, 956
-nc_landsat  later       75.6    970, 987  967, 972  970, 966
-dubai       sampled     76.4    974, 978  966, 962  944, 957
-dubai       later       82.5    977, 990  970, 975  956, 966
+dubai       sampled     80.2    978, 978  964, 959  965, 957
+dubai       later       82.6    986, 992  973, 969  960, 968
+nc_landsat  sampled     71.0    975, 983  964, 964  959, 960
+nc_landsat  later       75.1    973, 984  967, 968  954, 961
 aid         sampled     70.2    980, 991  976, 976  969, 963
 aid         later       83.5    996, 999  984, 995  965, 988
 ```

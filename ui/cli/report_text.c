@@ -34,12 +34,12 @@ CliFigure cli_percent_interval(FmEstimate e)
 
 static CliFigure hectares(double area)
 {
-    return area >= 100 ? figure(true, "%s", fm_text_count((size_t)llround(area)).text)
-                       : figure(!isnan(area), "%.*f",
-                                area < 1    ? 3
-                                : area < 10 ? 2
-                                            : 1,
-                                area);
+    return area >= 100 || area == 0 ? figure(true, "%s", fm_text_count((size_t)llround(area)).text)
+                                    : figure(!isnan(area), "%.*f",
+                                             area < 1    ? 3
+                                             : area < 10 ? 2
+                                                         : 1,
+                                             area);
 }
 
 void cli_report_row(const CliReport *report, const FmClassAssessment *row,
