@@ -213,6 +213,27 @@ Neighbours are found twice, the second time along the first axes. A constant is
 added as the last coordinate, and the vector is scaled to unit length. N is what
 matters most: principal components alone are some points less accurate.
 
+## A network
+
+A picture's description is each channel's mean and standard deviation over each
+of four feature maps: for DINOv2-small, with 8-bit weights, those after blocks 3,
+6, 9 and 12. The last layer alone is far worse. The projection, whose variants are
+turned and mirrored copies (none for glyphs), makes a vector v of it.
+
+v is joined to the features' vector b. Vectors that see classes have near
+neighbours, which the relative contrast C measures: the mean squared distance,
+over that to the 10 nearest items that share no pixels. Where b has weight 1, v has
+
+	w = min(0.6, (C(v) / C(b) / 2)²)
+
+and the projection shortens the two to 64 numbers, so a step costs what it does
+without a model.
+
+A scene of regions is scaled so that a region is 23 pixels across, and run once,
+in tiles of 224 that overlap by a quarter. A region gets the mean of each map over
+its pixels. Regions that adjoin share cells, and would mislead the projection. So
+v gets the share w of the variance beside b, and their principal components are kept.
+
 # REGIONS
 
 ## The cut
@@ -489,6 +510,34 @@ eurosat        9.0         138            49.4      58.5
 msrc           1.2          11            78.1      84.1
 usps           0.5         100            90.4      93.2
 ```
+
+## network
+
+With the model that *data/model* installs, and without; means of five seeds. The
+recipe was chosen on parts of aid, eurosat, camvid and dubai, and the weight also
+on usps and kmnist.
+
+```
+labels                25     50    100    200
+aid, with           72.8   86.6   88.8   91.0
+  without           53.6   63.7   70.8   77.5
+eurosat, with       93.8   95.6   96.4   97.2
+  without           86.7   91.2   92.9   94.6
+```
+
+Percent of the pixels right / mean IoU, after 100 answers about regions:
+
+```
+                    with     without
+camvid         90.6/59.4   81.7/40.3
+dubai          79.6/63.1   78.9/60.8
+ai4mars        93.4/68.4   90.2/62.8
+nc_landsat     71.1/31.8   71.4/34.7
+```
+
+nc\_landsat has six bands, so it gets the model only by *--model*. With the model,
+*new* takes 123 s of CPU time on aid and 136 s on eurosat, on a processor with
+AVX-512 VNNI; others are slower.
 
 ## speed
 
