@@ -1,7 +1,7 @@
 project(
   'fieldmark',
   'c',
-  version: '1.0.0',
+  version: '2.0.0',
   meson_version: '>= 0.61',
   default_options: ['c_std=c11', 'warning_level=3', 'optimization=3', 'debug=true'],
 )

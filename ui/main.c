@@ -24,9 +24,9 @@ static bool print_help(GError **error)
     for (const CliCommand *const *command = commands; *command; command++)
         g_string_append_printf(text, "  %-9s %s\n", (*command)->name, (*command)->summary);
     g_string_append(text, "\nExample:\n"
-                          "  fieldmark new hills.fm photos/ --patch 64\n"
-                          "  fieldmark label hills.fm\n"
-                          "  fieldmark export hills.fm -o labels.csv\n\n"
+                          "  fieldmark new land.fm scene.tif --classes water,forest,town\n"
+                          "  fieldmark label land.fm\n"
+                          "  fieldmark export land.fm -o land.tif\n\n"
                           "More: fieldmark COMMAND --help, man fieldmark\n");
     return cli_print(text, error);
 }

@@ -269,7 +269,9 @@ uint8_t *fm_split_assign(const FmExportInput *input, const double shares[FM_SPLI
     if (fallback_notes[grouping])
         fm_reporter_note(reporter, "%s", fallback_notes[grouping]);
     if (ids->len < offered)
-        fm_reporter_note(reporter, "Left out %s item%s too close to those in validation or test",
+        fm_reporter_note(reporter,
+                         "Left out %s item%s to keep the splits apart; validation and test hold "
+                         "only human labels",
                          fm_text_count(offered - ids->len).text,
                          fm_text_plural(offered - ids->len));
     return g_steal_pointer(&splits);

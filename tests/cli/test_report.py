@@ -95,7 +95,7 @@ def test_the_page_stands_alone_and_names_stay_text():
     import_labels("s.fm", {0: name, 20: "rock", 47: "grass"}, "--as", "<u>")
     Path("truth.csv").write_text("id,class\n21,rock\n22,<s>\n")
     for _ in range(2):
-        fieldmark("report", "s.fm", "--truth", "truth.csv", "-o", "r.html")
+        assert "report to r.html" in fieldmark("report", "s.fm", "--truth", "truth.csv", "-o", "r.html").stderr
     page = Page("r.html")
     assert all(text in page.text for text in (name, "<b>.png", "<u>", "<s>", "Confusion", "How it was made"))
     assert not {"script", "u", "s", "link"} & {tag for tag, _ in page.tags}

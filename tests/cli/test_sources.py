@@ -206,7 +206,7 @@ def test_a_pool_that_cannot_be_learned_from_says_what_to_do():
     write_image("scene.png", np.zeros((600, 900), np.uint8))
     write_images("few", 3)
     Path("none").mkdir()
-    assert "cut them with --patch" in refusal("new", "s.fm", "scene.png", "--regions", "none")
+    assert "cut them with --regions auto or --patch" in refusal("new", "s.fm", "scene.png", "--regions", "none")
     assert "use a smaller --patch" in refusal("new", "s.fm", "few", "--patch", 64)
     assert "give more images" in refusal("new", "s.fm", "few/00.png")
     assert "none: no images found" in refusal("new", "s.fm", "none")

@@ -149,7 +149,8 @@ const CliCommand cli_classes = {
     .operands = "SESSION [add|rename|colour|load|merge|remove NAME...]",
     .summary = "List or change the classes",
     .details = "The list is printed as CSV. No class's id ever changes. merge moves the labels of\n"
-               "the other classes to the last one; remove takes a class's labels with it.\n\n"
+               "the other classes to the last one; remove takes a class's labels with it. load\n"
+               "takes the classes and colours of a legend file.\n\n"
                "Examples:\n"
                "  fieldmark classes hills.fm add scree 'bare soil'\n"
                "  fieldmark classes hills.fm rename tree forest\n"

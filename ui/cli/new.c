@@ -44,10 +44,14 @@ const CliCommand cli_new = {
     .name = "new",
     .operands = "SESSION SOURCE...",
     .summary = "Make a session from folders, images or arrays",
-    .details = "The sources stay where they are. An existing file is never overwritten.\n\n"
+    .details = "One image, or a few large ones, are cut into regions; otherwise each image is one\n"
+               "item. --regions and --patch override that. The network that data/model installs\n"
+               "is used unless --model says otherwise.\n"
+               "The sources stay where they are. An existing file is never overwritten.\n\n"
                "Examples:\n"
                "  fieldmark new crops.fm patches/\n"
-               "  fieldmark new map.fm scenes/ --regions auto --classes water,forest,town\n"
+               "  fieldmark new land.fm scene.tif --classes water,forest,town\n"
+               "  fieldmark new road.fm frames/ --regions auto\n"
                "  fieldmark new hills.fm scenes/ --patch 64 --classes sky,rock,grass\n"
                "  fieldmark new digits.fm images.npy\n",
     .run = run,

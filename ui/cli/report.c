@@ -59,7 +59,11 @@ static bool run(CliParser *parser, GError **error)
     const CliReport report = {operands[0], truth, population, &assessment};
     g_autoptr(GString) text = g_string_new(NULL);
     (json ? cli_report_as_json : cli_report_as_text)(&report, text);
-    return (!output || write_page(&report, output, error)) && cli_print(text, error);
+    if ((output && !write_page(&report, output, error)) || !cli_print(text, error))
+        return false;
+    if (output)
+        fm_reporter_note(cli_reporter(), "Wrote the report to %s", output);
+    return true;
 }
 
 const CliCommand cli_report = {

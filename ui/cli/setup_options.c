@@ -32,19 +32,17 @@ static const char *selector_name(size_t index)
 
 void cli_add_imagery_options(CliParser *parser, FmScanOptions *scan)
 {
-    CLI_ADD_OPTIONS(parser,
-                    {"patch", "N", "Cut each image into patches of N by N pixels",
-                     .u32 = &scan->patch, .least = 2, .most = LARGEST_PATCH},
-                    {"stride", "N", "Start a patch every N pixels (default: side by side)",
-                     .u32 = &scan->stride, .least = 1, .most = LARGEST_PATCH},
-                    {"mask", "PATH", "Keep to the area that an image or vector file marks",
-                     .text = &scan->mask},
-                    {"embeddings", "X.npy", "Use vectors from your own network as the features",
-                     .text = &scan->embeddings},
-                    {"model", "PATH|none",
-                     "See with this ONNX network too (default: the session's, or the one that "
-                     "data/model installed)",
-                     .text = &scan->model});
+    CLI_ADD_OPTIONS(
+        parser,
+        {"patch", "N", "Cut each image into patches of N by N pixels", .u32 = &scan->patch,
+         .least = 2, .most = LARGEST_PATCH},
+        {"stride", "N", "Start a patch every N pixels (default: side by side)",
+         .u32 = &scan->stride, .least = 1, .most = LARGEST_PATCH},
+        {"mask", "PATH", "Keep to the area that an image or vector file marks",
+         .text = &scan->mask},
+        {"embeddings", "X.npy", "Use vectors from your own network as the features",
+         .text = &scan->embeddings},
+        {"model", "PATH|none", "An ONNX network to add to the features", .text = &scan->model});
 }
 
 CliOption cli_sigma_option(FmMethod *method)
@@ -74,23 +72,23 @@ CliOption cli_alpha_option(FmMethod *method)
 void cli_add_setup_options(CliParser *parser, FmSetup *setup)
 {
     FmMethod *method = &setup->method;
+    CLI_ADD_OPTIONS(parser,
+                    {"regions", "auto|N|none", "Cut scenes into regions about N pixels across",
+                     .text = &setup->scan.regions});
     cli_add_imagery_options(parser, &setup->scan);
     CLI_ADD_OPTIONS(
         parser,
-        {"regions", "auto|N",
-         "Cut scenes into regions about N pixels across that follow the imagery (default for a few "
-         "large images; none keeps each whole)",
-         .text = &setup->scan.regions},
-        {"bands", "R,G,B", "The bands to show, from 1 (features use them all)",
+        {"bands", "R,G,B", "The bands to show, by name or from 1 (features use all)",
          .text = &setup->scan.bands},
         {"nodata", "VALUE", "The pixel value that stands for no data", .text = &setup->scan.nodata},
-        {"features", "NAME", "Default: chosen from the data", .text = &setup->features.extractor,
-         .choice = fm_features_name},
+        {"features", "NAME", "The features (default: chosen from the data)",
+         .text = &setup->features.extractor, .choice = fm_features_name},
         {"seed", "N", "Seed every random choice (default: 0)", .u64 = &method->seed,
          .most = INT64_MAX},
         {"preset", "paper", "The method of Gu, Jin and Chiu, exactly", .flag = &method->paper},
-        {"learner", "L", "Default: the first of", .text = &method->learner, .choice = learner_name},
-        {"selector", "S", "Default: the learner's own", .text = &method->selector,
+        {"learner", "L", "The learner (default: the first)", .text = &method->learner,
+         .choice = learner_name},
+        {"selector", "S", "The selector (default: the learner's own)", .text = &method->selector,
          .choice = selector_name},
         cli_sigma_option(method), cli_alpha_option(method));
 }

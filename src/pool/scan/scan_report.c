@@ -156,8 +156,9 @@ static bool explain_nothing(const Counts *counts, const FmProbeRules *rules, con
 static bool check_enough(const Counts *counts, const FmProbeRules *rules, const char *path,
                          GError **error)
 {
-    const char *advice = rules->patch ? "give more imagery, or a smaller --patch or --stride"
-                                      : "give more images, or cut them with --patch";
+    const char *advice = rules->patch
+                             ? "give more imagery, or a smaller --patch or --stride"
+                             : "give more images, or cut them with --regions auto or --patch";
     if (counts->items == 1)
         return fm_fail(error, FM_ERROR_INPUT, "%s: one item is too few to learn from; %s", path,
                        advice);
