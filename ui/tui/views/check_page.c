@@ -175,7 +175,7 @@ static void draw(TuiApp *app, TuiBox body)
     g_autoptr(GArray) sample = fm_sample_units(app->labels);
     g_autofree char *count = g_strdup_printf(" audit, not blind: %u answered", sample->len);
     tui_put_right(&pen, TUI_QUIET, page->sampler ? count : " the least sure");
-    tui_put(&pen, TUI_PLAIN, "Is each of the class under it?");
+    tui_put(&pen, TUI_PLAIN, "Is each one's class right?");
     if (page->units->len == 0)
         tui_paint_notice(body, TUI_QUIET, "Every item has an answer.");
     for (size_t i = 0; i < page->units->len; i++) {
