@@ -11,14 +11,15 @@ A session is one SQLite 3 database, whose *application_id* is 0x466d726b
 Every later fieldmark opens it whole; a newer format is refused unaltered.
 
 A file of format 1 is read as it is, and is migrated in the transaction that
-first changes it. It has no table *history* and no events of the kinds strike,
-reset, redo and exchange, and its *settings* are one row with a column per key.
+first changes it. It has no table *history* and no events of the kinds mixed,
+strike, part, sample, reset, redo, colour and exchange. Its *settings* are one row
+with a column per key.
 
-The truth is an append-only log of events. The labels in force, the score
+Its core is an append-only log of events. The labels in force, the score
 matrix F and the next query all follow from it. Source files are known by
 their path, relative to the session file, and by a hash of their content. Their
-pixels are not stored, but *large scenes leave a small preview* in the session:
-mind that before you share one.
+pixels are not stored, but *large scenes leave a small preview* in the session,
+and regions their outlines: mind that before you share one.
 
 Other programs may read the file at any time, and should keep their
 transactions short, because a reader holds up the next label:
@@ -177,8 +178,9 @@ Hashes are XXH3, 64 bits, as signed integers.
 *sources* (id, width, height, bands, images, patch, stride, transform, crs)
 	An image, a scene or an array, upright. _images_ counts an array's rows and
 	is 0 otherwise; _patch_ is 0 if the image is one item. For regions, _patch_ is
-	the side of the square that is shown around one, and _stride_ is their size. A georeferenced
-	scene has GDAL's geotransform, as six doubles, and its system as WKT.
+	the side of the square that is shown around one, and _stride_ is their size. A
+	georeferenced scene has GDAL's geotransform, as six doubles, and its system as
+	WKT.
 
 *files* (id, source, size, stamp, hash, path)
 	A source's files: one per band if it comes so, then those that it depends on.
