@@ -171,7 +171,7 @@ static void describe_picture(const FmOpening *opening, bool png, FmRaster *raste
     raster->has_colours = raster->bands == FM_COLOURS;
     memcpy(raster->colours, (uint32_t[]){0, 1, 2}, sizeof raster->colours);
     const char *const *ending = endings[png];
-    if (opening->need == FM_NEED_PIXELS || opening->need == FM_NEED_SIZE)
+    if (opening->need != FM_NEED_ALL && opening->need != FM_NEED_CLASSES)
         return;
     /* In an archive only GDAL can look, which is too slow for many small pictures. */
     const bool packed_scene = raster->width >= LEAST_PACKED_SCENE && is_member(opening->path);

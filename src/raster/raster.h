@@ -56,6 +56,7 @@ typedef enum {
 /* A reader may spare itself the work for what is not needed. */
 typedef enum {
     FM_NEED_ALL,
+    FM_NEED_FILE,    /* all that the file itself tells: it is known to have no side files */
     FM_NEED_PIXELS,  /* not the place on the map, nor the side files */
     FM_NEED_SIZE,    /* its shape, maybe not upright, and its geotransform without a system */
     FM_NEED_CLASSES, /* the values are classes: no palette is applied, and nothing is scaled */

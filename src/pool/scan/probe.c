@@ -280,7 +280,10 @@ static FmProbeOutcome examine(FmProbe *probe, const FmProbeRules *rules, bool pa
 {
     FmSource *source = &probe->source;
     GError **error = &probe->error;
-    FmRaster *raster = open_source(probe, rules, FM_NEED_ALL, error);
+    /* Looking for a small picture's side files takes as long as decoding it. */
+    const bool alone = !rules->found_side_files && !probe->named && !probe->archive &&
+                       !fm_format_needs_gdal(source->files->path);
+    FmRaster *raster = open_source(probe, rules, alone ? FM_NEED_FILE : FM_NEED_ALL, error);
     if (!raster)
         return probe->error->domain == FM_NOT_IMAGERY && !probe->named ? FM_PROBE_OTHER
                                                                        : FM_PROBE_BROKEN;

@@ -58,6 +58,7 @@ typedef struct {
     const char *shown;
     FmNodata nodata;
     FmArrayHint hint;
+    bool found_side_files;      /* anywhere in the folders */
     size_t sources;             /* about how many there will be */
     FmAreaOfInterest *area;     /* or NULL */
     GHashTable *known;          /* the fm_source_content of each of the pool's sources */

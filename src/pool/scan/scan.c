@@ -114,6 +114,9 @@ bool fm_pool_scan(FmPool *pool, const char *const *paths, const FmScanOptions *o
     g_autoptr(GArray) found = find_files(pool, paths, options, reporter, error);
     if (!found)
         return false;
+    for (size_t i = 0; i < found->len; i++)
+        rules.found_side_files |=
+            fm_path_ends_in(g_array_index(found, FmFound, i).file.path, FM_SIDE_FILES);
     if (pool->lacks_names)
         fm_bands_name_format_1(pool, pool);
     fm_probes_plan(pool, found, probes, reporter);
