@@ -34,7 +34,7 @@ PATIENCE = 60.0
 # The screen asks for a status report when the picture to be labeled is up.
 PICTURE_UP, REPORT = b"\033[5n", b"\033[0n"
 FRAME_ENDS, PIXELS_END = b"\033[?2026l", b"\0338"
-TINT, ENTER, STROKE = "#", "\r", "["
+TINT, ENTER, STROKE, UNUSABLE, END = "#", "\r", "[", "/", "\033[F"
 ARROWS = [f"\033[{letter}" for letter in "ACBD"]  # clockwise
 LEAPS = [f"\033[1;2{letter}" for letter in "ACBD"]
 VIEWS = {"map": "\x0f", "review": "\x12", "page": "\x10", "classes": "\x0b", "progress": "\x04", "audit": "%"}
@@ -197,6 +197,16 @@ def measure_views(session: Path, size: tuple[int, int] = SMALL, graphics: str = 
                 screen.think("\t")
                 times["doubtful"] = screen.time_key("\t")
     return times
+
+
+def measure_correction(session: Path) -> float:
+    """Milliseconds that a key waits when it comes just after an old label has been changed in review."""
+    with screen_on_copy(session, SMALL, "symbols") as screen:
+        screen.think(VIEWS["review"], 2 * THINKING)
+        screen.think(END, 2 * THINKING)
+        screen.time_key(UNUSABLE, until="frames")
+        screen.think(seconds=TYPING / 2)
+        return screen.time_key(ARROWS[3], until="frames")
 
 
 def report(session: Path, keys: int = 100) -> None:
