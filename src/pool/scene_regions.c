@@ -17,18 +17,19 @@ enum {
 static const char OUTLINES[] = FM_OUTLINES_ARRAY, TILES[] = "pool.regions.tiles";
 
 typedef struct {
-    FmSceneRegions *regions;
+    const FmSceneRegions *regions;
+    FmRegionShape *shapes;
     FmItem *items; /* by region; while they are placed, `hash` rates the best run so far */
 } Measurement;
 
-static FmRegionShape *shape_of(const FmSceneRegions *regions, uint32_t region)
+static FmRegionShape *shape_of(const Measurement *measurement, uint32_t region)
 {
-    return &regions->shapes[regions->items[region] - regions->first];
+    return &measurement->shapes[measurement->regions->items[region] - measurement->regions->first];
 }
 
 static void measure_run(void *data, uint32_t region, FmRect run)
 {
-    FmRegionShape *shape = shape_of(((const Measurement *)data)->regions, region);
+    FmRegionShape *shape = shape_of(data, region);
     FmRect *box = &shape->box;
     if (shape->area == 0)
         *box = run;
@@ -43,7 +44,7 @@ static void measure_run(void *data, uint32_t region, FmRect run)
 static void place_item(void *data, uint32_t region, FmRect run)
 {
     const Measurement *measurement = data;
-    const FmRect box = shape_of(measurement->regions, region)->box;
+    const FmRect box = shape_of(measurement, region)->box;
     const uint64_t rating =
         (uint64_t)run.width * MIN(run.y + 1 - box.y, box.y + box.height - run.y);
     FmItem *item = &measurement->items[region];
@@ -61,13 +62,21 @@ static void measure_tiles(void *data, size_t begin, size_t end, G_GNUC_UNUSED si
     }
 }
 
-/* Sets the shapes and, unless it is NULL, the places of `items`. */
-static void measure(FmSceneRegions *regions, FmItem *items)
+/* Returns the shapes and, unless it is NULL, sets the places of `items`. */
+static FmRegionShape *measure(const FmSceneRegions *regions, FmItem *items)
 {
-    g_free(regions->shapes);
-    regions->shapes = g_new0(FmRegionShape, fm_outlines_count(regions->outlines));
+    FmRegionShape *shapes = g_new0(FmRegionShape, fm_outlines_count(regions->outlines));
     fm_parallel_for(fm_outlines_tiles(regions->outlines), 1, measure_tiles,
-                    &(Measurement){regions, items});
+                    &(Measurement){regions, shapes, items});
+    return shapes;
+}
+
+const FmRegionShape *fm_scene_regions_shape(const FmSceneRegions *regions, size_t id)
+{
+    FmRegionShape **shapes = &((FmSceneRegions *)regions)->shapes;
+    if (g_once_init_enter(shapes))
+        g_once_init_leave(shapes, measure(regions, NULL));
+    return &(*shapes)[id - regions->first];
 }
 
 typedef struct {
@@ -103,7 +112,6 @@ static bool link_items(FmSceneRegions *regions, const FmItem *items, size_t coun
             return false;
         regions->items[region] = regions->first + i;
     }
-    measure(regions, NULL);
     return true;
 }
 
@@ -122,7 +130,7 @@ FmSceneRegions *fm_scene_regions_new(FmOutlines *outlines, uint32_t source, GArr
     for (uint32_t i = 0; i < count; i++)
         regions->items[i] = regions->first + i;
     g_autofree FmItem *own = g_new0(FmItem, count);
-    measure(regions, own);
+    g_free(measure(regions, own));
     for (uint32_t i = 0; i < count; i++)
         own[i] = (FmItem){.source = source, .x = own[i].x, .y = own[i].y};
     qsort(own, count, sizeof *own, fm_item_compare_places);

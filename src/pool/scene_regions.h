@@ -18,17 +18,15 @@ struct FmSceneRegions {
     FmOutlines *outlines;
     uint32_t first;        /* the id of the scene's first item */
     uint32_t *items;       /* by region: its id */
-    FmRegionShape *shapes; /* by id - first */
+    FmRegionShape *shapes; /* by id - first; NULL until one is asked for */
 };
 
 /* Takes the outlines, and appends an item without a hash for each of their regions. */
 FmSceneRegions *fm_scene_regions_new(FmOutlines *outlines, uint32_t source, GArray *items);
 void fm_scene_regions_free(FmSceneRegions *regions);
 
-static inline const FmRegionShape *fm_scene_regions_shape(const FmSceneRegions *regions, size_t id)
-{
-    return &regions->shapes[id - regions->first];
-}
+/* The first call, from any thread, measures all the scene's regions. */
+const FmRegionShape *fm_scene_regions_shape(const FmSceneRegions *regions, size_t id);
 
 /* NULL unless the pool's items are regions. */
 const FmRegionPlan *fm_pool_region_plan(const FmPool *pool);
