@@ -71,8 +71,9 @@ item has none.
 While labeling, the ridge is refitted on another thread at fixed label counts,
 about 6% apart, and each fit comes into force a fixed number of labels later.
 So no key waits for it, and a resumed session asks what an uninterrupted one
-would. Changing an old label refits it at once, which is a short wait at
-thousands of labels. An export refits it to every label.
+would. Changing an old label starts a refit at once, also on that thread: the
+classes' shares and the map's tint follow when it is done, and only a new
+answer or query waits for it. An export refits it to every label.
 
 F always has every label. The ridge has at most 2,048 while labeling and 4,096
 in an export: half drawn evenly from the classes, and half from where classes

@@ -132,7 +132,7 @@ static bool read_file(sqlite3_stmt *row, void *data)
 static void take_item(sqlite3_context *context, int count, sqlite3_value **row)
 {
     GArray *items = sqlite3_user_data(context);
-    uint64_t n[6];
+    uint64_t n[6] = {0};
     for (int column = 0; column < count; column++)
         n[column] = (uint64_t)sqlite3_value_int64(row[column]);
     if (n[0] != items->len || (n[1] | n[2] | n[3] | n[4]) > UINT32_MAX) {
