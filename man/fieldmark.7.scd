@@ -516,14 +516,17 @@ usps           0.5         100            90.4      93.2
 
 With the model that *data/model* installs, and without; means of five seeds. The
 recipe was chosen on parts of aid, eurosat, camvid and dubai, and the weight also
-on usps and kmnist.
+on usps and kmnist. The peer has the mean token of the same model's last layer, a
+k-means start, logistic regression and smallest-margin queries (3 seeds on aid).
 
 ```
 labels                25     50    100    200
 aid, with           72.8   86.6   88.8   91.0
   without           53.6   63.7   70.8   77.5
+  peer              42.9   47.9   60.8   72.9
 eurosat, with       93.8   95.6   96.4   97.2
   without           86.7   91.2   92.9   94.6
+  peer              76.7   82.1   86.0   89.9
 ```
 
 Percent of the pixels right / mean IoU, after 100 answers about regions:
