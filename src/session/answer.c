@@ -122,23 +122,16 @@ FmUndoPreview fm_session_preview(FmSession *session, FmEventKind kind)
                            fm_labels_try_toggle(session->labels, event.group).answers};
 }
 
-/* A later exchange that logged the step's answers again would keep them in force after an undo. */
-static bool check_not_restated(const FmLabelState *labels, int64_t step, GError **error)
+/* An exchange logs only what differs from the label state of its time, so it would no longer be
+ * right if a step before it were undone or redone. */
+static bool check_not_merged(const FmLabelState *labels, int64_t step, GError **error)
 {
-    g_autoptr(GHashTable) by_item = g_hash_table_new(NULL, NULL);
-    for (size_t number = (size_t)step; number <= labels->events->len; number++) {
-        const FmEvent *event = fm_labels_event(labels, number);
-        if (event->item == FM_NO_ITEM || !event->group || !fm_labels_stands(labels, number))
-            continue;
-        const FmEvent *own = g_hash_table_lookup(by_item, GUINT_TO_POINTER(event->item));
-        if (event->group == step)
-            g_hash_table_insert(by_item, GUINT_TO_POINTER(event->item), (void *)event);
-        else if (own && own->who == event->who && own->time == event->time &&
-                 fm_labels_event(labels, (size_t)event->group)->kind == FM_EVENT_EXCHANGE)
+    for (size_t number = (size_t)step + 1; number <= labels->events->len; number++)
+        if (fm_labels_event(labels, number)->kind == FM_EVENT_EXCHANGE &&
+            fm_labels_stands(labels, number))
             return fm_fail(
                 error, FM_ERROR_INPUT,
-                "that answer has since been merged with another session's; correct it in review");
-    }
+                "that step has since been merged with another session; correct it in review");
     return true;
 }
 
@@ -154,7 +147,7 @@ static bool toggle_step(FmSession *session, FmEventKind kind, FmEvent *event, si
         return true;
 
     *event = *fm_labels_event(session->labels, last);
-    if (!check_not_restated(session->labels, event->group, error))
+    if (!check_not_merged(session->labels, event->group, error))
         return false;
     const char *clash = fm_labels_try_toggle(session->labels, event->group).clash;
     if (clash)
@@ -192,7 +185,7 @@ bool fm_session_undo_item(FmSession *session, uint32_t item, size_t revision, si
         if (event->group != group && event->group != 0 && event->item == item &&
             event->by == session->annotator && event->reason == FM_REASON_REVIEW &&
             fm_labels_stands(session->labels, number)) {
-            if (!check_not_restated(session->labels, event->group, error))
+            if (!check_not_merged(session->labels, event->group, error))
                 return false;
             fm_transaction_add(&step, FM_EVENT_UNDO)->target = event->group;
         }
