@@ -1,4 +1,4 @@
-ui_files = files('main.c', 'startup.c')
+ui_files = files('main.c', 'openblas_threads.c')
 ui_deps = [core]
 
 subdir('cli')

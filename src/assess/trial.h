@@ -1,7 +1,7 @@
-/* One method on one sample: the loop of the screen, answered from the truth. */
+/* One simulated labeling run: a method chooses the queries, and the true classes answer them. */
 #pragma once
 
-#include "assess/map_truth.h"
+#include "assess/scene_truth.h"
 #include "base/shared_progress.h"
 #include "learn/model.h"
 

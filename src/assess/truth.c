@@ -2,7 +2,7 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "import/cut_labels.h"
+#include "import/label_transfer.h"
 #include "import/row_collector.h"
 #include "learn/model.h"
 

@@ -1,4 +1,4 @@
-/* Novelty detection: how far vectors lie from a pool, by the measure of the pool's own items. */
+/* Novelty detection: how far vectors lie from a pool, relative to its items' own spacing. */
 #pragma once
 
 #include "features/features.h"

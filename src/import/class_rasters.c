@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "import/legend.h"
 #include "import/readers.h"
-#include "pool/scan/mask_folder.h"
+#include "pool/scan/mask_lookup.h"
 #include "raster/gdal_module.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "import/column_headings.h"
-#include "import/reference.h"
+#include "import/spatial_labels.h"
 
 /* Counts of the rows that were not simply taken as written. */
 typedef struct {

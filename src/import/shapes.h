@@ -1,7 +1,7 @@
 /* Points and polygons as reference labels. */
 #pragma once
 
-#include "import/reference.h"
+#include "import/spatial_labels.h"
 
 typedef struct FmShapes FmShapes; /* starts with its FmReference */
 

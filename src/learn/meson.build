@@ -28,7 +28,7 @@ src_files += files(
   'minrisk/minrisk.c',
   'minrisk/posterior.c',
   'minrisk/refit_scheduler.c',
-  'minrisk/ridge_cache.c',
+  'minrisk/ridge_output_cache.c',
   'minrisk/ridge_snapshot.c',
 )
 src_deps += cc.find_library('svm', has_headers: 'libsvm/svm.h')

@@ -2,8 +2,8 @@
 #include "base/file.h"
 #include "base/parallel.h"
 #include "base/shared_progress.h"
-#include "pool/pixel_matching.h"
 #include "pool/scan/folder_walk.h"
+#include "pool/source_matching.h"
 #include "pool/verify_sources.h"
 
 enum {

@@ -4,7 +4,7 @@
 #include "base/parallel.h"
 #include "base/shared_progress.h"
 #include "base/text.h"
-#include "pool/pixel_matching.h"
+#include "pool/source_matching.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,3 +1,4 @@
+/* JPEG compression, for the previews of scenes. */
 #include "raster/jpeg.h"
 
 #include <stdio.h>

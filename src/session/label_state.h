@@ -7,7 +7,7 @@
 
 #include "base/reporter.h"
 #include "learn/model.h"
-#include "session/parts.h"
+#include "session/region_parts.h"
 #include "store/event.h"
 
 enum {

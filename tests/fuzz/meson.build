@@ -10,7 +10,7 @@ fuzz_targets = {
 }
 if onnx.found()
   fuzz_targets += {
-    'network': files('../../src/modules/onnx/check.c', '../../src/modules/onnx/cuts.c', '../../src/modules/onnx/protobuf.c'),
+    'network': files('../../src/modules/onnx/external_data_check.c', '../../src/modules/onnx/cuts.c', '../../src/modules/onnx/protobuf.c'),
   }
 endif
 

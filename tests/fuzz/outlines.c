@@ -1,7 +1,7 @@
 /* Reads the input as a tile of stored outlines, and as the pixels of a split region's part. */
 #include "regions/outlines.h"
 #include "fuzz.h"
-#include "session/parts.h"
+#include "session/region_parts.h"
 
 enum {
     WIDTH = FM_TILE_SIDE + 40, /* so there are two tiles */

@@ -4,7 +4,7 @@
 #include "learn/minrisk/label_subset.h"
 #include "learn/minrisk/leave_one_out.h"
 #include "learn/minrisk/posterior.h"
-#include "learn/minrisk/ridge_cache.h"
+#include "learn/minrisk/ridge_output_cache.h"
 
 enum {
     CLASSES = 3,

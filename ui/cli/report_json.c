@@ -1,3 +1,4 @@
+/* The output of report --json. */
 #include "base/text.h"
 #include "cli/report.h"
 

@@ -1,4 +1,4 @@
-/* The methods that simulate compares. Each is the command's own options, changed by its words. */
+/* The methods that simulate compares. In --methods, each word of a+b overrides one option. */
 #include "cli/simulate.h"
 #include "learn/method_table.h"
 

@@ -1,3 +1,4 @@
+/* The output of status --json. */
 #include "base/text.h"
 #include "cli/status.h"
 

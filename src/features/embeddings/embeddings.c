@@ -1,4 +1,6 @@
-/* Wide embeddings are a network's raw layer, in which much varies that is not class. They get the
+/* The extractor for the user's own vectors, from --embeddings.
+ *
+ * Wide embeddings are a network's raw layer, in which much varies that is not class. They get the
  * discriminant projection, as any description does. Short ones have been reduced already, and it
  * gains nothing on them, so their distances are kept: if all are of one length they are only
  * scaled, and otherwise they become their principal components, which keeps (1, 1) apart from (5,

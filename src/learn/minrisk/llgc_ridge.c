@@ -9,7 +9,7 @@
 #include "learn/minrisk/leave_one_out.h"
 #include "learn/minrisk/minrisk.h"
 #include "learn/minrisk/refit_scheduler.h"
-#include "learn/minrisk/ridge_cache.h"
+#include "learn/minrisk/ridge_output_cache.h"
 
 /* The look-ahead's T. The fitted T is too low at the first labels, and too high to go on searching
  * for classes once those that are known are told apart well. */

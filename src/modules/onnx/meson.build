@@ -21,7 +21,7 @@ endif
 if onnx.found()
   modules += shared_module(
     'fieldmark-onnx',
-    files('check.c', 'cuts.c', 'input.c', 'module.c', 'output.c', 'protobuf.c', 'runtime.c'),
+    files('external_data_check.c', 'cuts.c', 'input.c', 'module.c', 'output.c', 'protobuf.c', 'runtime.c'),
     files('../../base/error.c'), # the module has its own copy
     dependencies: [onnx, glib, cc.find_library('m')],
     link_args: '-Wl,-soname,fieldmark-onnx.so',

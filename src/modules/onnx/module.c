@@ -1,4 +1,6 @@
-/* Shapes in a model file are often missing or wrong, so a model is described by running it on a
+/* The ONNX module's entry points: opening, describing and running a model.
+ *
+ * Shapes in a model file are often missing or wrong, so a model is described by running it on a
  * test picture. */
 #include "base/module_loader.h"
 #include "modules/onnx/module_private.h"

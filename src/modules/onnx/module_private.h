@@ -44,7 +44,8 @@ char *fm_ort_metadata(const OrtSession *session, const char *key); /* NULL if th
 GPtrArray *fm_ort_run(OrtSession *session, OrtValue *input, const GPtrArray *outputs,
                       GError **error);
 
-/* check.c: refuses a malformed file, and a model that would read other files or loop. */
+/* external_data_check.c: refuses a malformed file, and a model that would read other files or loop.
+ */
 bool fm_onnx_check(GBytes *model, GError **error);
 
 /* cuts.c */

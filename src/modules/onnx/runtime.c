@@ -1,3 +1,4 @@
+/* Setting up ONNX Runtime, and turning its statuses into errors. */
 #include "modules/onnx/module_private.h"
 
 enum {

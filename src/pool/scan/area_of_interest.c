@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "image/image.h"
 #include "pool/pool_private.h"
-#include "pool/scan/mask_folder.h"
+#include "pool/scan/mask_lookup.h"
 #include "raster/gdal_module.h"
 
 enum {

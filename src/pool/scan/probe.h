@@ -2,8 +2,8 @@
 #pragma once
 
 #include "pool/block_reader.h"
-#include "pool/pixel_matching.h"
 #include "pool/scan/area_of_interest.h"
+#include "pool/source_matching.h"
 
 enum {
     FM_SAMPLED_SOURCES = 4096 /* at most so many decide the stretch */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tui/widgets/legend.h"
-#include "tui/widgets/map_colours.h"
+#include "tui/widgets/live_map.h"
 
 typedef struct {
     const char *title; /* of the patch's frame */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tui/widgets/legend.h"
-#include "tui/widgets/viewport.h"
+#include "tui/widgets/picture_framing.h"
 
 typedef struct {
     TuiBox patch, side; /* with their frames */

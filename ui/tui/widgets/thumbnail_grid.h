@@ -3,7 +3,7 @@
 
 #include "session/label_state.h"
 #include "tui/widgets/key_bindings.h"
-#include "tui/widgets/viewport.h"
+#include "tui/widgets/picture_framing.h"
 
 typedef struct {
     TuiBox first; /* the frame of the first tile; the others follow without gaps */

@@ -1,4 +1,4 @@
-#include "tui/views/split.h"
+#include "tui/views/split_region.h"
 
 #include "pool/item_geometry.h"
 

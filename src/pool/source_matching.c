@@ -1,4 +1,4 @@
-#include "pool/pixel_matching.h"
+#include "pool/source_matching.h"
 
 #include "base/random.h"
 #include "image/image.h"

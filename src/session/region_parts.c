@@ -1,4 +1,4 @@
-#include "session/parts.h"
+#include "session/region_parts.h"
 
 #include "base/limits.h"
 #include "learn/model.h"

@@ -1,4 +1,4 @@
-#include "learn/minrisk/ridge_cache.h"
+#include "learn/minrisk/ridge_output_cache.h"
 
 enum {
     MOST_VALUES = 1 << 22 /* outputs kept; then the cache starts afresh */

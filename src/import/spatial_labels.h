@@ -1,6 +1,7 @@
 /* Reference labels: those that belong to a place, not to an item. Polygons, points, class rasters
- * and the items of another cut are all read as the site at each pixel of a scene, and items take
- * their labels from that by one rule, fm_tally_is_clear. A reference serves one thread. */
+ * and the items of another cut are all read as the shape or value ("site") at each pixel of a
+ * scene, and items take their labels from that by one rule, fm_tally_is_clear. A reference serves
+ * one thread. */
 #pragma once
 
 #include "session/row_import.h"

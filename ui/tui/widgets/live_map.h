@@ -2,7 +2,7 @@
 #pragma once
 
 #include "classmap/class_map.h"
-#include "tui/widgets/viewport.h"
+#include "tui/widgets/picture_framing.h"
 
 /* What the live map keeps between frames. It starts as zeros.
  *

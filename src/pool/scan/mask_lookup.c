@@ -1,4 +1,4 @@
-#include "pool/scan/mask_folder.h"
+#include "pool/scan/mask_lookup.h"
 
 #include "base/file.h"
 #include "pool/scan/folder_walk.h"

@@ -1,5 +1,5 @@
 /* Leaving out the class masks that a data set keeps beside its images. */
-#include "pool/scan/mask_folder.h"
+#include "pool/scan/mask_lookup.h"
 #include "pool/scan/probe.h"
 
 static const char *const mask_folders[] = {"mask",       "masks",       "label", "labels",

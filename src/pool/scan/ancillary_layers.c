@@ -1,4 +1,4 @@
-/* Setting aside what comes with imagery and is none: quality layers, class masks, heights,
+/* Setting aside the ancillary files of a product: quality layers, class masks, heights,
  * previews.
  *
  * A source is compared with its twins: those on the same ground, the other variables of its file,

@@ -1,4 +1,4 @@
-#include "import/reference.h"
+#include "import/spatial_labels.h"
 
 #include "base/text.h"
 #include "pool/item_geometry.h"

@@ -1,7 +1,7 @@
 /* The labels of one pool's items, as reference labels for a pool of the same imagery. */
 #pragma once
 
-#include "import/reference.h"
+#include "import/spatial_labels.h"
 
 /* `rows`, of FmImportRow, name items of `theirs`, which may be `pool` itself. The reference borrows
  * both pools and the rows' strings. Adds the rows whose imagery `pool` lacks to *unmatched. */

@@ -1,7 +1,7 @@
 /* Pixels that lie in the same items get the same class in any map. So the truth is reduced to the
  * number of pixels of each class in each such piece: a region, or a rectangle between the edges of
  * patches. */
-#include "assess/map_truth.h"
+#include "assess/scene_truth.h"
 
 #include "classmap/class_map.h"
 #include "pool/item_geometry.h"

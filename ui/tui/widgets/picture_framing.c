@@ -1,8 +1,8 @@
-#include "tui/widgets/viewport.h"
+#include "tui/widgets/picture_framing.h"
 
 #include "pool/item_geometry.h"
 #include "regions/outlines.h"
-#include "session/parts.h"
+#include "session/region_parts.h"
 #include "tui/picture/encode.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "tui/widgets/map_colours.h"
+#include "tui/widgets/live_map.h"
 
 #include "pool/item_geometry.h"
 #include "tui/picture/overlay.h"

@@ -1,4 +1,4 @@
-#include "import/cut_labels.h"
+#include "import/label_transfer.h"
 
 #include "pool/item_geometry.h"
 

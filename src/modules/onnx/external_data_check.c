@@ -1,4 +1,6 @@
-/* A tensor can name a file to read its values from, and ONNX Runtime follows that name even for a
+/* Refuses a model that refers to other files, or that has operators which are unsafe to run.
+ *
+ * A tensor can name a file to read its values from, and ONNX Runtime follows that name even for a
  * model that it was given in memory. So every place where onnx.proto allows a tensor or a node is
  * visited, in subgraphs and functions too. */
 #include "modules/onnx/module_private.h"
