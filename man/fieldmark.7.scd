@@ -369,91 +369,90 @@ So a query is one pass over Q, not the O(n^2 c^2) of Table 1.
 
 # FIGURES
 
-*tests/bench/run* _DATA_ prints the figures below in about half an hour;
-*--only* names a part, as in the headings. They were taken on two cores of an
-AMD EPYC (Zen 5), under Debian 12, with default options and OpenBLAS's AVX2
-kernels. The processor is shared with other work, and times vary with its load by
-a factor of two or more; *peer* and *speed* are from one run under load. _DATA_
-holds:
+*tests/bench/run* _DATA_ prints the figures below; *--only* names a part, as in
+the headings. They were taken on two cores of an AMD EPYC (Zen 5), under Debian 12,
+with default options, no model and OpenBLAS's AVX2 kernels. The processor is shared
+with other work, and times vary with its load by a factor of two or more.
 
-*aid/*_CLASS_*/*
-	5,000 aerial pictures in 30 classes, reduced to 150 x 150: the odd-numbered
-	half of AID (Xia et al., 2017).
+Two pools had no part in choosing any constant of their features or method: *digits*,
+and *ai4mars* as patches. All others had, the five sets of scenes too. So expect less
+on other imagery; *fieldmark simulate* measures yours.
 
-*eurosat/*_CLASS_*/*
-	13,500 Sentinel-2 patches of 64 x 64 in 10 classes, the odd-numbered half of
-	EuroSAT (Helber, Bischke, Dengel and Borth, 2019).
+## scenes
 
-*msrc/*_CLASS_*/*
-	1,590 patches of 64 x 64 in 6 classes, cut from the masks of MSRC v2
-	(Shotton, Winn, Rother and Criminisi, 2006).
+Percent of the pixels right / mean IoU of the whole map, after so many answers about
+regions, as the mean of three seeds. A query without a clear answer counts too;
+*unclear* is their percentage. Regions without any truth are left out.
 
-*dubai/*_TILE_*/images/*, *masks/*
-	36 aerial scenes (Humans in the Loop and the Mohammed Bin Rashid Space
-	Centre; labelled by Roia Foundation trainees). One of the five classes has
-	two patches.
+The forest is the method of ilastik and Labkit: a random forest on multi-scale pixel
+features, with one dab of a brush per answer. It has the better of random and
+smallest-margin dabs, in one run, and was not run on camvid and ai4mars.
 
-*scenes/*_SET_*/images/*, *masks/*, *classes.json*
-	Whole scenes with masks of class ids: dubai; camvid, 71 frames from a car
-	(Brostow, Fauqueur and Cipolla, 2009); ai4mars, 198 from a rover (Swan et al.,
-	2021, and its volunteer labellers); nc_landsat, of 6 bands (the GRASS North
-	Carolina sample, USGS); and indian_pines, of 200 (Baumgardner, Biehl and
-	Landgrebe, 2015).
+```
+answers                100         300       1,000  unclear
+dubai            79.0/61.7   81.6/65.5   84.7/71.0       11
+  at random      75.2/53.7   79.4/60.9   82.2/66.5        9
+  forest         66.5/43.0   70.4/47.5   73.9/52.5
+camvid           82.8/41.3   86.6/50.2   90.4/59.6        6
+  at random      77.8/32.4   82.9/41.2   86.7/49.5        5
+ai4mars          89.3/62.4   93.1/69.0   96.5/76.0        2
+  at random      84.2/49.7   89.5/60.0   92.8/68.2        1
+nc_landsat       71.6/34.7   75.2/40.6   78.6/47.1       20
+  at random      68.6/27.7   72.2/35.5   76.0/42.0       12
+  forest         71.4/28.1   74.3/33.5   80.2/42.9
+  squares of 16  69.0/22.8   70.1/27.7   70.0/27.5       40
+indian_pines     96.6/90.8   98.7/96.1   99.4/99.3        0
+  at random      89.3/72.1   95.8/85.9   98.9/96.8        0
+  forest         89.2/69.7   99.2/99.1     100/100
+```
 
-*usps/images.npy*, *labels.npy*
-	9,298 digits (Le Cun et al., 1990; Hull, 1994).
-
-*mnist/images-idx3-ubyte*, *labels-idx1-ubyte*
-	70,000 digits (LeCun, Cortes and Burges).
-
-*glyphs/kmnist/images.npy*, *labels.npy*
-	10,000 cursive characters (Center for Open Data in the Humanities).
-
-fashion is the 60,000 training images of Fashion-MNIST (Zalando Research), from
-Debian. The constants were chosen on pools that include these, though those of
-the look-ahead and the share were chosen without kmnist and fashion. So expect
-less on other imagery; *fieldmark simulate* measures yours.
+The forest draws level or ahead on the two small scenes of many bands, once it has
+hundreds of answers. *new* takes 9 s of CPU time and 400 MB on dubai.
 
 ## accuracy
 
-Percent right of the items still unlabeled, from no labels and no class list, as
-the mean of five seeds. After the slash stands random selection. On msrc and dubai the
-default has no random step.
+Percent right of a fifth of each class that was held out of the pool
+(*simulate --hold-out 0.2*), from no labels and no class list, as the mean of five
+seeds. After the slash stands random selection with the same learner. The features
+were fitted to all items, without their classes. Patches of one photograph or frame
+can be on both sides in msrc and ai4mars.
 
 ```
-labels           20          50         100         500       1,000
-aid       46.7/30.4   63.1/43.9   69.9/58.2   82.1/75.9   87.4/79.9
-eurosat   85.9/72.8   90.7/85.0   92.9/88.5   96.4/92.7   98.1/93.9
-msrc      94.5/85.6   97.9/90.1   99.2/94.7    100/97.9    100/98.2
-usps      99.0/86.9   99.2/95.8   99.4/98.9   99.9/98.9   99.9/99.0
-mnist     99.1/80.5   99.2/98.5   99.2/98.8   99.6/98.9   99.7/99.0
-kmnist    72.1/53.9   95.2/78.4   96.5/88.2   98.8/94.7   99.7/96.0
-fashion   75.3/62.3   79.7/73.7   83.2/78.8   86.9/83.9   88.2/85.4
-dubai     99.1/95.5   99.8/96.9   99.9/96.7    100/98.3    100/99.1
+labels           20          50         100         300
+aid       46.5/32.0   63.1/45.7   69.8/56.2   78.6/71.6
+eurosat   86.1/73.8   91.3/84.4   92.7/89.3   94.9/92.2
+msrc      94.6/89.8   96.6/92.5   98.1/95.4   98.9/96.7
+usps      99.0/84.6   98.9/98.7   99.1/98.8   99.1/98.9
+kmnist    79.0/54.3   94.6/77.1   96.4/88.5   97.4/94.1
+ai4mars   90.6/90.1   94.9/91.5   96.3/91.8   96.4/94.0
+digits    98.9/81.6   99.7/94.5   99.7/98.6   99.7/99.5
 ```
 
-Percent right of the items given a confidence of 0.9 or more, and in brackets
-their share of the pool:
+The peer is scikit-learn's RBF SVC, one per class, with a k-means start and
+smallest-margin queries, on its own draws of a fifth. Its features are histograms of
+colour and of LBP at three scales, or a digit's pixels. On fieldmark's vectors only
+the method differs. Most of the lead comes from the features.
 
 ```
-labels          20        100       1,000
-aid       97.8 (6)  92.0 (50)   97.6 (71)
-eurosat  95.6 (22)  98.4 (73)   99.7 (85)
-msrc     98.7 (20)  99.2 (93)   100 (100)
-usps     99.7 (80)  99.8 (93)  99.9 (100)
-mnist    99.7 (85)  99.9 (91)  99.8 (100)
-kmnist       - (0)  98.9 (88)   99.7 (99)
-fashion  91.9 (28)  95.6 (53)   97.3 (66)
+                       aid 50   100  eurosat 50   100  digits 50   100
+fieldmark                63.1  69.8        91.3  92.7       99.7  99.7
+SVC, the same vectors    57.4  63.0        85.6  89.2       99.2  99.7
+SVC, its own features    26.4  32.8        61.5  70.4       94.1  97.2
 ```
 
-- At 5,000 labels, eurosat has 99.9 and fashion 92.0, in one run each.
-- Four of dubai's classes are found by 20 labels, and all five by 50.
-- On eurosat at 100 labels, batches of 10 cost nothing. Importing 200 more of
-  one class costs 0.1, or 0.5 for the worst class.
-- With a tenth of 300 answers wrong, eurosat has 94.6, and the most doubtful
-  fifth of the labels holds 91% of the wrong ones.
-- Without the look-ahead's gain, aid has 13 points less at 100 labels, 3 at 500
-  and 1 at 1,000. Eurosat has 1.4 less at 100, and is level from 500 on.
+Percent right of the unlabeled items given a confidence of 0.9 or more, and in
+brackets their share:
+
+```
+labels          20         50        100         300
+aid       99.4 (1)  89.7 (38)  92.4 (49)   94.6 (62)
+eurosat  97.9 (31)  97.3 (71)  98.2 (76)   99.1 (82)
+kmnist       - (0)  98.9 (66)  98.7 (90)   99.5 (90)
+ai4mars   99.4 (7)  99.6 (38)  99.6 (72)  99.9 (100)
+```
+
+On eurosat, batches of 10 cost nothing at 100 labels. With a tenth of 300 answers
+wrong it has 94.0.
 
 ## audit
 
@@ -502,7 +501,7 @@ answers, so the default drops little. kmnist and msrc had no part in choosing it
 ## peer
 
 scikit-learn's LabelSpreading on a 10-neighbour graph that is built once, with
-smallest-margin queries, starting from one label a class. Its features are a
+smallest-margin queries, starting from one label per class. Its features are a
 colour histogram and scikit-image's LBP, or a digit's pixels. One run.
 
 ```
@@ -514,7 +513,8 @@ usps           0.5         100            90.4      93.2
 
 ## network
 
-With the model that *data/model* installs, and without; means of five seeds. The
+With the model that *data/model* installs, and without: percent right of the items
+still unlabeled, as the mean of five seeds. The
 recipe was chosen on parts of aid, eurosat, camvid and dubai, and the weight also
 on usps and kmnist. The peer has the mean token of the same model's last layer, a
 k-means start, logistic regression and smallest-margin queries (3 seeds on aid).
@@ -644,7 +644,7 @@ MU+LLGC         88.5  89.8  92.3  94.0    39.3  41.0  42.0
 RS+LLGC         88.5  90.3  95.0  95.9    39.3  40.9  44.8
 MinRisk+GFHF    69.8  90.2  95.4  97.3    34.4  46.6  50.3
 MCLU+SVM        71.9  73.1  82.8  90.8    40.3  45.2  50.1
-the default                               81.1  91.0  92.8
+the default                               81.0  91.3  92.8
 ```
 
 On digits the paper's result holds. On terrain it does not: MinRisk+LLGC ends no
@@ -653,20 +653,19 @@ comes from its features.
 
 ## propagation, figure-1
 
-The learners alone, on the same random labels. The real pools have 120 items per
-class and 10 trials; usps is on *pixels*. The last two columns are two Gaussian
-clouds in the plane, as in the second paper's figure 1, with 30 trials; for the
-unbalanced pair, 540 to 60, the figure is the mean over the classes. Percent
-right after 100 queries:
+The learners alone, on the same random labels. usps has 120 items per class, on
+*pixels*, and 10 trials. The other columns are two Gaussian clouds in the plane, as
+in the second paper's figure 1, with 30 trials; for the unbalanced pair, 540 to 60,
+the figure is the mean over the classes. Percent right after 100 queries:
 
 ```
-                      usps  msrc  eurosat  overlapping  unbalanced
-lnp                   68.7  92.6     75.3         83.3        82.7
-cd-lnp                68.7  92.7     75.5         83.3        82.8
-llgc, Gaussian graph  68.2  94.0     77.5         83.5        76.8
-gfhf                  88.3  95.3     86.3         81.2        89.2
-mincut                54.1  94.9     59.2         82.2        88.8
-the default learner   88.0  95.1     86.8         83.0        95.1
+                      usps  overlapping  unbalanced
+lnp                   68.7         83.3        82.7
+cd-lnp                68.7         83.3        82.8
+llgc, Gaussian graph  68.2         83.5        76.8
+gfhf                  88.3         81.2        89.2
+mincut                54.1         82.2        88.8
+the default learner   88.0         83.0        95.1
 ```
 
 This goes against the second paper: our CD-LNP is no better than LNP, and both
@@ -675,24 +674,64 @@ better than the reconstruction.
 
 ## rivals
 
-Each on the default's features and graph, from no labels, with three trials.
-Percent right at 20 and 100 labels:
+On the default's features, from no labels: percent right of the items still
+unlabeled, as the mean of five seeds. Rows of one learner differ in the selector
+alone, and rows of *margin* in the learner alone.
 
 ```
-                    usps 20   100  msrc 20   100  eurosat 20   100
-the default            99.0  99.4     94.5  99.2        85.9  93.0
-minrisk+gfhf           98.8  99.2     95.0  98.5        84.2  92.4
-margin+llgc            98.4  99.4     91.5  98.5        73.2  91.4
-margin+svm             95.7  98.9     86.2  99.0        69.2  90.0
-margin+lnp             92.7  99.3     88.9  98.0        70.5  89.3
-margin+cd-lnp          98.2  99.1     81.6  95.4        68.5  87.5
-minrisk-paper+llgc     95.9  98.9     87.6  90.3        31.2  22.9
-random                 87.8  98.9     86.6  94.8        72.0  88.8
+learner selector  aid 20   100  eurosat 20   100  kmnist 20   100
+llgc    minrisk     47.5  70.8        84.5  92.9       79.2  96.5
+llgc    random      32.3  59.9        72.9  88.8       53.9  88.2
+llgc    margin      32.9  62.6        80.5  91.5       71.2  94.8
+svm     margin      27.7  56.6        68.4  89.5       51.1  89.6
+lnp     margin      29.5  52.6        71.2  87.7       65.2  91.9
+gfhf    margin      20.2  55.7        55.5  85.4       56.2  92.2
+gfhf    minrisk     43.1  69.3        85.4  92.4       78.4  96.4
 ```
 
-*minrisk* with *gfhf* is the nearest rival. At 20 labels it is level on msrc,
-and ahead on kmnist, by 6 points. It falls behind with many classes and with
-more labels, and each of its queries is a pass over a dense matrix.
+*minrisk* with *gfhf* is the nearest rival, but each of its queries is a pass over
+a dense matrix.
+
+*minrisk-paper* brings a learner of its own, LLGC without the ridge, so it is
+compared on the paper's graph, where all selectors have that learner. On msrc,
+with *terrain* features, it has 78.7 and 94.7 at 20 and 100 labels, *margin* 75.3
+and 96.1, and *random* 85.6 and 93.3.
+
+# DATA
+
+_DATA_ holds these, each as class folders unless files are named:
+
+*aid*
+	5,000 aerial pictures in 30 classes, reduced to 150 x 150: the odd-numbered
+	half of AID (Xia et al., 2017).
+
+*eurosat*
+	13,500 Sentinel-2 patches of 64 x 64 in 10 classes, the odd-numbered half of
+	EuroSAT (Helber, Bischke, Dengel and Borth, 2019).
+
+*msrc*
+	1,590 patches of 64 x 64 in 6 classes, cut from the masks of MSRC v2
+	(Shotton, Winn, Rother and Criminisi, 2006).
+
+*scenes/*_SET_*/images/*, *masks/*, *classes.json*
+	Whole scenes with masks of class ids: dubai, 36 aerial scenes (Humans in the
+	Loop and the Mohammed Bin Rashid Space Centre; labelled by Roia Foundation
+	trainees); camvid, 71 frames from a car (Brostow, Fauqueur and Cipolla, 2009);
+	ai4mars, 198 from a rover (Swan et al., 2021, and its volunteer labellers), or
+	their 1,121 pure patches of 64 x 64; nc\_landsat, of 6 bands (the GRASS North
+	Carolina sample, USGS); and indian\_pines, of 200 (Baumgardner, Biehl and
+	Landgrebe, 2015).
+
+*usps/images.npy*, *labels.npy*
+	9,298 digits (Le Cun et al., 1990; Hull, 1994).
+
+*mnist/images-idx3-ubyte*, *labels-idx1-ubyte*
+	70,000 digits (LeCun, Cortes and Burges).
+
+*glyphs/kmnist/images.npy*, *labels.npy*
+	10,000 cursive characters (Center for Open Data in the Humanities).
+
+*digits* comes with scikit-learn: 1,797 digits of 8 x 8 (Alpaydin, 1998).
 
 # SEE ALSO
 

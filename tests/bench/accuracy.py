@@ -1,4 +1,4 @@
-"""The default method's accuracy and confidence, as means over five seeds, beside random selection.
+"""The default method's accuracy on held-out items, and its confidence, beside random selection and a peer.
 
 python3 tests/bench/accuracy.py DATA
 """
@@ -11,11 +11,16 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import mean
 
+import classifier_peer
+import numpy as np
+from sklearn.datasets import load_digits
 from timing import BUILD, PROGRAM, print_table, run
 
 SEEDS = 5
-FASHION = Path("/usr/share/datasets/fashion-mnist")
-LABELS = (20, 50, 100, 500, 1000)
+LABELS = (20, 50, 100, 300)
+PEER_LABELS = (50, 100)
+HOLD_OUT = 0.2
+HELD_OUT = "held_out_accuracy"
 
 Word = str | Path | int | float
 Curves = dict[tuple[str, int], dict[str, str]]  # simulate's rows, by method and number of queries
@@ -23,16 +28,13 @@ Curves = dict[tuple[str, int], dict[str, str]]  # simulate's rows, by method and
 
 def pools(data: Path) -> dict[str, list[Word]]:
     """What names each pool and its truth to simulate."""
-    scenes = sorted(data.glob("dubai/*/images"))
     return {
         "aid": [data / "aid"],
         "eurosat": [data / "eurosat"],
         "msrc": [data / "msrc"],
         "usps": [data / "usps/images.npy", "--truth", data / "usps/labels.npy"],
-        "mnist": [data / "mnist/images-idx3-ubyte", "--truth", data / "mnist/labels-idx1-ubyte"],
         "kmnist": [data / "glyphs/kmnist/images.npy", "--truth", data / "glyphs/kmnist/labels.npy"],
-        "fashion": [FASHION / "train-images-idx3-ubyte.gz", "--truth", FASHION / "train-labels-idx1-ubyte.gz"],
-        "dubai": [*scenes, "--patch", 64, "--truth", data / "dubai", "--ignore", "9B9B9B", "--purity", 0.95],
+        "ai4mars": [data / "scenes/ai4mars/images", "--truth", data / "scenes/ai4mars/masks", "--patch", 64],
     }
 
 
@@ -52,13 +54,23 @@ def print_curves(curves: dict[str, Curves]) -> None:
     header = ["labels", *LABELS]
     accuracy, confidence = [header], [header]
     for name, curve in curves.items():
-        (random,) = {method for method, _ in curve} - {"default"}
-        accuracy.append([name, *(f"{figure(curve, n)} ({figure(curve, n, method=random)})" for n in LABELS)])
+        pairs = ([figure(curve, n, HELD_OUT, method) for method in ("default", "random")] for n in LABELS)
+        accuracy.append([name, *map("/".join, pairs)])
         confidence.append(
             [name, *(f"{figure(curve, n, 'sure_accuracy')} ({figure(curve, n, 'sure_share')})" for n in LABELS)]
         )
-    print_table("Percent right of the items still unlabeled (with random selection)", accuracy)
-    print_table("Percent right of the items given 0.9 or more (their share of the pool)", confidence)
+    print_table("Percent right of the held-out items / with random selection", accuracy)
+    print_table("Percent right of the items given 0.9 or more (their share of the unlabeled)", confidence)
+
+
+def print_peer(folders: dict[str, Path]) -> None:
+    rows: list[list[Word]] = [["labels", *PEER_LABELS]]
+    for name, folder in folders.items():
+        own, ours, truth = classifier_peer.read_pool(folder)
+        for features, vectors in (("its own", own), ("fieldmark's", ours)):
+            curves = [classifier_peer.curve(vectors, truth, PEER_LABELS, HOLD_OUT, seed) for seed in range(SEEDS)]
+            rows.append([f"{name}, on {features} features", *(f"{mean(scores):.1f}" for scores in zip(*curves))])
+    print_table("The SVC: percent right of the held-out items", rows)
 
 
 def mishaps(folder: Path) -> dict[str, float]:
@@ -77,41 +89,37 @@ def mishaps(folder: Path) -> dict[str, float]:
     return {name: mean(values) for name, values in figures.items()}
 
 
-def print_hard_cases(data: Path, eurosat: Curves) -> None:
-    pool = pools(data)
-    dubai = simulate(pool["dubai"], (20, 200))
-    batches = simulate(pool["eurosat"], (100,), "--batch", 10)
-    wrong = simulate(pool["eurosat"], (300,), "--wrong", 0.1)
+def print_hard_cases(data: Path) -> None:
+    batches = simulate([data / "eurosat"], (100,), "--hold-out", HOLD_OUT, "--batch", 10)
+    wrong = simulate([data / "eurosat"], (300,), "--hold-out", HOLD_OUT, "--wrong", 0.1)
     mishap = mishaps(data / "eurosat")
     rows = [
         ("case", "figure"),
-        ("dubai: classes found of 5, after 20 labels", figure(dubai, 20, "classes_found")),
-        ("dubai: classes found of 5, after 200 labels", figure(dubai, 200, "classes_found")),
-        ("eurosat, 100 labels: asked one by one", figure(eurosat, 100)),
-        ("eurosat, 100 labels: asked in batches of 10", figure(batches, 100)),
-        ("eurosat, 100 labels: before an import", f"{mishap['before_flood']:.1f}"),
-        ("eurosat, 100 labels and 200 of one class: mean", f"{mishap['flood_mean']:.1f}"),
-        ("eurosat, 100 labels and 200 of one class: worst class", f"{mishap['flood_worst']:.1f}"),
-        ("eurosat, 300 labels, a tenth wrong", figure(wrong, 300)),
-        ("eurosat, those wrong labels in the most doubtful fifth", f"{mishap['doubt']:.1f}"),
+        ("100 labels, asked in batches of 10", figure(batches, 100, HELD_OUT)),
+        ("100 labels, before an import", f"{mishap['before_flood']:.1f}"),
+        ("100 labels and 200 of one class: mean", f"{mishap['flood_mean']:.1f}"),
+        ("100 labels and 200 of one class: worst class", f"{mishap['flood_worst']:.1f}"),
+        ("300 labels, a tenth wrong", figure(wrong, 300, HELD_OUT)),
+        ("those wrong labels in the most doubtful fifth", f"{mishap['doubt']:.1f}"),
     ]
-    print_table("Rare classes, batches, imports and wrong answers", rows)
+    print_table("Batches, imports and wrong answers on eurosat", rows)
 
 
-def print_long_runs(data: Path) -> None:
-    at = (1000, 2000, 3500, 5000)
-    rows: list[list[Word]] = [["labels", *at]]
-    for name in ("eurosat", "fashion"):
-        curve = simulate(pools(data)[name], at)
-        rows.append([name, *(figure(curve, n) for n in at)])
-    print_table("Percent right after thousands of labels", rows)
+def write_digits(folder: Path) -> list[Word]:
+    """Those that come with scikit-learn, which have 17 grey levels."""
+    digits = load_digits()
+    np.save(folder / "images.npy", np.rint(digits.images * 255 / 16).astype(np.uint8))
+    np.save(folder / "labels.npy", digits.target)
+    return [folder / "images.npy", "--truth", folder / "labels.npy"]
 
 
 def report(data: Path) -> None:
-    curves = {name: simulate(pool, LABELS, methods="default,random") for name, pool in pools(data).items()}
-    print_curves(curves)
-    print_hard_cases(data, curves["eurosat"])
-    print_long_runs(data)
+    with tempfile.TemporaryDirectory() as digits:
+        named = pools(data) | {"digits": write_digits(Path(digits))}
+        options = "--hold-out", HOLD_OUT
+        print_curves({name: simulate(pool, LABELS, *options, methods="default,random") for name, pool in named.items()})
+        print_peer({"aid": data / "aid", "eurosat": data / "eurosat", "digits": Path(digits)})
+    print_hard_cases(data)
 
 
 if __name__ == "__main__":

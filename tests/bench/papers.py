@@ -11,6 +11,7 @@ import numpy as np
 from timing import PROGRAM, print_table, run
 
 USPS = "usps/images.npy --truth usps/labels.npy"
+KMNIST = "glyphs/kmnist/images.npy --truth glyphs/kmnist/labels.npy"
 GRAPH_LEARNERS = "random+lnp,random+cd-lnp,random+llgc+sigma={sigma},random+gfhf,random+mincut,random+llgc"
 
 
@@ -49,12 +50,11 @@ def terrain(data: Path) -> None:
 def propagation(data: Path) -> None:
     """The learners alone: the same features and the same random labels for all."""
     methods = GRAPH_LEARNERS.format(sigma=0.2)
-    for name, pool in (("usps", f"{USPS} --features pixels"), ("msrc", "msrc"), ("eurosat", "eurosat")):
-        simulate(
-            f"Zhang et al.: the graph learners on {name}",
-            data,
-            f"{pool} --per-class 120 --initial 1 --at 0,20,50,100 --trials 10 --methods {methods}",
-        )
+    simulate(
+        "Zhang et al.: the graph learners on usps",
+        data,
+        f"{USPS} --features pixels --per-class 120 --initial 1 --at 0,20,50,100 --trials 10 --methods {methods}",
+    )
 
 
 def write_clouds(folder: Path, clouds: list[tuple[int, float, float]]) -> None:
@@ -84,7 +84,9 @@ def figure_one(_: Path) -> None:
 
 
 def rivals(data: Path) -> None:
-    """Each learner with its best selector, on the default's features and from no labels."""
-    methods = "default,margin+llgc,minrisk-paper+llgc,minrisk+gfhf,margin+lnp,margin+cd-lnp,margin+svm,random"
-    for name, pool in (("usps", USPS), ("msrc", "msrc"), ("eurosat", "eurosat")):
-        simulate(f"The default and its rivals on {name}", data, f"{pool} --at 20,50,100 --methods {methods}")
+    """On the default's features and from no labels, so that rows differ in the learner or the selector alone."""
+    methods = "default,margin+llgc,random,minrisk+gfhf,margin+gfhf,margin+svm,margin+lnp"
+    for name, pool in (("aid", "aid"), ("eurosat", "eurosat"), ("kmnist", KMNIST)):
+        simulate(f"The default and its rivals on {name}", data, f"{pool} --at 20,50,100 --trials 5 --methods {methods}")
+    methods = ",".join(f"paper+terrain+{selector}" for selector in ("minrisk-paper", "margin", "random"))
+    simulate("The paper's selectors on its own learner", data, f"msrc --at 20,100 --trials 5 --methods {methods}")

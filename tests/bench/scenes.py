@@ -20,24 +20,23 @@ LARGE_SIDE, LARGE_BANDS = 10980, 10  # a Sentinel-2 tile
 STRIP = 180
 
 
-def fieldmark_rows(folder: Path, *cut: Word) -> list[list[str]]:
+def fieldmark_row(folder: Path, *cut: Word, method: str = "default") -> list[str]:
     """Its scores, and its share of queries without a clear answer."""
     pool: list[Word] = [folder / "images", "--truth", folder / "masks", "--model", "none", "--map", *cut]
-    curves = simulate(pool, ANSWERS, "--trials", TRIALS)
+    curves = simulate(pool, ANSWERS, "--trials", TRIALS, methods=method)
     last = max(queries for _, queries in curves)  # a small pool is used up sooner
     at = [min(answers, last) for answers in ANSWERS]
-    return [
-        [f"{figure(curves, n, 'pixel_accuracy')}/{figure(curves, n, 'mean_iou')}" for n in at],
-        [figure(curves, last, "unclear_share")],
-    ]
+    scores = ["/".join(figure(curves, n, column, method) for column in ("pixel_accuracy", "mean_iou")) for n in at]
+    return [*scores, figure(curves, last, "unclear_share", method)]
 
 
 def print_maps(data: Path) -> None:
     rows = [["answers", *map(str, ANSWERS), "unclear"]]
     for name, patch in SQUARES.items():
         folder = data / "scenes" / name
-        rows.append([f"{name}, regions", *sum(fieldmark_rows(folder, "--regions", "auto"), [])])
-        rows.append([f"  squares of {patch}", *sum(fieldmark_rows(folder, "--patch", patch), [])])
+        rows.append([f"{name}, regions", *fieldmark_row(folder, "--regions", "auto")])
+        rows.append(["  at random", *fieldmark_row(folder, "--regions", "auto", method="random")])
+        rows.append([f"  squares of {patch}", *fieldmark_row(folder, "--patch", patch)])
         pixels = pixel_forest.sample_pixels(folder)
         curves = [pixel_forest.curve(pixels, ANSWERS, by_margin, seed=0) for by_margin in (False, True)]
         best = ["%.1f/%.1f" % max(scores) for scores in zip(*curves)]
