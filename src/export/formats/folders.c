@@ -51,13 +51,13 @@ static bool write_items(void *data, size_t begin, size_t end, FmReader *reader, 
 }
 
 /* Returns one more than the highest id. */
-static int32_t find_classes(const FmExportJob *job, bool present[FM_MAX_CLASSES])
+static uint32_t find_classes(const FmExportJob *job, bool present[FM_MAX_CLASSES])
 {
-    int32_t end = 0;
+    uint32_t end = 0;
     for (size_t i = 0; i < job->count; i++) {
         const int32_t class_id = job->finals[job->ids[i]].class_id;
         present[class_id] = true;
-        end = MAX(end, class_id + 1);
+        end = MAX(end, (uint32_t)class_id + 1);
     }
     return end;
 }
@@ -68,11 +68,11 @@ static bool make_class_folders(const FmExportJob *job, GError **error)
 {
     bool anywhere[FM_MAX_CLASSES] = {0};
     bool here[FM_MAX_CLASSES] = {0};
-    const int32_t end = find_classes(job->whole, anywhere);
+    const uint32_t end = find_classes(job->whole, anywhere);
     find_classes(job, here);
     size_t empty = 0;
     g_autoptr(GString) path = g_string_new(NULL);
-    for (int32_t id = 0; id < end; id++) {
+    for (int32_t id = 0; (uint32_t)id < end; id++) {
         if (!anywhere[id])
             continue;
         empty += !here[id];
@@ -81,7 +81,7 @@ static bool make_class_folders(const FmExportJob *job, GError **error)
             return false;
     }
 
-    const bool *gap = memchr(anywhere, false, (size_t)end);
+    const bool *gap = memchr(anywhere, false, end);
     if (gap && job->ids[0] == job->whole->ids[0]) /* said for one split only */
         fm_reporter_note(job->reporter,
                          "No item has the class id %td, so a loader gives the later classes lower "
