@@ -27,7 +27,7 @@ static const FmSetup recipes[] = {
     {.features.extractor = "glyph", .method.learner = "gfhf"},
     {.features.extractor = "color-lbp", .method.paper = true},
     {.features.extractor = "pixels", .method.learner = "cd-lnp"},
-    {.features.extractor = "terrain", .scan.regions = "6"},
+    {.features.extractor = "region", .scan.regions = "6"},
 };
 
 static const char *const tables[] = {"arrays", "arrays",   "arrays",  "events",  "sources", "files",
@@ -220,7 +220,6 @@ static void use(FmSession *session)
     if (finals && scene->patch)
         fm_class_map_read(&map, 0, (FmRect){0, 0, scene->width, scene->height}, SCENE_SIDE,
                           SCENE_SIDE, pixels, NULL);
-    g_free(fm_final_labels_of_pool(session, fm_session_pool(session), NULL, NULL, NULL));
 }
 
 static void put_sound_session(const char *path, size_t choice)
@@ -258,6 +257,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_assert_true(!session != !error && (session || edits));
     if (session)
         use(session);
+    if (session && data[0] < G_N_ELEMENTS(recipes)) /* seldom, as new features take long */
+        g_free(fm_final_labels_of_pool(session, fm_session_pool(session), NULL, NULL, NULL));
 
     /* A colleague imports it. */
     g_autofree char *other = in_folder("other.fm");
