@@ -1,7 +1,8 @@
 """Every later release must open these sessions whole. Never make them again.
 
 Each folder has a session, its made-up imagery, and what the release that wrote it printed. The labels were scripted.
-Its folder `kinds` has a session for each further way of storing the graph, the features and the pool.
+Format 1's folder `kinds` has a session for each further way of storing the graph, the features and the pool.
+Format 2's session has regions, a stroke, a split, a strike-out, colours, an audit's sample and an exchange.
 """
 
 import csv
@@ -19,7 +20,7 @@ from PIL import Image
 from support.pools import write_scene
 from support.program import fieldmark, import_labels, status, table
 
-FORMATS = sorted(Path(__file__).parent.glob("format-*"))
+FORMAT_1, FORMAT_2 = (Path(__file__).parent / f"format-{number}" for number in (1, 2))
 
 # What `apply` is given to classify each kind's own imagery.
 KINDS = {
@@ -31,26 +32,37 @@ KINDS = {
 }
 
 
-@pytest.fixture(params=FORMATS, ids=lambda path: path.name)
-def expected(request):
-    shutil.copytree(request.param, ".", dirs_exist_ok=True)
-    with open("export.csv", encoding="utf-8", newline="") as file:
+def read_table(path):
+    with open(path, encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
 
 
-def unpack(folder, kind):
+@pytest.fixture
+def expected():
+    shutil.copytree(FORMAT_1, ".", dirs_exist_ok=True)
+    return read_table("export.csv")
+
+
+@pytest.fixture
+def format_2():
+    shutil.copytree(FORMAT_2, ".", dirs_exist_ok=True)
+    Path("session.fm").write_bytes(lzma.decompress(Path("session.fm.xz").read_bytes()))
+
+
+def unpack(kind):
     """Makes session.fm, and returns the rows that it exported."""
-    shutil.copytree(folder / "kinds", ".", dirs_exist_ok=True)
+    shutil.copytree(FORMAT_1 / "kinds", ".", dirs_exist_ok=True)
     session, export = (lzma.decompress(Path(f"{kind}.{ending}.xz").read_bytes()) for ending in ("fm", "csv"))
     Path("session.fm").write_bytes(session)
     return list(csv.DictReader(io.StringIO(export.decode(), newline="")))
 
 
-def assert_exports(expected):
+def assert_exports(expected, split=()):
     """Items and answers are promised. Predictions are free to improve."""
     rows = table("export", "session.fm")
     for row, old in zip(rows, expected, strict=True):
-        free = ("class", "class_id", "confidence") if old["origin"] == "predicted" else ()
+        is_predicted = old["origin"] in ("predicted", "mixed") and old["id"] not in split
+        free = ("class", "class_id", "confidence") if is_predicted else ()
         assert {key: value for key, value in old.items() if key not in free}.items() <= row.items()
     return rows
 
@@ -81,10 +93,9 @@ def test_work_goes_on(expected):
     assert table("export", "session.fm")[int(query["id"])]["class"] == "cloud"
 
 
-@pytest.mark.parametrize("folder", FORMATS, ids=lambda path: path.name)
 @pytest.mark.parametrize("kind", KINDS)
-def test_every_kind_exports_classifies_and_asks(folder, kind):
-    expected = unpack(folder, kind)
+def test_every_kind_exports_classifies_and_asks(kind):
+    expected = unpack(kind)
     vectors = stored_vectors("session.fm")
     exported = assert_exports(expected)
     # The imagery is still described as it was when its vectors were stored.
@@ -96,11 +107,10 @@ def test_every_kind_exports_classifies_and_asks(folder, kind):
     assert stored_vectors("session.fm") == vectors
 
 
-@pytest.mark.parametrize("folder", FORMATS, ids=lambda path: path.name)
 @pytest.mark.parametrize("kind", ["nodes", "bands"])
-def test_scenes_look_as_they_did(folder, kind):
+def test_scenes_look_as_they_did(kind):
     """The one overlay is drawn from the stored preview, and the other with the stored bands, stretch and fill."""
-    unpack(folder, kind)
+    unpack(kind)
     fieldmark("export", "session.fm", "--format", "mask", "--only", "human", "-o", "out")
     (overlay,) = Path("out/overlays").rglob("*.png")
     now, then = (np.asarray(Image.open(path), float) for path in (overlay, f"{kind}.png"))
@@ -117,3 +127,38 @@ def test_only_a_change_migrates_it(expected):
     assert Path("session.fm").read_bytes() == before
     assert Path("mine.fm").read_bytes()[60:64] == (2).to_bytes(4, "big")
     assert table("export", "mine.fm", "--only", "human") == table("export", "session.fm", "--only", "human")
+
+
+def test_format_2_has_its_answers_outlines_and_parts(format_2):
+    with closing(sqlite3.connect("session.fm")) as database:
+        split = [str(item) for (item,) in database.execute("SELECT item FROM events WHERE kind = 'part'")]
+    assert_exports(read_table("export.csv"), split)
+    fieldmark("export", "session.fm", "--format", "ids", "-o", "ids")
+    assert (np.load("ids/ids/scene.npy") == np.asarray(Image.open("ids.png"))).all()
+    fieldmark("export", "session.fm", "--format", "mask", "--only", "human", "-o", "out")
+    for mode in "P", "RGB":  # the classes, and their colours
+        now, then = (np.asarray(Image.open(path).convert(mode)) for path in ("out/masks/scene.png", "human.png"))
+        assert (now == then).all()
+
+
+def test_format_2_has_its_classes_annotators_and_sample(format_2):
+    then, now = json.loads(Path("status.json").read_bytes()), status("session.fm")
+    audits = then.pop("audit"), now["audit"]
+    assert then.items() <= now.items()
+    answers = [[sum(row) for row in audit["confusion"]] for audit in audits]
+    assert answers[0] == answers[1] and sum(answers[0]) == 6
+
+
+def test_work_goes_on_in_format_2(format_2):
+    exported = table("export", "session.fm")
+    pairs = zip(table("apply", "session.fm", "scene.tif"), exported, strict=True)
+    assert np.mean([new["class"] == old["class"] for new, old in pairs if old["origin"] == "predicted"]) > 0.95
+    with closing(sqlite3.connect("session.fm")) as database:
+        ((item, struck),) = database.execute("SELECT item, class FROM events WHERE kind = 'strike'")
+    assert exported[item]["class_id"] != str(struck)
+
+    shutil.copy("session.fm", "copy.fm")
+    (query,) = table("next", "copy.fm")
+    import_labels("copy.fm", {query["id"]: "snow"})
+    fieldmark("import", "session.fm", "copy.fm")
+    assert table("export", "session.fm", "--only", "human") == table("export", "copy.fm", "--only", "human")
