@@ -180,10 +180,11 @@ bool fm_export_write(const FmExportInput *input, const FmExportOptions *options,
                                                      fm_session_pool(input->session), input->pool);
     g_autofree double *square_metres =
         fm_pool_region_size(input->pool) ? fm_ground_area_of_regions(input->pool) : NULL;
+    g_autofree FmFinalLabel *finals = fm_item_filter_finals(input, options);
     const FmExportJob job = {
         .pool = input->pool,
         .labels = fm_session_label_state(input->session),
-        .finals = input->finals,
+        .finals = finals,
         .strikes = strikes,
         .splits = splits,
         .ids = (const uint32_t *)ids->data,

@@ -51,6 +51,27 @@ static bool passes(const FmExportOptions *options, bool is_class_map, const FmFi
     }
 }
 
+static bool has_labeled_part(const FmFinalLabel *final)
+{
+    for (const FmPart *part = final->parts; part && part->pixels; part++)
+        if (part->class_id != FM_NO_CLASS)
+            return true;
+    return false;
+}
+
+FmFinalLabel *fm_item_filter_finals(const FmExportInput *input, const FmExportOptions *options)
+{
+    const size_t size = fm_pool_size(input->pool);
+    FmFinalLabel *finals = g_memdup2(input->finals, size * sizeof *finals);
+    for (size_t id = 0; id < size; id++) {
+        if (finals[id].parts && !passes(options, true, &finals[id])) {
+            finals[id].class_id = FM_NO_CLASS;
+            finals[id].confidence = 0;
+        }
+    }
+    return finals;
+}
+
 static int compare_confidences(const void *left, const void *right, void *data)
 {
     const FmFinalLabel *finals = data;
@@ -104,7 +125,8 @@ GArray *fm_item_filter_make(const FmExportInput *input, const FmExportOptions *o
     size_t lost = 0;
     for (uint32_t id = 0; id < size; id++) {
         const bool is_held = holds(format, input, id);
-        const bool is_wanted = passes(options, is_class_map, &input->finals[id]);
+        const bool is_wanted = passes(options, is_class_map, &input->finals[id]) ||
+                               (is_class_map && has_labeled_part(&input->finals[id]));
         held += is_held;
         dropped += is_wanted && !is_held;
         if (is_held && is_wanted && format->holds == FM_HOLDS_CLASSIFIED &&

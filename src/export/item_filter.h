@@ -9,6 +9,10 @@ GArray *fm_item_filter_make(const FmExportInput *input, const FmExportOptions *o
                             const FmExportFormat *format, const FmReporter *reporter,
                             GError **error);
 
+/* A copy of the final labels, for the caller to free. A split region is in a class map for its
+ * labeled parts; it has no class here if the options leave out the prediction for its others. */
+FmFinalLabel *fm_item_filter_finals(const FmExportInput *input, const FmExportOptions *options);
+
 /* Those of the job's ids that are in one split. */
 GArray *fm_item_filter_split(const FmExportJob *job, FmSplit split);
 

@@ -148,6 +148,19 @@ def test_a_region_is_split_and_answered_in_parts(label, ids):
     assert list(labels(SESSION).values()) == ["rock"]
 
 
+def test_a_removed_class_takes_only_its_own_part_out_of_a_map(label, ids):
+    teach(SESSION, 20)
+    terminal = label(SESSION, "--graphics", "symbols")
+    inside = ids == id_of(terminal, ids)
+    terminal.go("|").go("1").go("2").quit()
+    before = class_map("--only", "human")[inside]
+    assert set(before) == {0, 1}
+    fieldmark("classes", SESSION, "remove", "rock")
+    for options in ("--only", "human"), ("--min-confidence", 1):
+        assert (class_map(*options)[inside] == np.where(before == 0, 0, 255)).all()
+    assert 255 not in class_map()[inside]
+
+
 def test_a_split_can_be_given_up(label):
     terminal = label(SESSION, "--graphics", "symbols")
     item, whole = terminal.item, cells(terminal, PATCH)
