@@ -87,17 +87,17 @@ static Change *next_change(const Tracer *tracer, const char *name, const FmNode 
                            const FmNode *origin)
 {
     const GPtrArray *changes = g_hash_table_lookup(tracer->by_name, name);
+    g_autoptr(GPtrArray) ends = g_ptr_array_new(); /* the FmNode so far that took its name */
     Change *best = NULL;
     for (size_t i = 0; changes && i < changes->len; i++) {
         Change *change = changes->pdata[i];
-        bool is_next = change->applies && concerns(changes, change, name, at, origin);
+        bool is_next = concerns(changes, change, name, at, origin);
         /* Whoever saw the class lose this name meant a namesake. */
-        for (size_t k = 0; is_next && k < i; k++) {
-            const Change *before = changes->pdata[k];
-            is_next = before->applies != before->node->stands ||
-                      !fm_node_saw_standing(change->node, before->node) ||
-                      !concerns(changes, before, name, at, origin);
-        }
+        for (size_t k = 0; is_next && k < ends->len; k++)
+            is_next = !fm_node_saw_standing(change->node, ends->pdata[k]);
+        if (is_next && change->applies == change->node->stands)
+            g_ptr_array_add(ends, (void *)change->node);
+        is_next &= change->applies;
         const int lead = is_next && best ? preference(change, at) - preference(best, at) : is_next;
         if (is_next &&
             (lead > 0 || (lead == 0 && change->node->record.time < best->node->record.time)))
