@@ -157,8 +157,8 @@ to the state that follows from all the records, by these rules:
   earlier.
 - A strike-out holds until someone who had seen it gives that label.
 
-Those events may repeat an earlier step's answer. That step cannot be undone while
-the exchange stands: correct the answer instead.
+Those events hold only what differed at the time. So no earlier step can be undone
+while the exchange stands: correct the answer instead.
 
 *history* (id, parent, target, step, depth, time, pixels, copy, kind, reason, who, class, name)
 	The records that came from other sessions, undone ones and those on items
