@@ -1,6 +1,9 @@
 /* Setting up ONNX Runtime, and turning its statuses into errors. */
 #include "modules/onnx/module_private.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 enum {
     API_VERSION = 16,     /* of release 1.16; later releases serve it too */
     MAX_CAUSE_BYTES = 400 /* the runtime's messages quote the model, at any length */
@@ -65,9 +68,15 @@ OrtSession *fm_ort_open(GBytes *model, GError **error)
     fm_ort_must(fm_ort->SetIntraOpNumThreads(options, 1));
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++)
         fm_ort_must(fm_ort->AddSessionConfigEntry(options, settings[i][0], settings[i][1]));
+    /* Debian 13's runtime writes a line per operator to stderr, past its logger, as it loads. */
+    const int messages = dup(STDERR_FILENO), nowhere = open("/dev/null", O_WRONLY);
+    dup2(nowhere, STDERR_FILENO);
     OrtSession *session = NULL;
     OrtStatus *status = fm_ort->CreateSessionFromArray(environment, g_bytes_get_data(model, NULL),
                                                        g_bytes_get_size(model), options, &session);
+    dup2(messages, STDERR_FILENO);
+    close(messages);
+    close(nowhere);
     fm_ort->ReleaseSessionOptions(options);
     g_autofree char *what = g_strdup_printf("ONNX Runtime %s cannot load the model",
                                             OrtGetApiBase()->GetVersionString());
