@@ -47,7 +47,7 @@ bool fm_store_write_arrays(FmStore *store, const FmNamedArrays *arrays, GError *
 typedef struct {
     int64_t id;
     uint64_t hash;
-    size_t size, offset; /* the offset is in its array */
+    size_t size;
     const char *name;
 } Part;
 
@@ -63,62 +63,36 @@ static bool list_part(sqlite3_stmt *row, void *parts)
     return part.name && part.size <= PART_SIZE;
 }
 
-typedef struct {
-    FmStore *store;
-    const Part *parts;
-    char *bytes;
-    GMutex lock; /* on the connection and the error */
-    GError *error;
-} Reader;
-
-static void copy_part(Reader *reader, const Part *part, char *out)
+static bool read_part(FmStore *store, const Part *part, char *out, GError **error)
 {
     g_autoptr(sqlite3_blob) blob = NULL;
-    if (sqlite3_blob_open(reader->store->db, "main", "arrays", "data", part->id, 0, &blob) !=
-            SQLITE_OK ||
+    if (sqlite3_blob_open(store->db, "main", "arrays", "data", part->id, 0, &blob) != SQLITE_OK ||
         sqlite3_blob_read(blob, out, (int)part->size, 0) != SQLITE_OK)
-        fm_sql_fail(reader->store, &reader->error);
+        return fm_sql_fail(store, error);
+    return XXH3_64bits(out, part->size) == part->hash || fm_store_damaged(store, part->name, error);
 }
 
-/* One thread at a time copies. Faulting the pages in, and the hash, take longer than that. */
-static void read_part(void *data, size_t index, G_GNUC_UNUSED size_t end,
-                      G_GNUC_UNUSED size_t worker)
+/* Faulting fresh pages in takes longer than copying to them, and all cores can share it. */
+static void touch_pages(void *bytes, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
 {
-    Reader *reader = data;
-    const Part *part = &reader->parts[index];
-    char *out = reader->bytes + part->offset;
-    memset(out, 0, part->size);
-    g_mutex_lock(&reader->lock);
-    if (!reader->error)
-        copy_part(reader, part, out);
-    g_mutex_unlock(&reader->lock);
-
-    if (XXH3_64bits(out, part->size) == part->hash)
-        return;
-    g_mutex_lock(&reader->lock);
-    if (!reader->error)
-        fm_store_damaged(reader->store, part->name, &reader->error);
-    g_mutex_unlock(&reader->lock);
+    for (const size_t page = 4096; begin < end; begin += page)
+        ((char *)bytes)[begin] = 0;
 }
 
-static bool read_array(FmStore *store, Part *parts, size_t count, FmNamedArrays *arrays,
+static bool read_array(FmStore *store, const Part *parts, size_t count, FmNamedArrays *arrays,
                        GError **error)
 {
     size_t size = 0;
-    for (size_t i = 0; i < count; size += parts[i++].size)
-        parts[i].offset = size;
+    for (size_t i = 0; i < count; i++)
+        size += parts[i].size;
     g_autofree char *bytes = g_try_malloc(size + 1);
     if (!bytes)
         return fm_fail(error, FM_ERROR_LIMIT, "%s: not enough memory to open it", store->name);
 
-    Reader reader = {.store = store, .parts = parts, .bytes = bytes};
-    g_mutex_init(&reader.lock);
-    fm_parallel_for(count, 1, read_part, &reader);
-    g_mutex_clear(&reader.lock);
-    if (reader.error) {
-        g_propagate_error(error, reader.error);
-        return false;
-    }
+    fm_parallel_for(size, PART_SIZE, touch_pages, bytes);
+    for (size_t i = 0, done = 0; i < count; done += parts[i++].size)
+        if (!read_part(store, &parts[i], bytes + done, error))
+            return false;
     fm_arrays_give(arrays, parts->name, g_steal_pointer(&bytes), size);
     return true;
 }
@@ -136,7 +110,7 @@ bool fm_store_read_arrays(FmStore *store, const char *pattern, FmNamedArrays *ar
     if (!fm_sql_read(store, select, "arrays", list_part, list, error))
         return false;
 
-    Part *parts = (Part *)list->data;
+    const Part *parts = (const Part *)list->data;
     for (size_t first = 0, end = 0; first < list->len; first = end) {
         while (end < list->len && parts[end].name == parts[first].name)
             end++;
