@@ -1,11 +1,15 @@
 /* Closes a dataset that was written, and turns GDAL's first error into a message. */
 #include "modules/gdal/module_private.h"
 
+#include <errno.h>
+
 static void keep_first_failure(CPLErr level, G_GNUC_UNUSED CPLErrorNum number, const char *message)
 {
+    const int cause = errno; /* which some of libtiff's messages leave out */
+    const bool is_full = cause == ENOSPC || cause == EDQUOT || cause == EFBIG;
     FmGdalOutput *output = CPLGetErrorHandlerUserData();
     if (level >= CE_Failure && !output->cause)
-        output->cause = g_strdup(message);
+        output->cause = g_strdup(is_full ? g_strerror(cause) : message);
 }
 
 void fm_gdal_output_begin(FmGdalOutput *output, const char *path)
