@@ -74,7 +74,7 @@ def test_what_is_struck_out_is_not_that_class_in_any_copy_and_is_not_offered_aga
     terminal = label("both.fm").go(PAGES)
     while "No more items" not in terminal.text:
         terminal.look().press(ENTER, "as grass, with 0")
-        terminal.press(ENTER, "saved: ")
+        terminal.look().press(ENTER, "saved: ")  # any sooner, Enter would count as held
     assert not any(item.endswith(name) for item in labels("both.fm"))
 
 
