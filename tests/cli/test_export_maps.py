@@ -252,7 +252,7 @@ def test_exported_polygons_round_trip_without_predictions_or_neighbours(path):
     assert table("export", "copy.fm", "--only", "human") == table("export", "s.fm", "--only", "human")
 
 
-@pytest.mark.parametrize("fields", ["*", "id, class, annotator, time", "item, class", "id, class"])
+@pytest.mark.parametrize("fields", ["*", "id,class,annotator,time", "item,class", "id,class"])
 @pytest.mark.parametrize("path", ["old.gpkg", "old.shp", "old.csv"])
 def test_an_old_map_takes_nothing_back_after_ogr2ogr(path, fields):
     start(ROTATED, "--stride", 16)

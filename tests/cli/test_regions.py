@@ -31,7 +31,7 @@ def exported(format, *command):
     fieldmark(*(command or ("export", "s.fm")), "--format", format, "-o", "out")
     if format == "ids":
         return {path.name[0]: np.load(path) for path in Path("out").rglob("*.npy")}
-    return {path.name[0]: np.array(Image.open(path)) for path in Path("out").rglob("*.png")}
+    return {path.name[0]: np.array(Image.open(path)) for path in Path("out/masks").rglob("*.png")}
 
 
 def place(row):
