@@ -73,7 +73,7 @@ void fm_propagator_complete(FmPropagator *propagator)
     propagator->sums = g_new(float, nodes);
     for (size_t k = 0; k < nodes; k++) {
         const uint64_t column = sum_codes(propagator->codes + k * nodes, nodes);
-        propagator->sums[k] = (float)column / FM_PROPAGATOR_UNIT;
+        propagator->sums[k] = (float)column / (float)FM_PROPAGATOR_UNIT;
         sum += column;
         for (size_t at = k * reach; at < (k + 1) * reach; at++)
             propagator->strength[at] = fm_propagator_at(propagator, k, propagator->strongest[at]);

@@ -113,7 +113,9 @@ bool fm_session_next(FmSession *session, FmQuery *query, GError **error)
         const FmItemState before = *state;
         if (!fm_session_refresh(session, error))
             return false;
-        if (memcmp(&before, state, sizeof before) == 0)
+        if (state->answer == before.answer && state->skip == before.skip &&
+            state->opinion == before.opinion && state->ask == before.ask &&
+            state->strike == before.strike && state->held_out == before.held_out)
             return true;
     }
 }

@@ -229,7 +229,8 @@ static void check_corrections(const Fixture *fixture, size_t least, size_t most)
     const size_t revision = fm_session_revision(session);
     g_assert_true(revision == least || revision == most);
     g_autofree char *parts = fixture_parts(session, 0);
-    g_assert_cmpstr(parts, ==, (revision - 1 - 2 * FIXTURE_CLASSES) % 2 ? "(top)(low)" : "");
+    g_assert_cmpstr(parts, ==,
+                    (revision - 1 - (size_t)2 * FIXTURE_CLASSES) % 2 ? "(top)(low)" : "");
     g_assert_cmpint(fixture_label(session, 1), ==, fixture_label(session, 2));
 }
 
@@ -359,7 +360,7 @@ static void test_kills(Fixture *fixture, G_GNUC_UNUSED const void *data)
 /* Strikes out, undoes, redoes and undoes, round and round: every other event leaves it struck. */
 static void toggle_strike(FmSession *session)
 {
-    const size_t phase = (fm_session_revision(session) - 1 - 2 * FIXTURE_CLASSES) % 4;
+    const size_t phase = (fm_session_revision(session) - 1 - (size_t)2 * FIXTURE_CLASSES) % 4;
     g_assert_true(take_step(session, phase == 3 ? 1 : phase, NULL));
 }
 
@@ -374,7 +375,7 @@ static void test_kills_in_redo(Fixture *fixture, G_GNUC_UNUSED const void *data)
         const size_t revision = fm_session_revision(session);
         g_assert_true(revision == saved || revision == saved + 1);
         g_assert_true(fm_labels_is_struck(fm_session_label_state(session), 1, 0) ==
-                      (revision - 1 - 2 * FIXTURE_CLASSES) % 2);
+                      (revision - 1 - (size_t)2 * FIXTURE_CLASSES) % 2);
         check_integrity(fixture->path);
     }
 }
