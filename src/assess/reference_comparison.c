@@ -5,8 +5,6 @@
 #include "assess/truth.h"
 #include "session/answer_history.h"
 
-#include <math.h>
-
 typedef struct {
     FmAssessment *assessment;
     const FmPopulation *population;

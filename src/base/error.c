@@ -2,10 +2,7 @@
 
 #include <errno.h>
 
-GQuark fm_error_quark(void)
-{
-    return g_quark_from_static_string("fieldmark");
-}
+G_DEFINE_QUARK(fieldmark, fm_error)
 
 void fm_error_set_from_errno(GError **error, const char *path)
 {

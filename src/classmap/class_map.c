@@ -1,6 +1,7 @@
 #include "classmap/class_map.h"
 
 #include "base/limits.h"
+#include "base/sorted.h"
 #include "pool/item_geometry.h"
 #include "pool/spatial_index.h"
 
@@ -66,14 +67,8 @@ static int candidate_of(const Read *read, uint32_t item)
 static void cancel_struck_classes(Read *read, uint32_t item)
 {
     const FmObservation *strikes = read->map->strikes;
-    size_t at = 0;
-    for (size_t high = read->map->strike_count; at < high;) {
-        const size_t middle = at + (high - at) / 2;
-        if (strikes[middle].item < item)
-            at = middle + 1;
-        else
-            high = middle;
-    }
+    size_t at = fm_lower_bound(strikes, read->map->strike_count, sizeof *strikes,
+                               offsetof(FmObservation, item), item);
     for (; at < read->map->strike_count && strikes[at].item == item; at++)
         if (read->tally[strikes[at].label] < human_weight)
             read->tally[strikes[at].label] = 0;

@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "base/shared_progress.h"
+#include "base/sorted.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -21,15 +22,7 @@ const char *fm_split_name(FmSplit split)
 
 size_t fm_job_count_below(const FmExportJob *job, size_t id)
 {
-    size_t low = 0;
-    for (size_t high = job->count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (job->ids[middle] < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return fm_lower_bound(job->ids, job->count, sizeof *job->ids, 0, id);
 }
 
 bool fm_job_has(const FmExportJob *job, uint32_t id)

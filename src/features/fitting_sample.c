@@ -1,6 +1,7 @@
 #include "features/fitting_sample.h"
 
 #include "base/random.h"
+#include "base/sorted.h"
 #include "features/inpaint.h"
 
 enum {
@@ -46,12 +47,6 @@ static GArray *candidates_of(const FmPool *pool)
     return ids;
 }
 
-static int compare_ids(const void *a, const void *b)
-{
-    const uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
-    return (first > second) - (first < second);
-}
-
 GArray *fm_sample_draw(const FmPool *pool, size_t most, uint64_t seed)
 {
     g_autoptr(GArray) candidates = candidates_of(pool);
@@ -65,7 +60,7 @@ GArray *fm_sample_draw(const FmPool *pool, size_t most, uint64_t seed)
         if (g_hash_table_add(seen, (void *)&fm_pool_item(pool, id)->hash))
             g_array_append_val(ids, id);
     }
-    g_array_sort(ids, compare_ids);
+    g_array_sort(ids, fm_compare_uint32s);
     return ids;
 }
 

@@ -18,6 +18,7 @@
 #include "features/novelty.h"
 
 #include "base/random.h"
+#include "base/sorted.h"
 #include "features/extractor.h"
 #include "linalg/neighbours.h"
 #include "linalg/vector.h"
@@ -105,12 +106,6 @@ static float score_of(const FmSparseRows *links, size_t row, const FmSparseRows 
     return mean_distance(links, row, k) / sqrtf(spacing);
 }
 
-static int compare_floats(const void *a, const void *b)
-{
-    const float first = *(const float *)a, second = *(const float *)b;
-    return (first > second) - (first < second);
-}
-
 /* The weight is exp(-(z - threshold) / scale) beyond the threshold. */
 typedef struct {
     size_t k;
@@ -123,7 +118,7 @@ static Tail fit_tail(const FmSparseRows *within, size_t k)
     g_autofree float *scores = g_new(float, count);
     for (size_t i = 0; i < count; i++)
         scores[i] = score_of(within, i, within, k);
-    qsort(scores, count, sizeof *scores, compare_floats);
+    qsort(scores, count, sizeof *scores, fm_compare_floats);
     const float threshold = scores[(size_t)((1 - TAIL) * (float)count)];
     return (Tail){k, threshold, (threshold - scores[count / 2]) / logf(0.5F / TAIL) + FLT_MIN};
 }

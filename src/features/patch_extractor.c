@@ -10,7 +10,6 @@
 #include "features/extractor.h"
 #include "features/fitting_sample.h"
 #include "features/glyph/foreground.h"
-#include "features/glyph/tight_crop.h"
 #include "features/projection.h"
 #include "linalg/vector.h"
 

@@ -8,8 +8,7 @@
  *
  * with D the sums of W's rows, as in the paper. propagator.c scales Q to a unit diagonal, so that a
  * label counts the same at its own node wherever it is. */
-#include "graph/anchors.h"
-#include "graph/gaussian_graph.h"
+#include "graph/graph_private.h"
 #include "linalg/cholesky.h"
 #include "linalg/neighbours.h"
 

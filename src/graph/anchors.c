@@ -1,7 +1,9 @@
-/* Equal vectors count once, so a thousand blank patches are one node and not an island. A small
+/* The anchors, which are the nodes of the anchor graph, and the items as blends of them.
+ *
+ * Equal vectors count once, so a thousand blank patches are one node and not an island. A small
  * pool has a node for each vector. A larger one has k-means centres, and an item is a blend of its
  * nearest, in proportion to exp(-b (d^2 - d_first^2) / d_last^2). */
-#include "graph/anchors.h"
+#include "graph/graph_private.h"
 
 #include "base/random.h"
 #include "linalg/distance.h"
@@ -56,9 +58,9 @@ static FmMatrix sample_distinct(const FmMatrix *vectors, const uint32_t *first, 
     return fm_matrix_gather(vectors, picks, count);
 }
 
-FmSparseRows fm_anchors_blend(const FmMatrix *vectors, const FmMatrix *centres)
+FmSparseRows fm_graph_place(const FmGraph *graph, const FmMatrix *vectors)
 {
-    FmSparseRows links = fm_neighbours_find(vectors, centres, FM_BLEND_WIDTH);
+    FmSparseRows links = fm_neighbours_find(vectors, &graph->centres, FM_BLEND_WIDTH);
     for (size_t i = 0; i < links.rows; i++) {
         float *row = links.value + i * links.width, sum = 0;
         const float nearest = row[0], farthest = row[links.width - 1];
@@ -89,7 +91,7 @@ static void blend_all(FmGraph *graph, const FmMatrix *vectors, const FmReporter 
     for (size_t begin = 0; begin < graph->items; begin += CHUNK) {
         const FmMatrix chunk = {MIN(CHUNK, graph->items - begin), vectors->columns,
                                 fm_matrix_row(vectors, begin)};
-        g_auto(FmSparseRows) links = fm_anchors_blend(&chunk, &graph->centres);
+        g_auto(FmSparseRows) links = fm_graph_place(graph, &chunk);
         for (size_t i = 0; i < chunk.rows; i++)
             store_blend(&graph->blend, begin + i, links.index + i * links.width,
                         links.value + i * links.width);

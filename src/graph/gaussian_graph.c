@@ -1,4 +1,5 @@
-#include "graph/gaussian_graph.h"
+/* The paper's graph, in double precision: W[i,j] = exp(-|x_i - x_j|^2 / 2 sigma^2), W[i,i] = 0. */
+#include "graph/graph_private.h"
 
 #include "linalg/packed_symmetric.h"
 

@@ -1,5 +1,4 @@
-#include "graph/anchors.h"
-#include "graph/gaussian_graph.h"
+#include "graph/graph_private.h"
 
 void fm_graph_free(FmGraph *graph)
 {
@@ -79,11 +78,6 @@ FmSparseRows fm_graph_blend(const FmGraph *graph, const uint32_t *items, size_t 
         }
     }
     return links;
-}
-
-FmSparseRows fm_graph_place(const FmGraph *graph, const FmMatrix *vectors)
-{
-    return fm_anchors_blend(vectors, &graph->centres);
 }
 
 double *fm_graph_dense_weights(const FmGraph *graph)

@@ -37,3 +37,17 @@ static inline size_t fm_graph_node_size(const FmGraph *graph, size_t node)
 
 /* Sets member_start from the blend. */
 void fm_graph_count_members(FmGraph *graph);
+
+/* Sets the graph's nodes, centres, blend and members. Returns a new array that has for each item
+ * the first item with an equal vector. */
+uint32_t *fm_anchors_build(FmGraph *graph, const FmMatrix *vectors, uint64_t seed,
+                           const FmReporter *reporter);
+
+/* The W of the Gaussian graph (gaussian_graph.c), as a new array for the caller to free. */
+double *fm_gaussian_weights(const FmMatrix *vectors, double sigma);
+
+/* Its Q = (I - alpha S)^-1 as a new array, or NULL if alpha is too near 1 for it to be computed. */
+double *fm_gaussian_propagator(const FmMatrix *vectors, double sigma, double alpha);
+
+/* The graph in which item i is node i. Takes `exact`, its Q. */
+FmGraph *fm_gaussian_graph(const FmMatrix *vectors, double sigma, double *exact);

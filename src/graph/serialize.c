@@ -1,6 +1,6 @@
 /* A graph in a session file. Nothing that is loaded is trusted: every index is checked against what
  * it indexes, and every number against the range that the arithmetic needs. */
-#include "graph/gaussian_graph.h"
+#include "graph/graph_private.h"
 #include "linalg/packed_symmetric.h"
 
 #include <math.h>

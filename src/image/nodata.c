@@ -1,6 +1,7 @@
 #include "image/nodata.h"
 
 #include "base/parallel.h"
+#include "base/sorted.h"
 #include "image/image.h"
 
 #include <float.h>
@@ -83,15 +84,8 @@ void fm_nodata_mark(FmImage *image, FmNodata nodata)
 
 static size_t first_run_from(const FmBorder *border, size_t y)
 {
-    size_t low = 0, high = border->count;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (border->runs[middle].y < y)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return fm_lower_bound(border->runs, border->count, sizeof(FmPixelRun), offsetof(FmPixelRun, y),
+                          y);
 }
 
 void fm_nodata_mark_border(FmImage *image, FmRect window, const FmBorder *border)

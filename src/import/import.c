@@ -1,7 +1,7 @@
 #include "import/import.h"
 
+#include "import/label_file.h"
 #include "import/label_transfer.h"
-#include "import/reimported_rows.h"
 
 static bool drop_ignored(FmLabelFile *labels, const char *const *ignored, GError **error)
 {

@@ -3,7 +3,7 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "import/readers.h"
-#include "raster/label_array.h"
+#include "raster/array.h"
 #include "raster/raster.h"
 
 #include <stdio.h>

@@ -70,3 +70,8 @@ int fm_compare_class_names(const void *a, const void *b);
 
 /* Takes 7, 007 and 7.0, as spreadsheets and data frames respell it. */
 bool fm_parse_whole_number(const char *text, uint64_t *value);
+
+/* Leaves in labels->rows what the session should log. With `force`, no row is passed over unless
+ * its origin is predicted. Fails if a prediction was edited and the file does not show which. */
+bool fm_drop_outdated_rows(FmLabelFile *labels, const FmSession *session, bool force,
+                           GError **error);

@@ -1,4 +1,6 @@
-#include "import/numbered_rows.h"
+/* Rows that have nothing but an id. It may be the pool's, a file's name, or another tool's number,
+ * and only the whole table can tell which. */
+#include "import/row_collector.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,9 @@
-/* One rule keeps an old export from taking anything back, whichever columns it has lost: a row that
+/* Tells what is new in a label file from what an export of the session put there.
+ *
+ * One rule keeps an old export from taking anything back, whichever columns it has lost: a row that
  * repeats an answer which its item once had is no news. The other columns only add evidence: a time
  * can show that the row is newer, and a class_id that a prediction was edited. */
-#include "import/reimported_rows.h"
+#include "import/label_file.h"
 
 #include "base/limits.h"
 #include "session/answer_history.h"

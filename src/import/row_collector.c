@@ -2,7 +2,6 @@
 
 #include "base/limits.h"
 #include "base/text.h"
-#include "import/numbered_rows.h"
 #include "import/row_places.h"
 #include "pool/item_geometry.h"
 

@@ -27,3 +27,12 @@ bool fm_collector_add_shapes(FmRowCollector *collector, const FmEntry *entry, co
 
 /* Call after the last entry: settles what the ids mean, and which items the places label. */
 bool fm_collector_finish(FmRowCollector *collector, GError **error);
+
+typedef struct {
+    FmSite answer;
+    uint64_t id;
+} FmNumberedRow;
+
+/* Sets the item of each FmNumberedRow; that of a prediction may be FM_NO_ITEM. */
+bool fm_numbered_rows_resolve(const FmPool *pool, const FmHeadings *columns, const char *file,
+                              GArray *rows, const FmReporter *reporter, GError **error);

@@ -190,8 +190,8 @@ static void read_spans(void *data, size_t begin, size_t end, size_t worker)
 }
 
 /* Small sources go to a core each. Then the large ones, one at a time, get all cores. */
-static void read_pool(const FmPool *pool, const uint32_t *ids, size_t count, bool boxes,
-                      FmBlockVisitor *visit, void *data, FmSharedProgress *progress)
+void fm_blocks_read_pool(const FmPool *pool, const uint32_t *ids, size_t count, bool boxes,
+                         FmBlockVisitor *visit, void *data, FmSharedProgress *progress)
 {
     g_autoptr(GArray) small = g_array_new(false, false, sizeof(Span));
     g_autoptr(GArray) large = g_array_new(false, false, sizeof(Span));
@@ -220,16 +220,4 @@ static void read_pool(const FmPool *pool, const uint32_t *ids, size_t count, boo
     job.spans = large;
     job.common.parallel = true;
     read_spans(&job, 0, large->len, 0);
-}
-
-void fm_blocks_read_pool(const FmPool *pool, const uint32_t *ids, size_t count,
-                         FmBlockVisitor *visit, void *data, FmSharedProgress *progress)
-{
-    read_pool(pool, ids, count, false, visit, data, progress);
-}
-
-void fm_blocks_read_boxes(const FmPool *pool, const uint32_t *ids, size_t count,
-                          FmBlockVisitor *visit, void *data, FmSharedProgress *progress)
-{
-    read_pool(pool, ids, count, true, visit, data, progress);
 }

@@ -29,10 +29,7 @@ typedef struct {
 
 void fm_blocks_read_source(const FmBlockReader *reader);
 
-/* Visits items of any sources, whose `ids` ascend, with all cores. */
-void fm_blocks_read_pool(const FmPool *pool, const uint32_t *ids, size_t count,
+/* Visits items of any sources, whose `ids` ascend, with all cores. For `boxes` see FmBlockReader.
+ */
+void fm_blocks_read_pool(const FmPool *pool, const uint32_t *ids, size_t count, bool boxes,
                          FmBlockVisitor *visit, void *data, FmSharedProgress *progress);
-
-/* The same with the bounding box of each region. */
-void fm_blocks_read_boxes(const FmPool *pool, const uint32_t *ids, size_t count,
-                          FmBlockVisitor *visit, void *data, FmSharedProgress *progress);

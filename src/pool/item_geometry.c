@@ -1,5 +1,6 @@
 #include "pool/item_geometry.h"
 
+#include "base/sorted.h"
 #include "pool/patch_grid.h"
 #include "pool/scene_imagery.h"
 #include "pool/scene_regions.h"
@@ -93,12 +94,6 @@ uint32_t fm_pool_item_at(const FmPool *pool, size_t source, uint32_t x, uint32_t
     return id;
 }
 
-static int compare_ids(const void *left, const void *right)
-{
-    const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
-}
-
 void fm_pool_items_in(const FmPool *pool, size_t source, FmRect window, GArray *ids)
 {
     g_array_set_size(ids, 0);
@@ -118,7 +113,7 @@ void fm_pool_items_in(const FmPool *pool, size_t source, FmRect window, GArray *
                 g_hash_table_add(seen, GUINT_TO_POINTER(row[x])))
                 g_array_append_val(ids, row[x]);
     }
-    g_array_sort(ids, compare_ids);
+    g_array_sort(ids, fm_compare_uint32s);
 }
 
 bool fm_pool_split(const FmPool *pool, size_t source, FmRect window, const bool *inside,

@@ -124,6 +124,6 @@ bool fm_pool_stream(const FmPool *pool, const uint32_t *ids, size_t count, FmPat
     g_autoptr(GPtrArray) arenas = fm_arenas_per_worker();
     Stream stream = {pool, ids, visit, data, arenas};
     FmSharedProgress progress = {.reporter = reporter, .stage = stage, .total = count};
-    fm_blocks_read_pool(pool, ids, count, stream_item, &stream, &progress);
+    fm_blocks_read_pool(pool, ids, count, false, stream_item, &stream, &progress);
     return fm_shared_progress_finish(&progress, error);
 }

@@ -1,3 +1,4 @@
+#include "base/sorted.h"
 #include "pool/bands.h"
 #include "pool/scene_regions.h"
 
@@ -140,15 +141,8 @@ uint32_t fm_pool_keep_calibration(FmPool *pool, const FmCalibration *calibration
 
 static size_t first_item_from(const FmPool *pool, size_t source)
 {
-    size_t low = 0, high = fm_pool_size(pool);
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (fm_pool_item(pool, middle)->source < source)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return fm_lower_bound(pool->items->data, pool->items->len, sizeof(FmItem),
+                          offsetof(FmItem, source), source);
 }
 
 void fm_pool_source_items(const FmPool *pool, size_t source, size_t *first, size_t *end)

@@ -147,3 +147,13 @@ void fm_patch_fill(const FmPool *pool, size_t source, const FmImage *image, FmRe
 
 /* One number for the content of all of a source's files; that of its file if it has just one. */
 uint64_t fm_source_content(const FmSource *source);
+
+/* Fails, naming the file, unless `path` has the content of `file`. */
+bool fm_verify_file(const FmFile *file, const char *path, GError **error);
+
+/* Finds which items of one source of a verified pool are lost, and counts them. If none is, its
+ * files get new stamps. fm_verify_list_lost must follow. */
+size_t fm_verify_source(FmPool *pool, size_t index);
+
+/* Brings fm_pool_lost up to date. */
+void fm_verify_list_lost(FmPool *pool);

@@ -2,9 +2,9 @@
 #include "base/file.h"
 #include "base/parallel.h"
 #include "base/shared_progress.h"
+#include "pool/pool_private.h"
 #include "pool/scan/folder_walk.h"
 #include "pool/source_matching.h"
-#include "pool/verify_sources.h"
 
 enum {
     /* Lost and found files are both in the order of their paths, so the right copy is near the

@@ -2,7 +2,6 @@
 #include "base/file.h"
 #include "base/random.h"
 #include "pool/pool_private.h"
-#include "pool/verify_sources.h"
 #include "raster/jpeg.h"
 
 #include <math.h>

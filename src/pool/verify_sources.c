@@ -1,4 +1,6 @@
-#include "pool/verify_sources.h"
+/* Checking that a pool's sources are what they were: by the stamps of their files, else by their
+ * bytes, else by their pixels. */
+#include "pool/pool_private.h"
 
 #include "base/file.h"
 #include "base/parallel.h"

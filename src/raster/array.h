@@ -41,3 +41,9 @@ void fm_array_floats(const FmArray *array, size_t offset, size_t step, size_t co
 /* Parsers for the two headers. Each sets all but `steps` and `bytes`, or returns what is wrong. */
 const char *fm_npy_parse_header(const uint8_t *bytes, size_t size, FmArray *array);
 const char *fm_idx_parse_header(const uint8_t *bytes, size_t size, FmArray *array);
+
+/* Whether a file's name is that of a .npy or IDX array. */
+bool fm_label_array_is_named(const char *path);
+
+/* The labels in a .npy or IDX array of shape N or N x 1, as text ("7" also for 7.0), or NULL. */
+GPtrArray *fm_label_array_read(const char *path, GError **error);

@@ -1,5 +1,4 @@
-#include "raster/label_array.h"
-
+/* Arrays that give the true class of each image in an array of images. */
 #include "base/file.h"
 #include "raster/array.h"
 

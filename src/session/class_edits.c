@@ -108,8 +108,8 @@ static void keep_imported_opinions(FmTransaction *step, const int32_t *removed, 
 }
 
 /* Their labels go to `heir`, or with them if that is FM_NO_CLASS. */
-static bool end_classes(FmSession *session, const int32_t *ids, size_t count, int32_t heir,
-                        GError **error)
+bool fm_classes_merge(FmSession *session, const int32_t *ids, size_t count, int32_t heir,
+                      GError **error)
 {
     const bool merging = heir != FM_NO_CLASS;
     g_auto(FmTransaction) step = {0};
@@ -132,13 +132,7 @@ static bool end_classes(FmSession *session, const int32_t *ids, size_t count, in
     return fm_transaction_commit(&step, error);
 }
 
-bool fm_classes_merge(FmSession *session, const int32_t *ids, size_t count, int32_t into,
-                      GError **error)
-{
-    return end_classes(session, ids, count, into, error);
-}
-
 bool fm_classes_remove(FmSession *session, const int32_t *ids, size_t count, GError **error)
 {
-    return end_classes(session, ids, count, FM_NO_CLASS, error);
+    return fm_classes_merge(session, ids, count, FM_NO_CLASS, error);
 }

@@ -22,8 +22,8 @@ typedef struct {
  * ascend by id. In a session that has had no step yet, this one cannot be undone. */
 bool fm_classes_load(FmSession *session, const FmClassSpec *specs, size_t count, GError **error);
 
-/* The labels of the classes `ids` go to the class `into`, and those classes end. */
-bool fm_classes_merge(FmSession *session, const int32_t *ids, size_t count, int32_t into,
+/* The labels of the classes `ids` go to the class `heir`, and those classes end. */
+bool fm_classes_merge(FmSession *session, const int32_t *ids, size_t count, int32_t heir,
                       GError **error);
 
 /* The classes end, and their items have no label again. */

@@ -28,20 +28,18 @@ typedef struct {
     float score;
 } Scored;
 
-float *fm_example_vector(const FmSession *session, const char *path, const FmReporter *reporter,
-                         GError **error)
+float *fm_example_vector(const FmSession *session, const char *path, GError **error)
 {
     g_autoptr(FmPool) pool = fm_pool_new_like(session->pool, fm_pool_base(session->pool));
     g_auto(FmMatrix) vectors = {0};
     if (g_str_equal(session->extractor, FM_EMBEDDINGS))
         fm_fail(error, FM_ERROR_INPUT, "%s: its features are your embeddings, and %s has none",
                 session->path, path);
-    else if (!fm_pool_scan(pool, (const char *[]){path, NULL}, &(FmScanOptions){0}, reporter,
-                           error))
+    else if (!fm_pool_scan(pool, (const char *[]){path, NULL}, &(FmScanOptions){0}, NULL, error))
         return NULL;
     else if (fm_pool_size(pool) == 0)
         fm_fail(error, FM_ERROR_INPUT, "%s: it is blank, or smaller than a patch", path);
-    else if (fm_session_vectorize(session, pool, 0, NULL, &vectors, reporter, error))
+    else if (fm_session_vectorize(session, pool, 0, NULL, &vectors, NULL, error))
         return fm_matrix_centre(&vectors);
     return NULL;
 }

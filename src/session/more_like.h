@@ -5,8 +5,7 @@
 
 /* The vector of a picture from outside the pool, to be freed. If the session would cut the picture,
  * it is the mean of the pieces'. */
-float *fm_example_vector(const FmSession *session, const char *path, const FmReporter *reporter,
-                         GError **error);
+float *fm_example_vector(const FmSession *session, const char *path, GError **error);
 
 /* Up to `wanted` unanswered items as uint32_t, the most like `example` first. None is struck out
  * for the class or on show elsewhere. Of the items `offered` before, those that now have the class

@@ -5,7 +5,7 @@
 #include "pool/view/composite.h"
 #include "session/class_edits.h"
 #include "tui/undo.h"
-#include "tui/views/split_region.h"
+#include "tui/views/app.h"
 
 typedef struct {
     TuiKey key;

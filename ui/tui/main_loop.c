@@ -9,7 +9,7 @@
 #include "tui/prefetch.h"
 #include "tui/term/input_thread.h"
 #include "tui/term/wakeup.h"
-#include "tui/views/status_lines.h"
+#include "tui/views/app.h"
 
 #include <signal.h>
 
@@ -280,8 +280,7 @@ static void say_goodbye(const TuiApp *app, const TuiOptions *options)
 
 static bool read_example(TuiApp *app, const TuiOptions *options, GError **error)
 {
-    return !options->like ||
-           (app->example = fm_example_vector(app->session, options->like, NULL, error));
+    return !options->like || (app->example = fm_example_vector(app->session, options->like, error));
 }
 
 bool tui_run(const TuiOptions *options, GError **error)

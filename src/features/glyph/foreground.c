@@ -4,7 +4,7 @@
  * instead.
  *
  * A pool is one of glyphs if its patches stray from their background in one direction only, and if
- * their ink keeps away from their borders or, in tight crops, from their corners (tight_crop.h). A
+ * their ink keeps away from their borders or, in tight crops, from their corners (tight_crop.c). A
  * texture fails the second test even where it passes the first: it is cut at random, so on average
  * it has as much ink there as anywhere. Colour then tells glyphs apart only if they are solid
  * things: it says nothing about a pen's strokes. */

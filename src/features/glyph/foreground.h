@@ -8,6 +8,13 @@
 FmPlane fm_foreground_of(const FmDescriptorParams *params, const FmPatch *patch, FmArena *arena);
 
 /* Whether most of the sampled patches are glyphs that only their shapes tell apart. `tight` is from
- * tight_crop.h. */
+ * fm_tight_crop_detect. */
 bool fm_foreground_is_glyphs(const FmDescriptorParams *params, const FmPatchSample *sample,
                              bool tight);
+
+typedef struct {
+    bool tight;       /* the patches have two tones, and one of them prefers the corners */
+    int32_t ink_side; /* see FmDescriptorParams */
+} FmTightCrop;
+
+FmTightCrop fm_tight_crop_detect(const FmMatrix *mix, const FmPatchSample *sample);

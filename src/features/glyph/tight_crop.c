@@ -1,8 +1,10 @@
-/* One bold letter can look like a piece of a two-tone texture, but a pool of them cannot. A texture
+/* Glyphs that were cropped to their bounding boxes, so that their ink touches the border.
+ *
+ * One bold letter can look like a piece of a two-tone texture, but a pool of them cannot. A texture
  * is cut at random, so on average its corners are as bright as the rest. A glyph is cropped to fit,
  * and leaves the corners to the background more often than not. A paired t-test over the sampled
  * patches tells the two apart, and its sign tells the ink from the background. */
-#include "features/glyph/tight_crop.h"
+#include "features/glyph/foreground.h"
 
 #include "features/band_components.h"
 #include "linalg/vector.h"

@@ -1,14 +1,10 @@
 #include "learn/minrisk/class_balance.h"
 
+#include "base/sorted.h"
+
 #include <stdlib.h>
 
 static const float FAIR_MULTIPLE = 2.0F; /* of the median */
-
-static int compare_counts(const void *a, const void *b)
-{
-    const uint32_t x = *(const uint32_t *)a, y = *(const uint32_t *)b;
-    return (x > y) - (x < y);
-}
 
 void fm_balance_from_counts(FmClassBalance *balance, const uint32_t *counts, size_t ids)
 {
@@ -22,7 +18,7 @@ void fm_balance_from_counts(FmClassBalance *balance, const uint32_t *counts, siz
         balance->slot[id] = (uint16_t)slot;
         balance->labels[slot] = sorted[slot] = counts[id];
     }
-    qsort(sorted, balance->count, sizeof *sorted, compare_counts);
+    qsort(sorted, balance->count, sizeof *sorted, fm_compare_uint32s);
     for (size_t slot = 0; slot < balance->count; slot++) {
         const uint32_t median = sorted[(balance->count - 1) / 2];
         balance->surplus[slot] =

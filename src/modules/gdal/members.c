@@ -7,6 +7,7 @@
  */
 #include "base/file.h"
 #include "base/limits.h"
+#include "base/sorted.h"
 #include "modules/gdal/module_private.h"
 
 #include <cpl_string.h>
@@ -111,11 +112,6 @@ char **fm_gdal_list_subdatasets(GDALDatasetH dataset)
     return g_strv_builder_end(members);
 }
 
-static int compare_strings(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
 char **fm_gdal_list_archive(const char *path, GError **error)
 {
     g_autofree char *name = inside_archive(path, "");
@@ -125,7 +121,7 @@ char **fm_gdal_list_archive(const char *path, GError **error)
                 path);
         return NULL;
     }
-    qsort(entries, (size_t)CSLCount((CSLConstList)entries), sizeof *entries, compare_strings);
+    qsort(entries, (size_t)CSLCount((CSLConstList)entries), sizeof *entries, fm_compare_strings);
     g_autoptr(GStrvBuilder) members = g_strv_builder_new();
     bool cut_short = false;
     for (char **entry = entries; *entry; entry++) {

@@ -9,6 +9,7 @@
  *
  * Most files do not say what their numbers are. They are taken to be in the pool's units, unless
  * they are far off: see FmPool's `units`. */
+#include "base/sorted.h"
 #include "pool/bands.h"
 #include "pool/contrast_stretch.h"
 #include "pool/scan/band_name.h"
@@ -16,7 +17,6 @@
 
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
 
 enum {
     PERCENT = 100,
@@ -63,17 +63,11 @@ static void calibrate_alone(const FmPool *pool, FmProbe *probe)
     }
 }
 
-static int compare_floats(const void *a, const void *b)
-{
-    const float x = *(const float *)a, y = *(const float *)b;
-    return (x > y) - (x < y);
-}
-
 static FmRange fit_range(GArray *sample, bool whole_range)
 {
     if (sample->len == 0)
         return AS_IT_IS;
-    g_array_sort(sample, compare_floats);
+    g_array_sort(sample, fm_compare_floats);
     const float *values = (const float *)(void *)sample->data;
     const size_t count = sample->len;
     const float least = values[0], most = values[count - 1];

@@ -1,6 +1,7 @@
 #include "pool/scan/folder_walk.h"
 
 #include "base/file.h"
+#include "base/sorted.h"
 #include "base/text.h"
 #include "raster/raster.h"
 
@@ -34,11 +35,6 @@ static bool first_sight(Walker *walker, const struct stat *status)
 {
     const Identity identity = {status->st_dev, status->st_ino};
     return g_hash_table_add(walker->seen, g_memdup2(&identity, sizeof identity));
-}
-
-static int compare_strings(const void *a, const void *b)
-{
-    return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
 static int compare_found(const void *a, const void *b)
@@ -107,7 +103,7 @@ static void walk_folder(Walker *walker, const char *path)
         if (!fm_path_is_clutter(name))
             g_ptr_array_add(entries, g_strconcat(path, path[1] ? "/" : "", name, NULL));
     g_clear_pointer(&folder, g_dir_close);
-    g_ptr_array_sort(entries, compare_strings);
+    g_ptr_array_sort(entries, fm_compare_strings);
 
     for (size_t i = 0; i < entries->len; i++) {
         struct stat status;
@@ -161,7 +157,7 @@ static bool walk_named(Walker *walker, const char *const *paths, GError **error)
                            *paths, *paths);
         g_ptr_array_add(named, fm_path_absolute(*paths));
     }
-    g_ptr_array_sort(named, compare_strings);
+    g_ptr_array_sort(named, fm_compare_strings);
     for (size_t i = 0; i < named->len; i++) {
         struct stat status;
         if (fm_file_stat(named->pdata[i], &status))

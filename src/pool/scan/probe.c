@@ -276,7 +276,7 @@ static FmProbeOutcome cut(FmProbe *probe, const FmProbeRules *rules, const char 
     return read ? FM_PROBE_TAKEN : FM_PROBE_BROKEN;
 }
 
-static FmProbeOutcome examine(FmProbe *probe, const FmProbeRules *rules, bool parallel)
+FmProbeOutcome fm_probe_run(FmProbe *probe, const FmProbeRules *rules, bool parallel)
 {
     FmSource *source = &probe->source;
     GError **error = &probe->error;
@@ -317,9 +317,4 @@ static FmProbeOutcome examine(FmProbe *probe, const FmProbeRules *rules, bool pa
         fm_source_index_find(rules->index, raster, source->geo) != SIZE_MAX)
         return FM_PROBE_KNOWN;
     return cut(probe, rules, path, parallel);
-}
-
-void fm_probe_run(FmProbe *probe, const FmProbeRules *rules, bool parallel)
-{
-    probe->outcome = examine(probe, rules, parallel);
 }

@@ -53,7 +53,7 @@ typedef struct {
 typedef struct {
     const FmPool *pool;
     uint32_t patch, stride;
-    bool regions;         /* the patches are to be replaced by regions (region_cutting.h) */
+    bool regions;         /* the patches are to be replaced by regions (region_cutting.c) */
     uint32_t region_size; /* or FM_REGION_SIZE_AUTO */
     const char *shown;
     FmNodata nodata;
@@ -72,7 +72,7 @@ size_t fm_probe_count_items(FmProbe *probe, const FmProbeRules *rules);
 
 /* Uses all cores, and reports its progress, if `parallel`. The source stays open, as
  * `settings.raster`. */
-void fm_probe_run(FmProbe *probe, const FmProbeRules *rules, bool parallel);
+FmProbeOutcome fm_probe_run(FmProbe *probe, const FmProbeRules *rules, bool parallel);
 
 /* Runs all that are pending, unless one is refused or they pass the limit on items together.
  * Decoded sources stay open if they all fit in a modest memory. */
@@ -135,3 +135,13 @@ void fm_scan_summary(const FmPool *pool, size_t first, const FmReporter *reporte
 /* Fails, saying what to do, if the probes gave too little to work with. `path` is the first that
  * the user named. */
 bool fm_scan_report(GArray *probes, const FmProbeRules *rules, const char *path, GError **error);
+
+/* Sets the rules' `regions` and `region_size` from --regions as typed, or NULL. If they say to cut
+ * regions, it also sets the patch and stride of the grid. */
+bool fm_regions_resolve(GArray *probes, const FmScanOptions *options, FmProbeRules *rules,
+                        GError **error);
+
+/* Cuts the sources from `first` on, and drops those that have no region. The first scan of a pool
+ * fits its plan. `path` is the first that the user named. */
+bool fm_regions_replace_patches(FmPool *pool, size_t first, const FmProbeRules *rules,
+                                const char *path, GError **error);

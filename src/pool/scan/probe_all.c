@@ -32,7 +32,7 @@ static void run_probe(Scan *scan, FmProbe *probe, bool parallel)
 {
     if (probe->outcome != FM_PROBE_PENDING || scan->stopped)
         return;
-    fm_probe_run(probe, scan->rules, parallel);
+    probe->outcome = fm_probe_run(probe, scan->rules, parallel);
     const size_t memory = probe->settings.raster ? probe->settings.raster->memory : 0;
     if (memory == 0 || probe->item_count == 0 ||
         atomic_fetch_add(&scan->kept_bytes, memory + RASTER_BYTES) + memory > scan->room)

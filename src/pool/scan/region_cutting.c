@@ -1,4 +1,6 @@
-#include "pool/scan/region_cutting.h"
+/* Scenes that are to be regions are first scanned as a grid of patches, which gives the pool their
+ * previews and its stretch. Regions then take the place of those patches. */
+#include "pool/scan/probe.h"
 
 #include "base/limits.h"
 #include "base/text.h"
@@ -120,7 +122,7 @@ static bool hash_items(FmPool *pool, size_t first, const FmReporter *reporter, G
         ids[i] = (uint32_t)(begin + i);
     FmSharedProgress progress = {.reporter = reporter, .stage = "reading", .total = count};
     Hashing hashing = {pool, &g_array_index(pool->items, FmItem, begin)};
-    fm_blocks_read_boxes(pool, ids, count, hash_item, &hashing, &progress);
+    fm_blocks_read_pool(pool, ids, count, true, hash_item, &hashing, &progress);
     return fm_shared_progress_finish(&progress, error);
 }
 

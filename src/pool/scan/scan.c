@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "pool/bands.h"
 #include "pool/scan/folder_walk.h"
-#include "pool/scan/region_cutting.h"
+#include "pool/scan/probe.h"
 #include "pool/view/preview.h"
 
 enum {

@@ -132,3 +132,11 @@ TuiDetailPane tui_app_pane(TuiApp *app, TuiDetailPane pane);
 
 /* Handles the actions that zoom and tint the pane's scene, and those that a blind pane refuses. */
 bool tui_app_pane_act(TuiApp *app, TuiDetailPane pane, TuiAction action);
+
+void tui_draw_screen(TuiApp *app);
+
+/* Splits the region in two along its strongest edge; or, while it is split, the part on show. */
+void tui_split(TuiApp *app);
+
+/* Takes a class for the part on show. After the last part, the view gets the region's answer. */
+void tui_split_answer(TuiApp *app, int32_t label);

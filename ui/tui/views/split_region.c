@@ -1,4 +1,6 @@
-#include "tui/views/split_region.h"
+/* Splitting the region on show, and answering for its parts one after another. The parts are
+ * committed together, with the last answer. */
+#include "tui/views/app.h"
 
 #include "pool/item_geometry.h"
 

@@ -1,4 +1,5 @@
-#include "tui/views/status_lines.h"
+/* The whole screen: the lines that every view has, around the view's body or the help. */
+#include "tui/views/app.h"
 
 #include "base/text.h"
 #include "pool/item_geometry.h"

@@ -1,5 +1,6 @@
 #include "tui/widgets/stroke.h"
 
+#include "base/sorted.h"
 #include "pool/item_geometry.h"
 
 enum {
@@ -86,11 +87,6 @@ void tui_stroke_extend(TuiStrokeArea *stroke, TuiStrokePen pen, TuiPoint to, boo
         take_covered(stroke, pen, loop, is_in_loop);
 }
 
-static int compare_items(const void *a, const void *b)
-{
-    return (int)*(const uint32_t *)a - (int)*(const uint32_t *)b;
-}
-
 GArray *tui_stroke_items(const TuiStrokeArea *stroke)
 {
     GArray *items = g_array_new(false, false, sizeof(uint32_t));
@@ -98,7 +94,7 @@ GArray *tui_stroke_items(const TuiStrokeArea *stroke)
     g_hash_table_iter_init(&iter, stroke->items);
     for (void *key; g_hash_table_iter_next(&iter, &key, NULL);)
         g_array_append_vals(items, &(uint32_t){GPOINTER_TO_UINT(key)}, 1);
-    g_array_sort(items, compare_items);
+    g_array_sort(items, fm_compare_uint32s);
     return items;
 }
 
