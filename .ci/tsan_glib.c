@@ -39,3 +39,17 @@ void *g_async_queue_try_pop(GAsyncQueue *queue)
     __tsan_acquire(queue);
     return data;
 }
+
+/* The parentheses keep GLib's macros of these names from expanding. */
+gboolean(g_once_init_enter)(volatile void *location)
+{
+    const gboolean is_first = REAL(g_once_init_enter)(location);
+    __tsan_acquire((void *)location);
+    return is_first;
+}
+
+void(g_once_init_leave)(volatile void *location, gsize result)
+{
+    __tsan_release((void *)location);
+    REAL(g_once_init_leave)(location, result);
+}
