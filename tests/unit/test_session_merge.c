@@ -185,6 +185,8 @@ static const Story stories[] = {
     {"merged-both-ways", true, "ana 0=top top+low bob 1=low low+top ana i bob i low>x top>x",
      "0=x 1=x middle x"},
     {"removed-in-conflict", true, "ana 0=top bob 0=low ana i top-", "0=low low middle"},
+    {"survivor-keeps-its-spelling", true, "ana top>X bob 0=low middle>x x+low ana i low+X",
+     "0=X X"},
     {"respelled", true, "ana top>Top bob 0=top", "0=Top Top low middle"},
     {"hidden-strike-undone", true, "ana 0!top bob 0=top i ana u bob i 0-", "low middle top"},
     {"split", false, "ana 0|low", "0=mixed(low)(top) low middle top"},

@@ -188,7 +188,9 @@ FmLineage fm_lineage_trace(const FmCausalHistory *history, const FmLabelState *o
             g_ptr_array_add(lineage.in_order, (void *)class);
             spelling = g_hash_table_lookup(spellings, class);
         }
-        if (node->record.kind != FM_EVENT_CLASS_MERGE && fold(&tracer, given) == class)
+        /* A class that was merged away has no say in how its heir is spelled. */
+        if (node->record.kind != FM_EVENT_CLASS_MERGE && fold(&tracer, given) == class &&
+            follow(&tracer, node, given, false))
             spelling = (void *)given;
         g_hash_table_insert(lineage.spellings, (void *)class, spelling);
     }
