@@ -19,14 +19,15 @@ enum {
     TASK = 2 * BLOCK, /* vectors in one parallel task */
 };
 
-/* L[i,i] = PENALTY + SURPLUS_PENALTY (surplus - 1), against K[i,i] = 1. */
+/* L[i,i] = penalty + SURPLUS_PENALTY (surplus - 1), against K[i,i] = 1. */
 static const float PENALTY = 0.02F;
 static const float SURPLUS_PENALTY = 0.1F;
 
 FmKernel fm_kernel_new(const FmMatrix *vectors, const FmMatrix *centres)
 {
     g_auto(FmTargets) targets = fm_targets_new(centres);
-    return (FmKernel){vectors, isnormal(2 * targets.variance) ? 2 * targets.variance : 1, 0, NULL};
+    const float squared_width = isnormal(2 * targets.variance) ? 2 * targets.variance : 1;
+    return (FmKernel){.vectors = vectors, .squared_width = squared_width, .penalty = PENALTY};
 }
 
 static bool is_cancelled(const FmRidge *ridge)
@@ -129,7 +130,7 @@ static float *factorize(const FmRidge *ridge)
             const float surplus =
                 ridge->balance.surplus[ridge->balance.slot[ridge->labels[i].label]];
             factor[i * size + i] =
-                1 + ldexpf(PENALTY, 2 * retries) + SURPLUS_PENALTY * (surplus - 1);
+                1 + ldexpf(ridge->kernel.penalty, 2 * retries) + SURPLUS_PENALTY * (surplus - 1);
         }
         if (!is_cancelled(ridge) && fm_cholesky(factor, size))
             return g_steal_pointer(&factor);

@@ -11,7 +11,8 @@
 typedef struct {
     const FmMatrix *vectors;
     float squared_width;
-    float lead; /* g: how much of the graph's weight in a score goes to the ridge instead */
+    float penalty; /* the least L[i,i], against K[i,i] = 1 */
+    float lead;    /* g: how much of the graph's weight in a score goes to the ridge instead */
     const atomic_bool *cancelled; /* or NULL. Once it is set, results are quick and worthless. */
 } FmKernel;
 

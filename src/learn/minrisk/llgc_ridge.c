@@ -15,9 +15,9 @@
  * for classes once those that are known are told apart well. */
 static const float LOOKAHEAD_T = 3.0F;
 
-/* g. The classes of ground shade into each other instead of forming clusters, so the graph says
- * less about them. */
-static const float LEAD_ON_REGIONS = 0.5F;
+/* g and the ridge's penalty. The classes of ground shade into each other instead of forming
+ * clusters, so the graph says less about them, and one label less about its neighbours. */
+static const float LEAD_ON_REGIONS = 0.75F, PENALTY_ON_REGIONS = 0.05F;
 
 typedef struct {
     const FmModelState *state;
@@ -45,7 +45,10 @@ static void *create(const FmModelState *state)
     Llgc *llgc = g_new0(Llgc, 1);
     llgc->state = state;
     llgc->kernel = fm_kernel_new(state->vectors, fm_graph_centres(state->graph));
-    llgc->kernel.lead = state->areas ? LEAD_ON_REGIONS : 0;
+    if (state->areas) {
+        llgc->kernel.lead = LEAD_ON_REGIONS;
+        llgc->kernel.penalty = PENALTY_ON_REGIONS;
+    }
     llgc->scheduler = fm_refit_scheduler_new(state, &llgc->kernel);
     llgc->fresh = fm_column_sum_new(state->graph);
     return llgc;

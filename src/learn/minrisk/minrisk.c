@@ -20,14 +20,19 @@
 static const float DOUBT_SHARE = 0.0003F;
 
 /* h. A near twin has about a half in K. With much less, one mixed patch hides the whole class that
- * it is next to. */
-static const float HALF_DAMPING = 0.15F;
+ * it is next to. A region is mixed mostly by where its outline fell, which says little of its
+ * twins. */
+static const float HALF_DAMPING = 0.15F, HALF_DAMPING_ON_REGIONS = 1;
+
+/* How strongly doubt about a class with few labels is preferred, among regions. */
+static const float RARITY_POWER = 0.4F;
 
 typedef struct {
     const FmModelState *state;
     FmColumnSum *passed, *pending;    /* K */
     FmTopClasses *top;                /* by node */
     float *damping, *weights, *gains; /* by node */
+    float rarity[FM_MAX_CLASSES];     /* by slot */
 } MinRisk;
 
 typedef struct {
@@ -85,12 +90,30 @@ static void weigh_nodes(MinRisk *minrisk)
 {
     const FmModelState *state = minrisk->state;
     const float eps = fm_graph_propagator(state->graph)->mean;
+    const float half = state->areas ? HALF_DAMPING_ON_REGIONS : HALF_DAMPING;
     const float *passed = fm_column_sum_values(minrisk->passed);
     const float *pending = fm_column_sum_values(minrisk->pending);
     for (size_t i = 0; i < fm_graph_nodes(state->graph); i++) {
-        const float damping = HALF_DAMPING / (HALF_DAMPING + passed[i]) * eps / (eps + pending[i]);
+        const float damping = half / (half + passed[i]) * eps / (eps + pending[i]);
         minrisk->damping[i] = fm_model_state_has_only_copies(state, i) ? 0 : damping;
         minrisk->weights[i] = (float)state->open_counts[i] * minrisk->damping[i];
+    }
+}
+
+/* A scene's classes differ in area a hundredfold, and most of the doubt lies between the largest.
+ * Without this weight the small ones would keep the few labels that found them. */
+static void weigh_classes(MinRisk *minrisk)
+{
+    const FmModelState *state = minrisk->state;
+    for (size_t j = 0; j < FM_MAX_CLASSES; j++)
+        minrisk->rarity[j] = 1;
+    if (!state->areas)
+        return;
+    FmClassBalance balance;
+    fm_balance_from_counts(&balance, state->class_counts, state->classes);
+    for (size_t j = 0; j < balance.count; j++) {
+        const float mean = (float)state->label_count / (float)balance.count;
+        minrisk->rarity[j] = powf(MAX(1, mean / (float)balance.labels[j]), RARITY_POWER);
     }
 }
 
@@ -99,8 +122,9 @@ static void weigh_nodes(MinRisk *minrisk)
 static float value_of(const MinRisk *minrisk, size_t node, const FmTopClasses *top, float fresh)
 {
     const float doubt = (1 - (top->probability[0] - top->probability[1])) / (1 + fresh);
+    const float rarity = MAX(minrisk->rarity[top->slot[0]], minrisk->rarity[top->slot[1]]);
     const float items = (float)fm_graph_items(minrisk->state->graph);
-    return (minrisk->gains[node] + DOUBT_SHARE * items * doubt) * minrisk->damping[node];
+    return (minrisk->gains[node] + DOUBT_SHARE * items * doubt * rarity) * minrisk->damping[node];
 }
 
 static bool can_win(const Choice *best, float value)
@@ -117,7 +141,7 @@ static void consider(Choice *best, uint32_t item, float value)
 /* A large region settles more of the map, is easier to judge, and has less noise in its vector. */
 static float area_weight(const FmModelState *state, uint32_t item)
 {
-    return state->areas ? sqrtf(state->areas[item]) : 1;
+    return state->areas ? state->areas[item] : 1;
 }
 
 /* The largest open item in the most typical quarter of an item's node, if it is larger. */
@@ -158,6 +182,7 @@ static uint32_t choose(void *self, const FmModelState *state, const FmLearner *l
                                   ? learner->type->candidates(learner->self)
                                   : (FmCandidates){.at_nodes = fm_posterior_new(0, nodes)};
     weigh_nodes(minrisk);
+    weigh_classes(minrisk);
     fm_top_classes_find(&candidates.at_nodes, minrisk->top);
     fm_lookahead_gains(fm_graph_propagator(state->graph), &candidates.at_nodes, minrisk->top,
                        minrisk->weights, minrisk->gains);

@@ -6,7 +6,7 @@
  * which r is from labels that the ridge of kernel_ridge.c has yet to be fitted to.
  *
  *     share_j = (F_j / sqrt(n_j u_j))^3/2, scaled to a sum of 1
- *     score_j = (2 - v) share_j + v ridge_j,  v = (1 + g)(1 - r/s),  g = 0, or 1/2 for regions
+ *     score_j = (2 - v) share_j + v ridge_j,  v = (1 + g)(1 - r/s),  g = 0, or 3/4 for regions
  *     P_j     = exp(T score_j) / (1 + sum_t exp(T score_t))  s / (s + eps)
  *
  * The 1 and eps stand for a class that has not been seen. The prediction is the largest P_j. With T
@@ -34,7 +34,8 @@
  * K is the sum of the columns of Q of the skipped and unusable items, and K' that of the items of a
  * batch that no label reaches. The candidates are each node's most typical open item, and the hard
  * items of ridge_snapshot.h. Among regions, the best node is asked about by the largest of its
- * typical items, and a hard item's value is multiplied by the root of its area over the mean. */
+ * typical items, and a hard item's value is multiplied by its area over the mean. Their doubt is
+ * multiplied by max(1, mean(n) / n_j)^0.4, where j is the rarer of the two likeliest classes. */
 #pragma once
 
 #include "learn/minrisk/posterior.h"

@@ -16,7 +16,7 @@ enum {
 };
 
 /* A region that is e times as large is as hard as one whose margin is so much less. */
-static const float AREA_MARGIN = 0.12F;
+static const float AREA_MARGIN = 0.25F;
 
 FmRidgeSnapshot *fm_ridge_snapshot_new(const FmModelState *state, const FmKernel *kernel,
                                        size_t label_count)
