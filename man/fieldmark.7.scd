@@ -59,7 +59,7 @@ P(j)     = exp(T score(j)) / (1 + sum over t of exp(T score(t)))
            * s / (s + eps)
 ```
 
-g is 0, but 0.5 for regions, whose classes shade into each other instead of
+g is 0, but 0.75 for regions, whose classes shade into each other instead of
 forming clusters. The prediction is the class with the largest P. Dividing by n and u keeps a
 class from winning by an import, and the power lifts the near classes above the
 background that many far ones add up to. There is no class mass normalisation,
@@ -119,7 +119,10 @@ and up to 512 that the ridge is least sure of. A node's exact copies come last.
 
 Among regions, large ones come first: they settle more of the map. The best node
 is asked about by the largest item of its most typical quarter, and the value of
-one of the 512 is multiplied by the root of its area over the mean.
+one of the 512 is multiplied by its area over the mean. So that small classes are
+not neglected, the doubt is multiplied by max(1, mean(n) / n(j))^0.4, where j is
+the rarer of the two likeliest classes. The damping has 1 in place of 0.15, since
+a mixed region says little about its twins.
 
 For a batch, and for several annotators, each item chosen is supposed to get its
 predicted class, and the next is chosen from there. K' is the sum of the columns
@@ -390,18 +393,18 @@ smallest-margin dabs, in one run, and was not run on camvid and ai4mars.
 
 ```
 answers                100         300       1,000  unclear
-dubai            79.0/61.7   81.6/65.5   84.7/71.0       11
+dubai            78.1/60.2   82.1/66.5   84.9/71.3       13
   at random      75.2/53.7   79.4/60.9   82.2/66.5        9
   forest         66.5/43.0   70.4/47.5   73.9/52.5
 camvid           82.8/41.3   86.6/50.2   90.4/59.6        6
   at random      77.8/32.4   82.9/41.2   86.7/49.5        5
 ai4mars          89.3/62.4   93.1/69.0   96.5/76.0        2
   at random      84.2/49.7   89.5/60.0   92.8/68.2        1
-nc_landsat       71.6/34.7   75.2/40.6   78.6/47.1       20
+nc_landsat       71.7/34.3   75.2/40.5   79.1/48.3       22
   at random      68.6/27.7   72.2/35.5   76.0/42.0       12
   forest         71.4/28.1   74.3/33.5   80.2/42.9
   squares of 16  69.0/22.8   70.1/27.7   70.0/27.5       40
-indian_pines     96.6/90.8   98.7/96.1   99.4/99.3        0
+indian_pines     96.5/89.2   99.1/98.7   99.4/99.3        0
   at random      89.3/72.1   95.8/85.9   98.9/96.8        0
   forest         89.2/69.7   99.2/99.1     100/100
 ```
