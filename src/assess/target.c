@@ -3,6 +3,8 @@
  * where the errors are, and the audit, as it grows, how many there are. */
 #include "assess/target.h"
 
+#include "base/sorted.h"
+
 #include <math.h>
 
 enum {

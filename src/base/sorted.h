@@ -17,6 +17,12 @@ static inline int fm_compare_floats(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+static inline int fm_compare_doubles(const void *left, const void *right)
+{
+    const double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
 static inline int fm_compare_strings(const void *left, const void *right)
 {
     return strcmp(*(char *const *)left, *(char *const *)right);

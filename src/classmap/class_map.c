@@ -33,12 +33,12 @@ typedef struct {
 
 static uint32_t column_at(const Read *read, size_t index)
 {
-    return read->window.x + fm_map_sample(index, read->width, read->window.width);
+    return read->window.x + fm_pixel_under(index, read->width, read->window.width);
 }
 
 static uint32_t row_at(const Read *read, size_t index)
 {
-    return read->window.y + fm_map_sample(index, read->height, read->window.height);
+    return read->window.y + fm_pixel_under(index, read->height, read->window.height);
 }
 
 static uint8_t percent(double confidence)

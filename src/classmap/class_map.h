@@ -51,9 +51,3 @@ typedef struct {
 const FmMapPixel *fm_map_rows_get(FmMapRows *rows, size_t y, GError **error);
 void fm_map_rows_clear(FmMapRows *rows);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FmMapRows, fm_map_rows_clear)
-
-/* Along a side of `size` pixels, the one under the centre of sample `index` of `samples`. */
-static inline uint32_t fm_map_sample(size_t index, size_t samples, uint32_t size)
-{
-    return (uint32_t)((2 * index + 1) * size / (2 * samples));
-}

@@ -26,13 +26,6 @@ FmBox fm_box_of_centres(FmRect rect)
                    rect.y + rect.height - 0.5};
 }
 
-int fm_compare_doubles(const void *left, const void *right)
-{
-    const double a = *(const double *)left;
-    const double b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 void fm_geo_free(FmGeo *geo)
 {
     if (geo)

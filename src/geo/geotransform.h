@@ -50,9 +50,6 @@ static inline FmPoint fm_rect_centre(FmRect rect)
     return (FmPoint){rect.x + rect.width / 2.0, rect.y + rect.height / 2.0};
 }
 
-/* For sorting coordinates. */
-int fm_compare_doubles(const void *left, const void *right);
-
 /* From pixels to the map, and back. */
 FmPoint fm_geo_locate(const FmGeo *geo, FmPoint pixel);
 FmPoint fm_geo_to_pixels(const FmGeo *geo, FmPoint point);

@@ -102,6 +102,12 @@ static inline FmRect fm_rect_within(FmRect rect, FmRect window)
     return (FmRect){rect.x - window.x, rect.y - window.y, rect.width, rect.height};
 }
 
+/* Along a side of `size` pixels, the one under the centre of sample `index` of `samples`. */
+static inline uint32_t fm_pixel_under(size_t index, size_t samples, size_t size)
+{
+    return (uint32_t)((2 * index + 1) * size / (2 * samples));
+}
+
 static inline uint32_t fm_colour_pack(uint8_t red, uint8_t green, uint8_t blue)
 {
     return (uint32_t)red << 16 | (uint32_t)green << 8 | blue;

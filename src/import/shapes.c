@@ -1,5 +1,6 @@
 #include "import/shapes.h"
 
+#include "base/sorted.h"
 #include "pool/item_geometry.h"
 #include "pool/spatial_index.h"
 #include "raster/gdal_module.h"

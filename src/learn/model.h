@@ -20,6 +20,9 @@ typedef struct {
     int32_t label;
 } FmObservation;
 
+/* By item and then label, as for qsort. */
+int fm_observation_compare(const void *a, const void *b);
+
 typedef struct {
     int32_t label;    /* FM_NO_CLASS where no label reaches */
     float confidence; /* the probability that it is right */

@@ -44,7 +44,7 @@ static void find_probabilities(const FmModel *model, const double *scores, float
             state->class_counts[j] > 0 && scores[j] > 0 ? (float)(scores[j] / sum) : 0;
 }
 
-static int compare_pairs(const void *a, const void *b)
+int fm_observation_compare(const void *a, const void *b)
 {
     const FmObservation *x = a, *y = b;
     return x->item != y->item ? (x->item > y->item) - (x->item < y->item) : x->label - y->label;
@@ -56,14 +56,14 @@ void fm_model_rule_out(FmModel *model, const FmObservation *pairs, size_t count)
     model->ruled_out = g_memdup2(pairs, count * sizeof *pairs);
     model->ruled_out_count = count;
     if (count > 0)
-        qsort(model->ruled_out, count, sizeof *pairs, compare_pairs);
+        qsort(model->ruled_out, count, sizeof *pairs, fm_observation_compare);
 }
 
 static bool is_ruled_out(const FmModel *model, const uint32_t *item, size_t label)
 {
     return item && model->ruled_out_count > 0 &&
            bsearch(&(FmObservation){*item, (int32_t)label}, model->ruled_out,
-                   model->ruled_out_count, sizeof(FmObservation), compare_pairs);
+                   model->ruled_out_count, sizeof(FmObservation), fm_observation_compare);
 }
 
 /* The best class that is not ruled out, and its probability given that. `item` may be NULL. */

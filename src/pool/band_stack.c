@@ -9,18 +9,13 @@ typedef struct {
     GPtrArray *layers;
 } Stack;
 
-/* The pixel of `coarse` in a line that lies under the centre of pixel `at` of `fine`. */
-static uint32_t under(size_t at, size_t fine, size_t coarse)
-{
-    return (uint32_t)((2 * at + 1) * coarse / (2 * fine));
-}
-
 static FmRect window_of_layer(const FmRaster *stack, const FmRaster *layer, FmRect window)
 {
-    const uint32_t x = under(window.x, stack->width, layer->width);
-    const uint32_t y = under(window.y, stack->height, layer->height);
-    return (FmRect){x, y, under(window.x + window.width - 1, stack->width, layer->width) - x + 1,
-                    under(window.y + window.height - 1, stack->height, layer->height) - y + 1};
+    const uint32_t x = fm_pixel_under(window.x, stack->width, layer->width);
+    const uint32_t y = fm_pixel_under(window.y, stack->height, layer->height);
+    return (FmRect){
+        x, y, fm_pixel_under(window.x + window.width - 1, stack->width, layer->width) - x + 1,
+        fm_pixel_under(window.y + window.height - 1, stack->height, layer->height) - y + 1};
 }
 
 static void widen(FmImage *image)
@@ -58,7 +53,7 @@ static bool read_band(const FmRaster *whole, FmRaster *layer, FmRect window, Ban
         widen(&band->values);
     band->columns = g_new0(uint32_t, window.width);
     for (size_t x = 0; x < window.width; x++)
-        band->columns[x] = under(window.x + x, whole->width, layer->width) - band->part.x;
+        band->columns[x] = fm_pixel_under(window.x + x, whole->width, layer->width) - band->part.x;
     return true;
 }
 
@@ -95,7 +90,8 @@ static bool read_stack(FmRaster *raster, G_GNUC_UNUSED uint32_t row, FmRect wind
     for (size_t y = 0; ok && y < image->height; y++)
         for (size_t i = 0; i < raster->bands; i++)
             interleave(&bands[i],
-                       under(window.y + y, raster->height, layers[i]->height) - bands[i].part.y,
+                       fm_pixel_under(window.y + y, raster->height, layers[i]->height) -
+                           bands[i].part.y,
                        image, y, i);
     for (size_t i = 0; i < raster->bands; i++) {
         fm_image_clear(&bands[i].values);

@@ -117,11 +117,6 @@ uint32_t fm_pool_find_band(const FmPool *pool, const char *name)
     return fm_band_list_find(&pool->bands, name);
 }
 
-FmRange fm_pool_band_range(const FmPool *pool, size_t band)
-{
-    return pool->stretch[band];
-}
-
 size_t fm_pool_source_bands(const FmPool *pool, size_t source)
 {
     const size_t own = fm_pool_source(pool, source)->bands;
@@ -197,15 +192,4 @@ bool fm_pool_is_lost(const FmPool *pool, size_t id)
 bool fm_pool_source_is_whole(const FmPool *pool, size_t source)
 {
     return fm_pool_read_settings(pool, source)->lost == 0;
-}
-
-GPtrArray *fm_pool_files(const FmPool *pool)
-{
-    GPtrArray *files = g_ptr_array_sized_new(pool->sources->len);
-    for (size_t i = 0; i < fm_pool_source_count(pool); i++) {
-        const FmSource *source = fm_pool_source(pool, i);
-        for (size_t j = 0; j < source->file_count; j++)
-            g_ptr_array_add(files, &source->files[j]);
-    }
-    return files;
 }

@@ -82,7 +82,6 @@ uint32_t fm_pool_find_band(const FmPool *pool, const char *name);
 typedef struct {
     float low, high;
 } FmRange;
-FmRange fm_pool_band_range(const FmPool *pool, size_t band);
 
 /* The ids of a source's items are [*first, *end). */
 void fm_pool_source_items(const FmPool *pool, size_t source, size_t *first, size_t *end);
@@ -102,9 +101,6 @@ void fm_pool_append_name(const FmPool *pool, size_t id, GString *out);
 
 /* The absolute path of one of the pool's files. The caller frees it. */
 char *fm_pool_file_path(const FmPool *pool, const FmFile *file);
-
-/* The FmFiles of all sources, in order. The caller frees the array. */
-GPtrArray *fm_pool_files(const FmPool *pool);
 
 /* Finds the lost items: those whose pixels are gone or have changed. A file that was only copied,
  * touched or saved again with the same pixels gets a new stamp. Returns whether any did. */

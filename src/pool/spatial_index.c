@@ -2,6 +2,8 @@
  * the whole range, and the two halves beside it are its subtrees. */
 #include "pool/spatial_index.h"
 
+#include "base/sorted.h"
+
 #include <math.h>
 #include <stdlib.h>
 

@@ -66,7 +66,7 @@ bool fm_labels_is_struck(const FmLabelState *labels, size_t item, int32_t class_
 {
     const FmObservation strike = {(uint32_t)item, class_id};
     return labels->items[item].strike &&
-           g_array_binary_search(labels->strikes, &strike, fm_strike_compare, NULL);
+           g_array_binary_search(labels->strikes, &strike, fm_observation_compare, NULL);
 }
 
 bool fm_labels_opinion_counts(const FmLabelState *labels, FmOpinion opinion)

@@ -156,13 +156,6 @@ static void list_parts_from(FmLabelState *labels, uint32_t first)
     }
 }
 
-int fm_strike_compare(const void *left, const void *right)
-{
-    const FmObservation *a = left;
-    const FmObservation *b = right;
-    return a->item != b->item ? (a->item > b->item) - (a->item < b->item) : a->label - b->label;
-}
-
 /* For each item and class, the latest label or strike-out decides. */
 static void list_strikes(FmLabelState *labels)
 {
@@ -190,7 +183,7 @@ static void list_strikes(FmLabelState *labels)
         else
             g_array_append_val(labels->strikes, strike);
     }
-    g_array_sort(labels->strikes, fm_strike_compare);
+    g_array_sort(labels->strikes, fm_observation_compare);
 }
 
 /* Brings all that is derived up to date with the events from `first` on; from 1, it starts anew. */

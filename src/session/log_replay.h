@@ -43,9 +43,6 @@ void fm_labels_free(FmLabelState *labels);
 /* Takes in the next events of the log. One that makes no sense counts as lost. False if any is. */
 bool fm_labels_append(FmLabelState *labels, const FmEvent *events, size_t count);
 
-/* The order of the label state's strike-outs, which are FmObservation. */
-int fm_strike_compare(const void *left, const void *right);
-
 /* Whether an opinion is about the answer in force, and is more than a skip. */
 bool fm_labels_opinion_counts(const FmLabelState *labels, FmOpinion opinion);
 

@@ -1,6 +1,7 @@
 /* Logs the rows of a label file. */
 #include "session/row_import.h"
 
+#include "base/sorted.h"
 #include "base/text.h"
 #include "session/transaction.h"
 

@@ -29,7 +29,7 @@ static void tint_next_row(Drawing *drawing)
     const size_t width = drawing->overlay->width;
     uint8_t *pixel = drawing->overlay->rgba + drawing->tinted++ * width * 4;
     for (size_t x = 0; x < width; x++, pixel += 4) {
-        const uint8_t index = drawing->indices[fm_map_sample(x, width, drawing->source->width)];
+        const uint8_t index = drawing->indices[fm_pixel_under(x, width, drawing->source->width)];
         for (unsigned c = 0; index != FM_PNG_UNKNOWN && c < 3; c++) {
             const unsigned tint = drawing->colours[index] >> (16 - 8 * c) & 0xff;
             pixel[c] = (uint8_t)((pixel[c] * (100U - TINT_PERCENT) + tint * TINT_PERCENT) / 100);
@@ -47,7 +47,7 @@ static const uint8_t *draw_row(void *data, size_t y, GError **error)
     for (size_t x = 0, width = drawing->source->width; x < width; x++)
         indices[x] = (uint8_t)MIN(pixels[x].class_id, FM_PNG_UNKNOWN);
     if (drawing->overlay &&
-        fm_map_sample(drawing->tinted, drawing->overlay->height, drawing->source->height) == y)
+        fm_pixel_under(drawing->tinted, drawing->overlay->height, drawing->source->height) == y)
         tint_next_row(drawing);
     return indices;
 }

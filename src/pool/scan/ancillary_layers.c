@@ -6,6 +6,7 @@
  * better claim to be the imagery. Sources of one kind, such as two dates, never displace each
  * other. */
 #include "base/random.h"
+#include "base/sorted.h"
 #include "base/text.h"
 #include "pool/bands.h"
 #include "pool/scan/probe.h"
