@@ -1,5 +1,6 @@
 """Runs each case of the C test programs as one test."""
 
+import re
 import subprocess
 from pathlib import Path
 
@@ -11,9 +12,10 @@ def cases():
     for source in sorted(Path(__file__).parent.glob("test_*.c")):
         program = BUILD / "tests" / "unit" / source.stem
         listing = subprocess.run([program, "-l"], capture_output=True, text=True, check=True).stdout
-        for path in listing.splitlines():
-            if path.startswith("/"):
-                yield pytest.param(program, path, id=source.stem + path)
+        paths = re.findall(r"^(?:# )?(/.*)", listing, re.M)  # newer GLib lists them as TAP comments
+        assert paths, listing
+        for path in paths:
+            yield pytest.param(program, path, id=source.stem + path)
 
 
 @pytest.mark.parametrize("program, path", cases())
