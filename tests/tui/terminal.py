@@ -76,7 +76,12 @@ class Screen:
     def lose(self, text):
         self.until(lambda: text not in self.text)
 
+    pressed = None
+
     def press(self, keys, expected):
+        if keys == self.pressed:
+            time.sleep(VIEWING_TIME)  # any sooner, the key could count as held
+        self.pressed = keys
         self.send(keys)
         self.see(expected)
 
