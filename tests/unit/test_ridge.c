@@ -199,7 +199,7 @@ static void test_equal_vectors(void)
 static void test_indefinite_kernel(void)
 {
     g_auto(FmMatrix) vectors = clouds_vectors(ITEMS, CLASSES, 1e-3F);
-    const FmKernel kernel = {.vectors = &vectors, .squared_width = 1e-6F};
+    const FmKernel kernel = {.vectors = &vectors, .squared_width = 1e-6F, .penalty = 0.02F};
     g_autofree FmObservation *labels = first_labels(ITEMS);
     g_autoptr(FmRidge) ridge = fm_ridge_fit(&kernel, labels, ITEMS);
     g_assert_cmpuint(count_errors(ridge, &vectors), ==, 0);
