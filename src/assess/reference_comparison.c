@@ -3,7 +3,7 @@
 #include "assess/assessment.h"
 
 #include "assess/truth.h"
-#include "session/answer_history.h"
+#include "session/labels/answer_history.h"
 
 typedef struct {
     FmAssessment *assessment;

@@ -6,7 +6,7 @@
 #include "import/label_file.h"
 
 #include "base/limits.h"
-#include "session/answer_history.h"
+#include "session/labels/answer_history.h"
 
 /* What a file shows about one class_id. */
 typedef struct {

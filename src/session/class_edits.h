@@ -1,7 +1,7 @@
 /* Changes to the list of classes. Each is one step that can be undone. */
 #pragma once
 
-#include "session/class_colours.h"
+#include "session/labels/class_colours.h"
 #include "session/session.h"
 
 /* `names` is NULL-terminated. A name that exists is an error. */

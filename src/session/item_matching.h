@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pool/pool.h"
-#include "session/label_state.h"
+#include "session/labels/label_state.h"
 
 /* A pool's items, sorted by the hash of their pixels. */
 GArray *fm_item_index_new(const FmPool *pool);

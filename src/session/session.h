@@ -6,7 +6,7 @@
 #pragma once
 
 #include "pool/pool.h"
-#include "session/label_state.h"
+#include "session/labels/label_state.h"
 
 typedef struct FmSession FmSession;
 

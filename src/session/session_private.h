@@ -3,7 +3,7 @@
 
 #include "features/features.h"
 #include "session/item_claims.h"
-#include "session/log_replay.h"
+#include "session/labels/log_replay.h"
 #include "session/session.h"
 #include "store/store.h"
 

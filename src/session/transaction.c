@@ -3,7 +3,7 @@
 #include "base/limits.h"
 #include "base/text.h"
 #include "pool/pixels.h"
-#include "session/class_colours.h"
+#include "session/labels/class_colours.h"
 
 enum {
     MOST_DISTINCT_COLOURS = 64, /* further classes have fm_class_colour's */

@@ -10,7 +10,7 @@
     "  pixels INTEGER NOT NULL, copy INTEGER NOT NULL, kind TEXT NOT NULL, reason TEXT,\n" \
     "  who TEXT NOT NULL, class TEXT, name TEXT);\n"
 
-/* The views are for other programs. They say in SQL what session/log_replay.c works out. */
+/* The views are for other programs. They say in SQL what session/labels/log_replay.c works out. */
 #define VIEWS                                                                                 \
     "CREATE VIEW standing AS\n"                                                               \
     "  SELECT * FROM events WHERE kind NOT IN ('undo', 'redo') AND step NOT IN (\n"           \

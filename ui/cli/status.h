@@ -1,7 +1,7 @@
 /* How a session stands, for people and for programs. */
 #pragma once
 
-#include "cli/report.h"
+#include "cli/report/report.h"
 #include "session/progress.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* The line on which a class is typed, and what it stands for. */
 #pragma once
 
-#include "session/label_state.h"
+#include "session/labels/label_state.h"
 
 typedef struct {
     GString *text;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pool/pixels.h"
-#include "session/label_state.h"
+#include "session/labels/label_state.h"
 #include "tui/term/draw_text.h"
 
 /* The spectra that have been read. Start with zeros. */

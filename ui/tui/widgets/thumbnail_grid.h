@@ -1,7 +1,7 @@
 /* Thumbnails in a grid, each in a frame with a caption. */
 #pragma once
 
-#include "session/label_state.h"
+#include "session/labels/label_state.h"
 #include "tui/widgets/key_bindings.h"
 #include "tui/widgets/picture_framing.h"
 

@@ -1,6 +1,6 @@
 /* Colours are compared in Oklab (Ottosson 2020), as they look to normal vision and to protanopes,
  * deuteranopes and tritanopes (Machado, Oliveira and Fernandes 2009). */
-#include "session/class_colours.h"
+#include "session/labels/class_colours.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Replays the log into a label state. Only the files in session/ include this. */
 #pragma once
 
-#include "session/class_table.h"
+#include "session/labels/class_table.h"
 
 /* The latest events of each sort on one item. */
 typedef struct {

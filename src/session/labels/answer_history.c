@@ -1,7 +1,7 @@
-#include "session/answer_history.h"
+#include "session/labels/answer_history.h"
 
 #include "base/text.h"
-#include "session/log_replay.h"
+#include "session/labels/log_replay.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "cli/console.h"
 #include "cli/import.h"
-#include "cli/simulate.h"
+#include "cli/simulate/simulate.h"
 #include "pool/item_geometry.h"
 
 enum {

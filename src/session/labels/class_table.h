@@ -1,7 +1,7 @@
 /* Every class that a log has ever named, and which of them exist now. Part of the label state. */
 #pragma once
 
-#include "session/label_state.h"
+#include "session/labels/label_state.h"
 
 typedef struct FmClassTable FmClassTable;
 

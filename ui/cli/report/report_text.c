@@ -1,6 +1,6 @@
 /* The report's words and figures, and their layout for a terminal. */
 #include "base/text.h"
-#include "cli/report.h"
+#include "cli/report/report.h"
 
 #include <math.h>
 

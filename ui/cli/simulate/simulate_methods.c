@@ -1,5 +1,5 @@
 /* The methods that simulate compares. In --methods, each word of a+b overrides one option. */
-#include "cli/simulate.h"
+#include "cli/simulate/simulate.h"
 #include "learn/method_table.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* Learning curves as a table, and as pictures. */
 #include "base/text.h"
 #include "cli/console.h"
-#include "cli/simulate.h"
+#include "cli/simulate/simulate.h"
 #include "plot/plot.h"
 
 #include <math.h>

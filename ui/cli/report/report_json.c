@@ -1,6 +1,6 @@
 /* The output of report --json. */
 #include "base/text.h"
-#include "cli/report.h"
+#include "cli/report/report.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "session/class_table.h"
+#include "session/labels/class_table.h"
 
 #include "base/text.h"
 

@@ -1,4 +1,4 @@
-#include "session/log_replay.h"
+#include "session/labels/log_replay.h"
 
 #include "base/limits.h"
 

@@ -1,6 +1,6 @@
 /* Questions to a label state. log_replay.c keeps the answers ready. */
 #include "base/text.h"
-#include "session/log_replay.h"
+#include "session/labels/log_replay.h"
 
 size_t fm_labels_class_count(const FmLabelState *labels)
 {

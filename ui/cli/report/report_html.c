@@ -2,7 +2,7 @@
  * script. */
 #include "base/random.h"
 #include "base/text.h"
-#include "cli/report.h"
+#include "cli/report/report.h"
 #include "pool/item_geometry.h"
 #include "raster/jpeg.h"
 #include "session/progress.h"
