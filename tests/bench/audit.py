@@ -36,7 +36,8 @@ def speed(data: Path, folder: Path) -> None:
     session, truth = folder / "all.fm", data / "mnist" / "labels-idx1-ubyte"
     run(PROGRAM, "new", session, data / "mnist" / "images-idx3-ubyte")
     print("\nAll of mnist:", run(BENCH / "proof_keys", session, truth, *PAGE), end="")
-    for options in ["--json"], ["-o", folder / "report.html"], ["--truth", truth]:
+    forms: list[list[str | Path]] = [["--json"], ["-o", folder / "report.html"], ["--truth", truth]]
+    for options in forms:
         cost = timed(PROGRAM, "report", session, *options)
         print(f"  report {options[0]}: {cost.seconds:.2f} s, {cost.cpu_seconds:.2f} s of CPU", flush=True)
 

@@ -20,7 +20,7 @@ import subprocess
 import tempfile
 import termios
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass
 from pathlib import Path
@@ -155,12 +155,12 @@ def measure(
 def measure_map(session: Path, keys: int, size: tuple[int, int], graphics: str) -> dict[str, tuple[float, ...]]:
     """For each kind of key in the map view: p50 and p95 until the map is whole, KB and CPU per key."""
     answers, draw = answers_of(session), random.Random(0)
-    kinds = {  # the keys that lead up to the timed one, and that key
+    kinds: dict[str, Callable[[int], tuple[str, str]]] = {  # the keys that lead up to the timed one, and that key
         "move": lambda i: ("", ARROWS[i // 5 % 4]),
         "answer": lambda i: (LEAPS[i // 3 % 4], draw.choice(answers)),
         "stroke": lambda i: (STROKE + "".join(LEAPS), draw.choice(answers)),
     }
-    figures = {}
+    figures: dict[str, tuple[float, ...]] = {}
     with screen_on_copy(session, size, graphics) as screen:
         screen.think(VIEWS["map"], 2 * THINKING)
         for kind, keys_of in kinds.items():
@@ -229,7 +229,10 @@ def main() -> None:
     parser.add_argument("--keys", type=int, default=100, help="answers for each line of the table")
     parser.add_argument("--map", action="store_true", help="time moves, answers and strokes in the map view instead")
     options = parser.parse_args()
-    (report_map if options.map else report)(options.session, options.keys)
+    if options.map:
+        report_map(options.session, options.keys)
+    else:
+        report(options.session, options.keys)
 
 
 if __name__ == "__main__":
