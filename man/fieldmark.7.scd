@@ -504,15 +504,8 @@ answers, so the default drops little. kmnist and msrc had no part in choosing it
 ## peer
 
 scikit-learn's LabelSpreading on a 10-neighbour graph that is built once, with
-smallest-margin queries, starting from one label per class. Its features are a
-colour histogram and scikit-image's LBP, or a digit's pixels. One run.
-
-```
-         set-up, s  a step, ms  % at 50 labels  % at 100
-eurosat        9.0         138            49.4      58.5
-msrc           1.2          11            78.1      84.1
-usps           0.5         100            90.4      93.2
-```
+smallest-margin queries, on a colour histogram and scikit-image's LBP. On eurosat
+it takes 9.1 s to set up and 112 ms per step, in one run.
 
 ## network
 
@@ -548,62 +541,36 @@ AVX-512 VNNI; others are slower.
 
 ## speed
 
-The scenes are JPEGs of up to 16 megapixels, laid together from EuroSAT's
-patches. Commands are timed whole, with warm caches. A key's time runs from its
-write on an 80x24 pseudo-terminal until the last byte of the next patch is read:
-it includes the commit, but not the terminal's own drawing. The answers are
-random, 0.4 s apart; meanwhile the likely next pictures are prepared.
+Commands are timed whole, with warm caches. A key's time runs from its write on an
+80x24 pseudo-terminal until the last byte of the next item's picture is read: it
+includes the commit, but not the terminal's own drawing. The 30 answers are random,
+0.4 s apart; meanwhile the likely next pictures are prepared. The two large pools
+are four JPEGs of 16 megapixels, cut with *--patch 8* and *--regions 8*, and have
+the live map on.
 
 ```
-                         scenes  eurosat   mnist   scenes     scenes
-items                     1,024   13,500  70,000  103,194  1,000,188
-labels                      200      200     200    1,000      5,000
-classes                      50       10      10       50         50
-new, s                     0.46      3.1     1.5       16        132
-new, MB of memory            72      277     112      386        527
-session file, MB            2.4       12      28       47        347
-status, ms                   12       28      31       44        274
-import one row, ms           12       42      29       47        304
-next, ms                     23       69      65      164        859
-export csv, ms               23       79      98      407      9,795
-resume, ms                   35       69      87      207      1,182
-update and select, ms      0.39     0.50    0.48      1.3        1.4
-key to picture, p95, ms     8.1      6.6     5.4      7.4        9.4
-with the map, p95, ms       8.4      6.0     5.8      8.6        8.8
-slowest view opens, ms       50       14      18      256        347
+                         eurosat   mnist    patches  regions
+items                     13,500  70,000  1,016,064  982,267
+labels                       200     200      5,000    5,000
+classes                       10      10         50       50
+new, s                       2.3     1.3
+new, MB of memory            277     113
+update and select, ms       0.39    0.29
+status, ms                    16      19        133      251
+next, ms                      47      47        486      649
+export csv, ms                51      84      6,645    6,230
+resume, ms                    62      40        469      627
+key to picture, p95, ms      5.9     5.0       10.5      8.1
+until the map is whole       5.9     5.0       10.7       36
 ```
 
-In a window of 200x50, on the smallest pool, the patch takes at most 22 ms in
-any mode, and the scene follows within 70 ms, or 175 ms as a tinted sixel
-picture. Pixels cost 1.3 to 2.8 MB per key there, symbols 0.2 MB, and 32 KB at
-80x24.
+With thousands of labels an export waits for the ridge: a million regions with
+1,000 labels take 1.7 s as CSV. A key just after a correction takes 3 ms with 250
+classes, and a page of patches from large JPEGs 100 ms.
 
-A *minrisk-paper* query on 2,000 items in 4 classes takes 3 ms, about four times
-as long as a plain sum over Q.
-
-With thousands of labels an export waits for the ridge. A patch of a large JPEG is
-slow to read, since the file is decoded from its top.
-
-## formats
-
-Seconds for whole commands on 65,536 patches of 32 x 32. A reader includes
-*color-lbp* and the graph, and has its library's decoding alone in brackets. A
-writer includes prediction, and has a synced copy of its output in brackets.
-
-```
-new                           import         export
-png             2.07 (1.49)      csv  0.10      csv  0.07 (0.01)
-jpeg            0.93 (0.19)    jsonl  0.18    jsonl  0.08 (0.04)
-geotiff         0.85 (0.41)  geojson  0.36  folders  1.89 (2.84)
-16-bit deflate  1.57 (1.25)     gpkg  0.19      npy  0.74 (0.48)
-npy             0.65 (0.40)                    mask  0.49 (0.01)
-idx.gz          0.84 (0.28)                 geotiff  0.39 (0.01)
-                                            geojson  0.18 (0.02)
-                                               gpkg  0.75 (0.01)
-```
-
-Only *folders* and *npy* come near the disk's speed. GeoPackage is the slowest,
-bound by GDAL and SQLite: 14 s for a million polygons.
+*export --format mask* takes 0.8 s for dubai's 20 megapixels, and 2.3 s for 38
+megapixels in a million regions. Both include the prediction and the overlays.
+The part *formats* times each reader and writer.
 
 ## products
 
