@@ -525,19 +525,17 @@ eurosat, with       93.8   95.6   96.4   97.2
   peer              76.7   82.1   86.0   89.9
 ```
 
-Percent of the pixels right / mean IoU, after 100 answers about regions:
+After 100 answers about regions, camvid's map has 91.1/60.9 with the model; *scenes*
+has the figures without. The model adds little on aerial scenes. It lowers the mean
+IoU on nc\_landsat, which has six bands and so gets it only by *--model*.
+
+Seconds for *new*, on a processor with AVX-512 VNNI; others are slower:
 
 ```
-                    with     without
-camvid         90.6/59.4   81.7/40.3
-dubai          79.6/63.1   78.9/60.8
-ai4mars        93.4/68.4   90.2/62.8
-nc_landsat     71.1/31.8   71.4/34.7
+           without   bare inference   with
+aid            2.5               58     66
+eurosat        1.9               69     74
 ```
-
-nc\_landsat has six bands, so it gets the model only by *--model*. With the model,
-*new* takes 123 s of CPU time on aid and 136 s on eurosat, on a processor with
-AVX-512 VNNI; others are slower.
 
 ## speed
 
