@@ -217,6 +217,11 @@ Hashes are XXH3, 64 bits, as signed integers.
 	next new one, and 2 + z for the last region in this row (at first, region 0)
 	plus the difference whose zigzag code is z. *export --format ids* decodes it.
 
+	To open sooner, a pool of 65,536 items or more may have two more. *pool.items*
+	is read in place of the table *items*: per item the hash as uint64, and the
+	source, image, x and y as uint32. *pool.regions.numbers* has each item's region
+	as uint32, counted from 0 in its scene, tile by tile.
+
 *changes* (step, predictions)
 	How many predictions a step changed, for the chart on the screen.
 

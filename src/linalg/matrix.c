@@ -1,20 +1,24 @@
 #include "linalg/matrix.h"
 
+#include "base/huge_pages.h"
 #include "base/parallel.h"
 
 #include <cblas.h>
 #include <float.h>
 #include <math.h>
+#include <stdatomic.h>
 #include <xxhash.h>
 
 enum {
     ROWS_PER_BLOCK = 128,
+    VALUES_PER_BLOCK = 1 << 20,
     STRIP = 32, /* rows that are transposed together, so that they stay in the cache */
 };
 
 FmMatrix fm_matrix_new(size_t rows, size_t columns)
 {
-    return (FmMatrix){rows, columns, g_malloc0_n(rows, columns * sizeof(float))};
+    float *data = g_malloc0_n(rows, columns * sizeof *data);
+    return (FmMatrix){rows, columns, fm_prefer_huge_pages(data, rows * columns * sizeof *data)};
 }
 
 void fm_matrix_clear(FmMatrix *matrix)
@@ -78,6 +82,18 @@ void fm_arrays_lend_matrix(FmNamedArrays *arrays, const char *name, const FmMatr
     fm_arrays_lend(arrays, name, matrix->data, matrix->rows * matrix->columns * sizeof(float));
 }
 
+typedef struct {
+    const float *values;
+    atomic_bool are_finite;
+} Check;
+
+static void check_block(void *data, size_t begin, size_t end, G_GNUC_UNUSED size_t worker)
+{
+    Check *check = data;
+    if (!fm_floats_within(check->values + begin, end - begin, FLT_MAX))
+        check->are_finite = false;
+}
+
 bool fm_arrays_take_matrix(FmNamedArrays *arrays, const char *name, FmMatrix *matrix,
                            GError **error)
 {
@@ -92,7 +108,9 @@ bool fm_arrays_take_matrix(FmNamedArrays *arrays, const char *name, FmMatrix *ma
     g_autofree float *data = fm_arrays_take(arrays, name, count, sizeof(float), error);
     if (!data)
         return false;
-    if (!fm_floats_within(data, count, FLT_MAX))
+    Check check = {data, true};
+    fm_parallel_for(count, VALUES_PER_BLOCK, check_block, &check);
+    if (!check.are_finite)
         return fm_arrays_damaged(error, name);
     *matrix = (FmMatrix){shape[0], shape[1], g_steal_pointer(&data)};
     return true;
@@ -161,21 +179,13 @@ FmMatrix fm_matrix_product(const FmMatrix *a, const FmMatrix *b)
     return job.result;
 }
 
-static inline void mirror(char *matrix, size_t side, size_t size)
+void fm_triangle_mirror(void *square, size_t side, size_t size)
 {
+    char *matrix = square;
     for (size_t top = 0; top < side; top += STRIP) {
         const size_t bottom = MIN(top + STRIP, side);
         for (size_t j = 0; j < bottom; j++)
             for (size_t i = MAX(top, j + 1); i < bottom; i++)
                 memcpy(matrix + (j * side + i) * size, matrix + (i * side + j) * size, size);
     }
-}
-
-void fm_triangle_mirror(void *matrix, size_t side, size_t element_size)
-{
-    /* A constant size makes each copy one move. */
-    if (element_size == sizeof(uint16_t))
-        mirror(matrix, side, sizeof(uint16_t));
-    else
-        mirror(matrix, side, element_size);
 }

@@ -54,6 +54,9 @@ typedef struct {
     uint32_t x, y; /* a patch's top left corner, or a pixel inside a region */
 } FmItem;
 
+/* A session with a large pool has its items in this array too, which is read much faster. */
+#define FM_ITEMS_ARRAY "pool.items"
+
 /* How new sources are read and cut. Zero or NULL leaves a choice to the pool: on a later scan, that
  * is the patch, stride, bands and nodata that the first one used. */
 typedef struct {

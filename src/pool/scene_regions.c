@@ -2,6 +2,7 @@
  *
  *     pool.regions.outlines   the stored form of each tile, scene by scene
  *     pool.regions.tiles      uint32: the bytes in each
+ *     pool.regions.numbers    in a large pool, uint32: each item's region in its scene
  */
 #include "pool/scene_regions.h"
 
@@ -16,6 +17,7 @@ enum {
 };
 
 static const char OUTLINES[] = FM_OUTLINES_ARRAY, TILES[] = "pool.regions.tiles";
+static const char NUMBERS[] = "pool.regions.numbers";
 
 typedef struct {
     const FmOutlines *outlines;
@@ -65,19 +67,24 @@ static void look_up(void *data, size_t begin, size_t stop, G_GNUC_UNUSED size_t 
     }
 }
 
-/* Finds each item's region by its pixel. Returns whether items and regions are one to one. */
-static bool link_items(FmSceneRegions *regions, const FmItem *items, size_t count)
+/* Takes each item's region from `numbers`, or without those finds it by its pixel. Returns whether
+ * items and regions are one to one. */
+static bool link_items(FmSceneRegions *regions, const FmItem *items, const uint32_t *numbers,
+                       size_t count)
 {
     if (count != fm_outlines_count(regions->outlines))
         return false;
     regions->items = g_new(uint32_t, count);
     regions->numbers = g_new(uint32_t, count);
     memset(regions->items, 0xFF, count * sizeof *regions->items);
-    fm_parallel_for(count, ITEMS_PER_TASK, look_up,
-                    &(Lookup){regions->outlines, items, regions->numbers});
+    if (numbers)
+        memcpy(regions->numbers, numbers, count * sizeof *numbers);
+    else
+        fm_parallel_for(count, ITEMS_PER_TASK, look_up,
+                        &(Lookup){regions->outlines, items, regions->numbers});
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t region = regions->numbers[i];
-        if (region == FM_NO_REGION || regions->items[region] != FM_NO_REGION)
+        if (region >= count || regions->items[region] != FM_NO_REGION)
             return false;
         regions->items[region] = regions->first + i;
     }
@@ -99,7 +106,7 @@ FmSceneRegions *fm_scene_regions_new(FmOutlines *outlines, uint32_t source, GArr
     for (uint32_t i = 0; i < count; i++)
         own[i] = (FmItem){.source = source, .x = own[i].x, .y = own[i].y};
     qsort(own, count, sizeof *own, fm_item_compare_places);
-    link_items(regions, own, count);
+    link_items(regions, own, NULL, count);
     g_array_append_vals(items, own, count);
     return regions;
 }
@@ -126,8 +133,11 @@ void fm_regions_save(const FmPool *pool, FmNamedArrays *arrays)
     fm_region_plan_save(&pool->plan, arrays);
     GArray *all = g_array_new(false, false, 1);
     GArray *sizes = g_array_new(false, false, sizeof(uint32_t));
+    g_autoptr(GArray) numbers = g_array_new(false, false, sizeof(uint32_t));
     for (size_t i = 0; i < fm_pool_source_count(pool); i++) {
-        const FmOutlines *outlines = fm_pool_source(pool, i)->regions->outlines;
+        const FmSceneRegions *regions = fm_pool_source(pool, i)->regions;
+        const FmOutlines *outlines = regions->outlines;
+        g_array_append_vals(numbers, regions->numbers, fm_outlines_count(outlines));
         for (size_t tile = 0; tile < fm_outlines_tiles(outlines); tile++) {
             size_t size;
             const char *bytes = g_bytes_get_data(fm_outlines_get(outlines, tile), &size);
@@ -137,12 +147,15 @@ void fm_regions_save(const FmPool *pool, FmNamedArrays *arrays)
     }
     fm_arrays_give_array(arrays, TILES, sizes);
     fm_arrays_give_array(arrays, OUTLINES, all);
+    if (numbers->len >= FM_LARGE_POOL)
+        fm_arrays_give_array(arrays, NUMBERS, g_steal_pointer(&numbers));
 }
 
 typedef struct {
     const FmPool *pool;
     GBytes **tiles;     /* the stored forms, of all scenes */
     size_t *first_tile; /* by scene */
+    uint32_t *numbers;  /* by item, or NULL */
 } StoredScenes;
 
 typedef struct {
@@ -170,7 +183,8 @@ static bool load_scene(void *data, size_t scene, G_GNUC_UNUSED size_t next,
                            &(StoredScene){outlines, stored->tiles + stored->first_tile[scene]},
                            NULL, NULL, error) &&
            ((source->patch &&
-             link_items(source->regions, fm_pool_item(stored->pool, first), end - first)) ||
+             link_items(source->regions, fm_pool_item(stored->pool, first),
+                        stored->numbers ? stored->numbers + first : NULL, end - first)) ||
             fm_arrays_damaged(error, OUTLINES));
 }
 
@@ -184,6 +198,10 @@ bool fm_regions_load(FmPool *pool, FmNamedArrays *arrays, GError **error)
         g_bytes_new_take(fm_arrays_take(arrays, OUTLINES, size, 1, NULL), size);
     g_autofree uint32_t *sizes = fm_arrays_take(arrays, TILES, tiles, sizeof *sizes, error);
     if (!sizes || !fm_region_plan_load(&pool->plan, arrays, fm_pool_bands(pool), error))
+        return false;
+    g_autofree uint32_t *numbers = NULL;
+    if (fm_arrays_has(arrays, NUMBERS) &&
+        !(numbers = fm_arrays_take(arrays, NUMBERS, fm_pool_size(pool), sizeof *numbers, error)))
         return false;
 
     g_autoptr(GPtrArray) forms = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
@@ -199,6 +217,6 @@ bool fm_regions_load(FmPool *pool, FmNamedArrays *arrays, GError **error)
             return fm_arrays_damaged(error, TILES);
     }
     return fm_parallel_try(scenes, 1, load_scene,
-                           &(StoredScenes){pool, (GBytes **)forms->pdata, first_tile}, NULL, NULL,
-                           error);
+                           &(StoredScenes){pool, (GBytes **)forms->pdata, first_tile, numbers},
+                           NULL, NULL, error);
 }

@@ -4,6 +4,7 @@
  *     pool.shown      --bands as typed, or empty
  *     pool.nodata     --nodata as typed, or empty
  *     pool.details    an FmSourceDetails for each source
+ *     pool.items      in a large pool: an FmItem for each item
  *     pool.fill       double: the value given as nodata, for each source
  *     pool.borders    uint32: y, begin and end of each run of blank border, source by source
  *
@@ -45,6 +46,9 @@ void fm_pool_save(const FmPool *pool, FmNamedArrays *arrays)
     fm_arrays_give_array(arrays, "pool.details", details);
     fm_arrays_give_array(arrays, "pool.fill", values);
     fm_arrays_give_array(arrays, "pool.borders", runs);
+    if (fm_pool_size(pool) >= FM_LARGE_POOL)
+        fm_arrays_lend(arrays, FM_ITEMS_ARRAY, pool->items->data,
+                       fm_pool_size(pool) * sizeof(FmItem));
     fm_bands_save(pool, arrays);
     fm_regions_save(pool, arrays);
     fm_previews_save(pool, arrays);

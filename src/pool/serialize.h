@@ -3,6 +3,11 @@
 
 #include "pool/pool_private.h"
 
+/* From so many items on, a session also stores what would take a while to work out on opening. */
+enum {
+    FM_LARGE_POOL = 1 << 16
+};
+
 typedef struct {
     uint32_t sample, band_files;
     uint32_t colours[FM_COLOURS]; /* in format 1; else zeros */

@@ -1,6 +1,7 @@
 /* Arrays of numbers, each in consecutive rows of a few megabytes, with one hash per row. */
 #include "store/sql.h"
 
+#include "base/huge_pages.h"
 #include "base/parallel.h"
 #include "base/shared_progress.h"
 
@@ -57,18 +58,27 @@ static bool list_part(sqlite3_stmt *row, void *parts)
 
 /* Makes room for each array, and gives its parts their places in it. */
 static bool allocate(const FmStore *store, Part *parts, size_t count, FmNamedArrays *arrays,
-                     GError **error)
+                     GArray *items, GError **error)
 {
     for (size_t first = 0, end = 0; first < count;) {
         size_t size = 0;
         while (end < count && parts[end].name == parts[first].name)
             size += parts[end++].size;
-        if (fm_arrays_has(arrays, parts[first].name))
-            return fm_store_damaged(store, parts[first].name, error);
-        char *bytes = g_try_malloc(size + 1);
+        const char *name = parts[first].name;
+        const bool is_items = g_str_equal(name, FM_ITEMS_ARRAY);
+        const size_t rows = size / sizeof(FmItem);
+        if (fm_arrays_has(arrays, name) ||
+            (is_items && (rows == 0 || rows > FM_MAX_ITEMS || size % sizeof(FmItem) != 0)))
+            return fm_store_damaged(store, name, error);
+        char *bytes =
+            is_items ? g_array_set_size(items, (guint)rows)->data : g_try_malloc(size + 1);
         if (!bytes)
             return fm_fail(error, FM_ERROR_LIMIT, "%s: not enough memory to open it", store->name);
-        fm_arrays_give(arrays, parts[first].name, bytes, size);
+        if (is_items)
+            fm_arrays_lend(arrays, name, bytes, size);
+        else
+            fm_arrays_give(arrays, name, bytes, size);
+        fm_prefer_huge_pages(bytes, size);
         for (; first < end; bytes += parts[first++].size)
             parts[first].bytes = bytes;
     }
@@ -81,8 +91,8 @@ typedef struct {
     GArray *sources, *items;
 } Reading;
 
-/* The first task, which is the longest, is the catalog. Each of the others is a part. The caller's
- * transaction keeps writers out, so all connections see the same file. */
+/* The first task, which may be the longest, is the catalog. Each of the others is a part. The
+ * caller's transaction keeps writers out, so all connections see the same file. */
 static bool read_task(void *data, size_t task, G_GNUC_UNUSED size_t end, size_t worker,
                       GError **error)
 {
@@ -93,7 +103,7 @@ static bool read_task(void *data, size_t task, G_GNUC_UNUSED size_t end, size_t 
     if (task == 0)
         return fm_sql_read_catalog(*store, reading->sources, reading->items, error);
     const Part *part = &reading->parts[task - 1];
-    /* Only advice: faulting the fresh pages in one by one takes longer than the copying. */
+    /* Only advice: without huge pages, one call is quicker than a fault for each page. */
     const size_t head = -(uintptr_t)part->bytes % (size_t)getpagesize();
     if (part->size > head)
         madvise(part->bytes + head, part->size - head, MADV_POPULATE_WRITE);
@@ -114,7 +124,7 @@ bool fm_store_read_imagery(FmStore *store, const char *pattern, FmNamedArrays *a
             store, "arrays",
             "SELECT id, hash, length(data), name FROM arrays WHERE name GLOB ? ORDER BY id",
             FM_VALUES(FM_TEXT(pattern)), list_part, parts, error) ||
-        !allocate(store, (Part *)parts->data, parts->len, arrays, error))
+        !allocate(store, (Part *)parts->data, parts->len, arrays, items, error))
         return false;
     g_autofree FmStore **stores = g_new0(FmStore *, fm_parallel_workers());
     stores[0] = store;

@@ -121,8 +121,9 @@ bool fm_sql_read_catalog(FmStore *store, GArray *sources, GArray *items, GError 
            fm_sql_read(store, "files",
                        "SELECT source, size, stamp, hash, path FROM files ORDER BY id", NULL,
                        read_file, sources, error) &&
-           fm_sql_read(
-               store, "items",
-               "SELECT id FROM items NOT INDEXED WHERE take_item(id, source, image, x, y, hash)",
-               NULL, NULL, NULL, error);
+           (items->len > 0 ||
+            fm_sql_read(
+                store, "items",
+                "SELECT id FROM items NOT INDEXED WHERE take_item(id, source, image, x, y, hash)",
+                NULL, NULL, NULL, error));
 }

@@ -53,7 +53,7 @@ bool fm_sql_read(FmStore *store, const char *table, const char *sql, const FmSql
 /* The file's format now. Another process may migrate it between two transactions. */
 bool fm_sql_format(FmStore *store, int *format, GError **error);
 
-/* The part of fm_store_read_imagery that is in tables. */
+/* The part of fm_store_read_imagery that is in tables. It reads `items` only if that is empty. */
 bool fm_sql_read_catalog(FmStore *store, GArray *sources, GArray *items, GError **error);
 
 /* A column's text, or NULL. */

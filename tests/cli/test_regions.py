@@ -1,5 +1,6 @@
 """Scenes cut into regions: the cut, the commands that change a session's imagery, and simulate."""
 
+import ctypes
 import os
 import shutil
 import sqlite3
@@ -203,6 +204,35 @@ def test_items_that_do_not_fit_the_outlines_are_damage():
         file.execute("UPDATE items SET x = 0, y = 0 WHERE id = 0")
         file.execute("UPDATE items SET x = 1, y = 0 WHERE id = 1")
     assert "damaged" in refusal("export", "s.fm")
+
+
+def rewrite_array(path, name, change):
+    """With the right hash, as a faulty writer would."""
+    hash_of = ctypes.CDLL("libxxhash.so.0").XXH3_64bits
+    hash_of.restype, hash_of.argtypes = ctypes.c_int64, (ctypes.c_char_p, ctypes.c_size_t)
+    with sqlite3.connect(path) as file:
+        ((data,),) = file.execute("SELECT data FROM arrays WHERE name = ?", (name,))
+        data = change(data)
+        file.execute("UPDATE arrays SET data = ?, hash = ? WHERE name = ?", (data, hash_of(data, len(data)), name))
+
+
+@pytest.mark.large
+def test_the_arrays_that_open_a_large_pool_sooner_change_nothing():
+    write_land("a", width=1100, height=280)
+    write_land("b", 1)
+    fieldmark("new", "s.fm", "scenes/a.png", "--regions", 2)
+    fieldmark("add", "s.fm", "scenes/b.png")
+    shutil.copy("s.fm", "t.fm")
+    with sqlite3.connect("t.fm") as file:
+        assert file.execute("DELETE FROM arrays WHERE name IN ('pool.items', 'pool.regions.numbers')").rowcount == 2
+    assert table("export", "s.fm") == table("export", "t.fm")
+    np.testing.assert_equal(exported("ids"), exported("ids", "export", "t.fm"))
+
+    for name in "pool.items", "pool.regions.numbers":
+        for change in lambda data: data[:-4], lambda data: data[:24] * 2 + data[48:], lambda data: data[::-1]:
+            shutil.copy("s.fm", "t.fm")
+            rewrite_array("t.fm", name, change)
+            assert "damaged" in refusal("status", "t.fm")
 
 
 @pytest.mark.parametrize("cut", [("--regions", 12), ("--patch", 24), ("--patch", 32, "--stride", 12)])
