@@ -587,9 +587,9 @@ answered an item independently, the later answer is a second opinion. Classes
 with one name are one class, and one that was renamed in two ways becomes two.
 
 If the session file is replaced, moved or deleted while it is open, fieldmark
-stops writing. On quitting, it exports a table for *import* as
-_SESSION_.rescued-_TIME_.csv, beside the session or else in your home folder.
-Like any table, that lacks strike-outs, the audit and the parts of split regions.
+stops writing. On quitting, it writes the session anew as
+_SESSION_.rescued-_TIME_.fm, beside it or else in your home folder. Put that in its
+place, or *import* it into what is there now.
 
 # OTHER COMMANDS
 

@@ -13,6 +13,7 @@ src_files += files(
   'open.c',
   'progress.c',
   'region_parts.c',
+  'rescue.c',
   'review_lists.c',
   'row_import.c',
   'session.c',

@@ -37,6 +37,7 @@ void fm_session_free(FmSession *session)
     fm_features_free(session->features);
     fm_pool_free(session->pool);
     fm_labels_free(session->labels);
+    g_clear_pointer(&session->records, g_array_unref);
     g_free(session->sample.items);
     g_free(session->sample.labels);
     g_array_unref(session->changes);
@@ -61,6 +62,18 @@ static bool is_same_event(const FmEvent *read, const FmEvent *known)
             (read->item == known->item && read->kind == known->kind));
 }
 
+/* Only an exchange brings records. Labeling needs none, so it goes on if they cannot be read. */
+static void refresh_records(FmSession *session, const FmEvent *events, size_t count)
+{
+    while (count > 0 && events[count - 1].kind != FM_EVENT_EXCHANGE)
+        count--;
+    g_autoptr(GArray) records = g_array_new(false, false, sizeof(FmLogRecord));
+    if (count > 0 && fm_store_read_records(session->store, records, NULL)) {
+        g_array_unref(session->records);
+        session->records = g_steal_pointer(&records);
+    }
+}
+
 /* The log only grows, so a file that lacks the last event that we know has been overwritten. */
 bool fm_session_refresh(FmSession *session, GError **error)
 {
@@ -82,8 +95,11 @@ bool fm_session_refresh(FmSession *session, GError **error)
     if (session->displaced)
         return fm_fail(error, FM_ERROR_IO, "%s was overwritten while open; quit and start again",
                        session->path);
-    if (events->len > again)
-        fm_labels_append(labels, read + again, events->len - again);
+    if (events->len == again)
+        return true;
+    fm_labels_append(labels, read + again, events->len - again);
+    if (session->records)
+        refresh_records(session, read + again, events->len - again);
     return true;
 }
 
@@ -127,6 +143,8 @@ FmSession *fm_session_open(const char *path, const char *who, FmOpenFlags flags,
         fm_fail_errno(error, path);
         return NULL;
     }
+    if ((flags & FM_OPEN_RESCUABLE) == FM_OPEN_RESCUABLE)
+        session->records = g_array_new(false, false, sizeof(FmLogRecord));
     g_autoptr(FmNamedArrays) arrays = fm_arrays_new();
     g_autoptr(GArray) sources = g_array_new(false, false, sizeof(FmSource));
     g_autoptr(GArray) items = g_array_new(false, false, sizeof(FmItem));

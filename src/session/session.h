@@ -13,7 +13,8 @@ typedef struct FmSession FmSession;
 typedef enum {
     FM_OPEN_READ = 0,
     FM_OPEN_WRITE = 1 << 0,
-    FM_OPEN_MODEL = 1 << 1, /* load the model: needed to choose or predict */
+    FM_OPEN_MODEL = 1 << 1,                     /* load the model: needed to choose or predict */
+    FM_OPEN_RESCUABLE = FM_OPEN_MODEL | 1 << 2, /* and keep all that fm_session_rescue needs */
 } FmOpenFlags;
 
 /* `who` is the annotator, or NULL for the login name. Source files are not looked at: before
@@ -56,6 +57,10 @@ bool fm_session_refresh(FmSession *session, GError **error);
  * Nothing can be saved while that lasts, and the label state may be the only record of some
  * answers. */
 bool fm_session_displaced(const FmSession *session);
+
+/* Writes a new session file at `path` from memory, with the whole log as it was last read. Its
+ * sources' paths still start at the first file's folder. Needs FM_OPEN_RESCUABLE. */
+bool fm_session_rescue(const FmSession *session, const char *path, GError **error);
 
 /* Grows whenever the label state changes. */
 size_t fm_session_revision(const FmSession *session);

@@ -22,6 +22,7 @@ struct FmSession {
     FmStore *store;
     int claims; /* a descriptor of the file, for item_claims.c; -1 unless it is open for writing */
     FmLabelState *labels;
+    GArray *records; /* with FM_OPEN_RESCUABLE: the FmLogRecord that came from other sessions */
 
     FmMethod method;
     const char *extractor;

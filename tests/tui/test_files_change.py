@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -32,7 +34,7 @@ MISHAPS = {
 
 
 def session_files():
-    return {path: path.read_bytes() for path in Path().glob("*.fm*") if path.suffix != ".csv"}
+    return {path: path.read_bytes() for path in Path().glob("*.fm*") if "rescued" not in path.name}
 
 
 @pytest.mark.parametrize("name", MISHAPS)
@@ -48,11 +50,49 @@ def test_a_displaced_session_is_not_written_to_and_its_labels_are_rescued(label,
     terminal.send(QUIT)
     assert terminal.wait() == 1 and session_files() == before
 
-    (rescued,) = Path().glob("s.fm.rescued-*.csv")
+    (rescued,) = Path().glob("s.fm.rescued-*.fm")
     assert rescued.name.encode() in terminal.output
     fieldmark("import", "bare.fm", rescued)
     assert labels("bare.fm") == given
     assert (status("bare.fm")["unusable"], status("bare.fm")["mixed"]) == (1, 1)
+
+
+def dump(path):
+    with closing(sqlite3.connect(path)) as file:
+        return {
+            name: sorted(file.execute(f"SELECT * FROM {name}"), key=repr)
+            for name in ("events", "history", "items", "sources", "files", "settings", "arrays")
+        }
+
+
+def test_a_rescued_session_is_whole(label):
+    import_labels("bare.fm", {3: "rock"}, "--as", "bob")
+    terminal = label()
+    answer(terminal, 2)
+    fieldmark("import", "s.fm", "bare.fm")
+    terminal.go("%").go("1").go("2")
+    before = dump("s.fm")
+    assert before["history"] and [event[3] for event in before["events"]].count("sample") == 2
+    os.truncate("s.fm", 0)
+    terminal.send(QUIT)
+    assert terminal.wait() == 1
+    assert dump(*Path().glob("s.fm.rescued-*.fm")) == before
+
+
+def test_a_session_that_has_grown_meanwhile_is_rescued_with_the_items_that_were_open(label):
+    terminal = label()
+    items = status("s.fm")["items"]
+    write_patches("more", each=2, seed=5)
+    fieldmark("add", "s.fm", "more")
+    import_labels("s.fm", {items: "sky"}, "--as", "bob")
+    terminal.see("imagery was added")
+    answer(terminal, 2)
+    given = {item: name for item, name in labels().items() if not item.startswith("more")}
+    os.remove("s.fm")
+    terminal.send(QUIT)
+    assert terminal.wait() == 1
+    os.rename(*Path().glob("s.fm.rescued-*.fm"), "s.fm")
+    assert status("s.fm")["items"] == items and labels() == given
 
 
 def test_work_goes_on_when_the_session_is_put_back(label):
@@ -63,7 +103,7 @@ def test_work_goes_on_when_the_session_is_put_back(label):
     terminal.see("the session file is back")
     given = answer(terminal)
     terminal.quit()
-    assert labels() == given and not list(Path().glob("*.csv"))
+    assert labels() == given and not list(Path().glob("*rescued*"))
 
 
 def test_items_are_set_aside_as_their_pixels_change_and_come_back(label):

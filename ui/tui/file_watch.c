@@ -1,7 +1,6 @@
 #include "tui/file_watch.h"
 
 #include "base/text.h"
-#include "export/export.h"
 
 static void tell_lost_items(TuiApp *app, size_t before)
 {
@@ -67,24 +66,18 @@ bool tui_watch_rescue(TuiApp *app, const char *path, GError **error)
     *strrchr(cause->message, ';') = '\0'; /* without its advice to quit */
 
     g_autoptr(GDateTime) now = g_date_time_new_now_local();
-    g_autofree char *ending = g_date_time_format(now, ".rescued-%Y%m%d-%H%M%S-%f.csv");
+    g_autofree char *ending = g_date_time_format(now, ".rescued-%Y%m%d-%H%M%S-%f.fm");
     g_autofree char *beside = g_strconcat(path, ending, NULL);
     g_autofree char *name = g_path_get_basename(beside);
     g_autofree char *at_home = g_build_filename(g_get_home_dir(), name, NULL);
-    g_autofree FmFinalLabel *labels = fm_final_labels_of_session(app->session, NULL);
-    const FmExportInput input = {path, app->session, app->pool, labels};
 
     /* The session's folder may be what was moved. */
-    FmExportOptions options = {.output = beside};
-    if (!fm_export_write(&input, &options, NULL, NULL)) {
-        options.output = at_home;
-        if (!fm_export_write(&input, &options, NULL, error)) {
-            g_prefix_error(error, "%s, and its labels could not be rescued: ", cause->message);
-            return false;
-        }
+    const bool is_beside = fm_session_rescue(app->session, beside, NULL);
+    if (!is_beside && !fm_session_rescue(app->session, at_home, error)) {
+        g_prefix_error(error, "%s, and its work could not be rescued: ", cause->message);
+        return false;
     }
-    return fm_fail(
-        error, FM_ERROR_IO,
-        "%s. The labels that it had are in %s; `fieldmark import` brings them into a session",
-        cause->message, options.output);
+    return fm_fail(error, FM_ERROR_IO,
+                   "%s. Its work is in the session %s; put that in its place, or import it",
+                   cause->message, is_beside ? beside : at_home);
 }

@@ -13,6 +13,6 @@ typedef struct {
  * draw. */
 bool tui_watch(TuiWatch *watch, TuiApp *app);
 
-/* For the way out. If the session file was displaced, writes the labels that the screen knows of to
- * a table, and fails with a sentence that names it. */
+/* For the way out. If the session file was displaced, writes a new one with all that the screen
+ * knows of, and fails with a sentence that names it. */
 bool tui_watch_rescue(TuiApp *app, const char *path, GError **error);

@@ -269,8 +269,8 @@ bool tui_run(const TuiOptions *options, GError **error)
     if (!tui_graphics_init(&app->display.graphics, options->graphics, error) ||
         !tui_terminal_check(error))
         return false;
-    app->session =
-        fm_session_open(options->session, options->annotator, FM_OPEN_WRITE | FM_OPEN_MODEL, error);
+    app->session = fm_session_open(options->session, options->annotator,
+                                   FM_OPEN_WRITE | FM_OPEN_RESCUABLE, error);
     if (!app->session)
         return false;
     app->pool = fm_session_pool(app->session);
