@@ -102,8 +102,9 @@ Makes a session, and never overwrites one. No option is required.
 	Use only the regions or whole patches in an area. _PATH_ is an image of the
 	scene's size that is not zero there, a georeferenced raster on any grid, or a
 	file of polygons (in pixels, if the scene has no map coordinates). Or it is a
-	folder of images named as the scenes are. Either name may end in *\_mask*,
-	*\_label*, *\_lab*, *\_L*, *\_gt*, *\_seg*, *\_sat*, *\_rgb*, *\_img* or *\_image*.
+	folder of images named as the scenes are. A mask's name may add *\_mask*,
+	*\_label*, *\_lab*, *\_L*, *\_gt* or *\_seg*, and either may end in *\_sat*, *\_rgb*,
+	*\_img* or *\_image*.
 
 *--bands* _R_,_G_,_B_
 	The bands to show: three, or one for grey, by name (*nir,red,green*) or from 1.

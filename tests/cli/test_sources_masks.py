@@ -72,6 +72,8 @@ def test_scenes_that_differ_only_in_such_a_word_keep_their_own_masks():
         write_image(f"areas/{name}.png", np.roll(np.uint8([[1] * 16 + [0] * 16] * 16), 16 * seed, 1))
     new("a.jpg", "a_L.jpg", "--patch", 16, "--mask", "areas")
     assert names() == ["a.jpg#0,0", "a_L.jpg#16,0"]
+    Path("areas/a_L.png").unlink()
+    assert "name one a_L.png" in refusal("new", "t.fm", "a.jpg", "a_L.jpg", "--patch", 16, "--mask", "areas")
 
 
 @pytest.mark.parametrize("name, transform", [("area.geojson", ROTATED), ("area.gpkg", NORTH_UP)])

@@ -8,14 +8,15 @@
 #include <limits.h>
 
 /* The last words by which data sets tell an image from its mask, as in 7_sat.jpg and 7_mask.png. */
-static const char ROLES[] = "^(mask|labels?|lab|l|gt|seg|sat|rgb|img|image)$";
+#define IMAGE_ROLES "sat|rgb|img|image"
+#define MASK_ROLES "mask|labels?|lab|l|gt|seg"
 
 struct FmMaskFolder {
     char *path;
     GHashTable *masks; /* a name without extension -> an array of absolute paths */
 };
 
-char *fm_mask_folder_stem(const char *path, bool *suffixed)
+static char *stem_without(const char *roles, const char *path, bool *suffixed)
 {
     char *stem = g_path_get_basename(path);
     for (char *dot; fm_format_known(stem) && (dot = strrchr(stem, '.'));)
@@ -25,13 +26,18 @@ char *fm_mask_folder_stem(const char *path, bool *suffixed)
     for (char *end = strchr(stem, '\0'); end > stem;) {
         if (!strchr("_-.", *--end))
             continue;
-        if (!fm_text_matches(end + 1, ROLES))
+        if (!fm_text_matches(end + 1, roles))
             break;
         if (suffixed)
             *suffixed |= g_ascii_strcasecmp(end + 1, "mask") == 0;
         *end = '\0';
     }
     return stem;
+}
+
+char *fm_mask_folder_stem(const char *path, bool *suffixed)
+{
+    return stem_without("^(" IMAGE_ROLES "|" MASK_ROLES ")$", path, suffixed);
 }
 
 FmMaskFolder *fm_mask_folder_open(const char *path, GError **error)
@@ -99,6 +105,8 @@ static size_t kinship(const char *scene, const char *mask)
 const char *fm_mask_folder_find(const FmMaskFolder *folder, const char *scene, GError **error)
 {
     g_autofree char *stem = fm_mask_folder_stem(scene, NULL);
+    /* A scene a_L is no mask of a, but perhaps the left of a pair: its mask has that word too. */
+    g_autofree char *name = stem_without("^(" IMAGE_ROLES ")$", scene, NULL);
     g_autofree char *scene_path = fm_path_absolute(scene);
     const GPtrArray *paths = g_hash_table_lookup(folder->masks, stem);
     const char *best = NULL, *tie = NULL;
@@ -106,7 +114,8 @@ const char *fm_mask_folder_find(const FmMaskFolder *folder, const char *scene, G
     for (size_t i = 0; paths && i < paths->len; i++) {
         const char *path = paths->pdata[i];
         const size_t common = kinship(scene_path, path);
-        if (strcmp(path, scene_path) == 0 || common < best_kinship)
+        if (strcmp(path, scene_path) == 0 || !g_str_has_prefix(strrchr(path, '/') + 1, name) ||
+            common < best_kinship)
             continue;
         tie = common == best_kinship ? best : NULL;
         best = path;
@@ -115,7 +124,7 @@ const char *fm_mask_folder_find(const FmMaskFolder *folder, const char *scene, G
     if (!best)
         g_set_error(error, FM_ERROR, FM_ERROR_INPUT,
                     "%s: there is no mask for it under %s; name one %s.png", scene, folder->path,
-                    stem);
+                    name);
     else if (tie)
         g_set_error(error, FM_ERROR, FM_ERROR_INPUT,
                     "%s: both %s and %s could be its mask; remove one", scene, tie, best);
