@@ -1,15 +1,10 @@
 /* A graph in a session file. Nothing that is loaded is trusted: every index is checked against what
  * it indexes, and every number against the range that the arithmetic needs. W is not stored: few
  * methods use it, and it follows from the rest. */
-#include "base/huge_pages.h"
 #include "base/shared_progress.h"
 #include "graph/graph_private.h"
 
 #include <math.h>
-
-enum {
-    STRIP = 64 /* rows that are transposed together, so that they stay in the cache */
-};
 
 static const char SIGMA[] = "graph.sigma", EXACT[] = "graph.q.exact";
 static const char CENTRES[] = "graph.centres", MEMBERS[] = "graph.members";
@@ -34,19 +29,13 @@ static void give_symmetric(FmNamedArrays *arrays, const char *name, const void *
     fm_arrays_give(arrays, name, packed, triangle(side) * size);
 }
 
-/* Takes `packed`. Each strip of its rows is written as rows and as columns. */
-static inline void *unpack_symmetric(void *packed, size_t side, size_t size)
+/* Takes `packed`. */
+static void *unpack_symmetric(void *packed, size_t side, size_t size)
 {
-    g_autofree char *rows = packed;
-    char *matrix = fm_prefer_huge_pages(g_malloc_n(side * side, size), side * side * size);
-    for (size_t top = 0; top < side; top += STRIP) {
-        const size_t bottom = MIN(top + STRIP, side);
-        for (size_t i = top; i < bottom; i++)
-            memcpy(matrix + i * side * size, rows + triangle(i) * size, (i + 1) * size);
-        for (size_t j = 0; j < bottom; j++)
-            for (size_t i = MAX(top, j + 1), at = triangle(i) + j; i < bottom; at += ++i)
-                memcpy(matrix + (j * side + i) * size, rows + at * size, size);
-    }
+    char *matrix = g_realloc_n(packed, side * side, size);
+    for (size_t i = side; i-- > 0;)
+        memmove(matrix + i * side * size, matrix + triangle(i) * size, (i + 1) * size);
+    fm_triangle_mirror(matrix, side, size);
     return matrix;
 }
 

@@ -1,6 +1,5 @@
 #include "linalg/matrix.h"
 
-#include "base/huge_pages.h"
 #include "base/parallel.h"
 
 #include <cblas.h>
@@ -17,8 +16,7 @@ enum {
 
 FmMatrix fm_matrix_new(size_t rows, size_t columns)
 {
-    float *data = g_malloc0_n(rows, columns * sizeof *data);
-    return (FmMatrix){rows, columns, fm_prefer_huge_pages(data, rows * columns * sizeof *data)};
+    return (FmMatrix){rows, columns, g_malloc0_n(rows, columns * sizeof(float))};
 }
 
 void fm_matrix_clear(FmMatrix *matrix)
@@ -179,13 +177,21 @@ FmMatrix fm_matrix_product(const FmMatrix *a, const FmMatrix *b)
     return job.result;
 }
 
-void fm_triangle_mirror(void *square, size_t side, size_t size)
+static inline void mirror(char *matrix, size_t side, size_t size)
 {
-    char *matrix = square;
     for (size_t top = 0; top < side; top += STRIP) {
         const size_t bottom = MIN(top + STRIP, side);
         for (size_t j = 0; j < bottom; j++)
             for (size_t i = MAX(top, j + 1); i < bottom; i++)
                 memcpy(matrix + (j * side + i) * size, matrix + (i * side + j) * size, size);
     }
+}
+
+void fm_triangle_mirror(void *matrix, size_t side, size_t element_size)
+{
+    /* A constant size makes each copy one move. */
+    if (element_size == sizeof(uint16_t))
+        mirror(matrix, side, sizeof(uint16_t));
+    else
+        mirror(matrix, side, element_size);
 }

@@ -65,6 +65,5 @@ FmMatrix fm_matrix_inner(const FmMatrix *a, const FmMatrix *b);
 /* The matrix product a b. */
 FmMatrix fm_matrix_product(const FmMatrix *a, const FmMatrix *b);
 
-/* Copies the lower triangle of a row-major square, with elements of `size` bytes, over the upper.
- */
-void fm_triangle_mirror(void *square, size_t side, size_t size);
+/* Copies the lower triangle of a row-major square of any type over the upper. */
+void fm_triangle_mirror(void *matrix, size_t side, size_t element_size);

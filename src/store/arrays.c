@@ -1,7 +1,6 @@
 /* Arrays of numbers, each in consecutive rows of a few megabytes, with one hash per row. */
 #include "store/sql.h"
 
-#include "base/huge_pages.h"
 #include "base/parallel.h"
 #include "base/shared_progress.h"
 
@@ -78,7 +77,6 @@ static bool allocate(const FmStore *store, Part *parts, size_t count, FmNamedArr
             fm_arrays_lend(arrays, name, bytes, size);
         else
             fm_arrays_give(arrays, name, bytes, size);
-        fm_prefer_huge_pages(bytes, size);
         for (; first < end; bytes += parts[first++].size)
             parts[first].bytes = bytes;
     }
@@ -103,7 +101,8 @@ static bool read_task(void *data, size_t task, G_GNUC_UNUSED size_t end, size_t 
     if (task == 0)
         return fm_sql_read_catalog(*store, reading->sources, reading->items, error);
     const Part *part = &reading->parts[task - 1];
-    /* Only advice: without huge pages, one call is quicker than a fault for each page. */
+    /* Only advice: faulting the fresh pages in one by one takes longer than the copying. Huge pages
+     * would take twice as long in a virtual machine that hands its free memory back. */
     const size_t head = -(uintptr_t)part->bytes % (size_t)getpagesize();
     if (part->size > head)
         madvise(part->bytes + head, part->size - head, MADV_POPULATE_WRITE);
