@@ -1,5 +1,6 @@
 #include "session/final_labels.h"
 
+#include "base/random.h"
 #include "base/text.h"
 #include "features/novelty.h"
 #include "session/item_matching.h"
@@ -9,6 +10,8 @@ enum {
     ITEMS_PER_REPORT = 1 << 19,
     NOVEL_BY_CHANCE = 20, /* up to one item in this many is not worth a note */
 };
+
+static const FmPrediction NOT_PREDICTED = {FM_NO_CLASS, -1};
 
 FmFinalLabel fm_final_label(FmAnswer answer, const FmPrediction *prediction)
 {
@@ -70,31 +73,61 @@ static void label_exact_copies(const FmSession *session, const FmPool *pool, FmF
     }
 }
 
-FmFinalLabel *fm_final_labels_of_session(FmSession *session, const FmReporter *reporter)
+static bool needs_prediction(const FmSession *session, uint32_t item)
 {
-    const size_t items = session->labels->item_count;
-    FmFinalLabel *finals = g_new(FmFinalLabel, items);
-    g_autofree uint32_t *open = g_new(uint32_t, items);
-    size_t count = 0;
-    for (uint32_t item = 0; item < items; item++) {
-        finals[item] = fm_final_label(fm_labels_answer(session->labels, item), NULL);
-        if (session->model && finals[item].class_id == FM_NO_CLASS &&
-            finals[item].origin != FM_ORIGIN_UNUSABLE)
-            open[count++] = item;
-    }
+    const int32_t label = fm_labels_answer(session->labels, item).label;
+    return label < 0 && label != FM_UNUSABLE;
+}
 
-    g_autofree FmPrediction *predictions = g_new(FmPrediction, count);
+/* Of all that predictions depend on. An audit's answers are not among it. */
+static uint64_t hash_of_evidence(const FmSession *session)
+{
+    uint64_t hash = session->strikes_hash;
+    for (size_t i = 0; i < session->labels->evidence->len; i++) {
+        const FmObservation known = g_array_index(session->labels->evidence, FmObservation, i);
+        if (known.label >= 0)
+            hash = fm_random_hash(fm_random_hash(hash, known.item), (uint64_t)known.label);
+    }
+    return hash;
+}
+
+void fm_final_labels_prepare(FmSession *session, const FmReporter *reporter)
+{
+    FmModel *model = fm_session_model(session);
+    const size_t items = session->labels->item_count;
+    const uint64_t hash = hash_of_evidence(session);
+    if (!session->predictions || hash != session->predictions_hash) {
+        session->predictions = g_renew(FmPrediction, session->predictions, items);
+        session->predictions_hash = hash;
+        for (size_t item = 0; item < items; item++)
+            session->predictions[item] = NOT_PREDICTED;
+    }
+    g_autofree uint32_t *missing = g_new(uint32_t, items);
+    size_t count = 0;
+    for (uint32_t item = 0; item < items; item++)
+        if (session->predictions[item].confidence < 0 && needs_prediction(session, item))
+            missing[count++] = item;
+
+    g_autofree FmPrediction *predictions = g_new(FmPrediction, MIN(count, ITEMS_PER_REPORT));
     for (size_t done = 0; done < count;) {
         const size_t part = MIN(count - done, ITEMS_PER_REPORT);
-        fm_model_predict(fm_session_model(session), open + done, part, FM_EFFORT_FINAL,
-                         predictions + done);
-        done += part;
         fm_reporter_progress(reporter, "predicting", done, count);
+        fm_model_predict(model, missing + done, part, FM_EFFORT_FINAL, predictions);
+        for (size_t i = 0; i < part; i++)
+            session->predictions[missing[done++]] = predictions[i];
     }
-    for (size_t i = 0; i < count; i++)
-        finals[open[i]] =
-            fm_final_label(fm_labels_answer(session->labels, open[i]), &predictions[i]);
-    if (count > 0)
+    fm_reporter_progress(reporter, "predicting", count, count);
+}
+
+FmFinalLabel *fm_final_labels_of_session(FmSession *session, const FmReporter *reporter)
+{
+    if (session->model)
+        fm_final_labels_prepare(session, reporter);
+    FmFinalLabel *finals = g_new(FmFinalLabel, session->labels->item_count);
+    for (uint32_t item = 0; item < session->labels->item_count; item++)
+        finals[item] = fm_final_label(fm_labels_answer(session->labels, item),
+                                      session->model ? &session->predictions[item] : NULL);
+    if (session->model)
         label_exact_copies(session, session->pool, finals);
     return finals;
 }

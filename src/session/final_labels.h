@@ -29,6 +29,10 @@ FmFinalLabel fm_final_label(FmAnswer answer, const FmPrediction *prediction);
  * In a session that was opened without its model, nothing is predicted. */
 FmFinalLabel *fm_final_labels_of_session(FmSession *session, const FmReporter *reporter);
 
+/* The slow part of that: predicts each item that lacks a class. The session keeps the predictions
+ * until the model learns something. Needs FM_OPEN_MODEL. */
+void fm_final_labels_prepare(FmSession *session, const FmReporter *reporter);
+
 /* One final label per item of another pool, made by fm_pool_new_like. `embeddings` is as in
  * fm_features_apply. An item with the very pixels of an answered one gets that answer. */
 FmFinalLabel *fm_final_labels_of_pool(FmSession *session, const FmPool *pool,

@@ -38,6 +38,7 @@ void fm_session_free(FmSession *session)
     fm_pool_free(session->pool);
     fm_labels_free(session->labels);
     g_clear_pointer(&session->records, g_array_unref);
+    g_free(session->predictions);
     g_free(session->sample.items);
     g_free(session->sample.labels);
     g_array_unref(session->changes);

@@ -36,7 +36,9 @@ struct FmSession {
     FmGraph *graph;
     FmModel *model;
     size_t model_revision;
-    uint64_t strikes_hash; /* of the strike-outs that the model has been told of */
+    uint64_t strikes_hash;     /* of the strike-outs that the model has been told of */
+    FmPrediction *predictions; /* by item, for final_labels.c; or NULL */
+    uint64_t predictions_hash; /* of the evidence that they were made from */
 
     FmPoolSample sample;
     GArray *changes;      /* FmChange */

@@ -196,6 +196,8 @@ def measure_views(session: Path, size: tuple[int, int] = SMALL, graphics: str = 
             if name == "review":
                 screen.think("\t")
                 times["doubtful"] = screen.time_key("\t")
+        screen.think(VIEWS["audit"])
+        times["audit again"] = screen.time_key(VIEWS["audit"])
     return times
 
 

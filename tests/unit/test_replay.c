@@ -156,6 +156,13 @@ static void check_same_state(FmSession *live, FmSession *resumed)
                                        1e-4);
     }
     g_assert_cmpmem(asked[0], sizeof asked[0], asked[1], sizeof asked[1]);
+
+    g_autofree FmFinalLabel *kept = fm_final_labels_of_session(live, NULL);
+    g_autofree FmFinalLabel *fresh = fm_final_labels_of_session(resumed, NULL);
+    for (size_t i = 0; i < FIXTURE_ITEMS; i++) {
+        g_assert_true(kept[i].origin == fresh[i].origin && kept[i].class_id == fresh[i].class_id);
+        g_assert_cmpfloat_with_epsilon(kept[i].confidence, fresh[i].confidence, 1e-4);
+    }
 }
 
 static void test_any_sequence(Fixture *fixture, const void *seed)

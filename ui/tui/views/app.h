@@ -140,6 +140,9 @@ bool tui_app_correct(TuiApp *app, TuiAnswer answer);
 
 void tui_draw_screen(TuiApp *app);
 
+/* Brings the final labels up to date, and says so on the screen if that takes a while. */
+void tui_predict_all(TuiApp *app);
+
 /* Undo asks first if it would take back more than one answer. */
 void tui_undo(TuiApp *app);
 void tui_redo(TuiApp *app);

@@ -33,8 +33,10 @@ static const char *why_no_audit(const TuiApp *app)
 static void update(TuiApp *app, uint32_t undone)
 {
     Audit *audit = app->state;
-    if (!audit->sampler)
+    if (!audit->sampler) {
+        tui_predict_all(app);
         audit->sampler = fm_sampler_new(app->session);
+    }
     if (undone != FM_NO_ITEM || app->item == FM_NO_ITEM)
         show(app, 0);
 }

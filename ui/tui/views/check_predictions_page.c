@@ -90,7 +90,10 @@ static void update(TuiApp *app, uint32_t undone)
 {
     Page *page = app->state;
     if (!page->predicted) {
-        page->sampler = app->view == &tui_sample_page_view ? fm_sampler_new(app->session) : NULL;
+        if (app->view == &tui_sample_page_view) {
+            tui_predict_all(app);
+            page->sampler = fm_sampler_new(app->session);
+        }
         page->accepted = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
         for (int i = 0; i < 3 && fm_pool_source(app->pool, 0)->width <= SMALL_ITEM; i++)
             tui_sheet_zoom(app, -1);

@@ -94,10 +94,12 @@ static void update(TuiApp *app, G_GNUC_UNUSED uint32_t focus)
     progress->target = fm_session_target(app->session);
     progress->audit = (FmAssessment){.accuracy.value = NAN};
     g_autoptr(GArray) sample = fm_sample_units(app->labels);
-    g_autoptr(FmPopulation) population =
-        sample->len || progress->target > 0 ? fm_population_new(app->session, false, NULL) : NULL;
-    if (population)
+    g_autoptr(FmPopulation) population = NULL;
+    if (sample->len || progress->target > 0) {
+        tui_predict_all(app);
+        population = fm_population_new(app->session, false, NULL);
         fm_assess_audit(&progress->audit, population, sample);
+    }
     progress->advice = advise(app, population);
     progress->annotators = fm_progress_annotators(app->labels);
 }

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "pool/item_geometry.h"
+#include "session/final_labels.h"
 
 enum {
     LEAST_WIDTH = 40,
@@ -10,6 +11,7 @@ enum {
     ANNOTATOR_WIDTH = 16,
     TREND_ROOM = 26,
     HINT_GAP = 2,
+    FELT_PREDICTIONS = 100000,
 };
 
 /* The item's name comes first and as export writes it, for scripts. */
@@ -143,6 +145,22 @@ static void draw_hints(const TuiApp *app, TuiPen pen)
     } else {
         put_view_hints(app, &pen);
     }
+}
+
+static void show_progress(void *data, const char *stage, size_t done, size_t total)
+{
+    const TuiSize size = ((const TuiApp *)data)->display.size;
+    if (total < FELT_PREDICTIONS || done == total)
+        return;
+    TuiPen pen = tui_pen((TuiBox){1, 0, size.width - 2, size.height}, size.height - 3);
+    tui_putf(&pen, TUI_NOTICE, "%s %s items…", stage, fm_text_count(total - done).text);
+    tui_put_repeated(&pen, TUI_PLAIN, " ", size.width);
+    tui_terminal_update(false);
+}
+
+void tui_predict_all(TuiApp *app)
+{
+    fm_final_labels_prepare(app->session, &(FmReporter){.progress = show_progress, .data = app});
 }
 
 void tui_draw_screen(TuiApp *app)
