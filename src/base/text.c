@@ -112,11 +112,15 @@ char *fm_text_clean_name(const char *name, const char *what, GError **error)
                 what, start, FM_MAX_NAME_LENGTH);
         return NULL;
     }
-    return g_utf8_normalize(stripped, -1, G_NORMALIZE_NFC);
+    /* A table's every row comes this way, and GLib's Unicode tables are slow. */
+    return g_str_is_ascii(stripped) ? g_steal_pointer(&stripped)
+                                    : g_utf8_normalize(stripped, -1, G_NORMALIZE_NFC);
 }
 
 char *fm_text_fold(const char *name)
 {
+    if (g_str_is_ascii(name))
+        return g_ascii_strdown(name, -1);
     g_autofree char *folded = g_utf8_casefold(name, -1);
     return g_utf8_normalize(folded, -1, G_NORMALIZE_NFC);
 }
