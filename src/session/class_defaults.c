@@ -68,17 +68,20 @@ static void give_colours(FmTransaction *step)
     size_t count = 0, examples = 0;
     for (; count < MIN(labels->class_count, MOST_DISTINCT_COLOURS); count++)
         taken[count] = fm_labels_class_at(labels, count)->colour;
-    for (guint i = 0; i < step->events->len && count < MOST_DISTINCT_COLOURS; i++)
-        if (g_array_index(step->events, FmEvent, i).kind == FM_EVENT_CLASS_COLOUR)
-            taken[count++] = (uint32_t)g_array_index(step->events, FmEvent, i).target;
+    bool needs_none[FM_MAX_CLASSES] = {0};
+    for (guint i = 0; i < step->events->len && count < MOST_DISTINCT_COLOURS; i++) {
+        const FmEvent *event = &g_array_index(step->events, FmEvent, i);
+        if (event->kind == FM_EVENT_CLASS_COLOUR)
+            taken[count++] = (uint32_t)event->target;
+        if (event->kind == FM_EVENT_CLASS_COLOUR || event->kind == FM_EVENT_CLASS_REMOVE)
+            needs_none[event->class_id] = true;
+    }
 
     g_autoptr(FmReader) reader = fm_reader_new(step->session->pool);
     for (int pass = 0; pass < 2; pass++) {
         for (guint i = 0; i < step->events->len && count < MOST_DISTINCT_COLOURS; i++) {
             FmEvent event = g_array_index(step->events, FmEvent, i);
-            if (event.kind != FM_EVENT_CLASS_ADD ||
-                find_event(step, FM_EVENT_CLASS_COLOUR, event.class_id) ||
-                find_event(step, FM_EVENT_CLASS_REMOVE, event.class_id))
+            if (event.kind != FM_EVENT_CLASS_ADD || needs_none[event.class_id])
                 continue;
             const uint32_t given = step->wanted_colours[event.class_id];
             const uint32_t wanted =
@@ -89,6 +92,7 @@ static void give_colours(FmTransaction *step)
             if (wanted == FM_NO_COLOUR)
                 continue;
             event.kind = FM_EVENT_CLASS_COLOUR;
+            needs_none[event.class_id] = true;
             event.name = NULL;
             event.target = fm_colour_choose(wanted, taken, count);
             taken[count++] = (uint32_t)event.target;
