@@ -569,26 +569,32 @@ Commands are timed whole, with warm caches. A key's time runs from its write on 
 includes the commit, but not the terminal's own drawing. The 100 answers are random,
 0.4 s apart; meanwhile the likely next pictures are prepared. The two large pools
 are JPEGs of 16 megapixels that are laid together from eurosat: 252 cut with
-*--patch 64*, and four with *--regions 8*.
+*--patch 64*, and four with *--regions 8*. This table alone is from a Zen 3, on which
+*new* takes up to 2.4 times as long as on the Zen 5.
 
 ```
                          eurosat   mnist    patches  regions
 items                     13,500  70,000  1,000,188  982,267
 labels                       200     200      5,000    5,000
 classes                       10      10         50       50
-new, s                       1.4     1.0         64       20
-new, MB of memory            252     141        906      814
-update and select, ms       0.24    0.23       0.86     1.05
-status, ms                    17      13        115      193
-next, ms                      53      34        325      399
-export csv, ms                56      58      1,410    1,552
-resume, ms                    53      40        332      378
-key to picture, p95, ms      6.2     4.1        5.6      6.9
-  with the live map          4.4     3.9        6.8      7.1
-key after a correction, ms   0.8     0.5        0.7      2.2
-open a page, ms                7       8        124       36
-open the audit, ms            11      25      1,329    1,150
+new, s                       3.3     1.6        151       28
+new, MB of memory            252     142        907      835
+update and select, ms       0.46    0.53       1.43     1.41
+status, ms                    24      12         46      115
+next, ms                      73      46        377      438
+export csv, ms                79      86      2,054    2,144
+resume, ms                    78      47        362      537
+key to picture, p95, ms      8.5     4.5        6.9      7.1
+  with the live map          8.3     4.8        7.2      7.0
+key after a correction, ms   0.8     1.2        0.9      1.0
+open a page, ms               11      15        159       53
+open the audit, ms            17      59      2,027    1,909
+  again                        2       8        361      250
 ```
+
+An audit needs a prediction for every item, as an export does. The screen keeps them
+until the model learns something, but *status* on an audited session makes them anew,
+and so takes about as long as *export*.
 
 Among the million regions, the live map itself is whole within 8 to 14 ms of a key (p95).
 In a window of 200x50, in symbols, sixel or kitty, the picture takes 14 to 24 ms there,
