@@ -547,13 +547,14 @@ polygons are read like rows.
 	refused.
 
 *Class rasters and masks*
-	Whole numbers or 8-bit colours, placed as for *--mask*. Nodata and negative
-	values are no class. Names come from the file's categories; else from a
-	*classes.json*, *classes.csv* or *class_dict.csv* in the masks' folder or the
-	one above, such as {"0": "sky", "ignore": [255]}, or Roboflow's *\_classes.csv*;
-	else from the value or, in a colour picture, the colour, as in 3C1098. A JPEG,
-	also inside a TIFF, needs such a list: a pixel takes the listed value or colour
-	that is within 16 of it, or else no class.
+	Whole numbers or 8-bit colours, placed as for *--mask*. Nodata, negative
+	values and the 255 in a mask that *export* wrote are no class. Names come from
+	the file's categories; else from a *classes.json*, *classes.csv* or
+	*class_dict.csv* in the masks' folder or the one above, such as {"0": "sky",
+	"ignore": [255]}, or Roboflow's *\_classes.csv*; else from the value or, in a
+	colour picture, the colour, as in 3C1098. A JPEG, also inside a TIFF, needs such
+	a list: a pixel takes the listed value or colour that is within 16 of it, or
+	else no class.
 
 *Another cut*
 	A session that cuts the same files differently, or its export, gives its

@@ -36,6 +36,15 @@ static void close_mask(Masks *masks)
     g_hash_table_remove_all(masks->values);
 }
 
+static bool is_exported(const Masks *masks)
+{
+    const FmRaster *file = masks->file;
+    bool has_our_colours = file->palette != NULL;
+    for (int32_t id = UINT8_MAX - TELLING_COLOURS; id < UINT8_MAX; id++) /* which no class has */
+        has_our_colours = has_our_colours && file->palette[id] == fm_class_colour(id);
+    return file->is_class_map || has_our_colours || masks->legend.is_export;
+}
+
 static bool check_mask(const Masks *masks, const char *path, GError **error)
 {
     const FmRaster *file = masks->file;
@@ -43,11 +52,7 @@ static bool check_mask(const Masks *masks, const char *path, GError **error)
         (file->bands != 1 && (file->bands != FM_COLOURS || file->sample != FM_SAMPLE_U8)))
         return fm_fail(error, FM_ERROR_INPUT,
                        "%s: not a class mask, which has one band or 8-bit colours", path);
-    bool has_our_colours = file->palette != NULL;
-    for (int32_t id = UINT8_MAX - TELLING_COLOURS; id < UINT8_MAX; id++) /* which no class has */
-        has_our_colours = has_our_colours && file->palette[id] == fm_class_colour(id);
-    return masks->takes_exports ||
-           !(file->is_class_map || has_our_colours || masks->legend.is_export) ||
+    return masks->takes_exports || !is_exported(masks) ||
            fm_fail(
                error, FM_ERROR_INPUT,
                "%s: export wrote this map, so it is mostly predictions; import the session that "
@@ -108,6 +113,10 @@ static bool open_mask(Masks *masks, size_t source, GError **error)
 static int32_t add_site(Masks *masks, int32_t value)
 {
     const bool coloured = masks->file->bands == FM_COLOURS;
+    /* Export's value for no class, which a PNG cannot declare as nodata. */
+    if (value == UINT8_MAX && !coloured && masks->file->sample == FM_SAMPLE_U8 &&
+        is_exported(masks))
+        return FM_NO_SITE;
     const bool indexed = masks->file->palette && value >= 0 && value < FM_PALETTE_SIZE;
     const uint32_t rgb = indexed ? masks->file->palette[value] : (uint32_t)value;
     const bool grey = coloured && rgb == (rgb & UINT8_MAX) * 0x010101;
