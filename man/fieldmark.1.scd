@@ -422,6 +422,8 @@ items. It gives the overall accuracy, and per class the user's accuracy (how muc
 of what is mapped as the class is right), the producer's accuracy (how much of the
 class was found) and the area, as mapped and as adjusted for the errors. Areas
 are in hectares if every scene has a coordinate system, and otherwise shares.
+Hectares count ground once: scenes that overlap share it equally, leaving out any
+that has it as nodata or unusable. So several dates of one place give their mean.
 
 The figures and their 95% intervals come from the audit. Its answers, and
 people's labels of whole images, are taken as true. What is unusable is left out.

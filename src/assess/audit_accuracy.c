@@ -32,9 +32,8 @@ static FmReferenceUnit *compare(const FmPopulation *p, const FmSampleUnit *units
                               fm_population_class(p, units[i].label) + units[i].of_removed_class,
                               counts ? units[i].weight : 0, 1, 0};
         if (counts && p->on_map)
-            compared[i].area = fm_ground_area_of_run(
-                p->grounds->pdata[fm_pool_item(p->map.pool, items[i])->source], units[i].x,
-                units[i].y, 1);
+            compared[i].area = fm_population_area(p, fm_pool_item(p->map.pool, items[i])->source,
+                                                  units[i].x, units[i].y, 1);
     }
     return compared;
 }

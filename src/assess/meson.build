@@ -3,6 +3,7 @@ src_files += files(
   'audit_accuracy.c',
   'estimators.c',
   'map_score.c',
+  'overlaps.c',
   'pixel_runs.c',
   'population.c',
   'reference_comparison.c',

@@ -59,6 +59,13 @@ static void add_size(FmPopulation *p, uint32_t item, size_t class, double size)
     }
 }
 
+double fm_population_area(const FmPopulation *p, size_t source, uint32_t x, uint32_t y,
+                          uint32_t length)
+{
+    return fm_ground_area_of_run(p->grounds->pdata[source], x, y, length) *
+           fm_overlaps_share(p->overlaps, source, x, y, length);
+}
+
 static void count_run(void *data, const FmPixelRun *run)
 {
     FmPopulation *p = data;
@@ -66,8 +73,8 @@ static void count_run(void *data, const FmPixelRun *run)
         return;
     const size_t class = fm_population_class(p, run->mapped.class_id);
     add_size(p, run->mapped.item, class, run->pixels);
-    p->hectares[class] +=
-        fm_ground_area_of_run(p->grounds->pdata[run->source], run->x, run->y, run->length) / 1e4;
+    if (p->on_map)
+        p->hectares[class] += fm_population_area(p, run->source, run->x, run->y, run->length) / 1e4;
     p->on_map &= !isnan(p->hectares[class]);
 }
 
@@ -79,10 +86,12 @@ static bool count_pixels(FmPopulation *p, bool exact, GError **error)
         total += (double)scene->width * scene->height;
         g_ptr_array_add(p->grounds, exact ? fm_ground_area_new(scene) : NULL);
     }
-    p->on_map = exact;
+    p->on_map = !g_ptr_array_find(p->grounds, NULL, NULL);
     p->map.reader = exact ? fm_reader_new(p->map.pool) : NULL;
-    const uint32_t step = exact ? 1 : (uint32_t)ceil(sqrt(total / GRID_PIXELS));
-    return fm_visit_runs(&p->map, NULL, step, count_run, p, error);
+    const uint32_t step = (uint32_t)ceil(sqrt(total / GRID_PIXELS));
+    if (p->on_map && !(p->overlaps = fm_overlaps_new(&p->map, step, error)))
+        return false;
+    return fm_visit_runs(&p->map, NULL, exact ? 1 : step, count_run, p, error);
 }
 
 bool fm_population_is_of_pixels(const FmPool *pool)
@@ -120,6 +129,7 @@ void fm_population_free(FmPopulation *p)
     g_clear_pointer(&p->map.reader, fm_reader_free);
     g_array_unref(p->strikes);
     g_ptr_array_unref(p->grounds);
+    fm_overlaps_free(p->overlaps);
     g_free(p->finals);
     g_free(p->cohort);
     g_free(p->cohorts);

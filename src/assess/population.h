@@ -4,7 +4,7 @@
  * Classes are numbered in the label state's order, and `classes` itself means no class. */
 #pragma once
 
-#include "classmap/class_map.h"
+#include "assess/overlaps.h"
 #include "classmap/ground_area.h"
 #include "session/audit_sample.h"
 
@@ -33,6 +33,7 @@ typedef struct {
     FmClassSizes hectares;      /* if `on_map` */
     bool on_map;                /* it is exact, and every scene has a coordinate system */
     GPtrArray *grounds;         /* the FmGroundArea of each scene, or NULL for it */
+    FmOverlaps *overlaps;       /* if `on_map` */
 } FmPopulation;
 
 bool fm_population_is_of_pixels(const FmPool *pool);
@@ -50,6 +51,10 @@ static inline size_t fm_population_class(const FmPopulation *p, int32_t id)
 
 /* Whether the item is a unit, or its pixels are. */
 bool fm_population_has(const FmPopulation *p, uint32_t item);
+
+/* If it is `on_map`: the square metres that a run of a scene's pixels stands for. */
+double fm_population_area(const FmPopulation *p, size_t source, uint32_t x, uint32_t y,
+                          uint32_t length);
 
 /* The map at a point. Its item is FM_NO_ITEM if it is no unit. */
 FmMapPixel fm_population_pixel(const FmPopulation *p, const FmSampleUnit *point);

@@ -48,7 +48,7 @@ static void count_run(void *data, const FmPixelRun *run)
     fm_assessment_count(a, unit);
     if (p->on_map)
         c->areas[unit.reference * (a->classes + 1) + unit.mapped] +=
-            fm_ground_area_of_run(p->grounds->pdata[run->source], run->x, run->y, run->length);
+            fm_population_area(p, run->source, run->x, run->y, run->length);
 }
 
 static void estimate(const Comparison *c, bool is_census)

@@ -17,16 +17,6 @@ typedef enum {
 /* For each item, the lowest id in its group. The caller frees it. */
 uint32_t *fm_split_groups(const FmPool *pool, FmGrouping grouping);
 
-typedef struct {
-    size_t source;
-    FmBox pixels;
-} FmSceneBox;
-
-/* A new GArray of FmSceneBox: the box itself, and where it lies in each other scene that may show
- * its ground. `indexes` are the pool's spatial indexes; if there are several, GDAL must have
- * loaded. */
-GArray *fm_split_find_ground(const FmPool *pool, const GArray *indexes, FmSceneBox box);
-
 /* Gives the split FM_SPLITS to each item that overlaps or duplicates one in a later split. Only
  * those `among` count, or all if that is NULL. */
 void fm_split_remove_leaks(const FmExportJob *job, const bool *among);

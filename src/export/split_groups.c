@@ -2,8 +2,8 @@
 #include "export/split.h"
 
 #include "base/union_find.h"
+#include "pool/common_ground.h"
 #include "pool/item_geometry.h"
-#include "pool/spatial_index.h"
 
 enum {
     PARTS_PER_RUN = 10,
@@ -79,7 +79,7 @@ static void join_patches(const Forest *forest, bool by_block)
                            {centre.x, centre.x, centre.y, centre.y}};
         if (!fm_pool_source(pool, home.source)->patch || fm_pool_source(pool, home.source)->rows)
             continue;
-        g_autoptr(GArray) places = by_block ? fm_split_find_ground(pool, indexes, home) : NULL;
+        g_autoptr(GArray) places = by_block ? fm_common_ground_find(pool, indexes, home) : NULL;
         for (size_t i = 1; places && i < places->len; i++)
             if (g_array_index(places, FmSceneBox, i).source < home.source)
                 home = g_array_index(places, FmSceneBox, i);
@@ -101,7 +101,7 @@ static void join_footprints(const Forest *forest)
         const FmSource *source = fm_pool_source(forest->pool, s);
         const FmBox pixels = fm_box_of_centres((FmRect){0, 0, source->width, source->height});
         g_autoptr(GArray) others =
-            fm_split_find_ground(forest->pool, indexes, (FmSceneBox){s, pixels});
+            fm_common_ground_find(forest->pool, indexes, (FmSceneBox){s, pixels});
         for (size_t i = 1; i < others->len; i++)
             join_sources(forest, s, g_array_index(others, FmSceneBox, i).source);
     }

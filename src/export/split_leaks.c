@@ -1,65 +1,10 @@
 /* Finds the ground that two splits would share, whatever the scenes' coordinate systems. */
 #include "export/split.h"
 
+#include "pool/common_ground.h"
 #include "pool/item_geometry.h"
-#include "pool/spatial_index.h"
-#include "raster/gdal_module.h"
-
-enum {
-    SIDE_POINTS = 3, /* a straight side bends in another system */
-    POINTS = SIDE_POINTS * SIDE_POINTS,
-};
 
 static const double inset = 0.01; /* in pixels: items that only touch share nothing */
-
-static FmPoint point_in(FmBox box, size_t index)
-{
-    const size_t column = index % SIDE_POINTS, row = index / SIDE_POINTS;
-    return (FmPoint){box.left + (box.right - box.left) * (double)column / (SIDE_POINTS - 1),
-                     box.low + (box.high - box.low) * (double)row / (SIDE_POINTS - 1)};
-}
-
-static void find_in_system(const FmPool *pool, const FmSpatialIndex *spatial, const FmPoint *points,
-                           double shift, GArray *found)
-{
-    const FmBox around = fm_box_around(points, POINTS);
-    g_autoptr(GArray) sources = g_array_new(false, false, sizeof(size_t));
-    fm_spatial_index_sources_in(
-        spatial, (FmBox){around.left + shift, around.right + shift, around.low, around.high},
-        sources);
-    for (size_t s = 0; s < sources->len; s++) {
-        const size_t source = g_array_index(sources, size_t, s);
-        const FmSource *scene = fm_pool_source(pool, source);
-        FmPoint pixels[POINTS];
-        for (size_t i = 0; i < POINTS; i++)
-            pixels[i] = fm_geo_to_pixels(scene->geo, (FmPoint){points[i].x + shift, points[i].y});
-        const FmSceneBox box = {source, fm_box_around(pixels, POINTS)};
-        if (source != g_array_index(found, FmSceneBox, 0).source &&
-            fm_boxes_meet(box.pixels, (FmBox){0, scene->width, 0, scene->height}))
-            g_array_append_val(found, box);
-    }
-}
-
-GArray *fm_split_find_ground(const FmPool *pool, const GArray *indexes, FmSceneBox box)
-{
-    GArray *found = g_array_append_val(g_array_new(false, false, sizeof box), box);
-    const FmGeo *geo = fm_pool_source(pool, box.source)->geo;
-    for (size_t k = 0; geo && *geo->crs && k < indexes->len; k++) {
-        const FmSpatialIndex *spatial = &g_array_index(indexes, FmSpatialIndex, k);
-        FmPoint points[POINTS];
-        for (size_t i = 0; i < POINTS; i++)
-            points[i] = fm_geo_locate(geo, point_in(box.pixels, i));
-        /* Systems that cannot be converted have no ground in common. */
-        if (!g_str_equal(spatial->crs, geo->crs) &&
-            !fm_gdal_load("", NULL)->reproject("", geo->crs, spatial->crs, points, POINTS, NULL))
-            continue;
-        /* Longitudes may run from 0 to 360. */
-        const int turns = !strstr(spatial->crs, "PROJ");
-        for (int turn = -turns; turn <= turns; turn++)
-            find_in_system(pool, spatial, points, 360.0 * turn, found);
-    }
-    return found;
-}
 
 /* Unless whole images are written, a region counts with the patch around it. */
 static FmBox extent_of(const FmExportJob *job, uint32_t id)
@@ -104,7 +49,7 @@ void fm_split_remove_leaks(const FmExportJob *job, const bool *among)
         if (split > GPOINTER_TO_UINT(g_hash_table_lookup(duplicates, &item->hash)))
             g_hash_table_insert(duplicates, (void *)&item->hash, GUINT_TO_POINTER(split));
         g_autoptr(GArray) boxes =
-            fm_split_find_ground(pool, indexes, (FmSceneBox){item->source, extent_of(job, id)});
+            fm_common_ground_find(pool, indexes, (FmSceneBox){item->source, extent_of(job, id)});
         for (size_t i = 0; !fm_pool_source(pool, item->source)->rows && i < boxes->len; i++)
             mark_box(job, g_array_index(boxes, FmSceneBox, i), split, latest);
     }

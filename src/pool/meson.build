@@ -2,6 +2,7 @@ src_files += files(
   'band_serialize.c',
   'bands.c',
   'block_reader.c',
+  'common_ground.c',
   'contrast_stretch.c',
   'item_geometry.c',
   'item_names.c',

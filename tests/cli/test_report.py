@@ -7,8 +7,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from osgeo import gdal
 from PIL import Image
-from support.exports import BANDS, label_bands, label_patches, write_geotiff
+from support.exports import BANDS, NORTH_UP, label_bands, label_patches, write_geotiff
 from support.pools import folder_class, write_patches, write_scene
 from support.program import fieldmark, import_labels, new_session, refusal, status, table
 
@@ -53,6 +54,54 @@ def test_hectares_in_a_geographic_system():
     degree = 55800 * 111412 / 1e4  # hectares in a square degree of WGS 84, at 60° north
     assert sum(row["mapped_hectares"] for row in result["classes"]) == pytest.approx(0.256 * 0.192 * degree, rel=1e-3)
     assert result["accuracy"] is None and "accuracy: unknown" in fieldmark("report", "s.fm").stdout
+
+
+def hectares(*arguments, key="mapped_hectares"):
+    return {row["name"]: row[key] for row in report(*arguments)["classes"]}
+
+
+def east_by(pixels):
+    return (NORTH_UP[0] + 10 * pixels, *NORTH_UP[1:])
+
+
+@pytest.mark.parametrize("cut", [("--patch", 32), ("--regions", 12)])
+@pytest.mark.parametrize(
+    "shifts, fill, columns", [([256], 0, 512), ([0], 0, 256), ([100, 150], 0, 406), ([200], 40, 456), ([200], 70, 442)]
+)
+def test_ground_that_scenes_share_counts_once(cut, shifts, fill, columns):
+    write_geotiff("scenes/a.tif")
+    for shift in shifts:
+        write_geotiff(f"scenes/b{shift}.tif", east_by(shift), seed=shift + 1, fill_columns=fill)
+    new_session("s.fm", "scenes", *cut)
+    label_bands("s.fm")
+    assert sum(hectares().values()) == pytest.approx(columns * 192 / 100)
+
+
+@pytest.mark.parametrize("epsg, turn", [(32632, 0), (4326, 0), (4326, -360)])
+def test_and_so_it_does_in_another_system(epsg, turn):
+    write_geotiff("scenes/a.tif")
+    other = gdal.Warp("scenes/b.tif", "scenes/a.tif", dstSRS=f"EPSG:{epsg}")
+    other.SetGeoTransform(np.add(other.GetGeoTransform(), (turn, 0, 0, 0, 0, 0)))
+    del other
+    new_session("s.fm", "scenes", "--regions", 12)
+    import_labels("s.fm", dict.fromkeys(range(status("s.fm")["items"]), "sky"))
+    assert sum(hectares().values()) == pytest.approx(256 * 192 / 100, rel=0.01)
+
+
+def test_two_dates_give_their_mean_and_what_is_unusable_in_one_goes_by_the_other():
+    write_geotiff("scenes/a.tif")
+    write_geotiff("scenes/b.tif", seed=1)
+    new_session("s.fm", "scenes", "--patch", 32)
+    lines = ["id,class,origin"]
+    for row in table("export", "s.fm"):
+        later = ("sky,human", "rock,human", ",unusable")[int(row["y"]) // 64]
+        lines.append(f"{row['id']},{'sky,human' if 'a.tif' in row['item'] else later}")
+    fieldmark("import", "s.fm", "-", input="\n".join(lines))
+    band = 256 * 64 / 100
+    assert hectares() == pytest.approx({"sky": 2.5 * band, "rock": 0.5 * band})
+
+    fieldmark("export", "s.fm", "--format", "mask", "-o", "out")
+    assert hectares("--truth", "out/masks", key="hectares") == pytest.approx(hectares())
 
 
 def test_what_was_used_as_labels_is_left_out():
