@@ -33,7 +33,7 @@ void fm_assessment_estimate(FmAssessment *a, const FmPopulation *p, FmReferenceS
                             const double *sizes)
 {
     g_autofree double *hectares = g_new0(double, a->classes + 1);
-    double total = 0;
+    double total = hectares[a->classes] = p->hectares[p->classes];
     a->accuracy = fm_estimate(&sample, FM_OVERALL_ACCURACY, 0);
     for (size_t i = 0; i < a->classes; i++) {
         a->per_class[i].users = fm_estimate(&sample, FM_USERS_ACCURACY, i);

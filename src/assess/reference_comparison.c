@@ -67,8 +67,10 @@ static void estimate(const Comparison *c, bool is_census)
             g_array_append_val(units, unit);
     }
     g_autofree double *sizes = g_memdup2(compared, columns * sizeof *sizes);
-    if (!a->counts_labels)
+    if (!a->counts_labels) {
         memcpy(sizes, p->mapped, p->classes * sizeof *sizes);
+        sizes[a->classes] = p->mapped[p->classes];
+    }
     const FmReferenceSample sample = {a->classes, compared, .units = (FmReferenceUnit *)units->data,
                                       .count = units->len, .is_census = is_census};
     fm_assessment_estimate(a, p, sample, sizes);

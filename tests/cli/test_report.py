@@ -104,6 +104,21 @@ def test_two_dates_give_their_mean_and_what_is_unusable_in_one_goes_by_the_other
     assert hectares("--truth", "out/masks", key="hectares") == pytest.approx(hectares())
 
 
+@pytest.mark.parametrize("truth", ["masks", "points.csv"])
+def test_adjusted_areas_take_in_the_ground_that_has_no_class(truth):
+    write_geotiff("scenes/a.tif")
+    new_session("s.fm", "scenes", "--regions", 12, "--classes", ",".join(BANDS))
+    import_labels("s.fm", {0: "sky"})
+    bands = write_truth("a", 0)
+    Image.fromarray(bands[:, :1].repeat(256, 1)).save("masks/a.png")
+    points = (f"{500015 + 10 * x},{4599985 - 10 * y},{BANDS[y // 64]}" for x in range(0, 256, 4) for y in range(0, 192, 4))
+    Path("points.csv").write_text("easting,northing,class\n" + "\n".join(points))
+    assert sum(hectares().values()) < 400
+    rows = report("--truth", truth)["classes"]
+    assert [row["hectares"] for row in rows] == pytest.approx([256 * 64 / 100] * 3, rel=0.02)
+    assert [row["share"] for row in rows] == pytest.approx([1 / 3] * 3, rel=0.02)
+
+
 def test_what_was_used_as_labels_is_left_out():
     write_patches("patches")
     new_session("s.fm", "patches")
