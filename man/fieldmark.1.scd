@@ -430,9 +430,11 @@ people's labels of whole images, are taken as true. What is unusable is left out
 
 *--truth* _PATH_, *--ignore* _A_,_B_
 	Compare with masks, points, polygons or a table instead, as *import* reads
-	them, leaving out these classes. Classes are matched by name. Against masks,
-	every pixel with truth counts; otherwise, items that a person labeled do not.
-	Points and partial tables get intervals, which hold for a random sample.
+	them, leaving out these classes. Classes are matched by name. Nodata, unusable
+	items and ground without an item are left out, and so, except against masks,
+	are items that a person labeled. Accuracies are plain ratios. Points and partial
+	tables are taken as a simple random sample: they get intervals, and adjust the
+	areas of all predictions. Masks and polygons adjust areas only where they lie.
 	*--class-field*, *--item-field* and *--layer* apply.
 
 *-o*, *--output* _FILE.html_
@@ -445,7 +447,7 @@ people's labels of whole images, are taken as true. What is unusable is left out
 	(*pixel* or *item*), *size*, *answered*, *correct*, *passed*, *by_page*,
 	*labels_since*, *accuracy*, *interval*, *proven*, *confusion*, *target*,
 	*on_labels*, *correct_on_labels* and *classes*. *proven* is the highest target
-	that would be proven. *accuracy* is weighted; *answered*,
+	that would be proven. An audit's *accuracy* is weighted; *answered*,
 	*correct* and *confusion* are plain counts. A row of *confusion* is the
 	reference and a column the prediction, in the order of *classes*, with a last
 	column for none. A class has *id*, *name*, *users_accuracy*, *users_interval*,

@@ -297,7 +297,8 @@ The estimates are weighted means within the classes of the map as it is now. Whi
 that is the map that was sampled, they are those of Olofsson et al. (2014, _Remote
 Sensing of Environment_ 148, 42-57), whose worked example the tests reproduce. Items
 with a person's label are counted as right, not estimated. What was passed over is
-taken to be like the rest. An answer whose class was removed counts as an error, and
+taken to be like the rest, and a class of the map that has no sample adds nothing to
+the others' areas. An answer whose class was removed counts as an error, and
 is in no row of the confusion table. *status* and the screen measure large scenes on
 a grid and count nodata inside patches, so their figures can differ slightly from
 those of *report*.

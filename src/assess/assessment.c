@@ -29,27 +29,47 @@ void fm_assessment_count(FmAssessment *a, FmReferenceUnit unit)
     a->correct += unit.reference == unit.mapped ? unit.count : 0;
 }
 
-void fm_assessment_estimate(FmAssessment *a, const FmPopulation *p, FmReferenceSample sample,
-                            const double *sizes)
+void fm_assessment_estimate_accuracy(FmAssessment *a, const FmReferenceSample *sample)
 {
-    g_autofree double *hectares = g_new0(double, a->classes + 1);
-    double total = hectares[a->classes] = p->hectares[p->classes];
-    a->accuracy = fm_estimate(&sample, FM_OVERALL_ACCURACY, 0);
+    a->accuracy = fm_estimate(sample, FM_OVERALL_ACCURACY, 0);
     for (size_t i = 0; i < a->classes; i++) {
-        a->per_class[i].users = fm_estimate(&sample, FM_USERS_ACCURACY, i);
-        a->per_class[i].producers = fm_estimate(&sample, FM_PRODUCERS_ACCURACY, i);
-        total += hectares[i] = a->per_class[i].mapped_hectares;
+        a->per_class[i].users = fm_estimate(sample, FM_USERS_ACCURACY, i);
+        a->per_class[i].producers = fm_estimate(sample, FM_PRODUCERS_ACCURACY, i);
     }
-    sample.mapped = sizes;
+}
+
+double *fm_assessment_sizes(const FmAssessment *a, const FmPopulation *p, const double *sizes,
+                            const double *others)
+{
+    double *rest = g_new0(double, a->classes + 1);
+    for (size_t i = 0; i <= p->classes; i++)
+        rest[i < p->classes ? i : a->classes] = sizes[i] - (others ? others[i] : 0);
+    return rest;
+}
+
+void fm_assessment_estimate_areas(FmAssessment *a, const FmPopulation *p, FmReferenceSample sample)
+{
+    /* Ground does not go away because a point on it got no answer. Its stratum speaks for it. */
+    for (size_t i = 0; p->of_pixels && i < sample.count; i++)
+        sample.units[i].weight *= sample.units[i].reference != a->classes;
     for (size_t i = 0; i < a->classes; i++)
         a->per_class[i].share = fm_estimate(&sample, FM_AREA_SHARE, i);
+    if (!p->on_map)
+        return;
 
     /* Pixels may differ in size, so for hectares each unit weighs as its ground does. */
-    sample.mapped = hectares;
+    const double *labeled = sample.known ? p->known_hectares : NULL;
+    g_autofree double *strata = fm_assessment_sizes(a, p, p->hectares, labeled);
+    g_autofree double *known = labeled ? fm_assessment_sizes(a, p, labeled, NULL) : NULL;
+    double total = 0;
+    for (size_t i = 0; i <= p->classes; i++)
+        total += p->hectares[i];
+    sample.mapped = strata;
+    sample.known = known;
     sample.unsampled *= total / p->size;
     for (size_t i = 0; i < sample.count; i++)
         sample.units[i].weight *= sample.units[i].area;
-    for (size_t i = 0; p->on_map && i < a->classes; i++) {
+    for (size_t i = 0; i < a->classes; i++) {
         const FmEstimate e = fm_estimate(&sample, FM_AREA_SHARE, i);
         a->per_class[i].hectares =
             (FmEstimate){e.value * total, e.error * total, e.low * total, e.high * total, NAN};

@@ -20,9 +20,9 @@ typedef struct {
     /* [reference * (classes + 1) + mapped], in units. The last column is for no class. */
     size_t *confusion;
     size_t answered, correct; /* the sum of that table, and of its diagonal */
+    size_t passed;            /* not scored: skipped, unusable, or where the export has no item */
 
     /* Of an audit. */
-    size_t passed;       /* skipped or unusable: not scored */
     size_t by_page;      /* answered with the prediction in sight */
     size_t labels_since; /* given after its last answer */
 
@@ -40,11 +40,17 @@ bool fm_assess_truth(FmAssessment *a, const FmPopulation *p, const FmTruthOption
                      GError **error);
 
 /* The steps of those two. The first makes room for the population's classes and `extra` more. The
- * last estimates the classes' shares for a map of these `sizes`, and spoils the units' weights. */
+ * last leaves out of its strata what a person labeled, if the sample has `known` sizes; and it
+ * spoils the units' weights. */
 void fm_assessment_start(FmAssessment *a, const FmPopulation *p, size_t extra);
 void fm_assessment_count(FmAssessment *a, FmReferenceUnit unit);
-void fm_assessment_estimate(FmAssessment *a, const FmPopulation *p, FmReferenceSample sample,
-                            const double *sizes);
+void fm_assessment_estimate_accuracy(FmAssessment *a, const FmReferenceSample *sample);
+void fm_assessment_estimate_areas(FmAssessment *a, const FmPopulation *p, FmReferenceSample sample);
+
+/* The population's `sizes` less any `others`, by the assessment's classes; for the caller to free.
+ */
+double *fm_assessment_sizes(const FmAssessment *a, const FmPopulation *p, const double *sizes,
+                            const double *others);
 
 void fm_assessment_clear(FmAssessment *a);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FmAssessment, fm_assessment_clear)

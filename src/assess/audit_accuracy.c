@@ -106,8 +106,10 @@ void fm_assess_audit(FmAssessment *a, const FmPopulation *p, GArray *simulated)
     if (!a->answered || unsampled > FM_MOST_UNSAMPLED * p->size)
         return;
     const FmReferenceSample sample = {
-        p->classes, mapped, p->of_pixels ? NULL : p->known, unsampled, compared, list->len, false};
-    fm_assessment_estimate(a, p, sample, mapped);
+        p->classes, mapped,    p->of_pixels ? NULL : p->known,   unsampled,
+        compared,   list->len, .has_become_known = !p->of_pixels};
+    fm_assessment_estimate_accuracy(a, &sample);
+    fm_assessment_estimate_areas(a, p, sample);
     if (p->of_pixels)
         return;
 

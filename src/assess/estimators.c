@@ -183,35 +183,49 @@ static double interval_end(const Strata *strata, double ratio, Outcome outcome, 
     return (end * m.denominator + (outcome == HIT) * unsampled) / (m.denominator + unsampled);
 }
 
-FmEstimate fm_estimate(const FmReferenceSample *sample, FmMeasure measure, size_t class)
+static Strata stratify(const FmReferenceSample *sample, FmMeasure measure, size_t class)
 {
-    g_autofree Stratum *all = g_new0(Stratum, sample->classes + 1);
-    Strata strata = {all, sample->classes + 1, {0}, sample->unsampled, sample->known != NULL};
+    Stratum *all = g_new0(Stratum, sample->classes + 1);
+    Strata strata = {all, sample->classes + 1, {0}, sample->unsampled, sample->has_become_known};
     for (size_t k = 0; k <= sample->classes; k++) {
-        all[k].size = sample->mapped[k];
+        Stratum *stratum = &all[sample->mapped ? k : 0];
+        stratum->size = sample->mapped ? sample->mapped[k] : 1;
         const size_t references[] = {class, k < sample->classes ? k : class, SIZE_MAX};
         for (size_t i = 0; i < G_N_ELEMENTS(references); i++)
-            all[k].allows[outcome_of(measure, class, k, references[i])] = true;
+            stratum->allows[outcome_of(measure, class, k, references[i])] = true;
         if (sample->known && k < sample->classes)
             strata.known[outcome_of(measure, class, k, k)] += sample->known[k];
     }
-    for (const FmReferenceUnit *u = sample->units; u < sample->units + sample->count; u++)
-        if (u->weight > 0 && all[u->mapped].size > 0)
-            add_unit(&all[u->mapped],
+    for (const FmReferenceUnit *u = sample->units; u < sample->units + sample->count; u++) {
+        Stratum *stratum = &all[sample->mapped ? u->mapped : 0];
+        if (u->weight > 0 && stratum->size > 0)
+            add_unit(stratum,
                      u->reference == sample->classes
                          ? OUTSIDE
                          : outcome_of(measure, class, u->mapped, u->reference),
                      u->weight, u->count);
+    }
+    return strata;
+}
 
+FmEstimate fm_estimate(const FmReferenceSample *sample, FmMeasure measure, size_t class)
+{
+    const Strata strata = stratify(sample, measure, class);
+    g_autofree Stratum *all = strata.strata;
     const Moments m = moments_of(&strata);
-    const bool lacks_units =
-        measure != FM_OVERALL_ACCURACY && all[class].size > 0 && !all[class].units;
     if (sample->is_census || !(m.denominator > 0))
         return (FmEstimate){m.ratio, NAN, NAN, NAN, NAN};
-    return (FmEstimate){lacks_units ? NAN : m.ratio, sqrt(m.variance),
-                        fmin(interval_end(&strata, m.ratio, MISS, fixed_size_test), m.ratio),
-                        fmax(interval_end(&strata, m.ratio, HIT, fixed_size_test), m.ratio),
+
+    double whole = m.denominator;
+    for (size_t k = 0; measure == FM_AREA_SHARE && k < strata.count; k++)
+        whole += all[k].units ? 0 : all[k].size;
+    const double part = m.denominator / whole, value = m.ratio * part;
+    const bool lacks_units =
+        measure != FM_OVERALL_ACCURACY && all[class].size > 0 && !all[class].units;
+    return (FmEstimate){lacks_units ? NAN : value, sqrt(m.variance) * part,
+                        fmin(interval_end(&strata, m.ratio, MISS, fixed_size_test), value),
+                        fmax(interval_end(&strata, m.ratio, HIT, fixed_size_test), value),
                         measure == FM_OVERALL_ACCURACY
-                            ? fmin(interval_end(&strata, m.ratio, MISS, sequential_test), m.ratio)
+                            ? fmin(interval_end(&strata, m.ratio, MISS, sequential_test), value)
                             : NAN};
 }

@@ -19,12 +19,15 @@ typedef struct {
 /* Sizes are in items or pixels. */
 typedef struct {
     size_t classes;
-    const double *mapped; /* classes + 1 sizes: the part of the map that the sample stands for */
-    const double *known;  /* `classes` sizes that are right, the sampled items too; or NULL */
-    double unsampled;     /* and the size of what the sample says nothing about */
+    /* classes + 1 sizes: the part of the map that the sample stands for. With NULL it is one
+     * stratum, and gives the plain ratios. */
+    const double *mapped;
+    const double *known; /* `classes` sizes that are taken as right; or NULL */
+    double unsampled;    /* and the size of what the sample says nothing about */
     FmReferenceUnit *units;
     size_t count;
-    bool is_census; /* all of an area was compared: there are no intervals */
+    bool is_census;        /* all of an area was compared: there are no intervals */
+    bool has_become_known; /* its units have left `mapped`, and are in `known` */
 } FmReferenceSample;
 
 /* A proportion, with its standard error and its 95% interval. NaN stands for unknown. */
@@ -39,7 +42,8 @@ typedef enum {
     FM_OVERALL_ACCURACY,
     FM_USERS_ACCURACY,     /* of what is mapped as the class, the share that is of it */
     FM_PRODUCERS_ACCURACY, /* of what is of the class, the share that is mapped so */
-    FM_AREA_SHARE,         /* of everything, the share that is of the class */
+    FM_AREA_SHARE, /* of everything, the share that is of the class. A stratum without units gives
+                      nothing to other classes. */
 } FmMeasure;
 
 FmEstimate fm_estimate(const FmReferenceSample *sample, FmMeasure measure, size_t class);

@@ -73,9 +73,15 @@ static void count_run(void *data, const FmPixelRun *run)
         return;
     const size_t class = fm_population_class(p, run->mapped.class_id);
     add_size(p, run->mapped.item, class, run->pixels);
-    if (p->on_map)
-        p->hectares[class] += fm_population_area(p, run->source, run->x, run->y, run->length) / 1e4;
-    p->on_map &= !isnan(p->hectares[class]);
+    const double hectares =
+        p->on_map ? fm_population_area(p, run->source, run->x, run->y, run->length) / FM_HECTARE
+                  : NAN;
+    p->on_map = !isnan(hectares);
+    p->hectares[class] += hectares;
+    if (run->mapped.origin == FM_ORIGIN_HUMAN) {
+        p->known[class] += run->pixels;
+        p->known_hectares[class] += hectares;
+    }
 }
 
 static bool count_pixels(FmPopulation *p, bool exact, GError **error)

@@ -8,6 +8,8 @@
 #include "classmap/ground_area.h"
 #include "session/audit_sample.h"
 
+#define FM_HECTARE 1e4 /* square metres */
+
 typedef double FmClassSizes[FM_MAX_CLASSES + 1];
 
 /* Units that need a sample of their own: those that were there when the audit began, the items
@@ -28,12 +30,13 @@ typedef struct {
     FmCohort *cohorts;
     uint32_t *cohort; /* by item */
 
-    double size, known_size;    /* of everything, and of the items in that which have an answer */
-    FmClassSizes mapped, known; /* the same by class */
-    FmClassSizes hectares;      /* if `on_map` */
-    bool on_map;                /* it is exact, and every scene has a coordinate system */
-    GPtrArray *grounds;         /* the FmGroundArea of each scene, or NULL for it */
-    FmOverlaps *overlaps;       /* if `on_map` */
+    double size, known_size; /* of everything, and of the items in that which have an answer */
+    FmClassSizes mapped,
+        known; /* by class: everything, and the items or pixels that a person labeled */
+    FmClassSizes hectares, known_hectares; /* the same, if `on_map` */
+    bool on_map;          /* it is exact, and every scene has a coordinate system */
+    GPtrArray *grounds;   /* the FmGroundArea of each scene, or NULL for it */
+    FmOverlaps *overlaps; /* if `on_map` */
 } FmPopulation;
 
 bool fm_population_is_of_pixels(const FmPool *pool);

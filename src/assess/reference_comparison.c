@@ -1,15 +1,24 @@
-/* Compares the export with reference data, unit by unit. Points, polygons and tables are what
- * labels are imported from, so where they lie on a labeled item they are left out. */
+/* Compares the export with reference data. Points, polygons and tables are what labels are imported
+ * from, so where they lie on a labeled item they are left out.
+ *
+ * Accuracies are plain ratios. Points, and the rows of a table that leaves items out, are taken as
+ * a simple random sample: they give intervals, and areas by post-stratification. Masks and polygons
+ * are no sample, and correct the areas only where they lie. */
 #include "assess/assessment.h"
 
 #include "assess/pixel_runs.h"
+#include "base/sorted.h"
 #include "session/labels/answer_history.h"
+
+#include <math.h>
 
 typedef struct {
     FmAssessment *assessment;
     const FmPopulation *population;
-    size_t *numbers; /* the assessment's class for each of the truth's */
-    double *areas;   /* laid out as the confusion table */
+    const FmTruth *truth;
+    size_t *numbers;    /* the assessment's class for each of the truth's */
+    GArray *units;      /* FmReferenceUnit */
+    GHashTable *places; /* a unit's draw and classes -> one more than its place in `units` */
 } Comparison;
 
 /* A class goes by any name that it has had. One that the session lacks is added. Returns whether
@@ -30,12 +39,35 @@ static bool match_classes(const Comparison *c, const GPtrArray *names)
     return extra < names->len;
 }
 
-/* A whole item comes as a run of one. */
-static void count_run(void *data, const FmPixelRun *run)
+/* `draw` numbers the sample's points or rows. The pixels of one that have the same classes are one
+ * unit, which weighs as many. Whole items are a unit each. */
+static void add_to_unit(const Comparison *c, size_t draw, FmReferenceUnit more, double area)
 {
-    const Comparison *c = data;
+    const size_t columns = c->assessment->classes + 1;
+    const int64_t key = (int64_t)((draw * columns + more.reference) * columns + more.mapped);
+    size_t place = GPOINTER_TO_SIZE(g_hash_table_lookup(c->places, &key));
+    if (place == 0) {
+        place = g_array_append_vals(c->units,
+                                    &(FmReferenceUnit){more.mapped, more.reference, 0, 0, 0}, 1)
+                    ->len;
+        g_hash_table_insert(c->places, g_memdup2(&key, sizeof key), GSIZE_TO_POINTER(place));
+    }
+    FmReferenceUnit *unit = &g_array_index(c->units, FmReferenceUnit, place - 1);
+    const bool of_pixels = c->population->of_pixels;
+    unit->count = of_pixels ? 1 : unit->count + 1;
+    unit->weight = of_pixels ? unit->weight + (double)more.count : 1;
+    unit->area += (area - unit->area * (double)more.count) / unit->weight;
+}
+
+/* A point or a whole item comes as a run of one. `area` is the ground that it stands for. */
+static void compare(const Comparison *c, const FmPixelRun *run, size_t draw, double area)
+{
     const FmPopulation *p = c->population;
     FmAssessment *a = c->assessment;
+    if (run->mapped.item == FM_NO_ITEM || run->mapped.origin == FM_ORIGIN_UNUSABLE) {
+        a->passed += run->length;
+        return;
+    }
     const size_t class = fm_population_class(p, run->mapped.class_id);
     const FmReferenceUnit unit = {class < p->classes ? class : a->classes, c->numbers[run->truth],
                                   .count = run->length};
@@ -46,35 +78,97 @@ static void count_run(void *data, const FmPixelRun *run)
             return;
     }
     fm_assessment_count(a, unit);
-    if (p->on_map)
-        c->areas[unit.reference * (a->classes + 1) + unit.mapped] +=
-            fm_population_area(p, run->source, run->x, run->y, run->length);
+    add_to_unit(c, draw, unit, area);
 }
 
-static void estimate(const Comparison *c, bool is_census)
+static void compare_run(void *data, const FmPixelRun *run)
+{
+    const Comparison *c = data;
+    const FmPopulation *p = c->population;
+    compare(c, run, c->truth->is_table ? run->mapped.item : 0,
+            p->on_map ? fm_population_area(p, run->source, run->x, run->y, run->length) : 0);
+}
+
+/* Each stands for as much ground as any other, whatever the size of the pixel under it. */
+static bool compare_points(const Comparison *c, GArray *points, GError **error)
+{
+    const FmPopulation *p = c->population;
+    g_array_sort(points, fm_compare_uint32s); /* by scene, so that each is read once */
+    for (size_t i = 0; i < points->len; i++) {
+        const FmSitePoint point = g_array_index(points, FmSitePoint, i);
+        FmPixelRun run = {.length = 1, .truth = c->truth->site_labels[point.site]};
+        if (run.truth < 0)
+            continue;
+        if (!fm_class_map_read(&p->map, point.source, (FmRect){point.x, point.y, 1, 1}, 1, 1,
+                               &run.mapped, error))
+            return false;
+        compare(c, &run, point.number,
+                p->on_map ? fm_overlaps_share(p->overlaps, point.source, point.x, point.y, 1) : 0);
+    }
+    return true;
+}
+
+static void compare_items(const Comparison *c)
+{
+    for (uint32_t item = 0; item < c->truth->items; item++) {
+        const FmFinalLabel *label = &c->population->finals[item];
+        const FmMapPixel mapped = {item, (uint16_t)label->class_id, (uint8_t)label->origin, 0};
+        const int32_t truth = c->truth->labels[item];
+        if (truth >= 0)
+            compare(c, &(FmPixelRun){.length = 1, .mapped = mapped, .truth = truth}, 0, 0);
+    }
+}
+
+/* Whether a table has a class for every item that lacks a person's. */
+static bool is_complete(const Comparison *c)
+{
+    for (uint32_t item = 0; item < c->truth->items; item++) {
+        const FmOrigin origin = c->population->finals[item].origin;
+        if (c->truth->labels[item] < 0 &&
+            (origin == FM_ORIGIN_PREDICTED || origin == FM_ORIGIN_NONE))
+            return false;
+    }
+    return true;
+}
+
+/* Moves what was compared from its class on the map to its class in the reference. */
+static void correct_areas(const Comparison *c)
 {
     FmAssessment *a = c->assessment;
     const FmPopulation *p = c->population;
-    const size_t columns = a->classes + 1;
-    g_autofree double *compared = g_new0(double, columns);
-    g_autoptr(GArray) units = g_array_new(false, false, sizeof(FmReferenceUnit));
-    for (size_t cell = 0; cell < a->classes * columns; cell++) {
-        const size_t count = a->confusion[cell];
-        const FmReferenceUnit unit = {cell % columns, cell / columns, 1, count,
-                                      c->areas[cell] / (double)count};
-        compared[unit.mapped] += (double)count;
-        if (count > 0)
-            g_array_append_val(units, unit);
+    g_autofree double *sizes = fm_assessment_sizes(a, p, p->mapped, NULL);
+    g_autofree double *hectares = fm_assessment_sizes(a, p, p->hectares, NULL);
+    for (size_t i = 0; i < c->units->len; i++) {
+        const FmReferenceUnit unit = g_array_index(c->units, FmReferenceUnit, i);
+        const double size = unit.weight * (double)unit.count;
+        sizes[unit.mapped] -= size;
+        sizes[unit.reference] += size;
+        hectares[unit.mapped] -= size * unit.area / FM_HECTARE;
+        hectares[unit.reference] += size * unit.area / FM_HECTARE;
     }
-    g_autofree double *sizes = g_memdup2(compared, columns * sizeof *sizes);
-    if (!a->counts_labels) {
-        memcpy(sizes, p->mapped, p->classes * sizeof *sizes);
-        sizes[a->classes] = p->mapped[p->classes];
+    for (size_t i = 0; i < a->classes; i++) {
+        a->per_class[i].share.value = sizes[i] / p->size;
+        a->per_class[i].hectares.value = !p->on_map ? NAN : sizes[i] > 0 ? hectares[i] : 0;
     }
-    const FmReferenceSample sample = {a->classes, compared, .units = (FmReferenceUnit *)units->data,
-                                      .count = units->len, .is_census = is_census};
-    fm_assessment_estimate(a, p, sample, sizes);
+}
+
+static void estimate(const Comparison *c, bool is_sample)
+{
+    FmAssessment *a = c->assessment;
+    const FmPopulation *p = c->population;
+    FmReferenceSample sample = {a->classes, .units = (FmReferenceUnit *)c->units->data,
+                                .count = c->units->len, .is_census = !is_sample};
+    fm_assessment_estimate_accuracy(a, &sample);
     a->accuracy.proven = a->accuracy.low; /* the size of this sample was fixed beforehand */
+    if (!is_sample) {
+        correct_areas(c);
+        return;
+    }
+    g_autofree double *predicted = fm_assessment_sizes(a, p, p->mapped, p->known);
+    g_autofree double *known = fm_assessment_sizes(a, p, p->known, NULL);
+    sample.mapped = predicted;
+    sample.known = known;
+    fm_assessment_estimate_areas(a, p, sample);
 }
 
 bool fm_assess_truth(FmAssessment *a, const FmPopulation *p, const FmTruthOptions *options,
@@ -84,32 +178,28 @@ bool fm_assess_truth(FmAssessment *a, const FmPopulation *p, const FmTruthOption
     if (!fm_truth_read(&truth, p->map.pool, NULL, options, error))
         return false;
     g_autofree size_t *numbers = g_new(size_t, truth.names->len);
-    Comparison c = {a, p, numbers, NULL};
+    g_autoptr(GArray) units = g_array_new(false, false, sizeof(FmReferenceUnit));
+    g_autoptr(GHashTable) places = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    Comparison c = {a, p, &truth, numbers, units, places};
     if (!match_classes(&c, truth.names))
         return fm_fail(
             error, FM_ERROR_INPUT,
             "%s: none of its classes, such as '%s', is a class of the session; give the "
             "session's classes the same names, or name a mask's values in a classes.json",
             options->path, (const char *)truth.names->pdata[0]);
-    g_autofree double *areas = g_new0(double, (a->classes + 1) * a->classes);
-    c.areas = areas;
     a->counts_labels = p->of_pixels && truth.is_raster;
-    if (p->of_pixels && !fm_visit_runs(&p->map, &truth, 1, count_run, &c, error))
+    GArray *points = truth.file.reference->points;
+    if (!p->of_pixels)
+        compare_items(&c);
+    else if (points ? !compare_points(&c, points, error)
+                    : !fm_visit_runs(&p->map, &truth, 1, compare_run, &c, error))
         return false;
-    for (uint32_t item = 0; !p->of_pixels && item < truth.items; item++) {
-        const FmFinalLabel *label = &p->finals[item];
-        const FmMapPixel mapped = {item, (uint16_t)label->class_id, (uint8_t)label->origin, 0};
-        if (truth.labels[item] >= 0 && label->origin != FM_ORIGIN_UNUSABLE)
-            count_run(&c,
-                      &(FmPixelRun){.length = 1, .mapped = mapped, .truth = truth.labels[item]});
-    }
     if (!a->answered)
         return fm_fail(error, FM_ERROR_INPUT,
-                       "%s: all of it lies on items that a person labeled, so it cannot test the "
+                       "%s: all of it lies on items that a person labeled or found unusable, so it "
+                       "cannot test the "
                        "predictions; keep some reference data out of the labels",
                        options->path);
-    /* Separate points or items get intervals, as a random sample would. Whole areas get none. */
-    estimate(&c, p->of_pixels ? a->counts_labels || a->answered > truth.sites
-                              : (double)a->answered >= p->size - p->known_size);
+    estimate(&c, p->of_pixels && !truth.is_table ? points != NULL : !is_complete(&c));
     return true;
 }

@@ -109,7 +109,8 @@ bool fm_truth_read(FmTruth *truth, const FmPool *pool, const char *const *source
     truth->labels = number_classes(truth, by_item, truth->items, only, ignored);
     truth->classes = truth->names->len;
 
-    if (!file->reference)
+    truth->is_table = !file->reference;
+    if (truth->is_table)
         file->reference = fm_cut_labels_new(pool, pool, file->rows, &(size_t){0});
     truth->sites = file->reference->sites->len;
     truth->is_raster = truth->sites > 0 && fm_reference_site(file->reference, 0)->code;

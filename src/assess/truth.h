@@ -11,7 +11,7 @@ typedef struct {
     int32_t *labels;  /* by item: an index into `names`, FM_NO_CLASS or, for a map, FM_MIXED */
     GPtrArray *names; /* the classes that items have, and then those that only pixels have */
     size_t classes;   /* how many of them `labels` can hold */
-    bool is_raster;
+    bool is_raster, is_table; /* a table names items, and not places */
 
     FmLabelFile file;     /* its reference has the pixels, also where the file names items */
     int32_t *site_labels; /* for each of that reference's `sites`, an index into `names` */

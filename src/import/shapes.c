@@ -38,6 +38,7 @@ struct FmShapes {
     FmReference reference;
     GArray *indexes; /* the pool's spatial indexes */
     GArray *points;
+    uint32_t paths;  /* that have been added */
     GArray **placed; /* by source, of Shape; NULL if it has none */
     bool is_sorted;  /* each of those has the largest first */
     GArray *pixels;  /* the points of the shape at hand */
@@ -168,6 +169,7 @@ FmShapes *fm_shapes_new(const FmPool *pool)
     FmShapes *shapes = fm_reference_new(sizeof *shapes, pool);
     shapes->reference.draw = draw;
     shapes->reference.close = close_shapes;
+    shapes->reference.points = g_array_new(false, false, sizeof(FmSitePoint));
     shapes->points = g_array_new(false, false, sizeof(FmPoint));
     shapes->indexes = fm_spatial_indexes_new(pool);
     shapes->placed = g_new0(GArray *, fm_pool_source_count(pool));
@@ -218,6 +220,13 @@ static bool place(FmShapes *shapes, Shape shape)
     g_array_append_val(shapes->placed[shape.source], shape);
     reference->has_sites[shape.source] = true;
     fm_reference_anchor(reference, shape.source, shape.middle, shape.site);
+    if (shape.count > 1)
+        g_clear_pointer(&reference->points, g_array_unref);
+    if (reference->points && path->x < scene->width && path->y < scene->height)
+        g_array_append_vals(reference->points,
+                            &(FmSitePoint){(uint32_t)shape.source, (uint32_t)path->x,
+                                           (uint32_t)path->y, shapes->paths, shape.site},
+                            1);
     return true;
 }
 
@@ -328,7 +337,7 @@ bool fm_shapes_add(FmShapes *shapes, FmSite site, const FmPath *paths, size_t co
 {
     const int32_t index = fm_reference_add_site(&shapes->reference, site);
     bool met = false;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++, shapes->paths++)
         if (!place_path(shapes, index, paths[i], source, &met, error))
             return false;
     *outside += !met;

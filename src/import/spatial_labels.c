@@ -29,6 +29,7 @@ void fm_reference_free(FmReference *reference)
     g_array_unref(reference->sites);
     g_hash_table_unref(reference->classes);
     g_hash_table_unref(reference->anchors);
+    g_clear_pointer(&reference->points, g_array_unref);
     g_free(reference->tallies);
     g_free(reference->has_sites);
     g_free(reference);

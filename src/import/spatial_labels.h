@@ -37,6 +37,13 @@ typedef struct {
     } outcome;
 } FmTally;
 
+/* Where one of a site's points lies in a scene. */
+typedef struct {
+    uint32_t source, x, y;
+    uint32_t number; /* of the point, which may lie in other scenes too */
+    int32_t site;
+} FmSitePoint;
+
 /* Each kind puts this at the start of its own struct. */
 typedef struct FmReference FmReference;
 struct FmReference {
@@ -47,6 +54,7 @@ struct FmReference {
     FmTally *tallies;    /* by item; one that has a total already is not counted again */
     bool is_tallying;
     bool *has_sites; /* by source */
+    GArray *points;  /* of FmSitePoint, if all sites on the imagery are points; else NULL */
 
     /* Writes the sites of a window, row-major, over FM_NO_SITE. */
     bool (*draw)(FmReference *reference, size_t source, FmRect window, int32_t *sites,

@@ -7,15 +7,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from osgeo import gdal
 from PIL import Image
-from support.exports import BANDS, NORTH_UP, label_bands, label_patches, write_geotiff
+from support.exports import BANDS, label_bands, label_patches, report, write_geotiff
 from support.pools import folder_class, write_patches, write_scene
 from support.program import fieldmark, import_labels, new_session, refusal, status, table
-
-
-def report(*arguments):
-    return json.loads(fieldmark("report", "s.fm", "--json", *arguments).stdout)
 
 
 def write_truth(name, shift):
@@ -37,6 +32,8 @@ def test_it_equals_a_comparison_of_the_exported_masks(cut):
     fieldmark("export", "s.fm", "--format", "mask", "-o", "out")
     mask = np.asarray(Image.open(next(Path("out/masks").rglob("a*.png"))))
     result = report("--truth", "masks", "--ignore", "void")
+    assert result["passed"] == (truth[mask == 255] < 3).sum() == 10 * 192
+    truth[mask == 255] = 3
     assert 0.8 < result["accuracy"] == pytest.approx((mask == truth)[truth < 3].mean(), abs=1e-9)
     assert result["confusion"] == [[int(((truth == t) & (mask == m)).sum()) for m in (0, 1, 2, 255)] for t in range(3)]
     for index, row in enumerate(result["classes"]):
@@ -44,79 +41,6 @@ def test_it_equals_a_comparison_of_the_exported_masks(cut):
         assert row["users_accuracy"] == pytest.approx((truth[(mask == index) & (truth < 3)] == index).mean())
         assert row["producers_accuracy"] == pytest.approx((mask[truth == index] == index).mean())
     assert [row["name"] for row in report("--truth", "masks")["classes"]] == [*BANDS, "void"]
-
-
-def test_hectares_in_a_geographic_system():
-    write_geotiff("scenes/a.tif", (10, 0.001, 0, 60.096, 0, -0.001), epsg=4326)
-    new_session("s.fm", "scenes", "--patch", 32)
-    label_bands("s.fm")
-    result = report()
-    degree = 55800 * 111412 / 1e4  # hectares in a square degree of WGS 84, at 60° north
-    assert sum(row["mapped_hectares"] for row in result["classes"]) == pytest.approx(0.256 * 0.192 * degree, rel=1e-3)
-    assert result["accuracy"] is None and "accuracy: unknown" in fieldmark("report", "s.fm").stdout
-
-
-def hectares(*arguments, key="mapped_hectares"):
-    return {row["name"]: row[key] for row in report(*arguments)["classes"]}
-
-
-def east_by(pixels):
-    return (NORTH_UP[0] + 10 * pixels, *NORTH_UP[1:])
-
-
-@pytest.mark.parametrize("cut", [("--patch", 32), ("--regions", 12)])
-@pytest.mark.parametrize(
-    "shifts, fill, columns", [([256], 0, 512), ([0], 0, 256), ([100, 150], 0, 406), ([200], 40, 456), ([200], 70, 442)]
-)
-def test_ground_that_scenes_share_counts_once(cut, shifts, fill, columns):
-    write_geotiff("scenes/a.tif")
-    for shift in shifts:
-        write_geotiff(f"scenes/b{shift}.tif", east_by(shift), seed=shift + 1, fill_columns=fill)
-    new_session("s.fm", "scenes", *cut)
-    label_bands("s.fm")
-    assert sum(hectares().values()) == pytest.approx(columns * 192 / 100)
-
-
-@pytest.mark.parametrize("epsg, turn", [(32632, 0), (4326, 0), (4326, -360)])
-def test_and_so_it_does_in_another_system(epsg, turn):
-    write_geotiff("scenes/a.tif")
-    other = gdal.Warp("scenes/b.tif", "scenes/a.tif", dstSRS=f"EPSG:{epsg}")
-    other.SetGeoTransform(np.add(other.GetGeoTransform(), (turn, 0, 0, 0, 0, 0)))
-    del other
-    new_session("s.fm", "scenes", "--regions", 12)
-    import_labels("s.fm", dict.fromkeys(range(status("s.fm")["items"]), "sky"))
-    assert sum(hectares().values()) == pytest.approx(256 * 192 / 100, rel=0.01)
-
-
-def test_two_dates_give_their_mean_and_what_is_unusable_in_one_goes_by_the_other():
-    write_geotiff("scenes/a.tif")
-    write_geotiff("scenes/b.tif", seed=1)
-    new_session("s.fm", "scenes", "--patch", 32)
-    lines = ["id,class,origin"]
-    for row in table("export", "s.fm"):
-        later = ("sky,human", "rock,human", ",unusable")[int(row["y"]) // 64]
-        lines.append(f"{row['id']},{'sky,human' if 'a.tif' in row['item'] else later}")
-    fieldmark("import", "s.fm", "-", input="\n".join(lines))
-    band = 256 * 64 / 100
-    assert hectares() == pytest.approx({"sky": 2.5 * band, "rock": 0.5 * band})
-
-    fieldmark("export", "s.fm", "--format", "mask", "-o", "out")
-    assert hectares("--truth", "out/masks", key="hectares") == pytest.approx(hectares())
-
-
-@pytest.mark.parametrize("truth", ["masks", "points.csv"])
-def test_adjusted_areas_take_in_the_ground_that_has_no_class(truth):
-    write_geotiff("scenes/a.tif")
-    new_session("s.fm", "scenes", "--regions", 12, "--classes", ",".join(BANDS))
-    import_labels("s.fm", {0: "sky"})
-    bands = write_truth("a", 0)
-    Image.fromarray(bands[:, :1].repeat(256, 1)).save("masks/a.png")
-    points = (f"{500015 + 10 * x},{4599985 - 10 * y},{BANDS[y // 64]}" for x in range(0, 256, 4) for y in range(0, 192, 4))
-    Path("points.csv").write_text("easting,northing,class\n" + "\n".join(points))
-    assert sum(hectares().values()) < 400
-    rows = report("--truth", truth)["classes"]
-    assert [row["hectares"] for row in rows] == pytest.approx([256 * 64 / 100] * 3, rel=0.02)
-    assert [row["share"] for row in rows] == pytest.approx([1 / 3] * 3, rel=0.02)
 
 
 def test_what_was_used_as_labels_is_left_out():

@@ -1,13 +1,14 @@
 """Reads exports back, and makes the georeferenced scenes that they are tried on."""
 
 import csv
+import json
 from pathlib import Path
 
 import numpy as np
 from osgeo import gdal, osr
 
 from support.pools import folder_class, texture
-from support.program import import_labels, table
+from support.program import fieldmark, import_labels, table
 
 gdal.UseExceptions()
 
@@ -27,6 +28,10 @@ def files_in(folder):
 
 def human_labels(session):
     return {int(row["id"]): row["class"] for row in table("export", session, "--only", "human")}
+
+
+def report(*arguments):
+    return json.loads(fieldmark("report", "s.fm", "--json", *arguments).stdout)
 
 
 def label_patches(session, step=5):

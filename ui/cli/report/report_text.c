@@ -98,14 +98,19 @@ const char *cli_report_summary(const CliReport *report)
         g_string_append_printf(
             out, "Left out, because a person labeled them: %s, of which %s agree.\n",
             fm_text_count(a->on_labels).text, fm_text_count(a->correct_on_labels).text);
-    if (report->truth && has_interval)
-        g_string_append(out,
-                        "The intervals hold only if the reference data are a random sample.\n");
+    if (report->truth)
+        g_string_append(
+            out, has_interval
+                     ? "The intervals and the adjusted areas hold only for a random sample.\n"
+                     : "The areas are adjusted only where the reference data lie.\n");
     add_count(out, "Labels that a person gave, which count as right",
               report->truth ? 0 : (size_t)p->known_size);
     add_count(out, "Checked by the page, with the prediction in sight, and so not blind",
               a->by_page);
-    add_count(out, "Skipped or unusable, and not scored", a->passed);
+    add_count(out,
+              report->truth ? "Left out, as unusable, nodata or on no item"
+                            : "Skipped or unusable, and not scored",
+              a->passed);
     add_count(out, "Labels given since, which the figures allow for", a->labels_since);
     const double target = fm_session_target(p->session);
     if (target > 0 && has_interval)
