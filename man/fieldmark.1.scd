@@ -536,8 +536,10 @@ Import only the rows that you checked, or give *--force*. On standard input the 
 two signs refuse nothing, but later answers are kept. Any other table is taken as a
 person's, even if it equals the predictions, and the import says so.
 
-An exported GeoTIFF or mask is mostly predictions, and needs *--force*. Exported
-polygons are read like rows.
+An exported GeoTIFF, mask or *labels.npy* is mostly predictions, and needs *--force*.
+Anywhere in the export's folder it is read by that folder's *classes.csv*, and a
+value or colour that is not one class's there is refused. Exported polygons are
+read like rows.
 
 ## Labels that have a place
 

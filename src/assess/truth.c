@@ -74,9 +74,9 @@ static bool check_class_count(const FmTruth *truth, const char *origin,
     if (all > FM_MAX_CLASSES)
         return fm_fail(error, FM_ERROR_LIMIT, "%s: has %s classes, and the limit is %s; %s", origin,
                        fm_text_count(all).text, fm_text_count(FM_MAX_CLASSES).text,
-                       options->any_count ? "a mask must have one value or colour per class"
-                                          : "choose some with --classes");
-    if (classes >= (options->any_count ? 1 : 2))
+                       options->for_session ? "a mask must have one value or colour per class"
+                                            : "choose some with --classes");
+    if (classes >= (options->for_session ? 1 : 2))
         return true;
     const char *advice = options->only || options->ignored ? "leave more classes in"
                          : options->path
@@ -84,13 +84,14 @@ static bool check_class_count(const FmTruth *truth, const char *origin,
                              : "put the images in one folder per class, or give --truth";
     return fm_fail(error, FM_ERROR_INPUT, "%s: gives %s%s; %s", origin,
                    classes ? "one class" : "no class",
-                   options->any_count ? "" : ", and a simulation needs two", advice);
+                   options->for_session ? "" : ", and a simulation needs two", advice);
 }
 
 bool fm_truth_read(FmTruth *truth, const FmPool *pool, const char *const *sources,
                    const FmTruthOptions *options, GError **error)
 {
-    const FmLabelOptions reading = {options->file, .takes_exported_maps = true};
+    const FmLabelOptions reading = {options->file, .takes_exported_maps = true,
+                                    .keeps_array_values = !options->for_session};
     FmLabelFile *file = &truth->file;
     if (options->path ? !fm_label_file_read(pool, options->path, &reading, file, error)
                       : !read_folders(file, pool, sources, error))

@@ -30,7 +30,7 @@ typedef struct {
      * classes go by their names, or by their value or colour, as in 3C1098. */
     const char *const *only, *const *ignored;
     FmFieldChoice file;
-    bool any_count; /* one class is enough; a simulation needs two */
+    bool for_session; /* and not for a simulation, which needs two classes but not their names */
 } FmTruthOptions;
 
 /* `sources` is what the pool was scanned from, and is needed only without a path. */

@@ -52,12 +52,7 @@ static bool check_mask(const Masks *masks, const char *path, GError **error)
         (file->bands != 1 && (file->bands != FM_COLOURS || file->sample != FM_SAMPLE_U8)))
         return fm_fail(error, FM_ERROR_INPUT,
                        "%s: not a class mask, which has one band or 8-bit colours", path);
-    return masks->takes_exports || !is_exported(masks) ||
-           fm_fail(
-               error, FM_ERROR_INPUT,
-               "%s: export wrote this map, so it is mostly predictions; import the session that "
-               "it came from, or add --force to take all of it as a person's labels",
-               path);
+    return masks->takes_exports || !is_exported(masks) || fm_refuse_export(path, error);
 }
 
 /* NULL if the file has no place on the map. */
@@ -110,28 +105,30 @@ static bool open_mask(Masks *masks, size_t source, GError **error)
 /* A class without a name is called by its value or colour. An index stands for its colour: one set
  * of masks may mix both kinds, and palettes differ. Not so in a land-cover map, whose values are
  * its codes, nor where the palette is black or a ramp of greys. */
-static int32_t add_site(Masks *masks, int32_t value)
+static bool add_site(Masks *masks, int32_t value, int32_t *site, GError **error)
 {
+    const char *path = masks->paths->pdata[masks->source];
+    const FmLegend *legend = &masks->legend;
+    const uint32_t *palette = masks->file->palette;
     const bool coloured = masks->file->bands == FM_COLOURS;
-    /* Export's value for no class, which a PNG cannot declare as nodata. */
-    if (value == UINT8_MAX && !coloured && masks->file->sample == FM_SAMPLE_U8 &&
-        is_exported(masks))
-        return FM_NO_SITE;
-    const bool indexed = masks->file->palette && value >= 0 && value < FM_PALETTE_SIZE;
-    const uint32_t rgb = indexed ? masks->file->palette[value] : (uint32_t)value;
-    const bool grey = coloured && rgb == (rgb & UINT8_MAX) * 0x010101;
+    const bool indexed = palette && value < FM_PALETTE_SIZE;
+    const bool by_colour =
+        coloured || (indexed && !fm_format_windowed(path) && (palette[0] | palette[1]) > 0x010101);
+    const uint32_t rgb = indexed ? palette[value] : (uint32_t)value;
+    const bool grey = coloured && !legend->is_export && rgb == (rgb & UINT8_MAX) * 0x010101;
     g_autofree char *number = g_strdup_printf("%d", grey ? value & UINT8_MAX : value);
     g_autofree char *colour = g_strdup_printf("#%06X", rgb);
 
     const bool listed = masks->categories && (guint)value < g_strv_length(masks->categories);
     const char *name = listed && *masks->categories[value] ? masks->categories[value] : NULL;
-    if (!name && (coloured || indexed))
-        name = g_hash_table_lookup(masks->legend.names, colour);
+    if (!name && (by_colour || (indexed && !legend->is_export)))
+        name = g_hash_table_lookup(legend->names, colour);
     if (!name && (!coloured || grey))
-        name = g_hash_table_lookup(masks->legend.names, number);
-    const bool by_colour =
-        coloured || (indexed && !fm_format_windowed(masks->paths->pdata[masks->source]) &&
-                     (masks->file->palette[0] | masks->file->palette[1]) > 0x010101);
+        name = g_hash_table_lookup(legend->names, number);
+    if (!name && !coloured && value == UINT8_MAX && is_exported(masks))
+        name = ""; /* no class, which a PNG cannot declare as nodata */
+    if (!name && legend->is_export)
+        return fm_legend_unlisted(legend, path, coloured ? colour : number, error);
     const char *code = g_intern_string(by_colour ? colour + 1 : number);
     g_autofree char *clean = name ? fm_text_clean_name(name, "class", NULL) : NULL;
     const FmImportRow row = {.class_name = clean ? g_intern_string(clean) : code,
@@ -146,8 +143,8 @@ static int32_t add_site(Masks *masks, int32_t value)
         fm_reference_add_site(&masks->reference,
                               (FmSite){row, .code = code, .is_void = name && !*name});
     }
-    const int32_t site = GPOINTER_TO_INT(known);
-    return fm_reference_site(&masks->reference, site)->is_void ? FM_NO_SITE : site;
+    *site = name && !*name ? FM_NO_SITE : GPOINTER_TO_INT(known);
+    return true;
 }
 
 static bool find_site(Masks *masks, const float *pixel, int32_t *site, GError **error)
@@ -165,12 +162,14 @@ static bool find_site(Masks *masks, const float *pixel, int32_t *site, GError **
             : (int32_t)*pixel;
     if (masks->listed)
         value = fm_lossy_mask_restore(masks->listed, value);
-    void *found;
-    if (!g_hash_table_lookup_extended(masks->values, GINT_TO_POINTER(value), NULL, &found)) {
-        found = GINT_TO_POINTER(value < 0 ? FM_NO_SITE : add_site(masks, value));
-        g_hash_table_insert(masks->values, GINT_TO_POINTER(value), found);
-    }
+    void *found = GINT_TO_POINTER(FM_NO_SITE);
+    const bool is_new = value >= 0 && !g_hash_table_lookup_extended(
+                                          masks->values, GINT_TO_POINTER(value), NULL, &found);
     *site = GPOINTER_TO_INT(found);
+    if (is_new && !add_site(masks, value, site, error))
+        return false;
+    if (is_new)
+        g_hash_table_insert(masks->values, GINT_TO_POINTER(value), GINT_TO_POINTER(*site));
     return true;
 }
 
@@ -217,6 +216,26 @@ static void close_masks(FmReference *reference)
     fm_legend_clear(&masks->legend);
 }
 
+/* Of the scenes that one mask is named after, it belongs to those with most of its folders' names:
+ * drive2/7.png is not the mask of drive1/7.jpg too. */
+static void keep_closest_scenes(const Masks *masks, const GPtrArray *scenes)
+{
+    bool *has_mask = masks->reference.has_sites;
+    g_autofree size_t *common = g_new0(size_t, scenes->len);
+    g_autoptr(GHashTable) most = g_hash_table_new(g_str_hash, g_str_equal); /* by mask */
+    for (size_t s = 0; s < scenes->len; s++) {
+        char *mask = masks->paths->pdata[s];
+        g_autofree char *scene = fm_path_absolute(scenes->pdata[s]);
+        common[s] = has_mask[s] ? fm_mask_common_folders(scene, mask) : 0;
+        if (has_mask[s] && common[s] > GPOINTER_TO_SIZE(g_hash_table_lookup(most, mask)))
+            g_hash_table_insert(most, mask, GSIZE_TO_POINTER(common[s]));
+    }
+    for (size_t s = 0; s < scenes->len; s++)
+        has_mask[s] =
+            has_mask[s] &&
+            common[s] == GPOINTER_TO_SIZE(g_hash_table_lookup(most, masks->paths->pdata[s]));
+}
+
 /* One file with a place on the map serves every scene that has one. Otherwise a scene's mask is
  * named as it is, and is none of the pool's own files. */
 static bool find_masks(Masks *masks, const char *path, GError **error)
@@ -241,6 +260,8 @@ static bool find_masks(Masks *masks, const char *path, GError **error)
         masks->reference.has_sites[s] = mask && !g_hash_table_contains(own, real);
         g_ptr_array_add(masks->paths, g_strdup(mask));
     }
+    if (!placed)
+        keep_closest_scenes(masks, scenes);
     return memchr(masks->reference.has_sites, true, count) ||
            fm_wrong_reader(error,
                            "%s: not a class mask of these scenes, which is another file that is "

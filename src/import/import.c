@@ -150,7 +150,7 @@ FmSession *fm_import(const char *session_path, const char *path, const FmImportO
         fm_session_open(session_path, options->who, FM_OPEN_WRITE, error);
     if (!session || !fm_session_verify(session, reporter, error))
         return NULL;
-    const FmLabelOptions reading = {options->fields, options->force, reporter};
+    const FmLabelOptions reading = {options->fields, options->force, .reporter = reporter};
     g_auto(FmLabelFile) labels = {0};
     const bool imported =
         is_session

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/text.h"
+#include "import/legend.h"
 #include "import/readers.h"
 #include "raster/array.h"
 #include "raster/raster.h"
@@ -107,6 +108,14 @@ bool fm_label_file_from_reference(FmReference *reference, const char *name, FmLa
         NULL, error);
 }
 
+bool fm_refuse_export(const char *path, GError **error)
+{
+    return fm_fail(error, FM_ERROR_INPUT,
+                   "%s: export wrote this, so it is mostly predictions; import the session that "
+                   "it came from, or add --force to take all of it as a person's labels",
+                   path);
+}
+
 /* One label per item; or else, for a scene, one per pixel. */
 static bool read_array(FmRowCollector *collector, GError **error)
 {
@@ -119,9 +128,22 @@ static bool read_array(FmRowCollector *collector, GError **error)
         return fm_fail(error, FM_ERROR_INPUT,
                        "%s: has %s labels, and the pool has %s items; give one label per item",
                        collector->path, fm_text_count(names->len).text, fm_text_count(size).text);
-    for (uint32_t item = 0; item < size; item++)
-        if (!fm_collector_add_label(collector, item, names->pdata[item], item + 1, error))
+
+    /* An export's array has class ids. */
+    g_auto(FmLegend) legend = {0};
+    g_autofree char *folder = g_path_get_dirname(collector->path);
+    if (!collector->options->keeps_array_values && !fm_legend_read_export(&legend, folder, error))
+        return false;
+    if (legend.path && !collector->options->takes_exported_maps)
+        return fm_refuse_export(collector->path, error);
+    for (uint32_t item = 0; item < size; item++) {
+        const char *value = names->pdata[item];
+        const char *name = value && legend.path ? g_hash_table_lookup(legend.names, value) : value;
+        if (value && !name)
+            return fm_legend_unlisted(&legend, collector->path, value, error);
+        if (!fm_collector_add_label(collector, item, name, item + 1, error))
             return false;
+    }
     return true;
 }
 

@@ -38,7 +38,8 @@ typedef struct {
 
 typedef struct {
     FmFieldChoice fields;
-    bool takes_exported_maps;   /* although they are mostly predictions */
+    bool takes_exported_maps; /* and arrays, although they are mostly predictions */
+    bool keeps_array_values;  /* as the names of the classes, even where they are an export's ids */
     const FmReporter *reporter; /* is told what was assumed */
 } FmLabelOptions;
 

@@ -89,40 +89,83 @@ static GPtrArray *read_cells(const char *path, GError **error)
                : read_table(text);
 }
 
+static bool has_export_marker(const char *folder)
+{
+    g_autofree char *marker = g_build_filename(folder, FM_EXPORT_MARKER, NULL);
+    return g_file_test(marker, G_FILE_TEST_EXISTS);
+}
+
+/* Two of a session's classes may have one colour, which then names neither. */
+static void add_colour(FmLegend *legend, uint32_t colour, const char *name)
+{
+    char *key = g_strdup_printf("#%06X", colour);
+    const bool is_shared = legend->is_export && g_hash_table_contains(legend->names, key);
+    g_hash_table_insert(legend->names, key, is_shared ? NULL : g_strdup(name));
+}
+
+/* Sets the legend's path if the file is there and names any class. */
+static bool try_file(FmLegend *legend, const char *folder, const char *name, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return true;
+    g_autoptr(GPtrArray) cells = read_cells(path, error);
+    if (!cells)
+        return false;
+    g_autofree char *parent = g_path_get_dirname(path);
+    legend->is_export = has_export_marker(parent);
+    if (legend->is_export) { /* what it writes where there is no class */
+        g_hash_table_insert(legend->names, g_strdup("255"), g_strdup(""));
+        g_hash_table_insert(legend->names, g_strdup("65535"), g_strdup(""));
+        add_colour(legend, 0, "");
+    }
+    for (size_t at = 0; at < cells->len; at += CELLS) {
+        char **row = (char **)cells->pdata + at;
+        uint32_t colour;
+        uint64_t id;
+        if (!g_utf8_validate(row[NAME], -1, NULL))
+            return fm_fail(error, FM_ERROR_INPUT, "%s%s: save the file as UTF-8", path, row[LINE]);
+        if (fm_parse_whole_number(row[ID], &id))
+            g_hash_table_insert(legend->names, g_strdup_printf("%" G_GUINT64_FORMAT, id),
+                                g_strdup(row[NAME]));
+        if (fm_colour_parse(row[COLOUR], &colour, NULL))
+            add_colour(legend, colour, row[NAME]);
+    }
+    legend->path = g_hash_table_size(legend->names) ? g_steal_pointer(&path) : NULL;
+    return true;
+}
+
 bool fm_legend_read(FmLegend *legend, const char *folder, GError **error)
 {
     static const char *const places[] = {"classes.csv",      "classes.json",   "class_dict.csv",
                                          "_classes.csv",     "../classes.csv", "../classes.json",
                                          "../class_dict.csv"};
     legend->names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    for (size_t i = 0; i < G_N_ELEMENTS(places) && !legend->path; i++) {
-        g_autofree char *path = g_build_filename(folder, places[i], NULL);
-        if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
-            continue;
-        g_autoptr(GPtrArray) cells = read_cells(path, error);
-        if (!cells)
+    for (size_t i = 0; i < G_N_ELEMENTS(places) && !legend->path; i++)
+        if (!try_file(legend, folder, places[i], error))
             return false;
-        g_autofree char *parent = g_path_get_dirname(path);
-        g_autofree char *marker = g_build_filename(parent, FM_EXPORT_MARKER, NULL);
-        legend->is_export = g_file_test(marker, G_FILE_TEST_EXISTS);
-        for (size_t at = 0; at < cells->len; at += CELLS) {
-            char **row = (char **)cells->pdata + at;
-            uint32_t colour;
-            uint64_t id;
-            if (!g_utf8_validate(row[NAME], -1, NULL))
-                return fm_fail(error, FM_ERROR_INPUT, "%s%s: save the file as UTF-8", path,
-                               row[LINE]);
-            if (fm_parse_whole_number(row[ID], &id))
-                g_hash_table_insert(legend->names, g_strdup_printf("%" G_GUINT64_FORMAT, id),
-                                    g_strdup(row[NAME]));
-            /* Two of a session's classes may have one colour. */
-            if (!legend->is_export && fm_colour_parse(row[COLOUR], &colour, NULL))
-                g_hash_table_insert(legend->names, g_strdup_printf("#%06X", colour),
-                                    g_strdup(row[NAME]));
-        }
-        legend->path = g_hash_table_size(legend->names) ? g_steal_pointer(&path) : NULL;
+    return legend->path || fm_legend_read_export(legend, folder, error);
+}
+
+bool fm_legend_read_export(FmLegend *legend, const char *folder, GError **error)
+{
+    if (!legend->names)
+        legend->names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autofree char *above = fm_path_absolute(folder);
+    for (char *end = strchr(above, '\0'); end > above; end = strrchr(above, '/')) {
+        *end = '\0';
+        if (has_export_marker(above))
+            return try_file(legend, above, "classes.csv", error);
     }
     return true;
+}
+
+bool fm_legend_unlisted(const FmLegend *legend, const char *path, const char *key, GError **error)
+{
+    return fm_fail(error, FM_ERROR_INPUT,
+                   "%s: has %s, which is not one class's in %s; give the file as it was exported, "
+                   "or list that there",
+                   path, key, legend->path);
 }
 
 void fm_legend_clear(FmLegend *legend)

@@ -114,3 +114,6 @@ typedef struct {
 
 /* Sets the item of each numbered row. That of a prediction may be FM_NO_ITEM. */
 bool fm_numbered_rows_resolve(const FmRowCollector *collector, GError **error);
+
+/* Fails, for a map or an array that export wrote. */
+bool fm_refuse_export(const char *path, GError **error);

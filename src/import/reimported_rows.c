@@ -202,8 +202,8 @@ static bool may_be_prediction(const File *file, const FmImportRow *row, FmMatch 
            row->class_id < 0 && !row->time && !match.in_first_step;
 }
 
-/* Whether to log a new row. It gets its class's present name. */
-static bool admit(const File *file, FmImportRow *row, FmMatch match)
+/* Whether to log a new row. */
+static bool admit(const File *file, const FmImportRow *row, FmMatch match)
 {
     FmRowCounts *counts = file->counts;
     const bool is_old_file = counts->outdated > 0;
@@ -216,17 +216,19 @@ static bool admit(const File *file, FmImportRow *row, FmMatch match)
         return false;
     }
     counts->unverified += doubtful;
+    const bool was_removed = id != FM_NO_CLASS && !fm_labels_class(file->state, id);
+    counts->outdated += was_removed && is_old_file; /* it would bring that class back */
+    return !(was_removed && is_old_file);
+}
+
+static void give_present_name(const File *file, FmImportRow *row)
+{
     if (!row->class_name || fm_labels_find_class(file->state, row->class_name))
-        return true;
-    const FmClass *heir = fm_labels_class(file->state, id);
-    if (heir) {
-        row->class_name = heir->name;
-        counts->renamed++;
-    } else if (id != FM_NO_CLASS && is_old_file) {
-        counts->outdated++; /* it would bring back a class that was removed */
-        return false;
-    }
-    return true;
+        return;
+    const FmClass *heir =
+        fm_labels_class(file->state, fm_history_find_class(file->history, row->class_name));
+    file->counts->renamed += heir != NULL;
+    row->class_name = heir ? heir->name : row->class_name;
 }
 
 /* Gives a class that the session lacks, such as 7.0 or 3, the name of its class of that number: 7
@@ -270,6 +272,8 @@ bool fm_drop_outdated_rows(FmLabelFile *labels, const FmSession *session, bool f
         const FmMatch match = fm_history_match(history, &row);
         if (!force && ages[i] != ROW_KNOWN && (ages[i] != ROW_NEW || !admit(&file, &row, match)))
             continue;
+        if (force || ages[i] == ROW_NEW)
+            give_present_name(&file, &row);
         /* An edited or forced row is a new answer, by whoever imports it. */
         if (ages[i] == ROW_OUTDATED || (match.author && g_strcmp0(match.author, row.who) == 0))
             row = (FmImportRow){.item = row.item,

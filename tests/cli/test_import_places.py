@@ -15,7 +15,7 @@ import numpy as np
 import pytest
 from osgeo import gdal, osr
 from PIL import Image
-from support.exports import BANDS, NORTH_UP, human_labels, label_bands, reference_system, write_geotiff
+from support.exports import BANDS, NORTH_UP, human_labels, reference_system, write_geotiff
 from support.pools import write_scene
 from support.program import fieldmark, import_labels, large, new_session, refusal, table
 
@@ -357,18 +357,6 @@ def test_exported_maps_do_not_come_back_as_labels():
     assert imported("map.gpkg") == imported("stripped.gpkg") == before
     everything = {int(row["id"]): row["class"] for row in table("export", "s.fm")}
     assert imported("map.tif", "--force") == imported("out/masks", "--force") == everything
-
-
-@pytest.mark.parametrize("marked", [True, False])
-def test_what_an_exported_mask_leaves_unknown_is_no_class(marked):
-    start()
-    shutil.copy("s.fm", "bare.fm")
-    given = label_bands("s.fm")
-    fieldmark("export", "s.fm", "--only", "human", "--format", "mask", "-o", "out")
-    if not marked:
-        Path("out/.fieldmark-export").unlink()
-    fieldmark("import", "bare.fm", "out/masks", "--force")
-    assert human_labels("bare.fm") == given
 
 
 def test_the_model_learns_from_a_few_items_of_a_large_polygon():

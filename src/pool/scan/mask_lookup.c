@@ -84,21 +84,32 @@ static size_t shared_start(const char *scene, const char *mask)
     return length;
 }
 
-/* The folder names that two absolute paths have in common. Calling itself a mask breaks a tie, and
- * then the closer name. */
-static size_t kinship(const char *scene, const char *mask)
+/* `called_so` is set if any other name in the mask's path calls it a mask. */
+static size_t common_folders(const char *scene, const char *mask, bool *called_so)
 {
     g_auto(GStrv) ours = g_strsplit(scene, "/", -1);
     g_auto(GStrv) theirs = g_strsplit(mask, "/", -1);
     size_t common = 0;
-    bool called_so = false;
     for (char **name = theirs; *name; name++) {
         if (g_strv_contains((const char *const *)ours, *name))
             common += name[1] != NULL;
-        else
-            called_so |= g_regex_match_simple("mask|label|truth|annot", *name,
-                                              G_REGEX_CASELESS | G_REGEX_RAW, 0);
+        else if (called_so)
+            *called_so |= g_regex_match_simple("mask|label|truth|annot", *name,
+                                               G_REGEX_CASELESS | G_REGEX_RAW, 0);
     }
+    return common;
+}
+
+size_t fm_mask_common_folders(const char *scene, const char *mask)
+{
+    return common_folders(scene, mask, NULL);
+}
+
+/* Common folders count first. Calling itself a mask breaks a tie, and then the closer name. */
+static size_t kinship(const char *scene, const char *mask)
+{
+    bool called_so = false;
+    const size_t common = common_folders(scene, mask, &called_so);
     return (2 * common + called_so) * PATH_MAX + shared_start(scene, mask);
 }
 

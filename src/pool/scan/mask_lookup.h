@@ -16,3 +16,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(FmMaskFolder, fm_mask_folder_free)
 /* The path of the mask for the scene at `scene` (see fm_pool_file_path); never the scene itself. Of
  * several with its name, it is the one with the most folder names in common. A tie is an error. */
 const char *fm_mask_folder_find(const FmMaskFolder *folder, const char *scene, GError **error);
+
+/* How many of the folder names in a mask's absolute path are in a scene's. */
+size_t fm_mask_common_folders(const char *scene, const char *mask);

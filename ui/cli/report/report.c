@@ -22,7 +22,7 @@ static bool run(CliParser *parser, GError **error)
 {
     bool json = false;
     const char *output = NULL;
-    FmTruthOptions truth = {.any_count = true};
+    FmTruthOptions truth = {.for_session = true};
     CLI_ADD_OPTIONS(
         parser,
         {"truth", "PATH", "Score against masks, points, polygons or a table", .text = &truth.path},
