@@ -435,6 +435,7 @@ people's labels of whole images, are taken as true. What is unusable is left out
 	are items that a person labeled. Accuracies are plain ratios. Points and partial
 	tables are taken as a simple random sample: they get intervals, and adjust the
 	areas of all predictions. Masks and polygons adjust areas only where they lie.
+	Ground of an ignored class keeps its class on the map.
 	*--class-field*, *--item-field* and *--layer* apply.
 
 *-o*, *--output* _FILE.html_
@@ -553,7 +554,9 @@ read like rows.
 	refused.
 
 *Class rasters and masks*
-	Whole numbers or 8-bit colours, placed as for *--mask*. Nodata, negative
+	Whole numbers or 8-bit colours, placed as for *--mask*. But where scenes share a
+	name, a mask goes only to those with most of its folders' names:
+	*masks/2020/a.png* is not for *2021/a.tif* too, as *masks/a.png* is. Nodata, negative
 	values and the 255 in a mask that *export* wrote are no class. Names come from
 	the file's categories; else from a *classes.json*, *classes.csv* or
 	*class_dict.csv* in the masks' folder or the one above, such as {"0": "sky",

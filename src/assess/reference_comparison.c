@@ -3,11 +3,13 @@
  *
  * Accuracies are plain ratios. Points, and the rows of a table that leaves items out, are taken as
  * a simple random sample: they give intervals, and areas by post-stratification. Masks and polygons
- * are no sample, and correct the areas only where they lie. */
+ * are no sample, and correct the areas only where they lie. Either way, ground of an ignored class
+ * keeps the class that it has on the map. */
 #include "assess/assessment.h"
 
 #include "assess/pixel_runs.h"
 #include "base/sorted.h"
+#include "pool/item_geometry.h"
 #include "session/labels/answer_history.h"
 
 #include <math.h>
@@ -59,34 +61,42 @@ static void add_to_unit(const Comparison *c, size_t draw, FmReferenceUnit more, 
     unit->area += (area - unit->area * (double)more.count) / unit->weight;
 }
 
-/* A point or a whole item comes as a run of one. `area` is the ground that it stands for. */
+/* A point or an item comes as a run too, and has no true class if that is ignored. `area` is the
+ * ground that the run stands for. */
 static void compare(const Comparison *c, const FmPixelRun *run, size_t draw, double area)
 {
     const FmPopulation *p = c->population;
     FmAssessment *a = c->assessment;
-    if (run->mapped.item == FM_NO_ITEM || run->mapped.origin == FM_ORIGIN_UNUSABLE) {
-        a->passed += run->length;
+    const bool is_labeled = run->mapped.origin == FM_ORIGIN_HUMAN;
+    const size_t scored = run->truth >= 0 ? run->length : 0;
+    if (!is_labeled && !fm_population_has(p, run->mapped.item)) {
+        a->passed += scored;
         return;
     }
     const size_t class = fm_population_class(p, run->mapped.class_id);
-    const FmReferenceUnit unit = {class < p->classes ? class : a->classes, c->numbers[run->truth],
+    const FmReferenceUnit unit = {class < p->classes ? class : a->classes,
+                                  scored ? c->numbers[run->truth] : a->classes,
                                   .count = run->length};
-    if (run->mapped.origin == FM_ORIGIN_HUMAN) {
-        a->on_labels += unit.count;
-        a->correct_on_labels += unit.mapped == unit.reference ? unit.count : 0;
+    if (is_labeled) {
+        a->on_labels += scored;
+        a->correct_on_labels += unit.mapped == unit.reference ? scored : 0;
         if (!a->counts_labels)
             return;
     }
-    fm_assessment_count(a, unit);
+    if (scored)
+        fm_assessment_count(a, unit);
     add_to_unit(c, draw, unit, area);
+}
+
+static double area_of(const FmPopulation *p, const FmPixelRun *run)
+{
+    return p->on_map ? fm_population_area(p, run->source, run->x, run->y, run->length) : 0;
 }
 
 static void compare_run(void *data, const FmPixelRun *run)
 {
     const Comparison *c = data;
-    const FmPopulation *p = c->population;
-    compare(c, run, c->truth->is_table ? run->mapped.item : 0,
-            p->on_map ? fm_population_area(p, run->source, run->x, run->y, run->length) : 0);
+    compare(c, run, 0, area_of(c->population, run));
 }
 
 /* Each stands for as much ground as any other, whatever the size of the pixel under it. */
@@ -97,8 +107,6 @@ static bool compare_points(const Comparison *c, GArray *points, GError **error)
     for (size_t i = 0; i < points->len; i++) {
         const FmSitePoint point = g_array_index(points, FmSitePoint, i);
         FmPixelRun run = {.length = 1, .truth = c->truth->site_labels[point.site]};
-        if (run.truth < 0)
-            continue;
         if (!fm_class_map_read(&p->map, point.source, (FmRect){point.x, point.y, 1, 1}, 1, 1,
                                &run.mapped, error))
             return false;
@@ -108,27 +116,64 @@ static bool compare_points(const Comparison *c, GArray *points, GError **error)
     return true;
 }
 
-static void compare_items(const Comparison *c)
+/* In a scene, an item weighs as its pixels do. */
+static void compare_items(const Comparison *c, const bool *listed)
 {
+    const FmPopulation *p = c->population;
     for (uint32_t item = 0; item < c->truth->items; item++) {
-        const FmFinalLabel *label = &c->population->finals[item];
-        const FmMapPixel mapped = {item, (uint16_t)label->class_id, (uint8_t)label->origin, 0};
-        const int32_t truth = c->truth->labels[item];
-        if (truth >= 0)
-            compare(c, &(FmPixelRun){.length = 1, .mapped = mapped, .truth = truth}, 0, 0);
+        if (!listed[item])
+            continue;
+        const FmFinalLabel *label = &p->finals[item];
+        const FmRect middle = fm_pool_item_pixel(p->map.pool, item);
+        FmPixelRun run = {fm_pool_item(p->map.pool, item)->source,
+                          middle.x,
+                          middle.y,
+                          1,
+                          .mapped = {item, (uint16_t)label->class_id, (uint8_t)label->origin, 0},
+                          c->truth->labels[item]};
+        const double pixel_area = area_of(p, &run);
+        run.length = p->of_pixels ? (uint32_t)fm_pool_item_area(p->map.pool, item) : 1;
+        compare(c, &run, p->of_pixels ? item : 0, run.length * pixel_area);
     }
 }
 
-/* Whether a table has a class for every item that lacks a person's. */
-static bool is_complete(const Comparison *c)
+/* Marks the items that the truth speaks of. Returns whether any prediction is not among them. */
+static bool list_items(const Comparison *c, bool *listed)
 {
+    const GArray *rows = c->truth->file.rows;
+    for (size_t i = 0; i < rows->len; i++)
+        listed[g_array_index(rows, FmImportRow, i).item] = true;
+    bool is_partial = false;
     for (uint32_t item = 0; item < c->truth->items; item++) {
         const FmOrigin origin = c->population->finals[item].origin;
-        if (c->truth->labels[item] < 0 &&
-            (origin == FM_ORIGIN_PREDICTED || origin == FM_ORIGIN_NONE))
-            return false;
+        listed[item] |= c->truth->labels[item] >= 0;
+        is_partial |= !listed[item] && (origin == FM_ORIGIN_PREDICTED || origin == FM_ORIGIN_NONE);
     }
-    return true;
+    return is_partial;
+}
+
+/* But for any polygons of ignored classes. */
+static bool is_of_points(const FmTruth *truth)
+{
+    for (size_t i = 0; i < truth->sites; i++)
+        if (truth->site_labels[i] >= 0 &&
+            fm_reference_site(truth->file.reference, (int32_t)i)->has_area)
+            return false;
+    return truth->file.reference->points != NULL;
+}
+
+static bool compare_all(Comparison *c, bool *is_sample, GError **error)
+{
+    const FmPopulation *p = c->population;
+    const FmTruth *truth = c->truth;
+    g_autofree bool *listed = g_new0(bool, truth->items);
+    const bool by_item = !p->of_pixels || truth->is_table;
+    *is_sample = by_item ? list_items(c, listed) : is_of_points(truth);
+    if (p->of_pixels && !*is_sample)
+        return fm_visit_runs(&p->map, truth, 1, compare_run, c, error);
+    if (by_item)
+        compare_items(c, listed);
+    return by_item || compare_points(c, truth->file.reference->points, error);
 }
 
 /* Moves what was compared from its class on the map to its class in the reference. */
@@ -160,6 +205,9 @@ static void estimate(const Comparison *c, bool is_sample)
                                 .count = c->units->len, .is_census = !is_sample};
     fm_assessment_estimate_accuracy(a, &sample);
     a->accuracy.proven = a->accuracy.low; /* the size of this sample was fixed beforehand */
+    for (FmReferenceUnit *unit = sample.units; unit < sample.units + sample.count; unit++)
+        if (unit->reference == a->classes) /* ignored */
+            unit->reference = unit->mapped;
     if (!is_sample) {
         correct_areas(c);
         return;
@@ -188,11 +236,8 @@ bool fm_assess_truth(FmAssessment *a, const FmPopulation *p, const FmTruthOption
             "session's classes the same names, or name a mask's values in a classes.json",
             options->path, (const char *)truth.names->pdata[0]);
     a->counts_labels = p->of_pixels && truth.is_raster;
-    GArray *points = truth.file.reference->points;
-    if (!p->of_pixels)
-        compare_items(&c);
-    else if (points ? !compare_points(&c, points, error)
-                    : !fm_visit_runs(&p->map, &truth, 1, compare_run, &c, error))
+    bool is_sample;
+    if (!compare_all(&c, &is_sample, error))
         return false;
     if (!a->answered)
         return fm_fail(error, FM_ERROR_INPUT,
@@ -200,6 +245,6 @@ bool fm_assess_truth(FmAssessment *a, const FmPopulation *p, const FmTruthOption
                        "cannot test the "
                        "predictions; keep some reference data out of the labels",
                        options->path);
-    estimate(&c, p->of_pixels && !truth.is_table ? points != NULL : !is_complete(&c));
+    estimate(&c, is_sample);
     return true;
 }

@@ -91,7 +91,7 @@ bool fm_truth_read(FmTruth *truth, const FmPool *pool, const char *const *source
                    const FmTruthOptions *options, GError **error)
 {
     const FmLabelOptions reading = {options->file, .takes_exported_maps = true,
-                                    .keeps_array_values = !options->for_session};
+                                    .keeps_array_values = !options->for_session, options->reporter};
     FmLabelFile *file = &truth->file;
     if (options->path ? !fm_label_file_read(pool, options->path, &reading, file, error)
                       : !read_folders(file, pool, sources, error))

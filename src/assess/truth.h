@@ -30,6 +30,7 @@ typedef struct {
      * classes go by their names, or by their value or colour, as in 3C1098. */
     const char *const *only, *const *ignored;
     FmFieldChoice file;
+    const FmReporter *reporter; /* is told what was assumed; or NULL */
     bool for_session; /* and not for a simulation, which needs two classes but not their names */
 } FmTruthOptions;
 

@@ -291,8 +291,10 @@ bool fm_read_class_rasters(FmRowCollector *collector, GError **error)
     for (size_t source = 0; source < fm_pool_source_count(pool); source++)
         without += !reference->has_sites[source];
     if (without > 0)
-        fm_reporter_note(options->reporter, "%s scene%s passed over: no one mask is named alike",
-                         fm_text_count(without).text, fm_text_plural(without));
+        fm_reporter_note(
+            options->reporter,
+            "%s scene%s passed over: no one mask is theirs by its name and its folders",
+            fm_text_count(without).text, fm_text_plural(without));
     if (masks->legend.path)
         fm_reporter_note(options->reporter, "The masks' classes are named by %s",
                          masks->legend.path);

@@ -220,9 +220,8 @@ static bool place(FmShapes *shapes, Shape shape)
     g_array_append_val(shapes->placed[shape.source], shape);
     reference->has_sites[shape.source] = true;
     fm_reference_anchor(reference, shape.source, shape.middle, shape.site);
-    if (shape.count > 1)
-        g_clear_pointer(&reference->points, g_array_unref);
-    if (reference->points && path->x < scene->width && path->y < scene->height)
+    site->has_area |= shape.count > 1;
+    if (shape.count == 1 && path->x < scene->width && path->y < scene->height)
         g_array_append_vals(reference->points,
                             &(FmSitePoint){(uint32_t)shape.source, (uint32_t)path->x,
                                            (uint32_t)path->y, shapes->paths, shape.site},

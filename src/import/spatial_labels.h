@@ -16,6 +16,7 @@ typedef struct {
     FmImportRow row; /* without its item */
     bool predicted;
     const char *code; /* in a class raster, its value or colour; else NULL */
+    bool has_area;    /* it is a shape, with a polygon on the imagery */
     bool is_void;     /* that value stands for no label, and is never drawn */
     /* The pixels that its label is known to hold for, if more than are drawn. A surveyed point or
      * polygon speaks for a whole item, and has UINT32_MAX. */
@@ -54,7 +55,7 @@ struct FmReference {
     FmTally *tallies;    /* by item; one that has a total already is not counted again */
     bool is_tallying;
     bool *has_sites; /* by source */
-    GArray *points;  /* of FmSitePoint, if all sites on the imagery are points; else NULL */
+    GArray *points;  /* of FmSitePoint; NULL unless the sites are shapes */
 
     /* Writes the sites of a window, row-major, over FM_NO_SITE. */
     bool (*draw)(FmReference *reference, size_t source, FmRect window, int32_t *sites,

@@ -19,7 +19,7 @@ static bool reproject(const char *from, const char *to, FmPoint *points, size_t 
 /* Those may run from -180 to 180, or from 0 to 360. */
 static bool has_longitudes(const char *crs)
 {
-    return !strstr(crs, "PROJ");
+    return strstr(crs, "GEOG") && !strstr(crs, "PROJ");
 }
 
 static FmPoint point_in(FmBox box, size_t index)

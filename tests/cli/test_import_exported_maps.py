@@ -68,6 +68,7 @@ def test_values_and_colours_that_name_no_one_class_are_refused():
 def test_a_split_has_the_exports_names_and_the_masks_of_its_own_scenes_only():
     start("one/a.tif", "two/a.tif", options=("--split", "50,50"))
     (mask,) = Path("out/train/masks").rglob("*.png")
+    assert "1 scene passed over" in fieldmark("report", "s.fm", "--truth", "out/train/masks").stderr
     result = report("--truth", "out/train/masks")
     assert (result["accuracy"], result["answered"]) == (1, 256 * 192)
     rows = table("export", "s.fm")

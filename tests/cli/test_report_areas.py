@@ -8,7 +8,8 @@ import pytest
 from osgeo import gdal
 from PIL import Image
 from scipy.stats import binomtest
-from support.exports import BANDS, NORTH_UP, label_bands, report, write_geotiff
+from support.exports import BANDS, NORTH_UP, label_bands, label_patches, report, write_geotiff
+from support.pools import write_patches
 from support.program import fieldmark, import_labels, new_session, status, table
 
 ROWS = np.uint8(np.arange(192) // 64)[:, None].repeat(256, 1)
@@ -167,3 +168,57 @@ def test_a_table_of_some_items_is_a_sample_and_one_of_all_is_not():
     Path("some.csv").write_text("\n".join(lines[:9]))
     assert report("--truth", "all.csv")["interval"] is None
     assert report("--truth", "some.csv")["interval"] == pytest.approx(list(binomtest(7, 7).proportion_ci()), abs=1e-3)
+
+
+def test_an_ignored_class_gives_its_ground_to_no_other():
+    start()
+    points = [(x, y, BANDS[1 if x < 60 and y > 128 else y // 64]) for x in range(34, 256, 4) for y in (10, 70, 140)]
+    write_points(points)
+    assert hectares("--truth", "points.csv", "--ignore", BANDS[2], key="hectares") == pytest.approx(
+        hectares("--truth", "points.csv", key="hectares")
+    )
+    lines = [f"{row['id']},{BANDS[int(row['y']) // 64]}" for row in table("export", "s.fm")]
+    Path("all.csv").write_text("id,class\n" + "\n".join(lines))
+    assert report("--truth", "all.csv", "--ignore", BANDS[2])["interval"] is None
+
+
+def test_an_ignored_polygon_leaves_points_a_sample():
+    start()
+    shapes = [("sky", {"type": "Point", "coordinates": [500405 + 50 * i, 4599895]}) for i in range(9)]
+    ring = [[500000, 4599000], [500100, 4599000], [500100, 4599100], [500000, 4599000]]
+    shapes.append(("cloud", {"type": "Polygon", "coordinates": [ring]}))
+    features = [{"type": "Feature", "properties": {"class": name}, "geometry": shape} for name, shape in shapes]
+    system = {"type": "name", "properties": {"name": "EPSG:32631"}}
+    Path("a.geojson").write_text(json.dumps({"type": "FeatureCollection", "crs": system, "features": features}))
+    assert report("--truth", "a.geojson")["interval"] is None
+    assert report("--truth", "a.geojson", "--ignore", "cloud")["interval"] == pytest.approx([0.025 ** (1 / 9), 1], abs=1e-3)
+
+
+def test_a_row_is_one_draw_among_overlapping_patches():
+    write_geotiff("scenes/a.tif")
+    new_session("s.fm", "scenes", "--patch", 32, "--stride", 8)
+    label_bands("s.fm", 40)
+    rows = [row for row in table("export", "s.fm") if row["origin"] == "predicted"][50::100]
+    Path("some.csv").write_text("id,class\n" + "".join(f"{row['id']},{row['class']}\n" for row in rows))
+    assert report("--truth", "some.csv")["interval"] == pytest.approx([0.025 ** (1 / len(rows)), 1], abs=1e-3)
+
+
+def test_metres_of_a_local_system_are_not_degrees():
+    for seed, shift in enumerate((0, 100)):
+        write_geotiff(f"scenes/{seed}.tif", east_by(shift), seed=seed)
+        gdal.Open(f"scenes/{seed}.tif", gdal.GA_Update).SetProjection('LOCAL_CS["site",UNIT["metre",1]]')
+    new_session("s.fm", "scenes", "--patch", 32)
+    label_bands("s.fm")
+    assert sum(hectares().values()) == pytest.approx(356 * 192 / 100)
+
+
+def test_mixed_images_are_left_out():
+    write_patches("patches")
+    new_session("s.fm", "patches")
+    label_patches("s.fm")
+    rows = table("export", "s.fm")
+    fieldmark("import", "s.fm", "-", input="id,class,origin\n1,,mixed\n2,,mixed")
+    Path("all.csv").write_text("id,class\n" + "".join(f"{row['id']},sky\n" for row in rows))
+    result = report("--truth", "all.csv")
+    assert result["passed"] == 2 and result["answered"] + result["on_labels"] == result["size"]
+    assert all(row["share"] > 0 for row in result["classes"])

@@ -22,7 +22,7 @@ static bool run(CliParser *parser, GError **error)
 {
     bool json = false;
     const char *output = NULL;
-    FmTruthOptions truth = {.for_session = true};
+    FmTruthOptions truth = {.reporter = cli_reporter(), .for_session = true};
     CLI_ADD_OPTIONS(
         parser,
         {"truth", "PATH", "Score against masks, points, polygons or a table", .text = &truth.path},

@@ -90,11 +90,11 @@ const char *cli_report_summary(const CliReport *report)
         g_string_append_printf(
             out, "In a random sample stratified by class, %s %s were predicted right.\n", counts,
             p->of_pixels ? "points" : "items");
-    if (a->on_labels && a->counts_labels)
+    if (a->on_labels && a->counts_labels && a->on_labels < a->answered)
         g_string_append_printf(out, "Outside what a person labeled, %s agree.\n",
                                cli_percent((double)(a->correct - a->correct_on_labels) /
                                            (double)(a->answered - a->on_labels)));
-    else if (a->on_labels)
+    else if (a->on_labels && !a->counts_labels)
         g_string_append_printf(
             out, "Left out, because a person labeled them: %s, of which %s agree.\n",
             fm_text_count(a->on_labels).text, fm_text_count(a->correct_on_labels).text);
