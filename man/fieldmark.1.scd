@@ -333,7 +333,8 @@ It cannot be the current folder or a mount point.
 	*--polygons items* gives one per item, with the columns of *csv*. *--polygons
 	areas*, the default for regions, gives one per connected area of a class, with
 	*class*, *origin*, mean *confidence*, *class_id*, *scene*, *pixels* and *area*.
-	These and *geotiff* leave out items without map coordinates. Beside *map.gpkg*,
+	These and *geotiff* leave out items without map coordinates; polygons also those
+	of a scene that names no system, if another names one. Beside *map.gpkg*,
 	*map.qml* gives QGIS the classes' names and colours. One that is there is kept;
 	*--force* replaces it only if an export wrote it.
 
@@ -556,18 +557,22 @@ read like rows.
 *Class rasters and masks*
 	Whole numbers or 8-bit colours, placed as for *--mask*. But where scenes share a
 	name, a mask goes only to those with most of its folders' names:
-	*masks/2020/a.png* is not for *2021/a.tif* too, as *masks/a.png* is. Nodata, negative
-	values and the 255 in a mask that *export* wrote are no class. Names come from
-	the file's categories; else from a *classes.json*, *classes.csv* or
-	*class_dict.csv* in the masks' folder or the one above, such as {"0": "sky",
+	*masks/2020/a.png* is not for *2021/a.tif* too, as *masks/a.png* is. Nodata,
+	negative values and the 255 in a mask that *export* wrote are no class.
+
+	Names come from the file's categories; else from a *classes.json*, *classes.csv*
+	or *class_dict.csv* in the masks' folder or the one above, such as {"0": "sky",
 	"ignore": [255]}, or Roboflow's *\_classes.csv*; else from the value or, in a
 	colour picture, the colour, as in 3C1098. A JPEG, also inside a TIFF, needs such
 	a list: a pixel takes the listed value or colour that is within 16 of it, or
 	else no class.
 
 *Another cut*
-	A session that cuts the same files differently, or its export, gives its
+	A session that cuts the same imagery differently, or its export, gives its
 	labels by overlap, without its history.
+
+A place on the map labels every scene that lies there, such as two dates. If its row
+or feature names one of the session's files, as exports do, it labels that alone.
 
 An item takes the class of two thirds of its labeled pixels, if that class covers
 over half of the item, has a point or a polygon's middle in it, or holds a

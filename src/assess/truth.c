@@ -112,7 +112,7 @@ bool fm_truth_read(FmTruth *truth, const FmPool *pool, const char *const *source
 
     truth->is_table = !file->reference;
     if (truth->is_table)
-        file->reference = fm_cut_labels_new(pool, pool, file->rows, &(size_t){0});
+        file->reference = fm_cut_labels_new(pool, pool, NULL, file->rows, &(size_t){0});
     truth->sites = file->reference->sites->len;
     truth->is_raster = truth->sites > 0 && fm_reference_site(file->reference, 0)->code;
     g_autofree const char **by_site = g_new(const char *, truth->sites);

@@ -80,6 +80,16 @@ void fm_job_report(const FmExportJob *job)
     }
 }
 
+const char *fm_job_first_crs(const FmExportJob *job)
+{
+    for (size_t s = 0; s < fm_pool_source_count(job->pool); s++) {
+        const FmGeo *geo = fm_pool_source(job->pool, s)->geo;
+        if (geo && *geo->crs)
+            return geo->crs;
+    }
+    return "";
+}
+
 int32_t fm_job_last_class(const FmExportJob *job)
 {
     const size_t count = fm_labels_class_count(job->labels);

@@ -63,6 +63,9 @@ FmItemCounts fm_job_count(const FmExportJob *job, FmSplit split);
  * also how many answers each class rests on. */
 void fm_job_report(const FmExportJob *job);
 
+/* That of the first scene that names a coordinate system, or "". */
+const char *fm_job_first_crs(const FmExportJob *job);
+
 /* -1 if there are no classes. */
 int32_t fm_job_last_class(const FmExportJob *job);
 

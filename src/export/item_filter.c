@@ -21,7 +21,8 @@ static const struct {
     [FM_HOLDS_GEOREFERENCED] = {"no map coordinates", "use --format mask or csv"},
 };
 
-static bool holds(const FmExportJob *job, size_t id)
+/* Polygons share one coordinate system, into which a scene that names none cannot be brought. */
+static bool holds(const FmExportJob *job, size_t id, bool needs_system)
 {
     const FmFinalLabel *final = &job->finals[id];
     switch (job->format->holds) {
@@ -30,7 +31,8 @@ static bool holds(const FmExportJob *job, size_t id)
     case FM_HOLDS_SCENES:
         return fm_pool_source(job->pool, fm_pool_item(job->pool, id)->source)->rows == 0;
     case FM_HOLDS_GEOREFERENCED:
-        return fm_geo_of_item(job->pool, id) != NULL;
+        return fm_geo_of_item(job->pool, id) &&
+               (!needs_system || *fm_geo_of_item(job->pool, id)->crs);
     default:
         return true;
     }
@@ -101,9 +103,10 @@ bool fm_job_filter(FmExportJob *job, GError **error)
 {
     const FmExportFormat *format = job->format;
     const bool is_training_set = format->holds == FM_HOLDS_CLASSIFIED;
+    const bool needs_system = format->has_polygons && *fm_job_first_crs(job);
     size_t held = 0, unfit = 0, lost = 0, kept = 0;
     for (size_t id = 0, size = fm_pool_size(job->pool); id < size; id++) {
-        const bool is_held = holds(job, id), is_wanted = fm_job_wants(job, id);
+        const bool is_held = holds(job, id, needs_system), is_wanted = fm_job_wants(job, id);
         const bool is_lost =
             is_training_set && is_held && is_wanted && fm_pool_is_lost(job->pool, id);
         held += is_held;
@@ -112,7 +115,8 @@ bool fm_job_filter(FmExportJob *job, GError **error)
         kept += job->written[id] = is_held && is_wanted && !is_lost;
     }
 
-    const char *lack = refusals[format->holds].lack;
+    const char *lack =
+        needs_system ? "no map coordinates in a known system" : refusals[format->holds].lack;
     if (lost > 0 && kept == 0)
         return fm_fail(
             error, FM_ERROR_INPUT,

@@ -100,7 +100,8 @@ static FmImportRow row_of(const FmLabelState *state, uint32_t item, const FmClas
 }
 
 /* That an item is mixed or unusable says little about the items of another cut. */
-static FmReference *labels_of(const FmSession *other, const FmPool *pool, size_t *unmatched)
+static FmReference *labels_of(const FmSession *other, const FmPool *pool, const size_t *matches,
+                              size_t *unmatched)
 {
     const FmLabelState *state = fm_session_label_state(other);
     const FmPool *theirs = fm_session_pool(other);
@@ -110,7 +111,7 @@ static FmReference *labels_of(const FmSession *other, const FmPool *pool, size_t
         if (class)
             g_array_append_vals(rows, (FmImportRow[]){row_of(state, item, class)}, 1);
     }
-    FmReference *labels = fm_cut_labels_new(pool, theirs, rows, unmatched);
+    FmReference *labels = fm_cut_labels_new(pool, theirs, matches, rows, unmatched);
     for (uint32_t item = 0; item < fm_pool_size(theirs); item++)
         for (const FmPart *part = fm_labels_answer(state, item).parts; part && part->pixels; part++)
             if (part->class_id != FM_NO_CLASS)
@@ -128,14 +129,16 @@ static bool import_session(FmSession *session, const char *session_path, const c
     if (!other)
         return false;
     const FmPool *pool = fm_session_pool(session), *theirs = fm_session_pool(other);
-    if (!fm_cuts_differ(pool, theirs))
+    g_autofree size_t *matches = fm_match_scenes(pool, theirs);
+    if (!fm_cuts_differ(pool, theirs, matches))
         return fm_session_merge(session, path, &report->logged, error);
 
     fm_reporter_note(reporter, "%s is cut differently, so its labels go by overlap", path);
     size_t unmatched = 0;
     g_auto(FmLabelFile) labels = {0};
     const bool imported =
-        fm_label_file_from_reference(labels_of(other, pool, &unmatched), path, &labels, error) &&
+        fm_label_file_from_reference(labels_of(other, pool, matches, &unmatched), path, &labels,
+                                     error) &&
         import_labels(session, session_path, path, &labels, options, report, error);
     report->logged.unmatched = unmatched;
     return imported;

@@ -5,9 +5,9 @@
 typedef struct {
     FmReference reference;
     const FmPool *theirs;
-    size_t *sources; /* for each of ours, theirs with the same files, or SIZE_MAX */
-    int32_t *sites;  /* by their item */
-    GArray *parts;   /* of Part */
+    const size_t *matches; /* see fm_match_scenes; NULL if theirs is our pool */
+    int32_t *sites;        /* by their item */
+    GArray *parts;         /* of Part */
 } CutLabels;
 
 typedef struct {
@@ -15,22 +15,9 @@ typedef struct {
     const char *pixels;
 } Part;
 
-static size_t *match_sources(const FmPool *pool, const FmPool *theirs)
+static size_t their_source(const CutLabels *cut, size_t source)
 {
-    g_autoptr(GHashTable) by_hash = g_hash_table_new(g_int64_hash, g_int64_equal);
-    for (size_t s = 0; s < fm_pool_source_count(theirs); s++)
-        g_hash_table_insert(by_hash, &fm_pool_source(theirs, s)->files->hash,
-                            GSIZE_TO_POINTER(s + 1));
-    size_t *matches = g_new0(size_t, fm_pool_source_count(pool));
-    for (size_t s = 0; s < fm_pool_source_count(pool); s++) {
-        const FmSource *ours = fm_pool_source(pool, s);
-        const size_t match = GPOINTER_TO_SIZE(g_hash_table_lookup(by_hash, &ours->files->hash)) - 1;
-        const FmSource *other = match == SIZE_MAX ? NULL : fm_pool_source(theirs, match);
-        const bool same = other && other->width == ours->width && other->height == ours->height &&
-                          !other->rows && !ours->rows;
-        matches[s] = !same ? SIZE_MAX : pool == theirs ? s : match;
-    }
-    return matches;
+    return cut->matches ? cut->matches[source] : source;
 }
 
 static bool have_same_items(const FmPool *pool, size_t source, const FmPool *theirs, size_t match)
@@ -46,9 +33,8 @@ static bool have_same_items(const FmPool *pool, size_t source, const FmPool *the
     return item == end && their_item == their_end;
 }
 
-bool fm_cuts_differ(const FmPool *pool, const FmPool *theirs)
+bool fm_cuts_differ(const FmPool *pool, const FmPool *theirs, const size_t *matches)
 {
-    g_autofree size_t *matches = match_sources(pool, theirs);
     for (size_t s = 0; s < fm_pool_source_count(pool); s++) {
         const FmSource *a = fm_pool_source(pool, s);
         const FmSource *b = matches[s] == SIZE_MAX ? NULL : fm_pool_source(theirs, matches[s]);
@@ -73,20 +59,49 @@ static void draw_part(const Part *part, FmRect box, FmRect window, int32_t *site
                 sites[(y - window.y) * window.width + x - window.x] = part->site;
 }
 
+/* Where patches overlap, a pixel is that of the one that has it in its middle, as in `owners`. If
+ * that has no label, the labeled patches that cover the pixel give it theirs. */
+static void draw_margins(const CutLabels *cut, size_t source, FmRect window, const uint32_t *owners,
+                         int32_t *sites)
+{
+    g_autoptr(GArray) patches = g_array_new(false, false, sizeof(uint32_t));
+    fm_pool_items_in(cut->theirs, source, window, patches);
+    for (size_t i = 0; i < patches->len; i++) {
+        const int32_t site = cut->sites[g_array_index(patches, uint32_t, i)];
+        if (site == FM_NO_SITE)
+            continue;
+        const int32_t class = fm_reference_site(&cut->reference, site)->class;
+        const FmRect box = fm_pool_item_box(cut->theirs, g_array_index(patches, uint32_t, i));
+        const FmRect met = fm_rect_common(box, window);
+        for (size_t y = met.y - window.y; y < met.y - window.y + met.height; y++)
+            for (size_t at = y * window.width + met.x - window.x, end = at + met.width; at < end;
+                 at++)
+                if (sites[at] == FM_NO_SITE)
+                    sites[at] = site;
+                else if (sites[at] >= 0 &&
+                         (owners[at] == FM_NO_ITEM || cut->sites[owners[at]] == FM_NO_SITE) &&
+                         fm_reference_site(&cut->reference, sites[at])->class != class)
+                    sites[at] = FM_CONTESTED;
+    }
+}
+
 static bool draw(FmReference *reference, size_t source, FmRect window, int32_t *sites,
                  G_GNUC_UNUSED GError **error)
 {
     const CutLabels *cut = (const CutLabels *)reference;
     const size_t pixels = (size_t)window.width * window.height;
     g_autofree uint32_t *items = g_new(uint32_t, pixels);
-    fm_pool_item_raster(cut->theirs, cut->sources[source], window, window.width, window.height,
+    fm_pool_item_raster(cut->theirs, their_source(cut, source), window, window.width, window.height,
                         items);
     for (size_t i = 0; i < pixels; i++)
         sites[i] = items[i] == FM_NO_ITEM ? FM_NO_SITE : cut->sites[items[i]];
+    const FmSource *scene = fm_pool_source(cut->theirs, their_source(cut, source));
+    if (cut->matches && !scene->regions && scene->stride < scene->patch)
+        draw_margins(cut, their_source(cut, source), window, items, sites);
     for (size_t i = 0; i < cut->parts->len; i++) {
         const Part *part = &g_array_index(cut->parts, Part, i);
         const uint32_t item = fm_reference_site(reference, part->site)->row.item;
-        if (fm_pool_item(cut->theirs, item)->source == cut->sources[source])
+        if (fm_pool_item(cut->theirs, item)->source == their_source(cut, source))
             draw_part(part, fm_pool_item_box(cut->theirs, item), window, sites);
     }
     return true;
@@ -94,7 +109,6 @@ static bool draw(FmReference *reference, size_t source, FmRect window, int32_t *
 
 static void close_cut(FmReference *reference)
 {
-    g_free(((CutLabels *)reference)->sources);
     g_free(((CutLabels *)reference)->sites);
     g_array_unref(((CutLabels *)reference)->parts);
 }
@@ -103,25 +117,26 @@ static void close_cut(FmReference *reference)
 static void anchor_sites(CutLabels *cut, size_t source, bool *matched)
 {
     size_t item, end;
-    for (fm_pool_source_items(cut->theirs, cut->sources[source], &item, &end); item < end; item++) {
+    for (fm_pool_source_items(cut->theirs, their_source(cut, source), &item, &end); item < end;
+         item++) {
         if (cut->sites[item] == FM_NO_SITE)
             continue;
         const FmPoint middle = fm_rect_centre(fm_pool_item_pixel(cut->theirs, item));
-        if (cut->theirs != cut->reference.pool)
+        if (cut->matches)
             fm_reference_anchor(&cut->reference, source, middle, cut->sites[item]);
         cut->reference.has_sites[source] = matched[cut->sites[item]] = true;
     }
 }
 
-FmReference *fm_cut_labels_new(const FmPool *pool, const FmPool *theirs, const GArray *rows,
-                               size_t *unmatched)
+FmReference *fm_cut_labels_new(const FmPool *pool, const FmPool *theirs, const size_t *matches,
+                               const GArray *rows, size_t *unmatched)
 {
     CutLabels *cut = fm_reference_new(sizeof *cut, pool);
     cut->reference.draw = draw;
     cut->reference.close = close_cut;
     cut->theirs = theirs;
     cut->parts = g_array_new(false, false, sizeof(Part));
-    cut->sources = match_sources(pool, theirs);
+    cut->matches = matches;
     cut->sites = g_new(int32_t, fm_pool_size(theirs));
     for (size_t item = 0; item < fm_pool_size(theirs); item++)
         cut->sites[item] = FM_NO_SITE;
@@ -132,7 +147,7 @@ FmReference *fm_cut_labels_new(const FmPool *pool, const FmPool *theirs, const G
 
     g_autofree bool *matched = g_new0(bool, rows->len);
     for (size_t source = 0; source < fm_pool_source_count(pool); source++)
-        if (cut->sources[source] != SIZE_MAX)
+        if (their_source(cut, source) != SIZE_MAX)
             anchor_sites(cut, source, matched);
     for (size_t i = 0; i < rows->len; i++)
         *unmatched += !matched[i];
@@ -146,5 +161,5 @@ void fm_cut_labels_add_part(FmReference *reference, FmImportRow row, const char 
     g_array_append_val(cut->parts, part);
     for (size_t source = 0; source < fm_pool_source_count(reference->pool); source++)
         reference->has_sites[source] |=
-            cut->sources[source] == fm_pool_item(cut->theirs, row.item)->source;
+            their_source(cut, source) == fm_pool_item(cut->theirs, row.item)->source;
 }

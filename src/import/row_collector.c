@@ -196,7 +196,7 @@ static bool add_entry(FmRowCollector *collector, const FmEntry *entry, const GAr
         (fm_headings_has(&collector->columns, FM_CELL_ORIGIN) && *entry->cells[FM_CELL_ITEM]))
         return add_located(collector, entry, answer, paths, error);
     const FmPath *first = (const FmPath *)paths->data;
-    size_t source = 0;
+    size_t source = fm_row_named_scene(collector, entry);
     if (*entry->cells[FM_CELL_PIXELS] && (answer.row.class_id >= 0 || answer.row.marked_human))
         answer.support = 0; /* export drew it */
     return (paths->len == 0 || first->crs ||

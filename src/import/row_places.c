@@ -45,6 +45,18 @@ bool fm_row_source_find(const FmRowCollector *collector, const FmEntry *entry, s
                            "its place is in pixels, but of which image? Add a column headed image");
 }
 
+size_t fm_row_named_scene(const FmRowCollector *collector, const FmEntry *entry)
+{
+    const char *name = name_in(entry);
+    size_t source;
+    /* Under another heading, the site "7" is not the file 7.tif. */
+    const bool names_file = *name && (fm_cell_names_image(name) ||
+                                      g_str_equal(collector->columns.name[FM_CELL_NAME], "scene"));
+    return names_file && fm_item_names_find_source(collector->names, name, &source, NULL)
+               ? source
+               : FM_ANY_SCENE;
+}
+
 static void set_box(FmRowPlace *place, FmPoint at, FmPoint size)
 {
     for (size_t i = 0; i <= FM_CORNERS; i++)
@@ -185,6 +197,7 @@ bool fm_row_place_find(const FmRowCollector *collector, const FmEntry *entry, Fm
     const bool names_item = strchr(entry->cells[FM_CELL_ITEM], '#') != NULL;
     if (!names_item && (on_map || !unnamed) && read_pair(entry, FM_CELL_LONGITUDE, point)) {
         place->path.crs = fm_wgs84;
+        place->source = fm_row_named_scene(collector, entry);
         return true;
     }
     /* Beside a place on the map, a row and a column may be a plot's, or another raster's. */
@@ -192,6 +205,7 @@ bool fm_row_place_find(const FmRowCollector *collector, const FmEntry *entry, Fm
         !(on_map && read_pair(entry, FM_CELL_X, point)) && read_pair(entry, FM_CELL_COLUMN, point);
     if (!names_item && (in_pixels || read_pair(entry, FM_CELL_X, point))) {
         place->path.crs = on_map && !in_pixels ? "" : NULL;
+        place->source = fm_row_named_scene(collector, entry);
         return place->path.crs || fm_row_source_find(collector, entry, &place->source, error);
     }
 

@@ -246,7 +246,8 @@ static Shape copy_path(FmShapes *shapes, int32_t site, FmPath path)
     return shape;
 }
 
-static bool place_on_map(FmShapes *shapes, int32_t site, FmPath path, bool *met, GError **error)
+static bool place_on_map(FmShapes *shapes, int32_t site, FmPath path, size_t source, bool *met,
+                         GError **error)
 {
     g_autoptr(GArray) sources = g_array_new(false, false, sizeof(size_t));
     for (size_t i = 0; i < shapes->indexes->len; i++) {
@@ -265,7 +266,8 @@ static bool place_on_map(FmShapes *shapes, int32_t site, FmPath path, bool *met,
         }
         for (size_t k = 0; k < sources->len; k++) {
             shape.source = g_array_index(sources, size_t, k);
-            *met |= place(shapes, shape);
+            if (source == FM_ANY_SCENE || source == shape.source)
+                *met |= place(shapes, shape);
         }
         if (sources->len == 0)
             g_array_set_size(shapes->points, (guint)shape.first);
@@ -320,12 +322,12 @@ static bool place_path(FmShapes *shapes, int32_t site, FmPath path, size_t sourc
     const FmBox box = fm_box_around(path.points, path.count);
     const double vast = g_str_has_prefix(path.crs, "GEOG") ? VAST_DEGREES : VAST_METRES;
     if (!*path.crs || !(MAX(box.right - box.left, box.high - box.low) > vast))
-        return place_on_map(shapes, site, path, met, error) &&
+        return place_on_map(shapes, site, path, source, met, error) &&
                (*met || *path.crs || !fm_may_be_degrees(box) ||
-                place_on_map(shapes, site, (FmPath){path.points, path.count, fm_wgs84}, met,
+                place_on_map(shapes, site, (FmPath){path.points, path.count, fm_wgs84}, source, met,
                              error));
     for (size_t s = 0; s < fm_pool_source_count(pool); s++)
-        if (fm_pool_source(pool, s)->geo &&
+        if (fm_pool_source(pool, s)->geo && (source == FM_ANY_SCENE || source == s) &&
             !place_vast(shapes, site, path, s, vast / EDGES_PER_VAST, met, error))
             return false;
     return true;

@@ -111,6 +111,10 @@ typedef struct {
 /* The ids of a source's items are [*first, *end). */
 void fm_pool_source_items(const FmPool *pool, size_t source, size_t *first, size_t *end);
 
+/* For each of the pool's sources, the one of `theirs` that has the same files or the same pixels,
+ * or SIZE_MAX, as for any array. The caller frees the result. */
+size_t *fm_match_scenes(const FmPool *pool, const FmPool *theirs);
+
 /* Where an item lies in its source's image. For a region, the patch of ground around it. */
 FmRect fm_pool_item_rect(const FmPool *pool, size_t id);
 

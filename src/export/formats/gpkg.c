@@ -3,16 +3,6 @@
 #include "export/overwrite.h"
 #include "raster/gdal_module.h"
 
-static const char *first_crs(const FmPool *pool)
-{
-    for (size_t s = 0; s < fm_pool_source_count(pool); s++) {
-        const FmGeo *geo = fm_pool_source(pool, s)->geo;
-        if (geo && *geo->crs)
-            return geo->crs;
-    }
-    return "";
-}
-
 static bool each_polygon(const FmPolygonTable *table, FmPolygonVisitor *visit, void *data,
                          GError **error)
 {
@@ -53,7 +43,7 @@ bool fm_gpkg_write(const FmExportJob *job, GError **error)
         .name = job->areas           ? "areas"
                 : job->square_metres ? "regions"
                                      : "patches",
-        .crs = first_crs(job->pool),
+        .crs = fm_job_first_crs(job),
         .field_count = FM_COLUMNS,
         .names = row.names,
         .types = row.types,

@@ -1,0 +1,96 @@
+"""Labels reach the scene that they were given on, and no other of the same ground."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from osgeo import gdal
+from support.exports import human_labels, write_geotiff
+from support.program import fieldmark, import_labels, new_session, table
+
+DATES = ("2020", "2021")
+REGIONS = ("--regions", 16)
+
+
+def write_dates():
+    for seed, date in enumerate(DATES):
+        write_geotiff(f"{date}/a.tif", seed=seed)
+    return [f"{date}/a.tif" for date in DATES]
+
+
+def write_mosaics():
+    """Two VRTs with the same bytes."""
+    for date, tile in zip(DATES, write_dates()):
+        gdal.BuildVRT(f"{date}/mosaic.vrt", [tile])
+    assert Path("2020/mosaic.vrt").read_bytes() == Path("2021/mosaic.vrt").read_bytes()
+    return [f"{date}/mosaic.vrt" for date in DATES]
+
+
+def label_dates(session):
+    """Gives every item of a date the date as its class."""
+    import_labels(session, {int(row["id"]): row["item"][:4] for row in table("export", session)})
+
+
+def classes_by_date(session):
+    return {(row["item"][:4], row["class"]) for row in table("export", session, "--only", "human")}
+
+
+@pytest.mark.parametrize("cut, output", [(("--patch", 64), "a.geojson"), (REGIONS, "a.gpkg")])
+def test_exported_polygons_return_to_their_date(cut, output):
+    scenes = write_dates()
+    fieldmark("new", "theirs.fm", *scenes, *cut)
+    label_dates("theirs.fm")
+    fieldmark("export", "theirs.fm", "-o", output, "--only", "human")
+    new_session("s.fm", *scenes, "--patch", 32)
+    fieldmark("import", "s.fm", output)
+    assert classes_by_date("s.fm") == set(zip(DATES, DATES))
+    assert len(human_labels("s.fm")) == 96
+
+
+def test_a_point_labels_the_scene_that_it_names_or_else_all():
+    new_session("s.fm", *write_dates(), "--patch", 32)
+    rows = "2021/a.tif,500100,4599900,a\n,500500,4599900,b\nphoto.jpg,500800,4599900,c\n"
+    fieldmark("import", "s.fm", "-", input="image,easting,northing,class\n" + rows)
+    assert human_labels("s.fm") == {48: "a", 1: "b", 49: "b", 2: "c", 50: "c"}
+
+
+def test_mosaics_with_the_same_bytes_are_told_apart():
+    mosaics = write_mosaics()
+    new_session("theirs.fm", *mosaics, "--patch", 64)
+    label_dates("theirs.fm")
+    new_session("s.fm", *mosaics, "--patch", 32)
+    fieldmark("import", "s.fm", "theirs.fm")
+    assert classes_by_date("s.fm") == set(zip(DATES, DATES))
+
+
+@pytest.mark.parametrize("cut", [("--patch", 32), REGIONS])
+def test_labels_reach_a_scene_that_was_compressed_since(cut):
+    scenes = write_dates()
+    new_session("theirs.fm", *scenes, "--patch", 64)
+    label_dates("theirs.fm")
+    for scene in scenes:
+        gdal.Translate("packed.tif", scene, creationOptions=["COMPRESS=DEFLATE", "TILED=YES"])
+        shutil.move("packed.tif", scene)
+    fieldmark("new", "s.fm", *scenes, *cut)
+    fieldmark("import", "s.fm", "theirs.fm")
+    assert classes_by_date("s.fm") == set(zip(DATES, DATES))
+    assert len(human_labels("s.fm")) == len(table("export", "s.fm"))
+
+
+def test_an_overlapping_patch_labels_all_its_ground_but_what_another_disputes():
+    write_geotiff("a.tif")
+    new_session("theirs.fm", "a.tif", "--patch", 64, "--stride", 16)
+    fieldmark("import", "theirs.fm", "-", input='item,class\n"a.tif#64,64",a\n"a.tif#96,96",b\n')
+    new_session("s.fm", "a.tif", "--patch", 32)
+    fieldmark("import", "s.fm", "theirs.fm")
+    assert human_labels("s.fm") == dict.fromkeys((18, 19, 26), "a") | dict.fromkeys((28, 35, 36), "b")
+
+
+def test_polygons_leave_out_a_scene_in_an_unknown_system():
+    write_geotiff("known.tif")
+    write_geotiff("unknown.tif", epsg=None, seed=1)
+    new_session("s.fm", "known.tif", "unknown.tif", "--patch", 64)
+    result = fieldmark("export", "s.fm", "--format", "geojson")
+    assert "Left out 12 items with no map coordinates in a known system" in result.stderr
+    assert {feature["properties"]["item"][:9] for feature in json.loads(result.stdout)["features"]} == {"known.tif"}
