@@ -67,21 +67,43 @@ static size_t common_ending(const char *a, const char *b)
     return length;
 }
 
-/* Of identical files, the one whose path ends most like the lost one's. It is not offered again
- * unless it is the last, so that duplicates keep names of their own. */
-static const FmFile *take_best(GQueue *copies, const FmFile *lost)
+static size_t common_folders(const char *a, const char *b)
+{
+    size_t folders = 0;
+    for (; *a && *a == *b; a++, b++)
+        folders += *a == '/';
+    return folders;
+}
+
+/* Of identical files, the one nearest to `beside`, which may be empty, and then the one whose path
+ * ends most like the lost one's. It is not offered again unless it is the last, so that duplicates
+ * keep names of their own. */
+static const FmFile *take_best(GQueue *copies, const FmFile *lost, const char *beside)
 {
     const GList *link = copies->head;
     guint best = 0;
-    size_t best_length = 0;
+    size_t best_likeness = 0;
     for (guint i = 0; link && i < COPIES_COMPARED; i++, link = link->next) {
-        const size_t length = common_ending(((const FmFile *)link->data)->path, lost->path);
-        if (length > best_length) {
+        const char *path = ((const FmFile *)link->data)->path;
+        const size_t likeness =
+            common_folders(path, beside) * PATH_MAX + common_ending(path, lost->path);
+        if (likeness > best_likeness) {
             best = i;
-            best_length = length;
+            best_likeness = likeness;
         }
     }
     return copies->length > 1 ? g_queue_pop_nth(copies, best) : g_queue_peek_head(copies);
+}
+
+/* Where one of a source's files was found that has no twin, or "". */
+static const char *sure_path(const FmSource *source, GHashTable *contents)
+{
+    for (size_t i = 0; i < source->file_count; i++) {
+        GQueue *copies = g_hash_table_lookup(contents, GSIZE_TO_POINTER(source->files[i].hash));
+        if (copies && copies->length == 1)
+            return ((const FmFile *)g_queue_peek_head(copies))->path;
+    }
+    return "";
 }
 
 /* Gives a source other files, where `copies` has one, and keeps them if that brings back items and
@@ -141,6 +163,7 @@ static size_t relink_by_file(FmPool *pool, size_t index, GHashTable *contents, G
     g_autofree const FmFile **chosen = g_new0(const FmFile *, source->file_count);
     g_autofree FmFile *members = g_new(FmFile, source->file_count);
     g_autoptr(GStringChunk) paths = g_string_chunk_new(0);
+    const char *beside = sure_path(source, contents);
     for (size_t i = 0; i < source->file_count; i++) {
         const FmFile *file = &source->files[i];
         if (fm_verify_file(pool, file, NULL) ||
@@ -150,7 +173,7 @@ static size_t relink_by_file(FmPool *pool, size_t index, GHashTable *contents, G
         if (!copies)
             copies = g_hash_table_lookup(names, GSIZE_TO_POINTER(name_key(file)));
         if (copies)
-            chosen[i] = take_best(copies, file);
+            chosen[i] = take_best(copies, file, beside);
     }
     return try_files(pool, index, chosen);
 }

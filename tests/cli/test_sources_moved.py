@@ -180,6 +180,17 @@ def test_a_mosaic_needs_its_tiles_where_it_names_them():
     assert np.array_equal(values(), [noise(16, 16, seed=i) for i in range(2)])
 
 
+def test_of_identical_mosaics_the_one_beside_its_tiles_is_relinked():
+    for seed, folder in enumerate(("a", "b")):
+        write_raster(f"in/{folder}/tile.tif", noise(16, 32, seed=seed))
+        gdal.BuildVRT(f"in/{folder}/all.vrt", [f"in/{folder}/tile.tif"])
+    new("in/a/all.vrt", "in/b/all.vrt", "--patch", 16)
+    os.rename("in/a", "in/spring")
+    os.rename("in/b", "in/autumn")
+    fieldmark("relink", "s.fm", "in")
+    assert names() == [f"in/{folder}/all.vrt#{x},0" for folder in ("spring", "autumn") for x in (0, 16)]
+
+
 def test_add_keeps_every_id_and_label_and_doubles_nothing(pictures):
     before = names()
     more = write_images("before", 3, seed=1)
