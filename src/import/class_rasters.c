@@ -216,26 +216,6 @@ static void close_masks(FmReference *reference)
     fm_legend_clear(&masks->legend);
 }
 
-/* Of the scenes that one mask is named after, it belongs to those with most of its folders' names:
- * drive2/7.png is not the mask of drive1/7.jpg too. */
-static void keep_closest_scenes(const Masks *masks, const GPtrArray *scenes)
-{
-    bool *has_mask = masks->reference.has_sites;
-    g_autofree size_t *common = g_new0(size_t, scenes->len);
-    g_autoptr(GHashTable) most = g_hash_table_new(g_str_hash, g_str_equal); /* by mask */
-    for (size_t s = 0; s < scenes->len; s++) {
-        char *mask = masks->paths->pdata[s];
-        g_autofree char *scene = fm_path_absolute(scenes->pdata[s]);
-        common[s] = has_mask[s] ? fm_mask_common_folders(scene, mask) : 0;
-        if (has_mask[s] && common[s] > GPOINTER_TO_SIZE(g_hash_table_lookup(most, mask)))
-            g_hash_table_insert(most, mask, GSIZE_TO_POINTER(common[s]));
-    }
-    for (size_t s = 0; s < scenes->len; s++)
-        has_mask[s] =
-            has_mask[s] &&
-            common[s] == GPOINTER_TO_SIZE(g_hash_table_lookup(most, masks->paths->pdata[s]));
-}
-
 /* One file with a place on the map serves every scene that has one. Otherwise a scene's mask is
  * named as it is, and is none of the pool's own files. */
 static bool find_masks(Masks *masks, const char *path, GError **error)
@@ -250,6 +230,8 @@ static bool find_masks(Masks *masks, const char *path, GError **error)
     for (size_t s = 0; s < count; s++) {
         g_ptr_array_add(scenes, fm_pool_file_path(pool, fm_pool_source(pool, s)->files));
         g_hash_table_add(own, fm_path_absolute(scenes->pdata[s]));
+        if (folder)
+            fm_mask_folder_add_scene(folder, scenes->pdata[s]);
     }
     for (size_t s = 0; s < count; s++) {
         const char *mask = is_file && (count == 1 || (placed && fm_pool_source(pool, s)->geo))
@@ -260,8 +242,6 @@ static bool find_masks(Masks *masks, const char *path, GError **error)
         masks->reference.has_sites[s] = mask && !g_hash_table_contains(own, real);
         g_ptr_array_add(masks->paths, g_strdup(mask));
     }
-    if (!placed)
-        keep_closest_scenes(masks, scenes);
     return memchr(masks->reference.has_sites, true, count) ||
            fm_wrong_reader(error,
                            "%s: not a class mask of these scenes, which is another file that is "

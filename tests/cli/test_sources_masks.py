@@ -57,6 +57,17 @@ def test_a_folder_has_a_mask_for_each_scene(suffix):
     assert names() == [f"a.jpg#{x},{y}" for x, y in INSIDE] + ["b.jpg#0,0", "b.jpg#16,0"]
 
 
+def test_a_mask_is_not_for_its_namesake_in_another_folder():
+    scenes = ["drive1/7.png", "drive2/7.png"]
+    for seed, scene in enumerate(scenes):
+        write_image(scene, noise(64, 80, 3, seed=seed))
+    write_image("masks/drive2/7.png", marked())
+    assert "drive1/7.png: there is no mask for it" in refusal("new", "t.fm", *scenes, "--patch", 16, "--mask", "masks")
+    write_image("masks/7.png", np.ones((64, 80), np.uint8))
+    new(*scenes, "--patch", 16, "--mask", "masks")
+    assert [name[:6] for name in names()] == ["drive1"] * 20 + ["drive2"] * 4
+
+
 @pytest.mark.parametrize("scene, mask", [("_sat", "_mask"), ("", "_L"), ("_RGB", "_label"), ("_rgb", "_rgb_mask")])
 def test_a_scene_and_its_mask_may_each_say_what_they_are(scene, mask):
     write_image(f"7{scene}.jpg", noise(64, 80, 3))

@@ -13,7 +13,8 @@
 
 struct FmMaskFolder {
     char *path;
-    GHashTable *masks; /* a name without extension -> an array of absolute paths */
+    GHashTable *masks;   /* a name without extension -> an array of absolute paths */
+    GHashTable *closest; /* one of those paths -> the most folder names that a scene shares */
 };
 
 static char *stem_without(const char *roles, const char *path, bool *suffixed)
@@ -48,6 +49,7 @@ FmMaskFolder *fm_mask_folder_open(const char *path, GError **error)
         return NULL;
     FmMaskFolder *folder = g_new(FmMaskFolder, 1);
     folder->path = g_strdup(path);
+    folder->closest = g_hash_table_new(NULL, NULL);
     folder->masks =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
     for (size_t i = 0; i < found->len; i++) {
@@ -70,6 +72,7 @@ void fm_mask_folder_free(FmMaskFolder *folder)
     if (!folder)
         return;
     g_hash_table_unref(folder->masks);
+    g_hash_table_unref(folder->closest);
     g_free(folder->path);
     g_free(folder);
 }
@@ -100,11 +103,6 @@ static size_t common_folders(const char *scene, const char *mask, bool *called_s
     return common;
 }
 
-size_t fm_mask_common_folders(const char *scene, const char *mask)
-{
-    return common_folders(scene, mask, NULL);
-}
-
 /* Common folders count first. Calling itself a mask breaks a tie, and then the closer name. */
 static size_t kinship(const char *scene, const char *mask)
 {
@@ -126,7 +124,9 @@ const char *fm_mask_folder_find(const FmMaskFolder *folder, const char *scene, G
         const char *path = paths->pdata[i];
         const size_t common = kinship(scene_path, path);
         if (strcmp(path, scene_path) == 0 || !g_str_has_prefix(strrchr(path, '/') + 1, name) ||
-            common < best_kinship)
+            common < best_kinship ||
+            common_folders(scene_path, path, NULL) <
+                GPOINTER_TO_SIZE(g_hash_table_lookup(folder->closest, path)))
             continue;
         tie = common == best_kinship ? best : NULL;
         best = path;
@@ -140,4 +140,13 @@ const char *fm_mask_folder_find(const FmMaskFolder *folder, const char *scene, G
         g_set_error(error, FM_ERROR, FM_ERROR_INPUT,
                     "%s: both %s and %s could be its mask; remove one", scene, tie, best);
     return tie ? NULL : best;
+}
+
+void fm_mask_folder_add_scene(FmMaskFolder *folder, const char *scene)
+{
+    const char *mask = fm_mask_folder_find(folder, scene, NULL);
+    g_autofree char *scene_path = fm_path_absolute(scene);
+    if (mask)
+        g_hash_table_insert(folder->closest, (void *)mask,
+                            GSIZE_TO_POINTER(common_folders(scene_path, mask, NULL)));
 }

@@ -97,8 +97,14 @@ bool fm_pool_scan(FmPool *pool, const char *const *paths, const FmScanOptions *o
     if (pool->bands.count != 1 || *pool->bands.bands->name) /* else any one band is a source */
         fm_bands_group(probes);
     fm_set_aside_by_header(probes);
-    for (size_t i = 0; i < probes->len; i++)
-        scan.sources += fm_probe_at(probes, i)->outcome == FM_PROBE_PENDING;
+    for (size_t i = 0; i < probes->len; i++) {
+        const FmProbe *probe = fm_probe_at(probes, i);
+        scan.sources += probe->outcome == FM_PROBE_PENDING;
+        if (masks && probe->outcome == FM_PROBE_PENDING) {
+            g_autofree char *path = fm_pool_file_path(pool, probe->source.files);
+            fm_mask_folder_add_scene(masks, path);
+        }
+    }
     /* A few arrays make a pool only if each holds many images. */
     scan.hint = fm_pool_array_hint(pool, scan.patch,
                                    scan.sources < FEW_FILES ? FM_ARRAY_RATHER_IMAGES
