@@ -104,7 +104,9 @@ Makes a session, and never overwrites one. No option is required.
 	file of polygons (in pixels, if the scene has no map coordinates). Or it is a
 	folder of images named as the scenes are. A mask's name may add *\_mask*,
 	*\_label*, *\_lab*, *\_L*, *\_gt* or *\_seg*, and either may end in *\_sat*, *\_rgb*,
-	*\_img* or *\_image*.
+	*\_img* or *\_image*. Where scenes share a name, a mask goes only to those with
+	most of its folders' names: *masks/2020/a.png* is not for *2021/a.tif* too, as
+	*masks/a.png* is.
 
 *--bands* _R_,_G_,_B_
 	The bands to show: three, or one for grey, by name (*nir,red,green*) or from 1.
@@ -517,7 +519,8 @@ Export a table, edit it, keep its columns, and import it:
 
 *An old export undoes no later work.* A row is outdated, and is counted and
 ignored, if it repeats an answer that has since been changed or removed, or if its
-time is before the item's answer. A class's former name means that class as it is
+time is before the item's answer. An area's polygon has no time, and replaces an
+answer only if its class was edited. A class's former name means that class as it is
 now. A polygon with the class of a split region's part repeats that split. To go
 back to an earlier answer, edit a fresh export or give *--force*.
 
@@ -555,10 +558,8 @@ read like rows.
 	refused.
 
 *Class rasters and masks*
-	Whole numbers or 8-bit colours, placed as for *--mask*. But where scenes share a
-	name, a mask goes only to those with most of its folders' names:
-	*masks/2020/a.png* is not for *2021/a.tif* too, as *masks/a.png* is. Nodata,
-	negative values and the 255 in a mask that *export* wrote are no class.
+	Whole numbers or 8-bit colours, placed as for *--mask*. Nodata, negative values
+	and the 255 in a mask that *export* wrote are no class.
 
 	Names come from the file's categories; else from a *classes.json*, *classes.csv*
 	or *class_dict.csv* in the masks' folder or the one above, such as {"0": "sky",

@@ -94,3 +94,21 @@ def test_polygons_leave_out_a_scene_in_an_unknown_system():
     result = fieldmark("export", "s.fm", "--format", "geojson")
     assert "Left out 12 items with no map coordinates in a known system" in result.stderr
     assert {feature["properties"]["item"][:9] for feature in json.loads(result.stdout)["features"]} == {"known.tif"}
+
+
+def test_an_exported_area_replaces_no_answer_until_it_is_edited():
+    write_geotiff("a.tif")
+    new_session("s.fm", "a.tif", "--patch", 64, "--stride", 16)
+    import_labels("s.fm", {item: "sky" for item in range(5 * 13) if item not in (28, 34)})
+    fieldmark("export", "s.fm", "-o", "areas.geojson", "--polygons", "areas", "--only", "human")
+    fieldmark("import", "s.fm", "-", input="id,class,origin\n28,,unusable\n34,rock,human\n")
+
+    def answers():
+        rows = table("export", "s.fm")
+        return rows[0]["class"], rows[28]["origin"], rows[34]["class"]
+
+    assert "2 outdated rows" in fieldmark("import", "s.fm", "areas.geojson").stderr
+    assert answers() == ("sky", "unusable", "rock")
+    Path("areas.geojson").write_text(Path("areas.geojson").read_text().replace('"sky"', '"cloud"'))
+    fieldmark("import", "s.fm", "areas.geojson")
+    assert answers() == ("cloud", "human", "cloud")
