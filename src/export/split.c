@@ -7,11 +7,12 @@
  *     sum over s and c of (h[s][c] - t[s][c])^2 / t[s][c],
  *
  * where all labels together count as one more class. A split that lacks a class then takes a small
- * group that has it. The largest groups that give a fair split are used. A group without a human
- * label goes to training. */
+ * group that has it. The largest groups are used that give a fair split once the ground which two
+ * splits would share is left out. A group without a human label goes to training. */
 #include "export/split.h"
 
 #include "base/random.h"
+#include "base/sorted.h"
 #include "base/text.h"
 #include "pool/spatial_index.h"
 #include "raster/gdal_module.h"
@@ -30,7 +31,8 @@ typedef struct {
 
 typedef struct {
     const double *shares;
-    GArray *labels; /* of Label: the human ones */
+    const bool *offered; /* by item: what would be written without splits */
+    GArray *labels;      /* of Label: the human ones */
     double total[ANY_CLASS + 1];
     double held[FM_SPLITS][ANY_CLASS + 1];
 } Assignment;
@@ -44,6 +46,9 @@ static const char *const fallback_notes[FM_GROUPINGS] = {
         "Too few labeled scenes to keep each in one split: they are cut into blocks",
     [FM_GROUP_BY_ITEMS] =
         "Too few labeled scenes or blocks to keep each in one split: single items are assigned",
+    [FM_GROUP_BY_ROWS] = "The labels crowd together: each class is cut into strips, from the top",
+    [FM_GROUP_BY_COLUMNS] =
+        "The labels crowd together: each class is cut into strips, from the left",
 };
 
 /* Large groups first, and equal ones shuffled; within a group, by class. */
@@ -154,9 +159,41 @@ static void complete_classes(Assignment *state, FmSplit split, uint8_t *splits)
     }
 }
 
-static void assign_groups(Assignment *state, const FmPool *pool, FmGrouping grouping,
-                          uint8_t *splits)
+static int compare_places(const void *left, const void *right)
 {
+    const Label *a = left, *b = right;
+    return fm_compare_uint32s(a->group != b->group ? &a->group : &a->id,
+                              a->group != b->group ? &b->group : &b->id);
+}
+
+/* Each class's first labels go to test and its last to validation, so that training meets each
+ * along one edge. A class of fewer than three stays in training. */
+static void assign_strips(const Assignment *state, const FmExportJob *job, bool from_left)
+{
+    Label *labels = (Label *)state->labels->data;
+    for (size_t i = 0; i < state->labels->len; i++) /* ids follow a scene's rows */
+        labels[i].group = from_left ? fm_pool_item(job->pool, labels[i].id)->x : 0;
+    g_array_sort(state->labels, compare_places);
+    memset(job->splits, FM_SPLIT_TRAIN, fm_pool_size(job->pool));
+    double seen[ANY_CLASS] = {0};
+    for (size_t i = 0; i < state->labels->len; i++) {
+        const double total = state->total[labels[i].class_id];
+        const double before = seen[labels[i].class_id]++, after = total - before - 1;
+        if (total >= FM_SPLITS && before < state->shares[FM_SPLIT_TEST] * total)
+            job->splits[labels[i].id] = FM_SPLIT_TEST;
+        else if (total >= FM_SPLITS && after < state->shares[FM_SPLIT_VAL] * total)
+            job->splits[labels[i].id] = FM_SPLIT_VAL;
+    }
+}
+
+static void assign_groups(Assignment *state, const FmExportJob *job, FmGrouping grouping)
+{
+    if (grouping > FM_GROUP_BY_ITEMS) {
+        assign_strips(state, job, grouping == FM_GROUP_BY_COLUMNS);
+        return;
+    }
+    const FmPool *pool = job->pool;
+    uint8_t *splits = job->splits;
     const size_t size = fm_pool_size(pool);
     g_autofree uint32_t *groups = fm_split_groups(pool, grouping);
     size_t groups_left = sort_labels(state, groups, size);
@@ -187,13 +224,55 @@ static bool is_fair(const Assignment *state, FmGrouping grouping)
     return true;
 }
 
+static size_t count_labels(const FmExportJob *job, FmSplit split)
+{
+    return fm_job_count(job, split).by_origin[FM_ORIGIN_HUMAN];
+}
+
+/* Writes what is offered, but for leaks. Returns how much of its share the poorest split keeps. */
+static double keep_apart(const Assignment *state, FmExportJob *job, FmGrouping grouping)
+{
+    memcpy(job->written, state->offered, fm_pool_size(job->pool) * sizeof(bool));
+    job->cuts_scenes = grouping > FM_GROUP_BY_SCENES;
+    if (job->images && job->cuts_scenes) /* an image shows the ground of unwritten items too */
+        fm_split_remove_leaks(job, NULL);
+    for (uint32_t id = 0; id < fm_pool_size(job->pool); id++)
+        job->written[id] &=
+            job->splits[id] == FM_SPLIT_TRAIN || job->finals[id].origin == FM_ORIGIN_HUMAN;
+    fm_split_remove_leaks(job, job->written);
+    double least = INFINITY;
+    for (FmSplit split = 0; split < FM_SPLITS; split++)
+        if (state->shares[split] > 0)
+            least = fmin(least, (double)count_labels(job, split) / state->shares[split]);
+    return least / MAX(state->total[ANY_CLASS], 1);
+}
+
+static FmGrouping divide(Assignment *state, FmExportJob *job)
+{
+    FmGrouping best = FM_GROUP_BY_ITEMS;
+    double most = 0;
+    for (FmGrouping grouping = 0; grouping < FM_GROUPINGS; grouping++) {
+        assign_groups(state, job, grouping);
+        const bool may_serve = grouping >= FM_GROUP_BY_ITEMS || is_fair(state, grouping);
+        const double kept = may_serve ? keep_apart(state, job, grouping) : 0;
+        if (kept * TOLERANCE >= 1)
+            return grouping;
+        best = kept > most ? grouping : best;
+        most = fmax(most, kept);
+    }
+    assign_groups(state, job, best);
+    keep_apart(state, job, best);
+    return best;
+}
+
 bool fm_job_split(FmExportJob *job, const char *session_path, GError **error)
 {
     g_autoptr(GArray) indexes = fm_spatial_indexes_new(job->pool);
     if (indexes->len > 1 && !fm_gdal_load(session_path, error))
         return false;
     g_autoptr(GArray) labels = g_array_new(false, false, sizeof(Label));
-    Assignment state = {.shares = job->options->shares, .labels = labels};
+    g_autofree bool *wanted = g_memdup2(job->written, fm_pool_size(job->pool) * sizeof(bool));
+    Assignment state = {job->options->shares, wanted, .labels = labels};
     for (uint32_t id = 0; id < fm_pool_size(job->pool); id++) {
         const Label label = {.id = id, .class_id = job->finals[id].class_id};
         if (job->written[id] && job->finals[id].origin == FM_ORIGIN_HUMAN) {
@@ -202,19 +281,8 @@ bool fm_job_split(FmExportJob *job, const char *session_path, GError **error)
             state.total[ANY_CLASS]++;
         }
     }
-    FmGrouping grouping = FM_GROUP_BY_RUNS;
-    assign_groups(&state, job->pool, grouping, job->splits);
-    while (grouping < FM_GROUP_BY_ITEMS && !is_fair(&state, grouping))
-        assign_groups(&state, job->pool, ++grouping, job->splits);
-
     const size_t offered = fm_job_count(job, FM_SPLITS).all;
-    job->cuts_scenes = grouping > FM_GROUP_BY_SCENES;
-    if (job->images && job->cuts_scenes) /* an image shows the ground of unwritten items too */
-        fm_split_remove_leaks(job, NULL);
-    for (uint32_t id = 0; id < fm_pool_size(job->pool); id++)
-        job->written[id] &=
-            job->splits[id] == FM_SPLIT_TRAIN || job->finals[id].origin == FM_ORIGIN_HUMAN;
-    fm_split_remove_leaks(job, job->written);
+    const FmGrouping grouping = divide(&state, job);
     for (FmSplit split = 0; split < FM_SPLITS; split++)
         if (state.shares[split] > 0 && fm_job_count(job, split).all == 0)
             return fm_fail(error, FM_ERROR_INPUT,
@@ -227,8 +295,10 @@ bool fm_job_split(FmExportJob *job, const char *session_path, GError **error)
         fm_reporter_note(job->reporter, "%s", fallback_notes[grouping]);
     if (left_out > 0)
         fm_reporter_note(job->reporter,
-                         "Left out %s item%s to keep the splits apart; validation and test hold "
+                         "Left out %s item%s to keep the splits apart, %s of them labeled; "
+                         "validation and test hold "
                          "only human labels",
-                         fm_text_count(left_out).text, fm_text_plural(left_out));
+                         fm_text_count(left_out).text, fm_text_plural(left_out),
+                         fm_text_count(labels->len - count_labels(job, FM_SPLITS)).text);
     return true;
 }

@@ -11,6 +11,8 @@ typedef enum {
     FM_GROUP_BY_SCENES,
     FM_GROUP_BY_BLOCKS, /* sixths by sixths of a scene */
     FM_GROUP_BY_ITEMS,
+    FM_GROUP_BY_ROWS, /* strips, of items so close that one in test would cost training many */
+    FM_GROUP_BY_COLUMNS,
     FM_GROUPINGS,
 } FmGrouping;
 

@@ -10,6 +10,7 @@ from scipy import ndimage
 from support.exports import BANDS, NORTH_UP, ROTATED, files_in, human_labels, read_csv, reference_system, write_geotiff
 from support.pools import write_scene
 from support.program import fieldmark, import_labels, new_session, refusal, table
+from support.sources import noise, write_image
 
 
 def pixel_of(row):
@@ -200,6 +201,16 @@ def test_a_small_scene_of_regions_is_not_all_margins_between_splits():
     fieldmark("new", "s.fm", "scene.tif", "--regions", 5)
     label_by_name(step=9)
     assert len(table("export", "s.fm", "--split", "60,20,20", "--only", "human")) > len(human_labels("s.fm")) / 2
+
+
+@pytest.mark.parametrize("width, height", [(20, 4), (4, 20)])
+def test_labels_that_crowd_together_keep_their_shares_in_a_split(width, height):
+    write_image("a.png", noise(480, 480))
+    fieldmark("new", "s.fm", "a.png", "--patch", 16, "--stride", 4, "--features", "pixels")
+    places = [(x, y) for y in range(0, 4 * height, 4) for x in range(0, 4 * width, 4)]
+    fieldmark("import", "s.fm", "-", input="item,class\n" + "".join(f'"a.png#{x},{y}",a\n' for x, y in places))
+    splits = [row["split"] for row in table("export", "s.fm", "--split", "80,10,10", "--only", "human")]
+    assert [splits.count(split) for split in ("train", "val", "test")] == [40, 8, 8]
 
 
 @pytest.mark.parametrize("system", ["EPSG:32631+5773", "EPSG:32630", "EPSG:4326"])
