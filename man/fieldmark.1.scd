@@ -104,9 +104,8 @@ Makes a session, and never overwrites one. No option is required.
 	file of polygons (in pixels, if the scene has no map coordinates). Or it is a
 	folder of images named as the scenes are. A mask's name may add *\_mask*,
 	*\_label*, *\_lab*, *\_L*, *\_gt* or *\_seg*, and either may end in *\_sat*, *\_rgb*,
-	*\_img* or *\_image*. Where scenes share a name, a mask goes only to those with
-	most of its folders' names: *masks/2020/a.png* is not for *2021/a.tif* too, as
-	*masks/a.png* is.
+	*\_img* or *\_image*. Folders tell scenes of one name apart: *masks/2020/a.png*
+	is for *2020/a.tif* and not for *2021/a.tif*, while *masks/a.png* is for both.
 
 *--bands* _R_,_G_,_B_
 	The bands to show: three, or one for grey, by name (*nir,red,green*) or from 1.
@@ -335,10 +334,10 @@ It cannot be the current folder or a mount point.
 	*--polygons items* gives one per item, with the columns of *csv*. *--polygons
 	areas*, the default for regions, gives one per connected area of a class, with
 	*class*, *origin*, mean *confidence*, *class_id*, *scene*, *pixels* and *area*.
-	These and *geotiff* leave out items without map coordinates; polygons also those
-	of a scene that names no system, if another names one. Beside *map.gpkg*,
-	*map.qml* gives QGIS the classes' names and colours. One that is there is kept;
-	*--force* replaces it only if an export wrote it.
+	These and *geotiff* leave out items without map coordinates. Polygons also leave
+	out a scene whose coordinate system is unknown, unless that is so for all. Beside
+	*map.gpkg*, *map.qml* gives QGIS the classes' names and colours. One that is there
+	is kept; *--force* replaces it only if an export wrote it.
 
 *mask*
 	Per scene, an indexed PNG of class ids in *masks/*, and a tinted picture in
@@ -381,7 +380,7 @@ least sure of those under 0.5. *--min-confidence 0* keeps those.
 |  *x*, *y*, *width*, *height*
 :  The item's box in the upright image.
 |  *map_x*, *map_y*, *crs*
-:  Its centre, or the pixel that names a region, in the scene's coordinate system.
+:  Its centre, or the pixel that names a region, in the scene's coordinate system; and that system's code, such as EPSG:32631, or else its name.
 |  *pixels*, *area*
 :  For regions: their number, and square metres of ground.
 |  *split*
@@ -402,13 +401,15 @@ only the agreement with fieldmark.
 
 Neighbours look alike, and would make a test too easy. So items go to a split in
 whole groups, of the first kind here that gives every split at least a third of
-its share. The export says when it had to go down the list.
+its share, or else of the kind that comes nearest. The export says when it had to go
+down the list.
 
-. Runs of numbered files, such as one drive's frames.
-. Tenths of such runs. These two must also leave every class in training.
+. Runs of numbered files, such as one drive's frames, if training keeps every class.
+. Tenths of such runs, on the same condition.
 . Scenes, together with others of the same ground.
 . Blocks of a sixth by a sixth of a scene, or larger if it has few regions.
 . Single items.
+. Strips, for labels that crowd together: a class's top or left goes to *test*, its far side to *val*.
 
 No two splits share a pixel. Duplicate images stay together, an item that
 overlaps one in a later split is left out, and where a scene is divided, each
@@ -438,7 +439,8 @@ people's labels of whole images, are taken as true. What is unusable is left out
 	are items that a person labeled. Accuracies are plain ratios. Points and partial
 	tables are taken as a simple random sample: they get intervals, and adjust the
 	areas of all predictions. Masks and polygons adjust areas only where they lie.
-	Ground of an ignored class keeps its class on the map.
+	In the areas, ground of an ignored class counts as it is mapped. An exported
+	map is taken too: it is mostly predictions, so it gives agreement, not accuracy.
 	*--class-field*, *--item-field* and *--layer* apply.
 
 *-o*, *--output* _FILE.html_
@@ -447,12 +449,15 @@ people's labels of whole images, are taken as true. What is unusable is left out
 
 *--json*
 	One object. Proportions are from 0 to 1, an interval is a pair, and what is
-	unknown is null. The keys are *reference* (*audit* or *truth*), *unit*
-	(*pixel* or *item*), *size*, *answered*, *correct*, *passed*, *by_page*,
-	*labels_since*, *accuracy*, *interval*, *proven*, *confusion*, *target*,
-	*on_labels*, *correct_on_labels* and *classes*. *proven* is the highest target
-	that would be proven. An audit's *accuracy* is weighted; *answered*,
-	*correct* and *confusion* are plain counts. A row of *confusion* is the
+	unknown is null. *reference* is *audit* or *truth*, and *unit* is *pixel* or
+	*item*. Of the *size* units that are judged, *answered* were compared and
+	*correct* agree; *passed* could not be compared. *by_page* answers were given on
+	a page, and *labels_since* labels came after the audit. *on_labels* units of the
+	truth lie on a person's labels, and *correct_on_labels* of those agree.
+
+	Then come *accuracy*, *interval*, *proven*, *confusion*, *target* and *classes*.
+	*proven* is the highest target that would be proven. An audit's *accuracy* is
+	weighted; the counts and *confusion* are not. A row of *confusion* is the
 	reference and a column the prediction, in the order of *classes*, with a last
 	column for none. A class has *id*, *name*, *users_accuracy*, *users_interval*,
 	*producers_accuracy*, *producers_interval*, *mapped_share*, *share*,
@@ -519,9 +524,8 @@ Export a table, edit it, keep its columns, and import it:
 
 *An old export undoes no later work.* A row is outdated, and is counted and
 ignored, if it repeats an answer that has since been changed or removed, or if its
-time is before the item's answer. An area's polygon has no time, and replaces an
-answer only if its class was edited. A class's former name means that class as it is
-now. A polygon with the class of a split region's part repeats that split. To go
+time is before the item's answer. A class's former name means that class as it is
+now. If you split a region, the exported polygons of its parts leave it split. To go
 back to an earlier answer, edit a fresh export or give *--force*.
 
 Deleted columns make edits harder to see. Without *class_id*, set the origin of a
@@ -572,8 +576,9 @@ read like rows.
 	A session that cuts the same imagery differently, or its export, gives its
 	labels by overlap, without its history.
 
-A place on the map labels every scene that lies there, such as two dates. If its row
-or feature names one of the session's files, as exports do, it labels that alone.
+A place on the map labels every scene that lies there, such as two dates. But if its
+row or feature names a scene, as exports do, it labels no other on that scene's
+ground. A session with one date, given the polygons of several, takes its own.
 
 An item takes the class of two thirds of its labeled pixels, if that class covers
 over half of the item, has a point or a polygon's middle in it, or holds a
@@ -626,8 +631,9 @@ place, or *import* it into what is there now.
 	Prints *id,class,key,labeled*, after an action if one is given: *add* _NAME_...,
 	*rename* _OLD_ _NEW_, *merge* _NAME_... _INTO_, *remove* _NAME_... (with their
 	labels), *load* _LEGEND_, or *colour* [_NAME_ _COLOUR_], which also lists the
-	colours. A colour is *3c8fd0*, *60,143,208* or *blue*. Undo on the screen takes
-	an action back. Letter case does not tell classes apart.
+	colours. A colour is *3c8fd0*, *60,143,208* or *blue*. A legend's ids must be
+	free, or already its classes'. Undo on the screen offers to take an action back.
+	Letter case does not tell classes apart.
 
 *add*
 	Brings in more imagery, and keeps every id and label. It is cut as at *new*,
@@ -682,7 +688,8 @@ ground control points, whose error *new* states.
 Sentinel-1 and -2, Landsat 4 to 9, HLS and PlanetScope open as they come.
 Georeferenced files of the same ground whose names differ only by the band (*B4*,
 *band4*, *red*, *VV*) are one scene, on the finest of their grids. So are a file's
-variables, with one scene per step in time. A lone variable's steps are its bands.
+variables, with one scene per step in time. If a file has only one variable,
+its steps in time are the bands of one scene.
 
 Quality layers (*QA*, *SCL*, *udm2*), previews, class masks and the photographs behind
 a drone's mosaic are left out. To use such a file, name it without the imagery.

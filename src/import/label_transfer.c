@@ -33,12 +33,21 @@ static bool have_same_items(const FmPool *pool, size_t source, const FmPool *the
     return item == end && their_item == their_end;
 }
 
+static bool have_same_bands(const FmSource *a, const FmSource *b)
+{
+    bool same = a->bands == b->bands;
+    for (size_t i = 0; a->band_files > 1 && a->band_files == b->band_files && i < a->band_files;
+         i++)
+        same &= a->files[i].hash == b->files[i].hash;
+    return same;
+}
+
 bool fm_cuts_differ(const FmPool *pool, const FmPool *theirs, const size_t *matches)
 {
     for (size_t s = 0; s < fm_pool_source_count(pool); s++) {
         const FmSource *a = fm_pool_source(pool, s);
         const FmSource *b = matches[s] == SIZE_MAX ? NULL : fm_pool_source(theirs, matches[s]);
-        if (b && a->bands != b->bands) /* then their items' hashes differ */
+        if (b && !have_same_bands(a, b)) /* then their items' hashes differ */
             return true;
         if (b && (a->regions || b->regions ? !have_same_items(pool, s, theirs, matches[s])
                                            : a->patch != b->patch || a->stride != b->stride))

@@ -15,6 +15,7 @@ src_files += files(
   'reimported_rows.c',
   'row_collector.c',
   'row_places.c',
+  'scene_choice.c',
   'shapes.c',
   'spatial_labels.c',
   'vector_files.c',

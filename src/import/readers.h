@@ -91,7 +91,7 @@ typedef struct {
     bool is_bare_id; /* `id` is all that the row has, and it may not be the pool's */
     uint64_t id;
     FmPath path;       /* without an item or an id; it points into `points` */
-    size_t source;     /* of the path, as for fm_shapes_add */
+    FmSceneName scene; /* of the path */
     uint32_t support;  /* as in FmSite */
     bool is_other_cut; /* the place is an item of another cut */
     FmPoint points[FM_CORNERS + 1];
@@ -104,8 +104,8 @@ bool fm_row_place_find(const FmRowCollector *collector, const FmEntry *entry, Fm
 bool fm_row_source_find(const FmRowCollector *collector, const FmEntry *entry, size_t *source,
                         GError **error);
 
-/* The scene that an entry with a place on the map names beside it, or FM_ANY_SCENE. */
-size_t fm_row_named_scene(const FmRowCollector *collector, const FmEntry *entry);
+/* The scene that an entry with a place on the map names beside it. */
+FmSceneName fm_row_scene_name(const FmRowCollector *collector, const FmEntry *entry);
 
 /* With a decimal point or comma; NaN if the cell has no number. */
 double fm_parse_real(const char *cell);

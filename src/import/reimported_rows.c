@@ -189,12 +189,9 @@ static RowAge age_of(const File *file, const FmImportRow *row, FmMatch match)
         return ROW_KNOWN;
     if (match.newer || match.edited_back)
         return ROW_NEW;
-    /* An exported area has no time, but one that still has its class was not drawn to correct. */
-    const bool is_older =
-        row->time ? row->time < held.time && !match.author
-                  : row->area && row->class_name && row->class_id >= 0 &&
-                        fm_history_had_name(file->history, row->class_id, row->class_name);
-    return match.same_class || (is_older && fm_label_is_final(held.label)) ? ROW_OUTDATED : ROW_NEW;
+    const bool older =
+        row->time && row->time < held.time && !match.author && fm_label_is_final(held.label);
+    return match.same_class || older ? ROW_OUTDATED : ROW_NEW;
 }
 
 /* In a whole export with nothing but items and classes, a row may be a prediction. So it replaces

@@ -144,14 +144,13 @@ static bool add_row(FmRowCollector *collector, const FmSite *answer, uint32_t it
 }
 
 static bool add_site(FmRowCollector *collector, FmSite answer, const FmPath *paths, size_t count,
-                     size_t source, GError **error)
+                     FmSceneName scene, GError **error)
 {
     if (!collector->shapes) {
         collector->shapes = fm_shapes_new(collector->pool);
         collector->labels->reference = (FmReference *)collector->shapes;
     }
-    return fm_shapes_add(collector->shapes, answer, paths, count, source,
-                         &collector->labels->counts.outside, error);
+    return fm_shapes_add(collector->shapes, answer, paths, count, scene, error);
 }
 
 /* For an entry whose cells say what it labels. `paths` are an exported item's outline, or NULL. */
@@ -174,9 +173,9 @@ static bool add_located(FmRowCollector *collector, const FmEntry *entry, FmSite 
     else if (place.is_other_cut && (answer.predicted || answer.row.mixed || !answer.row.class_name))
         ++*(answer.predicted ? &counts->predicted : &counts->blank);
     else if (paths && paths->len > 0)
-        return add_site(collector, answer, (FmPath *)paths->data, paths->len, place.source, error);
+        return add_site(collector, answer, (FmPath *)paths->data, paths->len, place.scene, error);
     else
-        return add_site(collector, answer, &place.path, 1, place.source, error);
+        return add_site(collector, answer, &place.path, 1, place.scene, error);
     return true;
 }
 
@@ -196,12 +195,12 @@ static bool add_entry(FmRowCollector *collector, const FmEntry *entry, const GAr
         (fm_headings_has(&collector->columns, FM_CELL_ORIGIN) && *entry->cells[FM_CELL_ITEM]))
         return add_located(collector, entry, answer, paths, error);
     const FmPath *first = (const FmPath *)paths->data;
-    size_t source = fm_row_named_scene(collector, entry);
+    FmSceneName scene = fm_row_scene_name(collector, entry);
     if (*entry->cells[FM_CELL_PIXELS] && (answer.row.class_id >= 0 || answer.row.marked_human))
         answer.support = 0; /* export drew it */
     return (paths->len == 0 || first->crs ||
-            fm_row_source_find(collector, entry, &source, error)) &&
-           add_site(collector, answer, first, paths->len, source, error);
+            fm_row_source_find(collector, entry, &scene.source, error)) &&
+           add_site(collector, answer, first, paths->len, scene, error);
 }
 
 static bool name_place(const FmRowCollector *collector, size_t number, GError **error)
@@ -242,6 +241,8 @@ static bool add_numbered_rows(FmRowCollector *collector, GError **error)
 static bool add_tallied_rows(FmRowCollector *collector, GError **error)
 {
     FmLabelFile *labels = collector->labels;
+    if (collector->shapes)
+        labels->counts.outside += fm_shapes_finish(collector->shapes);
     if (!fm_reference_tally(labels->reference, error))
         return false;
     bool meets_an_item = false;

@@ -45,16 +45,17 @@ bool fm_row_source_find(const FmRowCollector *collector, const FmEntry *entry, s
                            "its place is in pixels, but of which image? Add a column headed image");
 }
 
-size_t fm_row_named_scene(const FmRowCollector *collector, const FmEntry *entry)
+FmSceneName fm_row_scene_name(const FmRowCollector *collector, const FmEntry *entry)
 {
     const char *name = name_in(entry);
+    const bool is_scene =
+        !*entry->cells[FM_CELL_ITEM] && g_str_equal(collector->columns.name[FM_CELL_NAME], "scene");
     size_t source;
-    /* Under another heading, the site "7" is not the file 7.tif. */
-    const bool names_file = *name && (fm_cell_names_image(name) ||
-                                      g_str_equal(collector->columns.name[FM_CELL_NAME], "scene"));
-    return names_file && fm_item_names_find_source(collector->names, name, &source, NULL)
-               ? source
-               : FM_ANY_SCENE;
+    /* Under another heading, the site "7" is not the file 7.tif, and a photograph is no scene. */
+    const bool is_ours = *name && (is_scene || fm_cell_names_image(name)) &&
+                         fm_item_names_find_source(collector->names, name, &source, NULL);
+    return (FmSceneName){is_ours || (is_scene && *name) ? name : NULL,
+                         is_ours ? source : FM_NO_SCENE};
 }
 
 static void set_box(FmRowPlace *place, FmPoint at, FmPoint size)
@@ -79,8 +80,9 @@ static bool find_other_cut(const FmRowCollector *collector, const FmEntry *entry
     if (box.x == at.x && box.y == at.y && box.width == size.x && box.height == size.y)
         return false;
     g_autofree char *file = g_strndup(name, (size_t)(mark - name));
-    if (!fm_item_names_find_source(collector->names, file, &place->source, NULL))
+    if (!fm_item_names_find_source(collector->names, file, &place->scene.source, NULL))
         return false;
+    place->scene.path = g_string_chunk_insert_const(collector->labels->text, file);
     const FmPoint named = {g_ascii_strtod(mark + 1, NULL), g_ascii_strtod(comma + 1, NULL)};
     const double pixels = fm_parse_real(entry->cells[FM_CELL_PIXELS]);
     place->support = pixels > 0 ? (uint32_t)MIN(pixels, INT32_MAX) : 0;
@@ -126,8 +128,8 @@ static bool find_named(const FmRowCollector *collector, const FmEntry *entry, Fm
 
     if (!strchr(name, '#') && !*entry->cells[FM_CELL_ORIGIN] &&
         fm_headings_have_coordinates(&collector->columns) &&
-        fm_item_names_find_source(collector->names, name, &place->source, NULL) &&
-        find_pixels(fm_pool_source(collector->pool, place->source), entry, place))
+        fm_item_names_find_source(collector->names, name, &place->scene.source, NULL) &&
+        find_pixels(fm_pool_source(collector->pool, place->scene.source), entry, place))
         return true;
     g_autoptr(GError) cause = NULL;
     if (!fm_item_names_find(collector->names, name, has_our_id ? numbered : FM_NO_ITEM,
@@ -197,7 +199,7 @@ bool fm_row_place_find(const FmRowCollector *collector, const FmEntry *entry, Fm
     const bool names_item = strchr(entry->cells[FM_CELL_ITEM], '#') != NULL;
     if (!names_item && (on_map || !unnamed) && read_pair(entry, FM_CELL_LONGITUDE, point)) {
         place->path.crs = fm_wgs84;
-        place->source = fm_row_named_scene(collector, entry);
+        place->scene = fm_row_scene_name(collector, entry);
         return true;
     }
     /* Beside a place on the map, a row and a column may be a plot's, or another raster's. */
@@ -205,8 +207,8 @@ bool fm_row_place_find(const FmRowCollector *collector, const FmEntry *entry, Fm
         !(on_map && read_pair(entry, FM_CELL_X, point)) && read_pair(entry, FM_CELL_COLUMN, point);
     if (!names_item && (in_pixels || read_pair(entry, FM_CELL_X, point))) {
         place->path.crs = on_map && !in_pixels ? "" : NULL;
-        place->source = fm_row_named_scene(collector, entry);
-        return place->path.crs || fm_row_source_find(collector, entry, &place->source, error);
+        place->scene = fm_row_scene_name(collector, entry);
+        return place->path.crs || fm_row_source_find(collector, entry, &place->scene.source, error);
     }
 
     if (!names_item && fm_headings_have_coordinates(&collector->columns) &&

@@ -32,6 +32,9 @@ typedef struct {
     FmPoint middle;  /* likewise */
     double size;     /* of its box, or infinite if it was cut down */
     bool is_outline; /* of a patch */
+    uint32_t number; /* of its path */
+    bool names_scene;
+    size_t distance; /* of that name from the source that it means: see fm_scene_distance */
 } Shape;
 
 struct FmShapes {
@@ -39,6 +42,7 @@ struct FmShapes {
     GArray *indexes; /* the pool's spatial indexes */
     GArray *points;
     uint32_t paths;  /* that have been added */
+    GArray *met;     /* of Shape: each path on each scene that it meets, until they are placed */
     GArray **placed; /* by source, of Shape; NULL if it has none */
     bool is_sorted;  /* each of those has the largest first */
     GArray *pixels;  /* the points of the shape at hand */
@@ -159,6 +163,7 @@ static void close_shapes(FmReference *reference)
     for (size_t source = 0; source < fm_pool_source_count(reference->pool); source++)
         g_clear_pointer(&shapes->placed[source], g_array_unref);
     g_free(shapes->placed);
+    g_array_unref(shapes->met);
     g_array_unref(shapes->points);
     g_array_unref(shapes->indexes);
     g_array_unref(shapes->pixels);
@@ -171,6 +176,7 @@ FmShapes *fm_shapes_new(const FmPool *pool)
     shapes->reference.close = close_shapes;
     shapes->reference.points = g_array_new(false, false, sizeof(FmSitePoint));
     shapes->points = g_array_new(false, false, sizeof(FmPoint));
+    shapes->met = g_array_new(false, false, sizeof(Shape));
     shapes->indexes = fm_spatial_indexes_new(pool);
     shapes->placed = g_new0(GArray *, fm_pool_source_count(pool));
     shapes->pixels = g_array_new(false, false, sizeof(FmPoint));
@@ -192,19 +198,25 @@ static uint32_t outlined_patch(const FmPool *pool, const Shape *shape)
     return misfit < 1 ? item : FM_NO_ITEM;
 }
 
-/* Returns whether the shape meets its source. One that is the very outline of a patch labels that,
- * and not the patches that it overlaps. */
-static bool place(FmShapes *shapes, Shape shape)
+/* Keeps the shape if it meets its source. */
+static void meet(FmShapes *shapes, Shape shape)
 {
-    FmReference *reference = &shapes->reference;
-    const FmSource *scene = fm_pool_source(reference->pool, shape.source);
+    const FmSource *scene = fm_pool_source(shapes->reference.pool, shape.source);
     const FmPoint *path = to_pixels(shapes, &shape);
     shape.box = fm_box_around(path, shape.count);
     if (!fm_boxes_meet(shape.box, (FmBox){0, scene->width, 0, scene->height}))
-        return false;
+        return;
     shape.middle = interior_point(path, shape.count, shape.box);
     shape.size += (shape.box.right - shape.box.left + 1) * (shape.box.high - shape.box.low + 1);
+    shape.number = shapes->paths;
+    g_array_append_val(shapes->met, shape);
+}
 
+/* A shape that is the very outline of a patch labels that, and not the patches that it overlaps. */
+static void place(FmShapes *shapes, Shape shape)
+{
+    FmReference *reference = &shapes->reference;
+    const FmSource *scene = fm_pool_source(reference->pool, shape.source);
     FmSite *site = fm_reference_site(reference, shape.site);
     const uint32_t outlined = outlined_patch(reference->pool, &shape);
     shape.is_outline = outlined != FM_NO_ITEM;
@@ -221,12 +233,11 @@ static bool place(FmShapes *shapes, Shape shape)
     reference->has_sites[shape.source] = true;
     fm_reference_anchor(reference, shape.source, shape.middle, shape.site);
     site->has_area |= shape.count > 1;
-    if (shape.count == 1 && path->x < scene->width && path->y < scene->height)
+    if (shape.count == 1 && shape.middle.x < scene->width && shape.middle.y < scene->height)
         g_array_append_vals(reference->points,
-                            &(FmSitePoint){(uint32_t)shape.source, (uint32_t)path->x,
-                                           (uint32_t)path->y, shapes->paths, shape.site},
+                            &(FmSitePoint){(uint32_t)shape.source, (uint32_t)shape.middle.x,
+                                           (uint32_t)shape.middle.y, shape.number, shape.site},
                             1);
-    return true;
 }
 
 /* Where either side names no system, the coordinates stay as they are. */
@@ -246,8 +257,7 @@ static Shape copy_path(FmShapes *shapes, int32_t site, FmPath path)
     return shape;
 }
 
-static bool place_on_map(FmShapes *shapes, int32_t site, FmPath path, size_t source, bool *met,
-                         GError **error)
+static bool place_on_map(FmShapes *shapes, int32_t site, FmPath path, GError **error)
 {
     g_autoptr(GArray) sources = g_array_new(false, false, sizeof(size_t));
     for (size_t i = 0; i < shapes->indexes->len; i++) {
@@ -266,8 +276,7 @@ static bool place_on_map(FmShapes *shapes, int32_t site, FmPath path, size_t sou
         }
         for (size_t k = 0; k < sources->len; k++) {
             shape.source = g_array_index(sources, size_t, k);
-            if (source == FM_ANY_SCENE || source == shape.source)
-                *met |= place(shapes, shape);
+            meet(shapes, shape);
         }
         if (sources->len == 0)
             g_array_set_size(shapes->points, (guint)shape.first);
@@ -278,7 +287,7 @@ static bool place_on_map(FmShapes *shapes, int32_t site, FmPath path, size_t sou
 /* A scene's projection fails or folds over on the far side of the globe. So the points of a vast
  * shape are moved into a box that lies wide around the scene, which keeps the scene in or out. */
 static bool place_vast(FmShapes *shapes, int32_t site, FmPath path, size_t source,
-                       double longest_edge, bool *met, GError **error)
+                       double longest_edge, GError **error)
 {
     const FmSource *scene = fm_pool_source(shapes->reference.pool, source);
     FmPoint corners[FM_CORNERS];
@@ -300,19 +309,19 @@ static bool place_vast(FmShapes *shapes, int32_t site, FmPath path, size_t sourc
     if (!reproject(path.crs, scene->geo->crs, &g_array_index(shapes->points, FmPoint, shape.first),
                    shape.count, error))
         return false;
-    *met |= place(shapes, shape);
+    meet(shapes, shape);
     return true;
 }
 
 /* A path without a system that meets no scene is tried as degrees too, if it is in range. */
-static bool place_path(FmShapes *shapes, int32_t site, FmPath path, size_t source, bool *met,
-                       GError **error)
+static bool place_path(FmShapes *shapes, int32_t site, FmPath path, size_t source, GError **error)
 {
     const FmPool *pool = shapes->reference.pool;
+    const size_t before = shapes->met->len;
     if (!path.crs) {
         Shape shape = copy_path(shapes, site, path);
         shape.source = source;
-        *met |= place(shapes, shape);
+        meet(shapes, shape);
         return true;
     }
     if (shapes->indexes->len == 0)
@@ -322,25 +331,69 @@ static bool place_path(FmShapes *shapes, int32_t site, FmPath path, size_t sourc
     const FmBox box = fm_box_around(path.points, path.count);
     const double vast = g_str_has_prefix(path.crs, "GEOG") ? VAST_DEGREES : VAST_METRES;
     if (!*path.crs || !(MAX(box.right - box.left, box.high - box.low) > vast))
-        return place_on_map(shapes, site, path, source, met, error) &&
-               (*met || *path.crs || !fm_may_be_degrees(box) ||
-                place_on_map(shapes, site, (FmPath){path.points, path.count, fm_wgs84}, source, met,
-                             error));
+        return place_on_map(shapes, site, path, error) &&
+               (shapes->met->len > before || *path.crs || !fm_may_be_degrees(box) ||
+                place_on_map(shapes, site, (FmPath){path.points, path.count, fm_wgs84}, error));
     for (size_t s = 0; s < fm_pool_source_count(pool); s++)
-        if (fm_pool_source(pool, s)->geo && (source == FM_ANY_SCENE || source == s) &&
-            !place_vast(shapes, site, path, s, vast / EDGES_PER_VAST, met, error))
+        if (fm_pool_source(pool, s)->geo &&
+            !place_vast(shapes, site, path, s, vast / EDGES_PER_VAST, error))
             return false;
     return true;
 }
 
-bool fm_shapes_add(FmShapes *shapes, FmSite site, const FmPath *paths, size_t count, size_t source,
-                   size_t *outside, GError **error)
+/* Goes over the scenes that the last path met, which start at `first`. */
+static void choose_scenes(FmShapes *shapes, size_t first, FmSceneName scene)
+{
+    const FmPool *pool = shapes->reference.pool;
+    const size_t count = shapes->met->len - first;
+    Shape *met = &g_array_index(shapes->met, Shape, first);
+    size_t nearest = 0, kept = 0;
+    for (size_t i = 0; count > 1 && i < count; i++) {
+        met[i].distance = fm_scene_distance(pool, scene.path, met[i].source);
+        nearest = met[i].distance < met[nearest].distance ? i : nearest;
+    }
+    const Shape named = met[nearest];
+    for (size_t i = 0; i < count; i++) {
+        if (met[i].distance > named.distance &&
+            fm_scene_covers(pool, named.source, met[i].source, to_pixels(shapes, &met[i]),
+                            met[i].count))
+            continue;
+        met[kept] = met[i];
+        met[kept].names_scene = true;
+        met[kept++].distance = fm_scene_distance(pool, scene.path, scene.source);
+    }
+    g_array_set_size(shapes->met, (guint)(first + kept));
+}
+
+bool fm_shapes_add(FmShapes *shapes, FmSite site, const FmPath *paths, size_t count,
+                   FmSceneName scene, GError **error)
 {
     const int32_t index = fm_reference_add_site(&shapes->reference, site);
-    bool met = false;
-    for (size_t i = 0; i < count; i++, shapes->paths++)
-        if (!place_path(shapes, index, paths[i], source, &met, error))
+    for (size_t i = 0; i < count; i++, shapes->paths++) {
+        const size_t first = shapes->met->len;
+        if (!place_path(shapes, index, paths[i], scene.source, error))
             return false;
-    *outside += !met;
+        if (scene.path && shapes->met->len > first)
+            choose_scenes(shapes, first, scene);
+    }
     return true;
+}
+
+size_t fm_shapes_finish(FmShapes *shapes)
+{
+    const size_t sources = fm_pool_source_count(shapes->reference.pool);
+    const Shape *met = (const Shape *)shapes->met->data;
+    g_autofree size_t *least = memset(g_new(size_t, sources), UINT8_MAX, sources * sizeof(size_t));
+    for (size_t i = 0; i < shapes->met->len; i++)
+        if (met[i].names_scene)
+            least[met[i].source] = MIN(least[met[i].source], met[i].distance);
+    size_t outside = shapes->reference.sites->len;
+    int32_t last_site = FM_NO_SITE;
+    for (size_t i = 0; i < shapes->met->len; i++)
+        if (met[i].distance <= least[met[i].source]) {
+            place(shapes, met[i]);
+            outside -= met[i].site != last_site;
+            last_site = met[i].site;
+        }
+    return outside;
 }

@@ -1,9 +1,8 @@
 /* Points and polygons as reference labels. */
 #pragma once
 
+#include "import/scene_choice.h"
 #include "import/spatial_labels.h"
-
-#define FM_ANY_SCENE SIZE_MAX
 
 typedef struct FmShapes FmShapes; /* starts with its FmReference */
 
@@ -20,7 +19,12 @@ bool fm_may_be_degrees(FmBox box);
 
 FmShapes *fm_shapes_new(const FmPool *pool);
 
-/* Adds a site, and lays its paths on `source`, which for those on the map may be FM_ANY_SCENE.
- * Counts it in *outside if it meets none. */
-bool fm_shapes_add(FmShapes *shapes, FmSite site, const FmPath *paths, size_t count, size_t source,
-                   size_t *outside, GError **error);
+/* Adds a site with its paths. Those in pixels are for `scene.source`. Those on the map are for
+ * every scene there, but for one whose ground a scene that is more like `scene.path` shows too. */
+bool fm_shapes_add(FmShapes *shapes, FmSite site, const FmPath *paths, size_t count,
+                   FmSceneName scene, GError **error);
+
+/* Follows the last site. Of the shapes that name a scene, each scene keeps those that name the
+ * pool's files best: another date's are not for it, if it has its own. Returns the number of sites
+ * that are then on no scene. */
+size_t fm_shapes_finish(FmShapes *shapes);

@@ -135,9 +135,14 @@ static FmTally tally_item(const Window *window, size_t item)
     const bool is_anchored =
         g_hash_table_contains(reference->anchors, &key) ||
         (!window->items && centre >= 0 && anchor_key(reference, item, centre) == key);
-    const uint32_t support = MAX(tally.leading, fm_reference_site(reference, tally.site)->support);
-    const bool covers =
-        2.0 * tally.leading > tally.total || (is_anchored && 4.0 * support >= tally.total);
+    const uint32_t support = fm_reference_site(reference, tally.site)->support;
+    const FmSource *scene =
+        fm_pool_source(reference->pool, fm_pool_item(reference->pool, item)->source);
+    /* Among overlapping patches, an export leaves only the middle of an unusable one blank. */
+    const bool is_gap =
+        support == 0 && !window->items && scene->stride < scene->patch && centre == FM_NO_SITE;
+    const bool covers = (2.0 * tally.leading > tally.total && !is_gap) ||
+                        (is_anchored && 4.0 * MAX(tally.leading, support) >= tally.total);
     tally.outcome = covers ? FM_TALLY_CLEAR : FM_TALLY_GRAZED;
     return tally;
 }

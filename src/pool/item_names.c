@@ -1,5 +1,6 @@
 #include "pool/item_names.h"
 
+#include "base/file.h"
 #include "base/text.h"
 #include "pool/pool_private.h"
 
@@ -13,12 +14,13 @@ enum {
     UPLOAD_DIGITS = 8,
 };
 
-/* Both tables give a source's index. */
+/* The tables give a source's index. */
 struct FmItemNames {
     const FmPool *pool;
-    GHashTable *exact;  /* by its path in the pool */
-    GHashTable *loose;  /* by each ending of its keys */
-    GStringChunk *keys; /* what `loose` points into */
+    GHashTable *exact;   /* by its path in the pool */
+    GHashTable *loose;   /* by each ending of its keys */
+    GHashTable *foreign; /* by each path that neither has, once it was asked for */
+    GStringChunk *keys;  /* what the last two point into */
     GString *scratch;
 };
 
@@ -26,6 +28,7 @@ FmItemNames *fm_item_names_new(const FmPool *pool)
 {
     FmItemNames *names = g_new0(FmItemNames, 1);
     names->pool = pool;
+    names->foreign = g_hash_table_new(g_str_hash, g_str_equal);
     names->keys = g_string_chunk_new(CHUNK_BYTES);
     names->scratch = g_string_new(NULL);
     return names;
@@ -37,6 +40,7 @@ void fm_item_names_free(FmItemNames *names)
         return;
     g_clear_pointer(&names->exact, g_hash_table_unref);
     g_clear_pointer(&names->loose, g_hash_table_unref);
+    g_hash_table_unref(names->foreign);
     g_string_chunk_free(names->keys);
     g_string_free(names->scratch, true);
     g_free(names);
@@ -152,9 +156,11 @@ static size_t find_foreign(FmItemNames *names, const char *path)
             fm_is_split_name(parts[i]))
             return NO_SOURCE;
     struct stat status;
+    const FmFile *file = fm_pool_source(names->pool, source)->files;
+    uint64_t hash;
     const bool is_another =
-        stat(path, &status) == 0 &&
-        (uint64_t)status.st_size != fm_pool_source(names->pool, source)->files->size;
+        stat(path, &status) == 0 && ((uint64_t)status.st_size != file->size ||
+                                     (fm_file_hash(path, &hash, NULL) && hash != file->hash));
     return is_another ? NO_SOURCE : source;
 }
 
@@ -162,7 +168,12 @@ static size_t find_source(FmItemNames *names, const char *path, uint32_t expecte
 {
     size_t source = find_exactly(names, path);
     source = source != NO_SOURCE ? source : find_loosely(names, path, expected);
-    return source != NO_SOURCE ? source : find_foreign(names, path);
+    if (source != NO_SOURCE)
+        return source;
+    if (!g_hash_table_contains(names->foreign, path))
+        g_hash_table_insert(names->foreign, g_string_chunk_insert(names->keys, path),
+                            GSIZE_TO_POINTER(find_foreign(names, path)));
+    return look_up(names->foreign, path);
 }
 
 bool fm_item_names_find_source(FmItemNames *names, const char *path, size_t *source, GError **error)

@@ -10,6 +10,7 @@ src_files += files(
   'pool.c',
   'relink.c',
   'scene_imagery.c',
+  'scene_matching.c',
   'scene_regions.c',
   'serialize.c',
   'source_files.c',

@@ -3,7 +3,6 @@
 #include "base/random.h"
 #include "pool/block_reader.h"
 #include "pool/item_geometry.h"
-#include "pool/source_files.h"
 
 #include <xxhash.h>
 
@@ -175,44 +174,4 @@ size_t fm_source_index_find(const FmSourceIndex *index, FmRaster *raster, const 
                 return g_array_index(sources, size_t, j);
     }
     return SIZE_MAX;
-}
-
-/* A scene is the same with more bands or side files, but a mosaic is not with other tiles. */
-static size_t scene_key(const FmSource *source)
-{
-    uint64_t key = fm_random_hash(source->files[0].hash,
-                                  shape_key(source->width, source->height, source->rows));
-    for (size_t i = source->band_files; source->band_files == 1 && i < source->file_count; i++)
-        if (!fm_is_side_file(source->files[i].path))
-            key += source->files[i].hash;
-    return key;
-}
-
-size_t *fm_match_scenes(const FmPool *pool, const FmPool *theirs)
-{
-    const size_t count = fm_pool_source_count(pool);
-    g_autoptr(GHashTable) by_key = g_hash_table_new(NULL, NULL);
-    for (size_t s = 0; s < fm_pool_source_count(theirs); s++)
-        g_hash_table_insert(by_key, GSIZE_TO_POINTER(scene_key(fm_pool_source(theirs, s))),
-                            GSIZE_TO_POINTER(s + 1));
-    size_t *matches = g_new(size_t, count), left = fm_pool_source_count(theirs);
-    for (size_t s = 0; s < count; s++) {
-        const FmSource *ours = fm_pool_source(pool, s);
-        const void *match = g_hash_table_lookup(by_key, GSIZE_TO_POINTER(scene_key(ours)));
-        matches[s] = ours->rows ? SIZE_MAX : GPOINTER_TO_SIZE(match) - 1;
-        left -= match && left > 0;
-    }
-    /* The hashes of items that are cut alike match without a scene's being read. */
-    if (pool->patch == theirs->patch && pool->stride == theirs->stride &&
-        !fm_pool_region_size(pool) && !fm_pool_region_size(theirs))
-        return matches;
-    g_autoptr(FmSourceIndex) index = fm_source_index_new(theirs, false);
-    for (size_t s = 0; s < count && left > 0; s++) {
-        const FmSource *ours = fm_pool_source(pool, s);
-        g_autoptr(FmRaster) raster =
-            matches[s] == SIZE_MAX && !ours->rows ? fm_source_open(pool, ours, NULL) : NULL;
-        if (raster && (matches[s] = fm_source_index_find(index, raster, ours->geo)) != SIZE_MAX)
-            left--;
-    }
-    return matches;
 }

@@ -4,10 +4,11 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 from osgeo import gdal
 from support.exports import human_labels, write_geotiff
-from support.program import fieldmark, import_labels, new_session, table
+from support.program import fieldmark, import_labels, new_session, refusal, table
 
 DATES = ("2020", "2021")
 REGIONS = ("--regions", 16)
@@ -96,19 +97,68 @@ def test_polygons_leave_out_a_scene_in_an_unknown_system():
     assert {feature["properties"]["item"][:9] for feature in json.loads(result.stdout)["features"]} == {"known.tif"}
 
 
-def test_an_exported_area_replaces_no_answer_until_it_is_edited():
+def test_exported_areas_leave_an_unusable_patch_among_overlapping_ones():
     write_geotiff("a.tif")
     new_session("s.fm", "a.tif", "--patch", 64, "--stride", 16)
-    import_labels("s.fm", {item: "sky" for item in range(5 * 13) if item not in (28, 34)})
+    import_labels("s.fm", dict.fromkeys(range(9 * 13), "sky"))
+    fieldmark("import", "s.fm", "-", input="id,class,origin\n28,,unusable\n")
+    before = human_labels("s.fm")
     fieldmark("export", "s.fm", "-o", "areas.geojson", "--polygons", "areas", "--only", "human")
-    fieldmark("import", "s.fm", "-", input="id,class,origin\n28,,unusable\n34,rock,human\n")
-
-    def answers():
-        rows = table("export", "s.fm")
-        return rows[0]["class"], rows[28]["origin"], rows[34]["class"]
-
-    assert "2 outdated rows" in fieldmark("import", "s.fm", "areas.geojson").stderr
-    assert answers() == ("sky", "unusable", "rock")
-    Path("areas.geojson").write_text(Path("areas.geojson").read_text().replace('"sky"', '"cloud"'))
     fieldmark("import", "s.fm", "areas.geojson")
-    assert answers() == ("cloud", "human", "cloud")
+    assert 28 not in before and human_labels("s.fm") == before
+
+
+def test_an_area_that_was_drawn_on_into_the_next_tile_labels_that_but_no_other_date():
+    scenes = write_dates()
+    write_geotiff("east.tif", transform=(502560, 10, 0, 4600000, 0, -10), seed=2)
+    new_session("s.fm", *scenes, "east.tif", "--patch", 64)
+    corners = "499000 4600000, 505120 4600000, 505120 4599360, 499000 4599360, 499000 4600000"
+    Path("a.csv").write_text(f'wkt,class,scene\n"POLYGON(({corners}))",sky,2020/a.tif\n')
+    fieldmark("import", "s.fm", "a.csv")
+    assert human_labels("s.fm") == dict.fromkeys((0, 1, 2, 3, 24, 25, 26, 27), "sky")
+
+
+@pytest.mark.parametrize("is_here", [True, False])
+def test_a_scene_takes_another_date_s_areas_only_if_it_has_none(is_here):
+    scenes = write_dates()
+    fieldmark("new", "theirs.fm", *scenes, *REGIONS)
+    label_dates("theirs.fm")
+    fieldmark("export", "theirs.fm", "-o", "a.gpkg", "--only", "human")
+    gdal.VectorTranslate("2020.gpkg", "a.gpkg", where="class = '2020'")
+    if not is_here:
+        shutil.rmtree("2020")
+    for path, date in ("a.gpkg", "2021"), ("2020.gpkg", "2020"):
+        new_session(f"{date}.fm", scenes[1], "--patch", 32)
+        fieldmark("import", f"{date}.fm", path)
+        assert human_labels(f"{date}.fm") == dict.fromkeys(range(48), date)
+
+
+def test_a_row_of_another_file_of_the_same_name_and_size_is_refused():
+    new_session("s.fm", write_dates()[1], "--patch", 64)
+    Path("a.csv").write_text('item,class\n"2020/a.tif#0,0",sky\n')
+    assert "2020/a.tif" in refusal("import", "s.fm", "a.csv")
+    shutil.copy("2021/a.tif", "2020/a.tif")
+    fieldmark("import", "s.fm", "a.csv")
+    assert human_labels("s.fm") == {0: "sky"}
+
+
+def test_labels_reach_a_mosaic_that_was_retouched_since():
+    mosaic = write_mosaics()[0]
+    new_session("theirs.fm", mosaic, "--patch", 64)
+    label_dates("theirs.fm")
+    gdal.Open("2020/a.tif", gdal.GA_Update).WriteArray(np.full((4, 2, 2), 9, np.uint16))
+    new_session("s.fm", mosaic, "--patch", 32)
+    fieldmark("import", "s.fm", "theirs.fm")
+    assert len(human_labels("s.fm")) == 48
+
+
+def test_labels_reach_other_bands_of_their_scene():
+    write_geotiff("all.tif")
+    bands = [f"a_B{band}.tif" for band in (1, 2, 3, 4)]
+    for band, path in enumerate(bands, 1):
+        gdal.Translate(path, "all.tif", bandList=[band])
+    new_session("theirs.fm", *bands[:3], "--patch", 64)
+    import_labels("theirs.fm", {1: "sky", 6: "rock"})
+    new_session("s.fm", *bands[1:], "--patch", 64)
+    fieldmark("import", "s.fm", "theirs.fm")
+    assert human_labels("s.fm") == {1: "sky", 6: "rock"}

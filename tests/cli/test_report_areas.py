@@ -191,7 +191,8 @@ def test_an_ignored_polygon_leaves_points_a_sample():
     system = {"type": "name", "properties": {"name": "EPSG:32631"}}
     Path("a.geojson").write_text(json.dumps({"type": "FeatureCollection", "crs": system, "features": features}))
     assert report("--truth", "a.geojson")["interval"] is None
-    assert report("--truth", "a.geojson", "--ignore", "cloud")["interval"] == pytest.approx([0.025 ** (1 / 9), 1], abs=1e-3)
+    result = report("--truth", "a.geojson", "--ignore", "cloud")
+    assert result["interval"] == pytest.approx([0.025 ** (1 / 9), 1], abs=1e-3)
 
 
 def test_a_row_is_one_draw_among_overlapping_patches():

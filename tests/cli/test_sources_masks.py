@@ -63,6 +63,8 @@ def test_a_mask_is_not_for_its_namesake_in_another_folder():
         write_image(scene, noise(64, 80, 3, seed=seed))
     write_image("masks/drive2/7.png", marked())
     assert "drive1/7.png: there is no mask for it" in refusal("new", "t.fm", *scenes, "--patch", 16, "--mask", "masks")
+    new(scenes[1], "--patch", 16, "--mask", "masks")
+    assert "7.png lies closer to another scene" in refusal("add", "s.fm", scenes[0], "--mask", "masks")
     write_image("masks/7.png", np.ones((64, 80), np.uint8))
     new(*scenes, "--patch", 16, "--mask", "masks")
     assert [name[:6] for name in names()] == ["drive1"] * 20 + ["drive2"] * 4

@@ -118,21 +118,29 @@ const char *fm_mask_folder_find(const FmMaskFolder *folder, const char *scene, G
     g_autofree char *name = stem_without("^(" IMAGE_ROLES ")$", scene, NULL);
     g_autofree char *scene_path = fm_path_absolute(scene);
     const GPtrArray *paths = g_hash_table_lookup(folder->masks, stem);
-    const char *best = NULL, *tie = NULL;
+    const char *best = NULL, *tie = NULL, *taken = NULL;
     size_t best_kinship = 0;
     for (size_t i = 0; paths && i < paths->len; i++) {
         const char *path = paths->pdata[i];
         const size_t common = kinship(scene_path, path);
         if (strcmp(path, scene_path) == 0 || !g_str_has_prefix(strrchr(path, '/') + 1, name) ||
-            common < best_kinship ||
-            common_folders(scene_path, path, NULL) <
-                GPOINTER_TO_SIZE(g_hash_table_lookup(folder->closest, path)))
+            common < best_kinship)
             continue;
+        if (common_folders(scene_path, path, NULL) <
+            GPOINTER_TO_SIZE(g_hash_table_lookup(folder->closest, path))) {
+            taken = path;
+            continue;
+        }
         tie = common == best_kinship ? best : NULL;
         best = path;
         best_kinship = common;
     }
-    if (!best)
+    if (!best && taken)
+        g_set_error(error, FM_ERROR, FM_ERROR_INPUT,
+                    "%s: there is no mask for it, as %s lies closer to another scene of that name; "
+                    "put one in a subfolder that is named as this scene's folder is",
+                    scene, taken);
+    else if (!best)
         g_set_error(error, FM_ERROR, FM_ERROR_INPUT,
                     "%s: there is no mask for it under %s; name one %s.png", scene, folder->path,
                     name);

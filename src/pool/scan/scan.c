@@ -65,6 +65,20 @@ static void take_sources(FmPool *pool, GArray *probes)
     }
 }
 
+/* The pool's scenes and the new ones. */
+static void introduce_scenes(FmMaskFolder *masks, const FmPool *pool, GArray *probes)
+{
+    const size_t known = fm_pool_source_count(pool);
+    for (size_t i = 0; i < known + probes->len; i++) {
+        const FmProbe *probe = i < known ? NULL : fm_probe_at(probes, i - known);
+        if (probe && probe->outcome != FM_PROBE_PENDING)
+            continue;
+        const FmSource *source = probe ? &probe->source : fm_pool_source(pool, i);
+        g_autofree char *path = fm_pool_file_path(pool, source->files);
+        fm_mask_folder_add_scene(masks, path);
+    }
+}
+
 bool fm_pool_scan(FmPool *pool, const char *const *paths, const FmScanOptions *options,
                   const FmReporter *reporter, GError **error)
 {
@@ -97,14 +111,10 @@ bool fm_pool_scan(FmPool *pool, const char *const *paths, const FmScanOptions *o
     if (pool->bands.count != 1 || *pool->bands.bands->name) /* else any one band is a source */
         fm_bands_group(probes);
     fm_set_aside_by_header(probes);
-    for (size_t i = 0; i < probes->len; i++) {
-        const FmProbe *probe = fm_probe_at(probes, i);
-        scan.sources += probe->outcome == FM_PROBE_PENDING;
-        if (masks && probe->outcome == FM_PROBE_PENDING) {
-            g_autofree char *path = fm_pool_file_path(pool, probe->source.files);
-            fm_mask_folder_add_scene(masks, path);
-        }
-    }
+    for (size_t i = 0; i < probes->len; i++)
+        scan.sources += fm_probe_at(probes, i)->outcome == FM_PROBE_PENDING;
+    if (masks)
+        introduce_scenes(masks, pool, probes);
     /* A few arrays make a pool only if each holds many images. */
     scan.hint = fm_pool_array_hint(pool, scan.patch,
                                    scan.sources < FEW_FILES ? FM_ARRAY_RATHER_IMAGES

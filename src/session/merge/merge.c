@@ -226,8 +226,7 @@ static void count_theirs(const Merge *merge, const FmSession *colleague, const u
     }
     if (!matched && merge->counts->unmatched)
         fm_transaction_refuse(
-            merge->step,
-            "%s: none of its labeled items is in %s; the imagery and --patch must match",
+            merge->step, "%s: none of its labeled items is in %s; the imagery must be the same",
             colleague->path, merge->step->session->path);
 }
 
