@@ -407,7 +407,7 @@ down the list.
 . Runs of numbered files, such as one drive's frames, if training keeps every class.
 . Tenths of such runs, on the same condition.
 . Scenes, together with others of the same ground.
-. Blocks of a sixth by a sixth of a scene, or larger if it has few regions.
+. Blocks of a sixth by a sixth of a scene, or larger if it has few regions, unless the classes of a third of the labels would miss training.
 . Single items.
 . Strips, for labels that crowd together: a class's top or left goes to *test*, its far side to *val*.
 

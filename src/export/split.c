@@ -229,7 +229,18 @@ static size_t count_labels(const FmExportJob *job, FmSplit split)
     return fm_job_count(job, split).by_origin[FM_ORIGIN_HUMAN];
 }
 
-/* Writes what is offered, but for leaks. Returns how much of its share the poorest split keeps. */
+/* How many labels are of classes that training has no label of. */
+static double count_untrained(const Assignment *state, const FmExportJob *job)
+{
+    const FmItemCounts trained = fm_job_count(job, FM_SPLIT_TRAIN);
+    double labels = 0;
+    for (size_t c = 0; c < ANY_CLASS; c++)
+        labels += trained.human[c] ? 0 : state->total[c];
+    return labels;
+}
+
+/* Writes what is offered, but for leaks. Returns how much of its share the poorest split keeps.
+ * A scene is not cut fairly, either, if that keeps the classes of many labels from training. */
 static double keep_apart(const Assignment *state, FmExportJob *job, FmGrouping grouping)
 {
     memcpy(job->written, state->offered, fm_pool_size(job->pool) * sizeof(bool));
@@ -244,7 +255,10 @@ static double keep_apart(const Assignment *state, FmExportJob *job, FmGrouping g
     for (FmSplit split = 0; split < FM_SPLITS; split++)
         if (state->shares[split] > 0)
             least = fmin(least, (double)count_labels(job, split) / state->shares[split]);
-    return least / MAX(state->total[ANY_CLASS], 1);
+    const double total = MAX(state->total[ANY_CLASS], 1);
+    const double untrained = job->cuts_scenes ? count_untrained(state, job) / total : 0;
+    return untrained * TOLERANCE > 1 ? fmin(least / total, 1 - untrained) / TOLERANCE
+                                     : least / total;
 }
 
 static FmGrouping divide(Assignment *state, FmExportJob *job)
@@ -285,14 +299,18 @@ bool fm_job_split(FmExportJob *job, const char *session_path, GError **error)
     const FmGrouping grouping = divide(&state, job);
     for (FmSplit split = 0; split < FM_SPLITS; split++)
         if (state.shares[split] > 0 && fm_job_count(job, split).all == 0)
-            return fm_fail(error, FM_ERROR_INPUT,
-                           "%u human label%s cannot fill the splits, which share no ground, while "
-                           "validation and test hold no predictions; label more",
-                           labels->len, fm_text_plural(labels->len));
+            return fm_fail(
+                error, FM_ERROR_INPUT,
+                "%u human label%s cannot fill the splits, which share no ground, while "
+                "validation and test hold no predictions; label more, and in more places",
+                labels->len, fm_text_plural(labels->len));
 
     const size_t left_out = offered - fm_job_count(job, FM_SPLITS).all;
     if (fallback_notes[grouping])
         fm_reporter_note(job->reporter, "%s", fallback_notes[grouping]);
+    if (state.shares[FM_SPLIT_TRAIN] > 0 && count_untrained(&state, job) > 0)
+        fm_reporter_note(job->reporter,
+                         "Some classes have no label left in train; label them in more places");
     if (left_out > 0)
         fm_reporter_note(job->reporter,
                          "Left out %s item%s to keep the splits apart, %s of them labeled; "

@@ -213,6 +213,15 @@ def test_labels_that_crowd_together_keep_their_shares_in_a_split(width, height):
     assert [splits.count(split) for split in ("train", "val", "test")] == [40, 8, 8]
 
 
+def test_a_split_does_not_give_each_painted_class_to_another_split():
+    write_image("a.png", noise(480, 480))
+    fieldmark("new", "s.fm", "a.png", "--patch", 16, "--features", "pixels")
+    rows = [f'"a.png#{160 * c + 16 * x},{16 * y}",{"abc"[c]}\n' for c in range(3) for x in range(4) for y in range(4)]
+    fieldmark("import", "s.fm", "-", input="item,class\n" + "".join(rows))
+    rows = table("export", "s.fm", "--split", "80,10,10", "--only", "human")
+    assert {row["class"] for row in rows if row["split"] == "train"} == set("abc")
+
+
 @pytest.mark.parametrize("system", ["EPSG:32631+5773", "EPSG:32630", "EPSG:4326"])
 def test_a_split_shares_no_ground_between_coordinate_systems(system):
     write_geotiff("in/june.tif")
