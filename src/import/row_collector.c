@@ -241,8 +241,13 @@ static bool add_numbered_rows(FmRowCollector *collector, GError **error)
 static bool add_tallied_rows(FmRowCollector *collector, GError **error)
 {
     FmLabelFile *labels = collector->labels;
-    if (collector->shapes)
-        labels->counts.outside += fm_shapes_finish(collector->shapes);
+    const size_t others =
+        collector->shapes ? fm_shapes_finish(collector->shapes, &labels->counts.outside) : 0;
+    if (others > 0)
+        fm_reporter_note(collector->options->reporter,
+                         "%s feature%s passed over for naming another scene than the session's; to "
+                         "take them, remove the column scene",
+                         fm_text_count(others).text, fm_text_plural(others));
     if (!fm_reference_tally(labels->reference, error))
         return false;
     bool meets_an_item = false;

@@ -10,10 +10,10 @@ typedef struct {
     size_t source;    /* that the path, or the shape's being in pixels, means; or FM_NO_SCENE */
 } FmSceneName;
 
-/* How unlike a source's path is to `path`: 0 if they are equal, and more for each folder or file
- * name that it lacks. FM_NO_SCENE is the most unlike. */
+/* How many of the folders in `path` a source is not in. For FM_NO_SCENE, more than for any. */
 size_t fm_scene_distance(const FmPool *pool, const char *path, size_t source);
 
-/* Whether the source `other` shows all that `source` shows of a path in the pixels of `source`. */
+/* Whether a path in the pixels of `source` lies on ground that the source `other` shows too: all of
+ * it that `source` shows, or else the middle of `source`, as another date of a scene does. */
 bool fm_scene_covers(const FmPool *pool, size_t other, size_t source, const FmPoint *path,
                      size_t count);

@@ -347,16 +347,20 @@ static void choose_scenes(FmShapes *shapes, size_t first, FmSceneName scene)
     const FmPool *pool = shapes->reference.pool;
     const size_t count = shapes->met->len - first;
     Shape *met = &g_array_index(shapes->met, Shape, first);
-    size_t nearest = 0, kept = 0;
-    for (size_t i = 0; count > 1 && i < count; i++) {
-        met[i].distance = fm_scene_distance(pool, scene.path, met[i].source);
-        nearest = met[i].distance < met[nearest].distance ? i : nearest;
-    }
-    const Shape named = met[nearest];
+    g_autofree size_t *ranks = g_new(size_t, count);
+    for (size_t i = 0; i < count; i++)
+        ranks[i] = met[i].source == scene.source
+                       ? 0
+                       : 1 + fm_scene_distance(pool, scene.path, met[i].source);
+    size_t kept = 0;
+    g_autofree bool *is_covered = g_new0(bool, count);
+    for (size_t i = 0; i < count; i++)
+        for (size_t k = 0; k < count && !is_covered[i]; k++)
+            is_covered[i] =
+                ranks[k] < ranks[i] && fm_scene_covers(pool, met[k].source, met[i].source,
+                                                       to_pixels(shapes, &met[i]), met[i].count);
     for (size_t i = 0; i < count; i++) {
-        if (met[i].distance > named.distance &&
-            fm_scene_covers(pool, named.source, met[i].source, to_pixels(shapes, &met[i]),
-                            met[i].count))
+        if (is_covered[i])
             continue;
         met[kept] = met[i];
         met[kept].names_scene = true;
@@ -379,7 +383,7 @@ bool fm_shapes_add(FmShapes *shapes, FmSite site, const FmPath *paths, size_t co
     return true;
 }
 
-size_t fm_shapes_finish(FmShapes *shapes)
+size_t fm_shapes_finish(FmShapes *shapes, size_t *outside)
 {
     const size_t sources = fm_pool_source_count(shapes->reference.pool);
     const Shape *met = (const Shape *)shapes->met->data;
@@ -387,13 +391,16 @@ size_t fm_shapes_finish(FmShapes *shapes)
     for (size_t i = 0; i < shapes->met->len; i++)
         if (met[i].names_scene)
             least[met[i].source] = MIN(least[met[i].source], met[i].distance);
-    size_t outside = shapes->reference.sites->len;
-    int32_t last_site = FM_NO_SITE;
-    for (size_t i = 0; i < shapes->met->len; i++)
-        if (met[i].distance <= least[met[i].source]) {
-            place(shapes, met[i]);
-            outside -= met[i].site != last_site;
-            last_site = met[i].site;
-        }
-    return outside;
+    size_t meeting = 0, placed = 0; /* sites */
+    int32_t last_placed = FM_NO_SITE;
+    for (size_t i = 0; i < shapes->met->len; i++) {
+        meeting += i == 0 || met[i].site != met[i - 1].site;
+        if (met[i].distance > least[met[i].source])
+            continue;
+        place(shapes, met[i]);
+        placed += met[i].site != last_placed;
+        last_placed = met[i].site;
+    }
+    *outside += shapes->reference.sites->len - meeting;
+    return meeting - placed;
 }

@@ -25,6 +25,6 @@ bool fm_shapes_add(FmShapes *shapes, FmSite site, const FmPath *paths, size_t co
                    FmSceneName scene, GError **error);
 
 /* Follows the last site. Of the shapes that name a scene, each scene keeps those that name the
- * pool's files best: another date's are not for it, if it has its own. Returns the number of sites
- * that are then on no scene. */
-size_t fm_shapes_finish(FmShapes *shapes);
+ * pool's files best: another date's are not for it, if it has its own. Returns how many sites are
+ * passed over for that, and adds those that meet no scene to *outside. */
+size_t fm_shapes_finish(FmShapes *shapes, size_t *outside);

@@ -108,14 +108,32 @@ def test_exported_areas_leave_an_unusable_patch_among_overlapping_ones():
     assert 28 not in before and human_labels("s.fm") == before
 
 
-def test_an_area_that_was_drawn_on_into_the_next_tile_labels_that_but_no_other_date():
-    scenes = write_dates()
-    write_geotiff("east.tif", transform=(502560, 10, 0, 4600000, 0, -10), seed=2)
-    new_session("s.fm", *scenes, "east.tif", "--patch", 64)
-    corners = "499000 4600000, 505120 4600000, 505120 4599360, 499000 4599360, 499000 4600000"
-    Path("a.csv").write_text(f'wkt,class,scene\n"POLYGON(({corners}))",sky,2020/a.tif\n')
+def import_top_rows(*rows):
+    """Imports polygons of the top 64 pixels, as (left, right, class, scene)."""
+    lines = ["wkt,class,scene"]
+    for left, right, name, scene in rows:
+        corners = ((left, 0), (right, 0), (right, 64), (left, 64), (left, 0))
+        ring = ", ".join(f"{500000 + 10 * x} {4600000 - 10 * y}" for x, y in corners)
+        lines.append(f'"POLYGON(({ring}))",{name},{scene}')
+    Path("a.csv").write_text("\n".join(lines))
     fieldmark("import", "s.fm", "a.csv")
-    assert human_labels("s.fm") == dict.fromkeys((0, 1, 2, 3, 24, 25, 26, 27), "sky")
+    return {row["item"]: row["class"] for row in table("export", "s.fm", "--only", "human")}
+
+
+def test_an_area_that_was_drawn_on_into_the_next_tile_labels_that_but_no_other_date():
+    for seed, (date, shift) in enumerate(zip(DATES, (0, 80))):
+        write_geotiff(f"{date}/a.tif", transform=(500000 + shift, 10, 0, 4600000, 0, -10), seed=seed)
+        write_geotiff(f"{date}/b.tif", transform=(502560 + shift, 10, 0, 4600000, 0, -10), seed=seed + 2)
+    new_session("s.fm", *DATES, "--patch", 64)
+    assert set(import_top_rows((192, 320, "sky", "2020/a.tif"))) == {"2020/a.tif#192,0", "2020/b.tif#0,0"}
+
+
+def test_a_scene_may_be_named_in_several_ways():
+    for seed, name in enumerate("ab"):
+        write_geotiff(f"in/{name}.tif", seed=seed)
+    new_session("s.fm", "in", "--patch", 64)
+    rows = (0, 64, "x", "in/a.tif"), (64, 128, "y", "a"), (128, 192, "z", "../in/B.TIF")
+    assert import_top_rows(*rows) == {"in/a.tif#0,0": "x", "in/a.tif#64,0": "y", "in/b.tif#128,0": "z"}
 
 
 @pytest.mark.parametrize("is_here", [True, False])
@@ -129,7 +147,8 @@ def test_a_scene_takes_another_date_s_areas_only_if_it_has_none(is_here):
         shutil.rmtree("2020")
     for path, date in ("a.gpkg", "2021"), ("2020.gpkg", "2020"):
         new_session(f"{date}.fm", scenes[1], "--patch", 32)
-        fieldmark("import", f"{date}.fm", path)
+        said = fieldmark("import", f"{date}.fm", path).stderr
+        assert ("1 feature passed over for naming another scene" in said) == (path == "a.gpkg")
         assert human_labels(f"{date}.fm") == dict.fromkeys(range(48), date)
 
 
