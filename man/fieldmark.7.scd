@@ -492,16 +492,16 @@ map at 400. The intervals were about 27, 15 and 9 points wide.
 
 ```
 pool        map      % right  50 answers       150       400
-dubai       sampled     76.9    975, 976  965, 962  958, 953
-dubai       later       82.1    977, 985  962, 966  959, 968
+dubai       sampled     76.9    975, 976  965, 959  958, 952
+dubai       later       82.1    977, 985  962, 966  959, 969
 nc_landsat  sampled     72.6    975, 977  962, 971  955, 961
 nc_landsat  later       76.7    970, 987  960, 977  949, 961
-aid         sampled     71.3    982, 991  973, 977  959, 969
-aid         later       83.5    992, 998  964, 993  971, 985
+aid         sampled     70.3    987, 993  981, 978  958, 971
+aid         later       83.7    995, 998  975, 994  973, 983
 ```
 
 An annotator who makes no mistakes and follows the progress view, with the 24
-digits that a page has at 80x24, went from nothing to a proven 99% in 299 to 355
+digits that a page has at 80x24, went from nothing to a proven 99% in 302 to 356
 keystrokes on usps, and 341 to 406 on the first 10,000 of mnist (5 seeds each;
 every arrow key counts). The exports were then 99.8 to 99.9% right. The plan's
 constants were chosen on these two pools. All 70,000 of mnist took 1,094 keystrokes,
