@@ -26,6 +26,7 @@ enum {
 
 typedef struct {
     uint32_t id, group, group_size;
+    uint32_t x; /* in its scene, or 0 unless strips are cut from the left */
     int32_t class_id;
 } Label;
 
@@ -162,8 +163,7 @@ static void complete_classes(Assignment *state, FmSplit split, uint8_t *splits)
 static int compare_places(const void *left, const void *right)
 {
     const Label *a = left, *b = right;
-    return fm_compare_uint32s(a->group != b->group ? &a->group : &a->id,
-                              a->group != b->group ? &b->group : &b->id);
+    return a->x != b->x ? fm_compare_uint32s(&a->x, &b->x) : fm_compare_uint32s(&a->id, &b->id);
 }
 
 /* Each class's first labels go to test and its last to validation, so that training meets each
@@ -172,7 +172,7 @@ static void assign_strips(const Assignment *state, const FmExportJob *job, bool 
 {
     Label *labels = (Label *)state->labels->data;
     for (size_t i = 0; i < state->labels->len; i++) /* ids follow a scene's rows */
-        labels[i].group = from_left ? fm_pool_item(job->pool, labels[i].id)->x : 0;
+        labels[i].x = from_left ? fm_pool_item(job->pool, labels[i].id)->x : 0;
     g_array_sort(state->labels, compare_places);
     memset(job->splits, FM_SPLIT_TRAIN, fm_pool_size(job->pool));
     double seen[ANY_CLASS] = {0};
@@ -224,24 +224,30 @@ static bool is_fair(const Assignment *state, FmGrouping grouping)
     return true;
 }
 
-static size_t count_labels(const FmExportJob *job, FmSplit split)
+/* Sets the splits' counts to the labels that are still to be written. */
+static void count_kept(Assignment *state, const FmExportJob *job)
 {
-    return fm_job_count(job, split).by_origin[FM_ORIGIN_HUMAN];
+    memset(state->held, 0, sizeof state->held);
+    for (size_t i = 0; i < state->labels->len; i++) {
+        const Label *label = &g_array_index(state->labels, Label, i);
+        if (job->written[label->id]) {
+            state->held[job->splits[label->id]][label->class_id]++;
+            state->held[job->splits[label->id]][ANY_CLASS]++;
+        }
+    }
 }
 
 /* How many labels are of classes that training has no label of. */
-static double count_untrained(const Assignment *state, const FmExportJob *job)
+static double count_untrained(const Assignment *state)
 {
-    const FmItemCounts trained = fm_job_count(job, FM_SPLIT_TRAIN);
     double labels = 0;
     for (size_t c = 0; c < ANY_CLASS; c++)
-        labels += trained.human[c] ? 0 : state->total[c];
+        labels += state->held[FM_SPLIT_TRAIN][c] > 0 ? 0 : state->total[c];
     return labels;
 }
 
-/* Writes what is offered, but for leaks. Returns how much of its share the poorest split keeps.
- * A scene is not cut fairly, either, if that keeps the classes of many labels from training. */
-static double keep_apart(const Assignment *state, FmExportJob *job, FmGrouping grouping)
+/* Leaves to be written what is offered, but for leaks. */
+static void keep_apart(Assignment *state, FmExportJob *job, FmGrouping grouping)
 {
     memcpy(job->written, state->offered, fm_pool_size(job->pool) * sizeof(bool));
     job->cuts_scenes = grouping > FM_GROUP_BY_SCENES;
@@ -251,12 +257,19 @@ static double keep_apart(const Assignment *state, FmExportJob *job, FmGrouping g
         job->written[id] &=
             job->splits[id] == FM_SPLIT_TRAIN || job->finals[id].origin == FM_ORIGIN_HUMAN;
     fm_split_remove_leaks(job, job->written);
+    count_kept(state, job);
+}
+
+/* How much of its share the poorest split keeps. Cutting a scene scores under 1 / TOLERANCE if it
+ * keeps the classes of many labels from training. */
+static double share_kept(const Assignment *state, bool cuts_scenes)
+{
     double least = INFINITY;
     for (FmSplit split = 0; split < FM_SPLITS; split++)
         if (state->shares[split] > 0)
-            least = fmin(least, (double)count_labels(job, split) / state->shares[split]);
+            least = fmin(least, state->held[split][ANY_CLASS] / state->shares[split]);
     const double total = MAX(state->total[ANY_CLASS], 1);
-    const double untrained = job->cuts_scenes ? count_untrained(state, job) / total : 0;
+    const double untrained = cuts_scenes ? count_untrained(state) / total : 0;
     return untrained * TOLERANCE > 1 ? fmin(least / total, 1 - untrained) / TOLERANCE
                                      : least / total;
 }
@@ -267,8 +280,10 @@ static FmGrouping divide(Assignment *state, FmExportJob *job)
     double most = 0;
     for (FmGrouping grouping = 0; grouping < FM_GROUPINGS; grouping++) {
         assign_groups(state, job, grouping);
-        const bool may_serve = grouping >= FM_GROUP_BY_ITEMS || is_fair(state, grouping);
-        const double kept = may_serve ? keep_apart(state, job, grouping) : 0;
+        if (grouping < FM_GROUP_BY_ITEMS && !is_fair(state, grouping))
+            continue;
+        keep_apart(state, job, grouping);
+        const double kept = share_kept(state, job->cuts_scenes);
         if (kept * TOLERANCE >= 1)
             return grouping;
         best = kept > most ? grouping : best;
@@ -305,18 +320,18 @@ bool fm_job_split(FmExportJob *job, const char *session_path, GError **error)
                 "validation and test hold no predictions; label more, and in more places",
                 labels->len, fm_text_plural(labels->len));
 
-    const size_t left_out = offered - fm_job_count(job, FM_SPLITS).all;
+    const FmItemCounts kept = fm_job_count(job, FM_SPLITS);
+    const size_t left_out = offered - kept.all;
     if (fallback_notes[grouping])
         fm_reporter_note(job->reporter, "%s", fallback_notes[grouping]);
-    if (state.shares[FM_SPLIT_TRAIN] > 0 && count_untrained(&state, job) > 0)
+    if (state.shares[FM_SPLIT_TRAIN] > 0 && count_untrained(&state) > 0)
         fm_reporter_note(job->reporter,
                          "Some classes have no label left in train; label them in more places");
     if (left_out > 0)
         fm_reporter_note(job->reporter,
                          "Left out %s item%s to keep the splits apart, %s of them labeled; "
-                         "validation and test hold "
-                         "only human labels",
+                         "validation and test hold only human labels",
                          fm_text_count(left_out).text, fm_text_plural(left_out),
-                         fm_text_count(labels->len - count_labels(job, FM_SPLITS)).text);
+                         fm_text_count(labels->len - kept.by_origin[FM_ORIGIN_HUMAN]).text);
     return true;
 }

@@ -98,19 +98,19 @@ static bool draw(FmReference *reference, size_t source, FmRect window, int32_t *
                  G_GNUC_UNUSED GError **error)
 {
     const CutLabels *cut = (const CutLabels *)reference;
+    const size_t match = their_source(cut, source);
     const size_t pixels = (size_t)window.width * window.height;
     g_autofree uint32_t *items = g_new(uint32_t, pixels);
-    fm_pool_item_raster(cut->theirs, their_source(cut, source), window, window.width, window.height,
-                        items);
+    fm_pool_item_raster(cut->theirs, match, window, window.width, window.height, items);
     for (size_t i = 0; i < pixels; i++)
         sites[i] = items[i] == FM_NO_ITEM ? FM_NO_SITE : cut->sites[items[i]];
-    const FmSource *scene = fm_pool_source(cut->theirs, their_source(cut, source));
+    const FmSource *scene = fm_pool_source(cut->theirs, match);
     if (cut->matches && !scene->regions && scene->stride < scene->patch)
-        draw_margins(cut, their_source(cut, source), window, items, sites);
+        draw_margins(cut, match, window, items, sites);
     for (size_t i = 0; i < cut->parts->len; i++) {
         const Part *part = &g_array_index(cut->parts, Part, i);
         const uint32_t item = fm_reference_site(reference, part->site)->row.item;
-        if (fm_pool_item(cut->theirs, item)->source == their_source(cut, source))
+        if (fm_pool_item(cut->theirs, item)->source == match)
             draw_part(part, fm_pool_item_box(cut->theirs, item), window, sites);
     }
     return true;

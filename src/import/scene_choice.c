@@ -1,7 +1,6 @@
 #include "import/scene_choice.h"
 
 #include "pool/common_ground.h"
-#include "raster/gdal_module.h"
 
 #include <math.h>
 
@@ -38,7 +37,6 @@ bool fm_scene_covers(const FmPool *pool, size_t other, size_t source, const FmPo
         points[i] = (FmPoint){fmin(fmax(path[i].x, 0), from->width),
                               fmin(fmax(path[i].y, 0), from->height)};
     points[count] = fm_rect_centre((FmRect){0, 0, from->width, from->height});
-    return (g_str_equal(from->geo->crs, to->geo->crs) || fm_gdal_load("", NULL)) &&
-           fm_common_ground_convert(from, to, points, count + 1) &&
+    return fm_common_ground_convert(from, to, points, count + 1) &&
            (shows(to, points, count) || shows(to, points + count, 1));
 }

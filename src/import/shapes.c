@@ -352,19 +352,21 @@ static void choose_scenes(FmShapes *shapes, size_t first, FmSceneName scene)
         ranks[i] = met[i].source == scene.source
                        ? 0
                        : 1 + fm_scene_distance(pool, scene.path, met[i].source);
-    size_t kept = 0;
     g_autofree bool *is_covered = g_new0(bool, count);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        const FmPoint *path = ranks[i] > 0 ? to_pixels(shapes, &met[i]) : NULL;
         for (size_t k = 0; k < count && !is_covered[i]; k++)
-            is_covered[i] =
-                ranks[k] < ranks[i] && fm_scene_covers(pool, met[k].source, met[i].source,
-                                                       to_pixels(shapes, &met[i]), met[i].count);
+            is_covered[i] = ranks[k] < ranks[i] &&
+                            fm_scene_covers(pool, met[k].source, met[i].source, path, met[i].count);
+    }
+    const size_t distance = fm_scene_distance(pool, scene.path, scene.source);
+    size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         if (is_covered[i])
             continue;
         met[kept] = met[i];
         met[kept].names_scene = true;
-        met[kept++].distance = fm_scene_distance(pool, scene.path, scene.source);
+        met[kept++].distance = distance;
     }
     g_array_set_size(shapes->met, (guint)(first + kept));
 }

@@ -12,8 +12,10 @@ enum {
 /* Systems that cannot be converted have no ground in common. */
 static bool reproject(const char *from, const char *to, FmPoint *points, size_t count)
 {
-    return g_str_equal(from, to) ||
-           fm_gdal_load("", NULL)->reproject("", from, to, points, count, NULL);
+    if (g_str_equal(from, to))
+        return true;
+    const FmGdal *gdal = fm_gdal_load("", NULL);
+    return gdal && gdal->reproject("", from, to, points, count, NULL);
 }
 
 /* Those may run from -180 to 180, or from 0 to 360. */

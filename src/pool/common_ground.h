@@ -1,5 +1,5 @@
-/* Ground that several scenes show, whatever their coordinate systems. If the pool has more than one
- * system, GDAL must have loaded. */
+/* Ground that several scenes show, whatever their coordinate systems. Without GDAL, scenes in
+ * different systems seem to have none, so a caller that relies on it loads GDAL first. */
 #pragma once
 
 #include "pool/spatial_index.h"

@@ -104,11 +104,11 @@ static size_t common_folders(const char *scene, const char *mask, bool *called_s
 }
 
 /* Common folders count first. Calling itself a mask breaks a tie, and then the closer name. */
-static size_t kinship(const char *scene, const char *mask)
+static size_t kinship(const char *scene, const char *mask, size_t *folders)
 {
     bool called_so = false;
-    const size_t common = common_folders(scene, mask, &called_so);
-    return (2 * common + called_so) * PATH_MAX + shared_start(scene, mask);
+    *folders = common_folders(scene, mask, &called_so);
+    return (2 * *folders + called_so) * PATH_MAX + shared_start(scene, mask);
 }
 
 const char *fm_mask_folder_find(const FmMaskFolder *folder, const char *scene, GError **error)
@@ -122,12 +122,12 @@ const char *fm_mask_folder_find(const FmMaskFolder *folder, const char *scene, G
     size_t best_kinship = 0;
     for (size_t i = 0; paths && i < paths->len; i++) {
         const char *path = paths->pdata[i];
-        const size_t common = kinship(scene_path, path);
+        size_t folders;
+        const size_t common = kinship(scene_path, path, &folders);
         if (strcmp(path, scene_path) == 0 || !g_str_has_prefix(strrchr(path, '/') + 1, name) ||
             common < best_kinship)
             continue;
-        if (common_folders(scene_path, path, NULL) <
-            GPOINTER_TO_SIZE(g_hash_table_lookup(folder->closest, path))) {
+        if (folders < GPOINTER_TO_SIZE(g_hash_table_lookup(folder->closest, path))) {
             taken = path;
             continue;
         }

@@ -65,18 +65,20 @@ static void take_sources(FmPool *pool, GArray *probes)
     }
 }
 
+static void introduce_scene(FmMaskFolder *masks, const FmPool *pool, const FmSource *scene)
+{
+    g_autofree char *path = fm_pool_file_path(pool, scene->files);
+    fm_mask_folder_add_scene(masks, path);
+}
+
 /* The pool's scenes and the new ones. */
 static void introduce_scenes(FmMaskFolder *masks, const FmPool *pool, GArray *probes)
 {
-    const size_t known = fm_pool_source_count(pool);
-    for (size_t i = 0; i < known + probes->len; i++) {
-        const FmProbe *probe = i < known ? NULL : fm_probe_at(probes, i - known);
-        if (probe && probe->outcome != FM_PROBE_PENDING)
-            continue;
-        const FmSource *source = probe ? &probe->source : fm_pool_source(pool, i);
-        g_autofree char *path = fm_pool_file_path(pool, source->files);
-        fm_mask_folder_add_scene(masks, path);
-    }
+    for (size_t i = 0; i < fm_pool_source_count(pool); i++)
+        introduce_scene(masks, pool, fm_pool_source(pool, i));
+    for (size_t i = 0; i < probes->len; i++)
+        if (fm_probe_at(probes, i)->outcome == FM_PROBE_PENDING)
+            introduce_scene(masks, pool, &fm_probe_at(probes, i)->source);
 }
 
 bool fm_pool_scan(FmPool *pool, const char *const *paths, const FmScanOptions *options,
